@@ -1,0 +1,32 @@
+// What lies outside a frame.
+#pragma once
+
+#include <cstdint>
+
+#include "common/numbers.hpp"
+
+namespace hipcv {
+
+enum class Border : std::uint8_t {
+  constant,    ///< kk abcd kk
+  replicate,   ///< aa abcd dd
+  reflect,     ///< ba abcd dc
+  reflect101,  ///< cb abcd cb
+  wrap,        ///< cd abcd ab
+};
+
+/// What border_index() gives where the border colour stands in for a sample.
+inline constexpr int kUseBorderColor = -1;
+
+/// The sample, of `count`, that stands at any `index`.
+constexpr int border_index(int index, int count, Border border) {
+  if (index >= 0 && index < count) return index;
+  if (border == Border::constant) return kUseBorderColor;
+  if (border == Border::replicate || count == 1) return clamped(index, 0, count - 1);
+  const int period = border == Border::wrap ? count : border == Border::reflect ? 2 * count : 2 * count - 2;
+  const int phase = (index % period + period) % period;
+  if (phase < count) return phase;
+  return period - phase - (border == Border::reflect ? 1 : 0);
+}
+
+}  // namespace hipcv

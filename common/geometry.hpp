@@ -1,0 +1,76 @@
+// Rectangles and plane projections. Here (0, 0) is the top-left corner of a frame, not a pixel's centre.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+namespace hipcv {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+/// Covers [x, x + width) by [y, y + height).
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  bool operator==(const Rect&) const = default;
+  constexpr int right() const { return x + width; }
+  constexpr int bottom() const { return y + height; }
+  constexpr bool empty() const { return width <= 0 || height <= 0; }
+  constexpr bool contains(int px, int py) const { return px >= x && px < right() && py >= y && py < bottom(); }
+};
+
+/// What two rectangles share. If that is nothing, a side is 0.
+constexpr Rect intersect(const Rect& a, const Rect& b) {
+  const int x = std::max(a.x, b.x);
+  const int y = std::max(a.y, b.y);
+  return {x, y, std::max(std::min(a.right(), b.right()) - x, 0),
+          std::max(std::min(a.bottom(), b.bottom()) - y, 0)};
+}
+
+/// The smallest rectangle that holds both.
+constexpr Rect enclose(const Rect& a, const Rect& b) {
+  if (a.empty() || b.empty()) return a.empty() ? b : a;
+  const int x = std::min(a.x, b.x);
+  const int y = std::min(a.y, b.y);
+  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
+}
+
+/// A box from outside, with edges pulled in to where no sum of them overflows: still far past any frame.
+Rect bounded_box(double x, double y, double width, double height);
+
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+/// A row-major 3x3 matrix that acts on columns (x, y, 1).
+struct Matrix3 {
+  std::array<double, 9> m{1, 0, 0, 0, 1, 0, 0, 0, 1};
+
+  bool operator==(const Matrix3&) const = default;
+
+  /// The map that stretches a frame of size `from` over `to`.
+  static Matrix3 placing(Size from, const Rect& to);
+
+  Point operator()(Point point) const;
+
+  /// `other`, then this.
+  Matrix3 operator*(const Matrix3& other) const;
+
+  /// Nothing if the matrix is singular or not finite.
+  std::optional<Matrix3> inverse() const;
+};
+
+/// The smallest whole-pixel box that holds the pixels of `box` after they move from one frame to another.
+/// Nothing if none of them arrives. A box with no area is kept while its corner is in both frames.
+std::optional<Rect> map_box(const Rect& box, const Matrix3& map, Size from, Size to);
+
+}  // namespace hipcv

@@ -1,0 +1,201 @@
+// A thread's run of bytes, held in registers and moved with the widest accesses that its address allows.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <type_traits>
+
+#include "common/gpu/hip.hpp"
+
+namespace hipcv::gpu {
+
+template <int Bytes>
+HIPCV_DEVICE bool is_aligned(const void* address) {
+  return reinterpret_cast<std::uintptr_t>(address) % Bytes == 0;
+}
+
+/// Index it only with constants (in unrolled loops), or it moves from registers to memory.
+template <int Bytes>
+struct Chunk {
+  static_assert(Bytes % 4 == 0);
+  static constexpr int kWords = Bytes / 4;
+  /// The widest access that divides the chunk.
+  static constexpr int kUnit = Bytes % 16 == 0 ? 16 : Bytes % 8 == 0 ? 8 : 4;
+
+  std::array<std::uint32_t, kWords> words{};
+
+  /// Sample i, of type std::uint8_t or std::uint16_t.
+  template <class Sample = std::uint8_t>
+  HIPCV_DEVICE int get(int i) const {
+    if constexpr (sizeof(Sample) == 1) {
+      return static_cast<int>(__byte_perm(words[i / 4], 0, 0x4440 + i % 4));
+    } else {
+      return static_cast<int>(__byte_perm(words[i / 2], 0, i % 2 == 0 ? 0x4410 : 0x4432));
+    }
+  }
+
+  /// Sets sample i to the low bits of `value`.
+  template <class Sample = std::uint8_t>
+  HIPCV_DEVICE void set(int i, int value) {
+    if constexpr (sizeof(Sample) == 1) {
+      words[i / 4] = __byte_perm(words[i / 4], value, 0x3210 + ((4 - i % 4) << (i % 4 * 4)));
+    } else {
+      words[i / 2] = __byte_perm(words[i / 2], value, i % 2 == 0 ? 0x3254 : 0x5410);
+    }
+  }
+
+  /// The chunk whose byte i is the low bits of `byte(i)`.
+  template <class Byte>
+  static HIPCV_DEVICE Chunk of(const Byte& byte) {
+    Chunk chunk;
+    HIPCV_UNROLL
+    for (int w = 0; w < kWords; ++w) {
+      const auto pair = [&](int i) { return __byte_perm(byte(i), byte(i + 1), 0x0040); };
+      chunk.words[w] = __byte_perm(pair(4 * w), pair(4 * w + 2), 0x5410);
+    }
+    return chunk;
+  }
+
+  /// The chunk whose byte i is byte `index(i)` of `from`. Indices are constants once loops are unrolled.
+  template <int FromBytes, class Index>
+  static HIPCV_DEVICE Chunk shuffle(const Chunk<FromBytes>& from, const Index& index) {
+    Chunk chunk;
+    HIPCV_UNROLL
+    for (int w = 0; w < kWords; ++w) {
+      const auto pair = [&](int i) {
+        return __byte_perm(from.words[index(i) / 4], from.words[index(i + 1) / 4],
+                           index(i) % 4 + (4 + index(i + 1) % 4) * 16);
+      };
+      chunk.words[w] = __byte_perm(pair(4 * w), pair(4 * w + 2), 0x5410);
+    }
+    return chunk;
+  }
+
+  /// Reads from any address, but only bytes `begin` to `end` of the chunk. The rest are zero.
+  static HIPCV_DEVICE Chunk load(const std::uint8_t* from, int begin, int end) {
+    Chunk chunk;
+    if (begin > 0 || end < Bytes) {
+      HIPCV_UNROLL
+      for (int i = 0; i < Bytes; ++i) {
+        if (i >= begin && i < end) chunk.set(i, from[i]);
+      }
+    } else if (is_aligned<kUnit>(from)) {
+      chunk = load_aligned(from);
+    } else {
+      chunk.load_shifted(from);
+    }
+    return chunk;
+  }
+
+  static HIPCV_DEVICE Chunk load_aligned(const std::uint8_t* from) {
+    Chunk chunk;
+    HIPCV_UNROLL
+    for (int u = 0; u < Bytes / kUnit; ++u) {
+      const Unit unit = reinterpret_cast<const Unit*>(from)[u];
+      HIPCV_UNROLL
+      for (int w = 0; w < kUnit / 4; ++w) chunk.words[u * (kUnit / 4) + w] = unit.words[w];
+    }
+    return chunk;
+  }
+
+  /// Writes to any address, but only the first `count` bytes.
+  HIPCV_DEVICE void store(std::uint8_t* to, int count) const {
+    if (count >= Bytes && is_aligned<kUnit>(to)) {
+      store_aligned(to);
+    } else if (count >= Bytes && is_aligned<4>(to)) {
+      HIPCV_UNROLL
+      for (int w = 0; w < kWords; ++w) reinterpret_cast<std::uint32_t*>(to)[w] = words[w];
+    } else {
+      HIPCV_UNROLL
+      for (int i = 0; i < Bytes; ++i) {
+        if (i < count) to[i] = static_cast<std::uint8_t>(get(i));
+      }
+    }
+  }
+
+  HIPCV_DEVICE void store_aligned(std::uint8_t* to) const {
+    HIPCV_UNROLL
+    for (int u = 0; u < Bytes / kUnit; ++u) {
+      Unit unit;
+      HIPCV_UNROLL
+      for (int w = 0; w < kUnit / 4; ++w) unit.words[w] = words[u * (kUnit / 4) + w];
+      reinterpret_cast<Unit*>(to)[u] = unit;
+    }
+  }
+
+ private:
+  struct alignas(kUnit) Unit {
+    std::array<std::uint32_t, kUnit / 4> words;
+  };
+
+  /// Reads the aligned words inside the chunk, and the odd bytes at its two ends.
+  HIPCV_DEVICE void load_shifted(const std::uint8_t* from) {
+    const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(from) % 4);
+    const auto* aligned = reinterpret_cast<const std::uint32_t*>(from - skew);
+    std::uint32_t previous = 0;
+    std::uint32_t last = 0;
+    HIPCV_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      if (i >= skew) previous |= std::uint32_t{from[i - skew]} << (8 * i);
+      if (i < skew) last |= std::uint32_t{from[Bytes - skew + i]} << (8 * i);
+    }
+    HIPCV_UNROLL
+    for (int w = 0; w < kWords; ++w) {
+      const std::uint32_t next = w + 1 < kWords ? aligned[w + 1] : last;
+      words[w] = __byte_perm(previous, next, 0x3210 + 0x1111 * skew);
+      previous = next;
+    }
+  }
+};
+
+template <std::size_t Channels, int Bytes>
+HIPCV_DEVICE auto deinterleave(const Chunk<Bytes>& pixels) {
+  constexpr int kChannels = Channels;
+  std::array<Chunk<Bytes / kChannels>, Channels> channels;
+  HIPCV_UNROLL
+  for (int c = 0; c < kChannels; ++c) {
+    channels[c] = Chunk<Bytes / kChannels>::shuffle(pixels, [c](int i) { return i * kChannels + c; });
+  }
+  return channels;
+}
+
+template <std::size_t Channels, int Bytes>
+HIPCV_DEVICE auto interleave(const std::array<Chunk<Bytes>, Channels>& channels) {
+  constexpr int kChannels = Channels;
+  Chunk<Bytes * kChannels> joined;
+  HIPCV_UNROLL
+  for (int w = 0; w < joined.kWords; ++w) joined.words[w] = channels[w / (Bytes / 4)].words[w % (Bytes / 4)];
+  return decltype(joined)::shuffle(joined, [](int i) { return i % kChannels * Bytes + i / kChannels; });
+}
+
+/// The mean of each pair of bytes. Halves round up.
+template <int Bytes>
+HIPCV_DEVICE Chunk<Bytes> average(Chunk<Bytes> a, const Chunk<Bytes>& b) {
+  HIPCV_UNROLL
+  for (int w = 0; w < a.kWords; ++w) {
+    a.words[w] = (a.words[w] | b.words[w]) - (((a.words[w] ^ b.words[w]) >> 1) & 0x7f7f7f7fU);
+  }
+  return a;
+}
+
+/// Writes the chunks of a row of `Threads` threads, which lie side by side from `to`; only `count` bytes.
+/// Wide chunks pass through `exchange`, shared memory of Threads * Bytes, so that neighbouring threads write
+/// neighbouring 16 bytes and every memory transaction is full. The whole block must call it.
+template <int Threads, int Bytes>
+HIPCV_DEVICE void store_side_by_side(const Chunk<Bytes>& chunk, std::uint8_t* to, int count,
+                                     std::uint8_t* exchange) {
+  if constexpr (Bytes <= 16) {
+    if (thread_x() * Bytes < count) chunk.store(to + thread_x() * Bytes, count - thread_x() * Bytes);
+  } else {
+    __syncthreads();
+    chunk.store_aligned(exchange + thread_x() * Bytes);
+    __syncthreads();
+    HIPCV_UNROLL
+    for (int round = 0; round < Bytes / 16; ++round) {
+      const int at = (round * Threads + thread_x()) * 16;
+      if (at < count) Chunk<16>::load_aligned(exchange + at).store(to + at, count - at);
+    }
+  }
+}
+
+}  // namespace hipcv::gpu

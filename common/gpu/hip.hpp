@@ -1,0 +1,76 @@
+// The HIP runtime for .hip files: checked calls and kernel launches.
+#pragma once
+
+#ifdef __NVCC__
+#include "common/gpu/hip_on_cuda.hpp"
+#else
+#include <hip/hip_runtime.h>
+#endif
+
+#include <cstddef>
+
+#include "common/geometry.hpp"
+#include "common/gpu/device.hpp"
+#include "common/numbers.hpp"
+
+/// For the helpers of a kernel. Inlining is what lets their small arrays live in registers.
+#define HIPCV_DEVICE __device__ __forceinline__
+
+#if defined(__NVCC__) || defined(__HIP__)
+#define HIPCV_UNROLL _Pragma("unroll")
+#define HIPCV_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define HIPCV_UNROLL
+#define HIPCV_KEEP_LOOP
+#endif
+
+namespace hipcv::gpu {
+
+/// What every GPU that we build for gives a block.
+inline constexpr int kMaxSharedBytes = 48 * 1024;
+
+/// Runs `call`, which returns a hipError_t, with a device selected. `action` completes "the GPU could not".
+template <class Call>
+Status on_device(int device, const char* action, const Call& call) {
+  int previous = device;
+  hipError_t error = hipGetDevice(&previous);
+  if (error == hipSuccess && previous != device) error = hipSetDevice(device);
+  if (error == hipSuccess) error = call();
+  if (previous != device) {
+    const hipError_t restored = hipSetDevice(previous);
+    if (error == hipSuccess) error = restored;
+  }
+  if (error == hipSuccess) return {};
+  static_cast<void>(hipGetLastError());  // Or the thread's next launch would be blamed for it
+  return fail("GPU ", device, " could not ", action, ": ", hipGetErrorString(error));
+}
+
+struct Launch {
+  Size items;    ///< What there is to do, in any unit
+  Size tile;     ///< How many of those a block does
+  Size threads;  ///< In a block
+  int layers = 1;
+  int shared_bytes = 0;  ///< For HIP_DYNAMIC_SHARED
+};
+
+/// Queues a kernel on enough blocks to cover the items.
+template <class Arguments>
+Status launch(Stream& stream, void (*kernel)(Arguments), const Launch& shape, const Arguments& arguments) {
+  const dim3 grid(divide_up(shape.items.width, shape.tile.width),
+                  divide_up(shape.items.height, shape.tile.height), shape.layers);
+  const dim3 block(shape.threads.width, shape.threads.height);
+  return on_device(stream.device().id(), "start a kernel", [&] {
+    hipLaunchKernelGGL(kernel, grid, block, shape.shared_bytes, static_cast<hipStream_t>(stream.handle()),
+                       arguments);
+    return hipGetLastError();
+  });
+}
+
+// The built-in indices are unsigned, and our coordinates are not.
+HIPCV_DEVICE int thread_x() { return static_cast<int>(threadIdx.x); }
+HIPCV_DEVICE int thread_y() { return static_cast<int>(threadIdx.y); }
+HIPCV_DEVICE int block_x() { return static_cast<int>(blockIdx.x); }
+HIPCV_DEVICE int block_y() { return static_cast<int>(blockIdx.y); }
+HIPCV_DEVICE int layer() { return static_cast<int>(blockIdx.z); }
+
+}  // namespace hipcv::gpu

@@ -1,0 +1,10 @@
+host_sources += files(
+  'color.cpp',
+  'frame.cpp',
+  'geometry.cpp',
+  'gpu/mirror.cpp',
+  'host_kernel.cpp',
+  'simd/target.cpp',
+  'thread_pool.cpp',
+)
+device_sources += files('gpu/device.hip')

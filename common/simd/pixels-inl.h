@@ -1,0 +1,170 @@
+// Between interleaved pixels in memory and one vector for each channel.
+
+#if defined(HIPCV_COMMON_SIMD_PIXELS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HIPCV_COMMON_SIMD_PIXELS_INL_H
+#undef HIPCV_COMMON_SIMD_PIXELS_INL_H
+#else
+#define HIPCV_COMMON_SIMD_PIXELS_INL_H
+#endif
+
+#include "common/simd/ops-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hipcv::simd::HWY_NAMESPACE {
+
+template <class T, std::size_t Channels>
+using Pixels = std::array<hn::Vec<hn::ScalableTag<T>>, Channels>;
+
+#if HWY_TARGET == HWY_AVX3_DL
+namespace vbmi {
+
+// With byte permutes across the whole vector, these take a third of the operations of Highway's own.
+
+/// Lane i of the result is lane Lane(i) of `a` followed by `b`.
+template <class T, auto Lane>
+HWY_INLINE U8 pick(U8 a, U8 b) {
+  constexpr auto kByte = [](int i) { return Lane(i / int{sizeof(T)}) * int{sizeof(T)} + i % int{sizeof(T)}; };
+  return U8{_mm512_permutex2var_epi8(a.raw, table<std::uint8_t, kByte>().raw, b.raw)};
+}
+
+template <class T, auto Lane>
+HWY_INLINE U8 pick(U8 a) {
+  constexpr auto kByte = [](int i) { return Lane(i / int{sizeof(T)}) * int{sizeof(T)} + i % int{sizeof(T)}; };
+  return U8{_mm512_permutexvar_epi8(table<std::uint8_t, kByte>().raw, a.raw)};
+}
+
+template <class T>
+HWY_INLINE std::array<U8, 2> unzip(U8 a, U8 b) {
+  return {pick<T, [](int i) { return 2 * i; }>(a, b), pick<T, [](int i) { return 2 * i + 1; }>(a, b)};
+}
+
+template <class T>
+HWY_INLINE std::array<U8, 2> zip(U8 a, U8 b) {
+  return {pick<T, [](int i) { return i / 2 + i % 2 * kLanes<T>; }>(a, b),
+          pick<T, [](int i) { return (kLanes<T> + i) / 2 + i % 2 * kLanes<T>; }>(a, b)};
+}
+
+/// Three is coprime with the lane count, so each channel of three interleaved vectors has every lane position
+/// exactly once. This is the mask of the bytes in vector `vector` that belong to `channel`.
+template <class T>
+constexpr __mmask64 third(int vector, int channel) {
+  __mmask64 mask = 0;
+  for (int i = 0; i < kVectorBytes; ++i) {
+    if ((vector * kLanes<T> + i / int{sizeof(T)}) % 3 == channel) mask |= __mmask64{1} << i;
+  }
+  return mask;
+}
+
+template <__mmask64 FromSecond, __mmask64 FromThird>
+HWY_INLINE U8 merge(const std::array<U8, 3>& v) {
+  return U8{_mm512_mask_blend_epi8(FromThird, _mm512_mask_blend_epi8(FromSecond, v[0].raw, v[1].raw), v[2].raw)};
+}
+
+template <class T, int Channel>
+HWY_INLINE U8 extract_third(const std::array<U8, 3>& v) {
+  return pick<T, [](int i) { return (3 * i + Channel) % kLanes<T>; }>(
+      merge<third<T>(1, Channel), third<T>(2, Channel)>(v));
+}
+
+/// Moves each of a channel's lanes to the position that it has in its interleaved vector.
+template <class T, int Channel>
+HWY_INLINE U8 spread_third(U8 channel) {
+  return pick<T, [](int i) {
+    while (i % 3 != Channel) i += kLanes<T>;
+    return i / 3;
+  }>(channel);
+}
+
+template <class T, std::size_t Channels>
+HWY_INLINE std::array<U8, Channels> deinterleave(const std::array<U8, Channels>& v) {
+  if constexpr (Channels == 2) {
+    return unzip<T>(v[0], v[1]);
+  } else if constexpr (Channels == 3) {
+    return {extract_third<T, 0>(v), extract_third<T, 1>(v), extract_third<T, 2>(v)};
+  } else {
+    const auto low = unzip<T>(v[0], v[1]);
+    const auto high = unzip<T>(v[2], v[3]);
+    const auto even = unzip<T>(low[0], high[0]);
+    const auto odd = unzip<T>(low[1], high[1]);
+    return {even[0], odd[0], even[1], odd[1]};
+  }
+}
+
+template <class T, std::size_t Channels>
+HWY_INLINE std::array<U8, Channels> interleave(const std::array<U8, Channels>& v) {
+  if constexpr (Channels == 2) {
+    return zip<T>(v[0], v[1]);
+  } else if constexpr (Channels == 3) {
+    const std::array spread{spread_third<T, 0>(v[0]), spread_third<T, 1>(v[1]), spread_third<T, 2>(v[2])};
+    return {merge<third<T>(0, 1), third<T>(0, 2)>(spread), merge<third<T>(1, 1), third<T>(1, 2)>(spread),
+            merge<third<T>(2, 1), third<T>(2, 2)>(spread)};
+  } else {
+    const auto even = zip<T>(v[0], v[2]);
+    const auto odd = zip<T>(v[1], v[3]);
+    const auto low = zip<T>(even[0], odd[0]);
+    const auto high = zip<T>(even[1], odd[1]);
+    return {low[0], low[1], high[0], high[1]};
+  }
+}
+
+}  // namespace vbmi
+#endif
+
+/// Reads kLanes<T> pixels.
+template <class T, std::size_t Channels>
+HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {
+  const hn::ScalableTag<T> d;
+  Pixels<T, Channels> v;
+  if constexpr (Channels == 1) {
+    v[0] = load(d, from);
+  } else {
+#if HWY_TARGET == HWY_AVX3_DL
+    const auto bytes = vbmi::deinterleave<T>(array_of<Channels>(
+        [&](auto c) HIPCV_INLINE { return load(kU8, static_cast<const std::uint8_t*>(from) + c * kVectorBytes); }));
+    unrolled<Channels>([&](auto c) HIPCV_INLINE { v[c] = hn::BitCast(d, bytes[c]); });
+#else
+    const T* samples = static_cast<const T*>(from);
+    if constexpr (Channels == 2) hn::LoadInterleaved2(d, samples, v[0], v[1]);
+    if constexpr (Channels == 3) hn::LoadInterleaved3(d, samples, v[0], v[1], v[2]);
+    if constexpr (Channels == 4) hn::LoadInterleaved4(d, samples, v[0], v[1], v[2], v[3]);
+#endif
+  }
+  return v;
+}
+
+/// Writes a vector's worth of pixels.
+template <class V, std::size_t Channels>
+HWY_INLINE void store_pixels(const std::array<V, Channels>& v, void* to, Whole /*extent*/ = {}) {
+  using T = hn::TFromV<V>;
+  if constexpr (Channels == 1) {
+    store(v[0], to);
+  } else {
+#if HWY_TARGET == HWY_AVX3_DL
+    const auto bytes =
+        vbmi::interleave<T>(array_of<Channels>([&](auto c) HIPCV_INLINE { return hn::BitCast(kU8, v[c]); }));
+    unrolled<Channels>([&](auto c) HIPCV_INLINE { store(bytes[c], static_cast<std::uint8_t*>(to) + c * kVectorBytes); });
+#else
+    const hn::DFromV<V> d;
+    T* samples = static_cast<T*>(to);
+    if constexpr (Channels == 2) hn::StoreInterleaved2(v[0], v[1], d, samples);
+    if constexpr (Channels == 3) hn::StoreInterleaved3(v[0], v[1], v[2], d, samples);
+    if constexpr (Channels == 4) hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, samples);
+#endif
+  }
+}
+
+template <class V, std::size_t Channels>
+HWY_INLINE void store_pixels(const std::array<V, Channels>& v, void* to, Part part) {
+  if constexpr (Channels == 1) {
+    store(v[0], to, part);
+  } else {
+    alignas(kVectorBytes) std::array<std::uint8_t, kVectorBytes * Channels> padded;
+    store_pixels(v, padded.data());
+    std::memcpy(to, padded.data(), part.count * Channels * sizeof(hn::TFromV<V>));
+  }
+}
+
+}  // namespace hipcv::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,97 @@
+// Transposes a plane whose pixels are 1 to 4 bytes.
+
+#if defined(HIPCV_COMMON_SIMD_TRANSPOSE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HIPCV_COMMON_SIMD_TRANSPOSE_INL_H
+#undef HIPCV_COMMON_SIMD_TRANSPOSE_INL_H
+#else
+#define HIPCV_COMMON_SIMD_TRANSPOSE_INL_H
+#endif
+
+#include <algorithm>
+
+#include "common/simd/pixels-inl.h"
+#include "common/view.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hipcv::simd::HWY_NAMESPACE {
+
+/// A tile is one block of each of kWidth input rows, and becomes one vector in each of kHeight output rows.
+/// The loads put rows into the right blocks, so that every shuffle stays within a block.
+template <int Size>
+struct TransposeTile {
+  using Lane = hwy::UnsignedFromSize<Size == 3 ? 4 : Size>;
+  static constexpr int kHeight = 16 / sizeof(Lane);
+  static constexpr int kWidth = kLanes<Lane>;
+
+  static HWY_INLINE void move(const std::uint8_t* from, std::ptrdiff_t from_stride, std::uint8_t* to,
+                              std::ptrdiff_t to_stride) {
+    const hn::ScalableTag<Lane> d;
+    auto rows = array_of<kHeight>([&](auto r) HIPCV_INLINE {
+      const U8 blocks = load_blocks([&](int b) HIPCV_INLINE { return from + (b * kHeight + int{r}) * from_stride; });
+      constexpr auto kWiden = [](int i) { return i % 16 / 4 * 3 + i % 4; };
+      return hn::BitCast(d, Size == 3 ? hn::TableLookupBytes(blocks, table<std::uint8_t, kWiden>()) : blocks);
+    });
+    unrolled<std::countr_zero(unsigned{kHeight})>([&](auto /*round*/) HIPCV_INLINE {
+      rows = array_of<kHeight>([&](auto r) HIPCV_INLINE {
+        const auto a = rows[r / 2];
+        const auto b = rows[r / 2 + kHeight / 2];
+        return r % 2 == 0 ? hn::InterleaveLower(d, a, b) : hn::InterleaveUpper(d, a, b);
+      });
+    });
+    unrolled<kHeight>([&](auto r) HIPCV_INLINE { store_row(hn::BitCast(kU8, rows[r]), to + int{r} * to_stride); });
+  }
+
+ private:
+  static HWY_INLINE void store_row(U8 pixels, std::uint8_t* to) {
+    if constexpr (Size == 3) {
+      constexpr auto kCloseInBlock = [](int i) { return std::min(i % 16 / 3 * 4 + i % 16 % 3, 15); };
+      constexpr auto kCloseBlocks = [](int i) { return std::min(i / 3 * 4 + i % 3, kLanes<std::int32_t> - 1); };
+      const I32 blocks = hn::BitCast(kI32, hn::TableLookupBytes(pixels, table<std::uint8_t, kCloseInBlock>()));
+      const I32 closed = hn::TableLookupLanes(blocks, hn::IndicesFromVec(kI32, table<std::int32_t, kCloseBlocks>()));
+      const hn::Half<decltype(kI32)> half;
+      store(hn::LowerHalf(half, closed), to);
+      store(hn::LowerHalf(hn::UpperHalf(half, closed)), to + kVectorBytes / 2);
+    } else {
+      store(pixels, to);
+    }
+  }
+};
+
+/// Output rows [begin, end) of to(x, y) = from(y, x).
+template <int Size>
+HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int begin, int end) {
+  using Tile = TransposeTile<Size>;
+  // A strip reads a few whole cache lines of each input row, and keeps few enough output rows open at once.
+  constexpr int kStripRows = 64;
+  const View from = from_view;
+  const View to = to_view;
+  std::array<std::uint8_t, 16 * Tile::kWidth> padded_in{};
+  std::array<std::uint8_t, kVectorBytes * Tile::kHeight> padded_out;
+
+  for (int top = begin; top < end; top += kStripRows) {
+    const int bottom = std::min(top + kStripRows, end);
+    for (int next = 0; next < to.width; next += Tile::kWidth) {
+      const int x = std::max(std::min(next, to.width - Tile::kWidth), 0);  // The last tile goes back a little
+      for (int y = top; y < bottom; y += Tile::kHeight) {
+        const std::uint8_t* source = from.row(x) + y * Size;
+        std::uint8_t* target = to.row(y) + x * Size;
+        const int width = std::min(Tile::kWidth, to.width);
+        const int height = std::min(Tile::kHeight, bottom - y);
+        const bool whole = width == Tile::kWidth && height == Tile::kHeight && y * Size + 16 <= from.width * Size;
+        for (int i = 0; i < width && !whole; ++i) {
+          std::memcpy(&padded_in[16 * i], source + i * from.row_stride, height * Size);
+        }
+        Tile::move(whole ? source : padded_in.data(), whole ? from.row_stride : 16,
+                   whole ? target : padded_out.data(), whole ? to.row_stride : kVectorBytes);
+        for (int i = 0; i < height && !whole; ++i) {
+          std::memcpy(target + i * to.row_stride, &padded_out[kVectorBytes * i], width * Size);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace hipcv::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

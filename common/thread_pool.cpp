@@ -1,0 +1,117 @@
+#include "common/thread_pool.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+namespace hipcv {
+namespace {
+
+/// One call of run_in_parallel(). It lives on the caller's stack.
+struct Job {
+  ParallelWork* work;
+  int pieces;
+  int seats;
+  std::atomic<int> next_piece = 0;
+  std::atomic<int> helpers_working = 0;
+  int seats_taken = 1;  ///< This and `next` are guarded by the pool's mutex
+  Job* next = nullptr;
+
+  void take_pieces(int seat) {
+    for (int piece = next_piece++; piece < pieces; piece = next_piece++) work->run_piece(piece, seat);
+  }
+};
+
+class Pool {
+ public:
+  Pool() {
+    try {
+      for (; workers_ < available_cores() - 1; ++workers_) std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer workers do the same work
+    }
+  }
+
+  void run(Job& job) {
+    {
+      const std::lock_guard lock(mutex_);
+      job.next = open_jobs_;
+      open_jobs_ = &job;
+    }
+    for (int i = 0; i < std::min(job.seats - 1, workers_); ++i) job_posted_.notify_one();
+    job.take_pieces(0);
+    {
+      const std::lock_guard lock(mutex_);
+      close(job);
+    }
+    // A helper is at most one piece from done, which is usually sooner than a sleeping thread wakes.
+    for (int i = 0; i < kYieldsBeforeSleep && job.helpers_working != 0; ++i) std::this_thread::yield();
+    std::unique_lock lock(mutex_);
+    helper_done_.wait(lock, [&] { return job.helpers_working == 0; });
+  }
+
+ private:
+  static constexpr int kYieldsBeforeSleep = 100;
+
+  void close(const Job& job) {
+    for (Job** link = &open_jobs_; *link != nullptr; link = &(*link)->next) {
+      if (*link == &job) {
+        *link = job.next;
+        return;
+      }
+    }
+  }
+
+  [[noreturn]] void serve() {
+    pthread_setname_np(pthread_self(), "hipcv-worker");
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      job_posted_.wait(lock, [this] { return open_jobs_ != nullptr; });
+      Job& job = *open_jobs_;
+      const int seat = job.seats_taken++;
+      if (job.seats_taken == job.seats) close(job);
+      ++job.helpers_working;
+      lock.unlock();
+      job.take_pieces(seat);
+      lock.lock();
+      close(job);
+      if (--job.helpers_working == 0) helper_done_.notify_all();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable job_posted_;
+  std::condition_variable helper_done_;
+  Job* open_jobs_ = nullptr;
+  int workers_ = 0;
+};
+
+}  // namespace
+
+int available_cores() {
+  // The process's mask, not the calling thread's: an application may pin its streaming threads.
+  static const int cores = [] {
+    cpu_set_t allowed;
+    return sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  }();
+  return cores;
+}
+
+void run_in_parallel(ParallelWork& work, int pieces, int threads) {
+  Job job{&work, pieces, std::min(threads, pieces)};
+  if (job.seats <= 1) {
+    job.take_pieces(0);
+    return;
+  }
+  // Never destroyed: streaming threads may still be running when static destructors do.
+  static Pool* const pool = new Pool;
+  pool->run(job);
+}
+
+}  // namespace hipcv

@@ -1,0 +1,215 @@
+// The filtering and mixing stages. stages.hpp has their contracts, and recipe.hpp their arithmetic.
+
+#if defined(HIPCV_KERNELS_RESAMPLE_FILTER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HIPCV_KERNELS_RESAMPLE_FILTER_INL_H
+#undef HIPCV_KERNELS_RESAMPLE_FILTER_INL_H
+#else
+#define HIPCV_KERNELS_RESAMPLE_FILTER_INL_H
+#endif
+
+#include "common/simd/pixels-inl.h"
+#include "kernels/resample/stages.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hipcv::resample::HWY_NAMESPACE {
+
+using namespace simd::HWY_NAMESPACE;
+
+/// Reads input samples into the lanes of D. Bytes stay as they are, and words become values.
+template <class Sample, class D>
+struct SampleReader {
+  /// The shift that would make a fine value of what is read.
+  static constexpr int kToFine = sizeof(Sample) == 1 ? kByteToFine : 0;
+
+  WordCoding words;
+
+  template <class Extent>
+  HWY_INLINE hn::Vec<D> operator()(const std::uint8_t* row, int x, Extent extent) const {
+    const hn::Rebind<Sample, D> stored;
+    auto samples = load(stored, row + x * sizeof(Sample), extent);
+    if constexpr (sizeof(Sample) == 2) {
+      const auto limit = hn::Set(stored, static_cast<Sample>(words.limit));
+      samples = hn::ShiftLeftSame(hn::Min(hn::ShiftRightSame(samples, words.down), limit), words.up);
+    }
+    if constexpr (sizeof(Sample) == sizeof(hn::TFromD<D>)) {
+      return hn::BitCast(D(), samples);
+    } else {
+      return hn::PromoteTo(D(), samples);
+    }
+  }
+};
+
+template <class Sample>
+void blend_rows(const RowTaps<std::int16_t>& row_taps, int samples, std::int16_t* to) {
+  const RowTaps<std::int16_t> taps = row_taps;  // A copy, which stores cannot alias
+  const SampleReader<Sample, hn::ScalableTag<std::int16_t>> read{taps.words};
+  constexpr int kToFine = decltype(read)::kToFine;
+  constexpr int kStep = kLanes<std::int16_t>;
+
+  if (taps.count == 1) {
+    for_each_vector<kStep>(samples, [&](int x, auto extent) HIPCV_INLINE {
+      store(hn::ShiftLeft<kToFine>(read(taps.first, x, extent)), to + x);
+    });
+  } else if (taps.count == 2) {
+    // The weights sum to one, so this is the general sum to the last bit, in 16-bit lanes.
+    const I16 weight = hn::Set(kI16, taps.weights[1]);
+    for_each_vector<kStep>(samples, [&](int x, auto extent) HIPCV_INLINE {
+      const I16 a = read(taps.first, x, extent);
+      const I16 change = hn::ShiftLeft<kToFine + 1>(read(taps.first + taps.stride, x, extent) - a);
+      store(hn::ShiftLeft<kToFine>(a) + hn::MulFixedPoint15(change, weight), to + x);
+    });
+  } else {
+    constexpr int kShift = kWeightBits - kToFine;
+    for_each_vector<kStep>(samples, [&](int x, auto extent) HIPCV_INLINE {
+      I32 low = hn::Set(kI32, 1 << (kShift - 1));
+      I32 high = low;
+      const auto add = [&](I16 a, I16 b, I16 weights) HIPCV_INLINE {
+        low = add_pair_products(low, hn::InterleaveLower(kI16, a, b), weights);
+        high = add_pair_products(high, hn::InterleaveUpper(kI16, a, b), weights);
+      };
+      const std::uint8_t* row = taps.first;
+      int t = 0;
+      for (; t + 1 < taps.count; t += 2, row += 2 * taps.stride) {
+        add(read(row, x, extent), read(row + taps.stride, x, extent), broadcast_pair(taps.weights + t));
+      }
+      if (t < taps.count) add(read(row, x, extent), hn::Zero(kI16), hn::Set(kI16, taps.weights[t]));
+      store(narrow_blocks(hn::ShiftRight<kShift>(low), hn::ShiftRight<kShift>(high)), to + x);
+    });
+  }
+}
+
+/// Floats sum differences from the first tap, which keeps flat areas exactly flat.
+template <class Sample>
+void blend_rows(const RowTaps<float>& taps, int samples, float* to) {
+  const SampleReader<Sample, hn::ScalableTag<std::int32_t>> read{taps.words};
+  for_each_vector<kLanes<float>>(samples, [&](int x, auto extent) HIPCV_INLINE {
+    const F32 first = hn::ConvertTo(kF32, read(taps.first, x, extent));
+    F32 sum = hn::Zero(kF32);
+    for (int t = 1; t < taps.count; ++t) {
+      const F32 sample = hn::ConvertTo(kF32, read(taps.first + t * taps.stride, x, extent));
+      sum = sum + (sample - first) * hn::Set(kF32, taps.weights[t]);
+    }
+    store(first + sum, to + x);
+  });
+}
+
+template <class Value, std::size_t Channels>
+HWY_INLINE void split_channels(const Value* from, int pixels, Value* const* to) {
+  const auto rows = first_of<Channels>(to);
+  for (int x = 0; x < pixels; x += kLanes<Value>) {
+    const auto channels = load_pixels<Value, Channels>(from + x * Channels);
+    unrolled<Channels>([&](auto c) HIPCV_INLINE { store(channels[c], rows[c] + x); });
+  }
+}
+
+template <class Value>
+void split(const Value* from, int pixels, std::span<Value* const> to) {
+  if (to.size() == 2) split_channels<Value, 2>(from, pixels, to.data());
+  if (to.size() == 3) split_channels<Value, 3>(from, pixels, to.data());
+  if (to.size() == 4) split_channels<Value, 4>(from, pixels, to.data());
+}
+
+/// `Terms` is the table's count of them, or 0 to read it at run time.
+template <std::size_t Rows, int Terms>
+void filter_with_terms(const ColumnTable& table, std::int16_t* const* from, std::int16_t* const* to) {
+  constexpr int kStep = kLanes<std::int16_t>;
+  const auto inputs = first_of<Rows>(from);
+  const auto outputs = first_of<Rows>(to);
+  const int terms = Terms != 0 ? Terms : table.terms;
+  const int pixels = table.vectors * kLanes<std::int32_t>;
+  const std::int32_t* starts = table.starts.data();
+  const std::int16_t* lanes = table.lanes.data();
+
+  const auto next_sums = [&]() HIPCV_INLINE {
+    std::array<I32, Rows> sums;
+    unrolled<Rows>([&](auto r) HIPCV_INLINE { sums[r] = hn::Set(kI32, 1 << (kWeightBits - 1)); });
+    for (int t = 0; t < terms; ++t, starts += kWindows, lanes += 2 * kStep) {
+      const I16 selectors = hn::Load(kI16, lanes);
+      const I16 weights = hn::Load(kI16, lanes + kStep);
+      unrolled<Rows>([&](auto r) HIPCV_INLINE {
+        sums[r] = add_pair_products(sums[r], gather_windows(inputs[r], starts, selectors), weights);
+      });
+    }
+    return sums;
+  };
+  for (int x = 0; x < pixels; x += kStep) {
+    const auto low = next_sums();
+    const auto high = next_sums();
+    unrolled<Rows>([&](auto r) HIPCV_INLINE {
+      store(narrow(hn::ShiftRight<kWeightBits>(low[r]), hn::ShiftRight<kWeightBits>(high[r])), outputs[r] + x);
+    });
+  }
+}
+
+inline void filter_rows(const ColumnTable& table, std::span<std::int16_t* const> from, std::int16_t* const* to) {
+  static constexpr std::array kOneTerm{filter_with_terms<1, 1>, filter_with_terms<2, 1>,
+                                       filter_with_terms<3, 1>, filter_with_terms<4, 1>};
+  static constexpr std::array kAnyTerms{filter_with_terms<1, 0>, filter_with_terms<2, 0>,
+                                        filter_with_terms<3, 0>, filter_with_terms<4, 0>};
+  (table.terms == 1 ? kOneTerm : kAnyTerms)[from.size() - 1](table, from.data(), to);
+}
+
+inline void filter_rows(const GatherTable& table, std::span<float* const> from, float* const* to) {
+  for (std::size_t r = 0; r < from.size(); ++r) {
+    for (int x = 0; x < table.stride; x += kLanes<float>) {
+      const auto gather = [&](std::size_t at) HIPCV_INLINE {
+        return hn::GatherIndex(kF32, from[r], hn::Load(kI32, &table.samples[at]));
+      };
+      const F32 first = gather(x);
+      F32 sum = hn::Zero(kF32);
+      for (std::size_t at = x + table.stride; at < table.samples.size(); at += table.stride) {
+        sum = sum + (gather(at) - first) * hn::Load(kF32, &table.weights[at]);
+      }
+      store(first + sum, to[r] + x);
+    }
+  }
+}
+
+template <std::size_t Colors>
+HWY_INLINE void mix_colors(const MixRow* matrix, std::int16_t* const* from, int pixels, std::int16_t* const* to) {
+  const auto inputs = first_of<3>(from);
+  const auto outputs = first_of<Colors>(to);
+  std::array<I16, Colors> first_two;
+  std::array<I16, Colors> third;
+  std::array<I32, Colors> offset;
+  unrolled<Colors>([&](auto c) HIPCV_INLINE {
+    first_two[c] = broadcast_pair(matrix[c].factors[0], matrix[c].factors[1]);
+    third[c] = broadcast_pair(matrix[c].factors[2], 0);
+    offset[c] = hn::Set(kI32, matrix[c].offset);
+  });
+  for (int x = 0; x < pixels; x += kLanes<std::int16_t>) {
+    const I16 a = load(kI16, inputs[0] + x);
+    const I16 b = load(kI16, inputs[1] + x);
+    const I16 last = load(kI16, inputs[2] + x);
+    unrolled<Colors>([&](auto c) HIPCV_INLINE {
+      const auto sum = [&](I16 pairs, I16 lasts) HIPCV_INLINE {
+        return hn::ShiftRight<kFactorBits>(
+            add_pair_products(add_pair_products(offset[c], pairs, first_two[c]), lasts, third[c]));
+      };
+      store(narrow_blocks(sum(hn::InterleaveLower(kI16, a, b), hn::InterleaveLower(kI16, last, last)),
+                          sum(hn::InterleaveUpper(kI16, a, b), hn::InterleaveUpper(kI16, last, last))),
+            outputs[c] + x);
+    });
+  }
+}
+
+inline void mix(std::span<const MixRow> matrix, std::int16_t* const* from, int pixels, std::int16_t* const* to) {
+  if (matrix.size() == 1) mix_colors<1>(matrix.data(), from, pixels, to);
+  if (matrix.size() == 2) mix_colors<2>(matrix.data(), from, pixels, to);
+  if (matrix.size() == 3) mix_colors<3>(matrix.data(), from, pixels, to);
+}
+
+inline void mix(std::span<const MixRow> matrix, float* const* from, int pixels, float* const* to) {
+  for (std::size_t c = 0; c < matrix.size(); ++c) {
+    const MixRow row = matrix[c];
+    for (int x = 0; x < pixels; x += kLanes<float>) {
+      const auto term = [&](int i) HIPCV_INLINE { return hn::Set(kF32, row.float_factors[i]) * load(kF32, from[i] + x); };
+      store(term(0) + term(1) + term(2) + hn::Set(kF32, row.float_offset), to[c] + x);
+    }
+  }
+}
+
+}  // namespace hipcv::resample::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,64 @@
+// The steps of a row on the host, as one SIMD target does them. Value is std::int16_t or float.
+// Rows of values are scratch: a stage may read and write up to kRowSlack past their ends.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include "kernels/resample/column_table.hpp"
+#include "kernels/resample/recipe.hpp"
+
+namespace hipcv::resample {
+
+inline constexpr int kRowSlack = 128;
+
+/// The input rows that make one output row.
+template <class Value>
+struct RowTaps {
+  const std::uint8_t* first;
+  std::ptrdiff_t stride;
+  int count;
+  const Value* weights;
+  WordCoding words;
+};
+
+/// One row of an output plane.
+template <class Value>
+struct PlaneRow {
+  std::array<const Value*, kMaxComponents> channels;  ///< In memory order; Y, U, V for packed 4:2:2
+  std::array<Normalizer, 3> normalizers;
+  const FormatInfo* format;
+  int pixels;
+  std::uint8_t* to;
+};
+
+template <class Value>
+struct Stages {
+  using Table = std::conditional_t<std::is_same_v<Value, float>, GatherTable, ColumnTable>;
+  using Pack = void (*)(const PlaneRow<Value>& row);
+
+  WindowShape window;
+
+  /// Filters down the columns, leaving samples interleaved as they are.
+  void (*blend_rows)(const RowTaps<Value>& taps, int samples, Value* to);
+
+  /// Deinterleaves into one row for each of 2 to 4 channels.
+  void (*split)(const Value* from, int pixels, std::span<Value* const> to);
+
+  /// Filters along 1 to 4 rows at once, which reads the table once.
+  void (*filter_rows)(const Table& table, std::span<Value* const> from, Value* const* to);
+
+  /// Applies each row of a colour matrix to three rows of values.
+  void (*mix)(std::span<const MixRow> matrix, Value* const* from, int pixels, Value* const* to);
+
+  /// Rounds, interleaves and stores. It is the only stage that writes to the frame.
+  std::array<Pack, kMaxPlanes> pack;
+};
+
+template <class Value>
+Stages<Value> choose_stages(const Recipe& recipe, simd::Target target);
+
+}  // namespace hipcv::resample

@@ -1,0 +1,199 @@
+#include "kernels/resample/taps.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <numbers>
+
+#include "common/border.hpp"
+
+namespace hipcv::resample {
+namespace {
+
+/// Settles a position that is exactly between two samples, whichever way rounding error pushed it.
+constexpr double kTie = 1e-9;
+
+struct Tap {
+  int sample;
+  double weight;
+};
+
+using TapList = std::vector<Tap>;
+
+double cubic(double distance, double a) {
+  const double u = std::abs(distance);
+  if (u <= 1) return ((a + 2) * u - (a + 3)) * u * u + 1;
+  return u < 2 ? a * (((u - 5) * u + 8) * u - 4) : 0;
+}
+
+double lanczos(double distance, double lobes) {
+  const auto sinc = [](double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); };
+  return std::abs(distance) < lobes ? sinc(distance) * sinc(distance / lobes) : 0;
+}
+
+/// A filter at one scale, in input samples.
+class Curve {
+ public:
+  Curve(Filter filter, double scale)
+      : filter_(filter), scale_(scale), stretch_(filter.antialias ? std::max(scale, 1.0) : 1) {}
+
+  /// No sample further away has any weight.
+  double radius() const {
+    switch (filter_.interpolation) {
+      case Interpolation::nearest: return 1;
+      case Interpolation::linear: return stretch_;
+      case Interpolation::cubic: return 2 * stretch_;
+      case Interpolation::area: return scale_ / 2 + 1;
+      default: return lobes() * stretch_;
+    }
+  }
+
+  double weight(double distance) const {
+    const double u = distance / stretch_;
+    switch (filter_.interpolation) {
+      case Interpolation::nearest: return box(distance);
+      case Interpolation::linear: return std::max(1 - std::abs(u), 0.0);
+      case Interpolation::cubic: return cubic(u, filter_.antialias ? -0.5 : -0.75);
+      case Interpolation::area: return filter_.antialias ? box(u) : overlap(distance);
+      default: return lanczos(u, lobes());
+    }
+  }
+
+  bool drops_outside() const { return filter_.antialias; }
+
+ private:
+  static double box(double u) { return u > kTie - 0.5 && u <= kTie + 0.5 ? 1 : 0; }
+  double lobes() const { return filter_.antialias ? 3 : 4; }
+  double overlap(double distance) const {
+    return std::max(std::min(distance + 0.5, scale_ / 2) - std::max(distance - 0.5, -scale_ / 2), 0.0);
+  }
+
+  Filter filter_;
+  double scale_;
+  double stretch_;
+};
+
+/// The samples that an output may read: all of a grid's, or one field's.
+struct Field {
+  int first;
+  int step;
+  int count;
+
+  Field(int samples, bool interlaced, int output)
+      : first(interlaced && samples > 1 ? output % 2 : 0),
+        step(interlaced ? 2 : 1),
+        count(divide_up(samples - first, step)) {}
+
+  int sample(int index) const { return first + step * border_index(index, count, Border::replicate); }
+};
+
+/// Weights that sum to 1.
+TapList sample_at(double position, const Field& field, const Curve& curve) {
+  const double center = (position - field.first) / field.step;
+  TapList taps;
+  double total = 0;
+  for (auto i = static_cast<int>(std::floor(center - curve.radius())); i <= center + curve.radius(); ++i) {
+    if (curve.drops_outside() && (i < 0 || i >= field.count)) continue;
+    taps.push_back({field.sample(i), curve.weight(i - center)});
+    total += taps.back().weight;
+  }
+  // Sited chroma and fields can look from so far outside that dropping leaves nothing to divide by.
+  if (total < 0.25 && curve.drops_outside()) return {{field.sample(static_cast<int>(std::lrint(center))), 1}};
+  for (Tap& tap : taps) tap.weight /= total;
+  return taps;
+}
+
+double scale_of(const Axis& axis) { return static_cast<double>(axis.in.pixels) / axis.placement.count; }
+
+double input_position(const Axis& axis, double output_pixel) {
+  return (output_pixel - axis.placement.first + 0.5) * scale_of(axis) - 0.5;
+}
+
+/// The pixel position of a grid's sample 0.
+double site(const Grid& grid) { return grid.shift != 0 && !grid.cosited ? 0.5 : 0; }
+
+TapList sited_taps(const Axis& axis, int output, Filter filter, Chroma chroma) {
+  const double scale = std::ldexp(scale_of(axis), axis.out.shift - axis.in.shift);
+  if (chroma != Chroma::scale) filter = {scale > 1 ? Interpolation::area : Interpolation::linear};
+  const double pixel = input_position(axis, (output << axis.out.shift) + site(axis.out));
+  const Field field(subsampled(axis.in.pixels, axis.in.shift), axis.interlaced, output);
+  return sample_at(std::ldexp(pixel - site(axis.in), -axis.in.shift), field, Curve(filter, scale));
+}
+
+TapList repeated_taps(const Axis& axis, int output, Filter filter) {
+  const Field own(axis.out.pixels, axis.interlaced, output);
+  const Field pixels(axis.in.pixels, axis.interlaced, output);
+  const Field samples(subsampled(axis.in.pixels, axis.in.shift), axis.interlaced, output);
+  const int covered = 1 << axis.out.shift;
+  TapList taps;
+  for (int i = 0; i < covered; ++i) {
+    const int pixel = own.sample(output / own.step * covered + i);
+    for (const Tap& tap : sample_at(input_position(axis, pixel), pixels, Curve(filter, scale_of(axis)))) {
+      taps.push_back({samples.sample(tap.sample / pixels.step >> axis.in.shift), tap.weight / covered});
+    }
+  }
+  return taps;
+}
+
+bool is_sited(const Axis& axis, Chroma chroma) {
+  if (chroma != Chroma::repeat) return axis.in.shift != 0 || axis.out.shift != 0;
+  return axis.in.shift != 0 && axis.out.shift != 0 && axis.in.cosited != axis.out.cosited;
+}
+
+/// One weight for each sample of a span that has no weightless ends.
+std::vector<double> merge(TapList taps, int step, Span& span) {
+  std::erase_if(taps, [](const Tap& tap) { return std::abs(tap.weight) < kTie; });
+  const auto [lowest, highest] = std::ranges::minmax(taps, {}, &Tap::sample);
+  span = {lowest.sample, (highest.sample - lowest.sample) / step + 1};
+  std::vector<double> weights(span.count);
+  for (const Tap& tap : taps) weights[(tap.sample - span.first) / step] += tap.weight;
+  return weights;
+}
+
+}  // namespace
+
+Span Taps::reach(int begin, int end) const {
+  int low = INT_MAX;
+  int high = 0;
+  for (int i = begin; i < end; ++i) {
+    low = std::min(low, spans[i].first);
+    high = std::max(high, spans[i].first + (spans[i].count - 1) * step + 1);
+  }
+  return begin < end ? Span{low, high - low} : Span{};
+}
+
+bool Taps::is_copy() const {
+  const auto skips = [](const Span& a, const Span& b) { return b.first != a.first + 1; };
+  return most == 1 && std::ranges::adjacent_find(spans, skips) == spans.end();
+}
+
+Taps make_taps(const Axis& axis, Span outputs, Filter filter, Chroma chroma) {
+  Taps taps;
+  taps.step = axis.interlaced ? 2 : 1;
+  taps.spans.resize(outputs.count);
+  std::vector<std::vector<double>> exact;
+  for (int i = 0; i < outputs.count; ++i) {
+    const int output = outputs.first + i;
+    exact.push_back(merge(is_sited(axis, chroma) ? sited_taps(axis, output, filter, chroma)
+                                                 : repeated_taps(axis, output, filter),
+                          taps.step, taps.spans[i]));
+    taps.most = std::max(taps.most, taps.spans[i].count);
+  }
+
+  for (std::vector<double>& weights : exact) {
+    weights.resize(taps.most);
+    // Rounding the running sum, not each weight, keeps the errors from adding up.
+    double sum = 0;
+    long rounded_sum = 0;
+    for (const double weight : weights) {
+      sum += weight;
+      const long next = std::lrint(std::ldexp(sum, kWeightBits));
+      taps.weights.push_back(static_cast<std::int16_t>(next - rounded_sum));
+      taps.float_weights.push_back(static_cast<float>(weight));
+      rounded_sum = next;
+    }
+  }
+  return taps;
+}
+
+}  // namespace hipcv::resample

@@ -1,0 +1,37 @@
+project('gst-hipcv', 'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'b_ndebug=true', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+fs = import('fs')
+
+# A fused multiply-add rounds differently, and only some targets have one: results must not depend on that.
+add_project_arguments('-ffp-contract=off', '-fvisibility=hidden', '-fvisibility-inlines-hidden', language: 'cpp')
+
+root = include_directories('.')
+highway = dependency('libhwy', version: '>= 1.0.3', include_type: 'system')
+threads = dependency('threads')
+
+# Each subdirectory adds to these.
+host_sources = []
+device_sources = []
+
+subdir('common')
+subdir('kernels')
+
+# The same in every build, whatever the GPU. common/simd/config.hpp says why it is not auto-vectorised.
+host_library = static_library('hipcv-host', host_sources,
+  include_directories: root,
+  cpp_args: cpp.get_supported_arguments('-fno-tree-vectorize'),
+  dependencies: [highway, threads],
+)
+host = declare_dependency(link_with: host_library, include_directories: root, dependencies: [highway, threads])
+
+subdir('common/gpu')
+subdir('gst')
+subdir('tests')
+
+summary({'GPU': gpu, 'GPU chips': gpu_archs}, list_sep: ', ')
