@@ -46,6 +46,7 @@ struct Layout {
   double pixel_aspect = 1;
   /// Set for a tensor, which is an RGB or grey image with samples of this type.
   std::optional<SampleType> tensor_type{};
+  bool channels_last = false;  ///< NHWC. The format says so too, except for a grey tensor.
 
   bool operator==(const Layout&) const = default;
 

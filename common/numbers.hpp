@@ -20,7 +20,7 @@ constexpr T round_up(T value, T multiple) {
 constexpr int subsampled(int pixels, int shift) { return (pixels + (1 << shift) - 1) >> shift; }
 
 /// Drops `bits` fractional bits. Halves round up, as the SIMD rounding multiplies do.
-constexpr int round_shift(int value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
+constexpr int round_shift(int value, int bits) { return (value + (1 << bits >> 1)) >> bits; }
 
 /// std::clamp by value: device code cannot take a reference to a host constant.
 template <class T>

@@ -1,0 +1,49 @@
+gstreamer = []
+foreach module : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
+  gstreamer += dependency(module, version: '>= 1.22', include_type: 'system')
+endforeach
+
+elements = files(
+  'elements/boxes.cpp',
+  'elements/convert.cpp',
+  'elements/flip.cpp',
+  'elements/regions.cpp',
+  'elements/resize.cpp',
+  'elements/tensor.cpp',
+)
+
+base = files(
+  'base/annotator.cpp',
+  'base/caps.cpp',
+  'base/element.cpp',
+  'base/element_type.cpp',
+  'base/filter.cpp',
+  'base/filter_frames.cpp',
+  'base/fixate_caps.cpp',
+  'base/frames.cpp',
+  'base/geometry_meta.cpp',
+  'base/memory.cpp',
+  'base/metas.cpp',
+  'base/plan.cpp',
+  'base/pools.cpp',
+  'base/property.cpp',
+  'base/regions.cpp',
+  'base/runner.cpp',
+  'base/transform_caps.cpp',
+)
+
+# All of the plugin but its GPU runtime. Whole, because nothing refers to an element by name.
+plugin_core = declare_dependency(
+  link_whole: static_library('hipcv-gst', 'plugin.cpp', base, elements,
+    cpp_args: '-DHIPCV_VERSION="@0@"'.format(meson.project_version()),
+    dependencies: [host, gstreamer],
+  ),
+  dependencies: [host, gstreamer],
+)
+
+plugin = shared_library('gsthipcv',
+  dependencies: [plugin_core, device],
+  install: true,
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+)
+meson.add_devenv({'GST_PLUGIN_PATH': meson.current_build_dir()}, method: 'prepend')

@@ -78,18 +78,35 @@ void blend_rows(const RowTaps<std::int16_t>& row_taps, int samples, std::int16_t
   }
 }
 
-/// Floats sum differences from the first tap, which keeps flat areas exactly flat.
+class FloatSum {
+ public:
+  HWY_INLINE explicit FloatSum(F32 first) : first_(first), sum_(hn::Zero(kF32)), lost_(sum_) {}
+
+  HWY_INLINE void add(F32 sample, F32 weight) {
+    const F32 term = (sample - first_) * weight + lost_;
+    const F32 next = sum_ + term;
+    const auto padding = weight == hn::Zero(kF32);  // How much of it a table has must make no difference
+    lost_ = hn::IfThenElse(padding, lost_, term - (next - sum_));
+    sum_ = hn::IfThenElse(padding, sum_, next);
+  }
+
+  HWY_INLINE F32 result() const { return first_ + sum_; }
+
+ private:
+  F32 first_;
+  F32 sum_;
+  F32 lost_;
+};
+
 template <class Sample>
 void blend_rows(const RowTaps<float>& taps, int samples, float* to) {
   const SampleReader<Sample, hn::ScalableTag<std::int32_t>> read{taps.words};
   for_each_vector<kLanes<float>>(samples, [&](int x, auto extent) HIPCV_INLINE {
-    const F32 first = hn::ConvertTo(kF32, read(taps.first, x, extent));
-    F32 sum = hn::Zero(kF32);
+    FloatSum sum(hn::ConvertTo(kF32, read(taps.first, x, extent)));
     for (int t = 1; t < taps.count; ++t) {
-      const F32 sample = hn::ConvertTo(kF32, read(taps.first + t * taps.stride, x, extent));
-      sum = sum + (sample - first) * hn::Set(kF32, taps.weights[t]);
+      sum.add(hn::ConvertTo(kF32, read(taps.first + t * taps.stride, x, extent)), hn::Set(kF32, taps.weights[t]));
     }
-    store(first + sum, to + x);
+    store(sum.result() * hn::Set(kF32, 1 << decltype(read)::kToFine), to + x);
   });
 }
 
@@ -155,12 +172,11 @@ inline void filter_rows(const GatherTable& table, std::span<float* const> from, 
       const auto gather = [&](std::size_t at) HIPCV_INLINE {
         return hn::GatherIndex(kF32, from[r], hn::Load(kI32, &table.samples[at]));
       };
-      const F32 first = gather(x);
-      F32 sum = hn::Zero(kF32);
+      FloatSum sum(gather(x));
       for (std::size_t at = x + table.stride; at < table.samples.size(); at += table.stride) {
-        sum = sum + (gather(at) - first) * hn::Load(kF32, &table.weights[at]);
+        sum.add(gather(at), hn::Load(kF32, &table.weights[at]));
       }
-      store(first + sum, to[r] + x);
+      store(sum.result(), to[r] + x);
     }
   }
 }

@@ -20,12 +20,21 @@ HWY_INLINE I16 load_rounded(const std::int16_t* from, int bits) {
   return hn::MulFixedPoint15(load(kI16, from), hn::Set(kI16, static_cast<std::int16_t>(1 << (15 - bits))));
 }
 
+HWY_INLINE I16 load_rounded(const float* from, int bits) {
+  const auto half = [&](int x) HIPCV_INLINE {
+    return hn::ShiftRightSame(hn::NearestInt(load(kF32, from + x)) + hn::Set(kI32, 1 << (bits - 1)), bits);
+  };
+  return narrow(half(0), half(kLanes<float>));
+}
+
 // An encoder makes one whole vector of output samples from the values at an address.
 
 struct Bytes {
-  Bytes(const PlaneRow<std::int16_t>& /*row*/, std::size_t /*channel*/) {}
+  template <class Value>
+  Bytes(const PlaneRow<Value>& /*row*/, std::size_t /*channel*/) {}
 
-  HWY_INLINE U8 operator()(const std::int16_t* from) const {
+  template <class Value>
+  HWY_INLINE U8 operator()(const Value* from) const {
     return narrow(load_rounded(from, kByteToFine), load_rounded(from + kLanes<std::int16_t>, kByteToFine));
   }
 };
@@ -38,10 +47,15 @@ struct Words {
   Words(const PlaneRow<Value>& row, std::size_t /*channel*/)
       : depth(row.format->depth), low_padding(row.format->low_padding) {}
 
-  HWY_INLINE I16 operator()(const std::int16_t* from) const {
+  template <class Value>
+  HWY_INLINE I16 operator()(const Value* from) const {
     const I16 limit = hn::Set(kI16, static_cast<std::int16_t>((1 << depth) - 1));
     return hn::ShiftLeftSame(hn::Clamp(load_rounded(from, kFineBits - depth), hn::Zero(kI16), limit), low_padding);
   }
+};
+
+struct FullWords {
+  FullWords(const PlaneRow<float>& /*row*/, std::size_t /*channel*/) {}
 
   HWY_INLINE U16 operator()(const float* from) const {
     const auto half = [&](int x) HIPCV_INLINE {
@@ -97,7 +111,8 @@ void pack(const PlaneRow<Value>& plane_row) {
   });
 }
 
-inline void pack_422(const PlaneRow<std::int16_t>& row) {
+template <class Value>
+void pack_422(const PlaneRow<Value>& row) {
   const bool luma_first = row.format->components[0].offset == 0;
   for_each_vector<kVectorBytes>(2 * row.pixels, [&](int x, auto extent) HIPCV_INLINE {
     const U8 luma = Bytes(row, 0)(row.channels[0] + x);
@@ -123,14 +138,13 @@ typename Stages<Value>::Pack choose_packer(const Recipe& recipe, const View& pla
     }
   }
   if constexpr (std::is_same_v<Value, float>) {
-    return pack<float, Words, 1>;
-  } else {
-    if (recipe.out.info().is_packed_422()) return pack_422;
+    if (recipe.out.info().depth > kFineBits) return pack<float, FullWords, 1>;
+  }
+    if (recipe.out.info().is_packed_422()) return pack_422<Value>;
     if (plane.type == SampleType::u16) return plane.channels == 1 ? pack<Value, Words, 1> : pack<Value, Words, 2>;
     constexpr std::array kBytePackers{pack<Value, Bytes, 1>, pack<Value, Bytes, 2>, pack<Value, Bytes, 3>,
                                       pack<Value, Bytes, 4>};
     return kBytePackers[plane.channels - 1];
-  }
 }
 
 }  // namespace hipcv::resample::HWY_NAMESPACE

@@ -11,7 +11,8 @@ constexpr double kNegligible = 1e-9;
 
 /// What a sample of the input is multiplied by to become a value.
 double input_unit(const Recipe& recipe) {
-  return recipe.uses_floats ? 1 : std::ldexp(1, kFineBits - recipe.in.info().depth);
+  const int shift = kFineBits - recipe.in.info().depth;
+  return std::ldexp(1, recipe.uses_floats ? std::max(shift, 0) : shift);
 }
 
 /// `components` are the input components in the slots.
@@ -102,9 +103,17 @@ Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors
   return pass;
 }
 
+/// Past this ratio a filter has so many taps that their rounding to 14 bits adds up to a visible error.
+bool has_long_filter(const Params& params, const Layout& in) {
+  constexpr double kLongestRatio = 128;
+  const auto [interpolation, antialias] = params.filter;
+  const bool widens = interpolation == Interpolation::area || (antialias && interpolation != Interpolation::nearest);
+  return widens && (in.width > kLongestRatio * params.placement.width || in.height > kLongestRatio * params.placement.height);
+}
+
 WordCoding word_coding(const FormatInfo& format, bool uses_floats) {
-  const int spare = uses_floats ? 0 : kFineBits - format.depth;
-  const int dropped = std::max(-spare, 0);
+  const int spare = kFineBits - format.depth;
+  const int dropped = uses_floats ? 0 : std::max(-spare, 0);
   return {format.low_padding + dropped, format.max_value() >> dropped, std::max(spare, 0)};
 }
 
@@ -115,7 +124,7 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
   Recipe recipe;
   recipe.in = in;
   recipe.out = out;
-  recipe.uses_floats = format.depth > kFineBits || (out.tensor_type && in.info().depth > kFineBits);
+  recipe.uses_floats = format.depth > kFineBits || (out.tensor_type && in.info().depth > kFineBits) || has_long_filter(params, in);
   recipe.input_words = word_coding(in.info(), recipe.uses_floats);
   recipe.output_shift = std::max(kFineBits - format.depth, 0);
 

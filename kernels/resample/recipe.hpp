@@ -2,8 +2,9 @@
 //
 // Between stages a sample is a "fine" value: a signed 16-bit number in which full scale is about 2^14,
 // which leaves room for any filter's overshoot. Each filter pass, and the matrix, rounds to that once.
-// Where 14 bits are too few (16-bit output, or a tensor of 16-bit input) the stages use floats instead,
-// in one fixed order of operations and with no fused multiply-add.
+// Where 14 bits are too few (16-bit output, a tensor of 16-bit input, or hundreds of taps) values are floats
+// on the same scale, except that 16-bit samples keep theirs. They sum differences from the first tap, which
+// keeps flat areas flat, with Kahan's compensation and no fused multiply-add: the same bytes everywhere.
 #pragma once
 
 #include <array>

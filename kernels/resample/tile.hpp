@@ -96,13 +96,18 @@ template <int Bits>
 struct Accumulator<float, Bits> {
   float first = 0;
   float sum = 0;
+  float lost = 0;
 
   template <class Sample>
   HIPCV_DEVICE void add(int tap, Sample sample, float weight) {
     if (tap == 0) first = static_cast<float>(sample);
-    sum += (static_cast<float>(sample) - first) * weight;
+    if (weight == 0) return;
+    const float term = (static_cast<float>(sample) - first) * weight + lost;
+    const float next = sum + term;
+    lost = term - (next - sum);
+    sum = next;
   }
-  HIPCV_DEVICE float result() const { return first + sum; }
+  HIPCV_DEVICE float result() const { return (first + sum) * (1 << (kWeightBits - Bits)); }
 };
 
 template <class Value, class Sample, int Channels>
@@ -190,14 +195,15 @@ HIPCV_DEVICE void mix(const Arguments<Value>& arguments, std::array<Sum<Value>, 
   }
 }
 
+HIPCV_DEVICE int whole(int value) { return value; }
+HIPCV_DEVICE int whole(float value) { return round_to_even(value); }
+
 template <Encoding How, class Value>
 HIPCV_DEVICE auto encode(const Arguments<Value>& arguments, const Output& output, Sum<Value> value) {
   if constexpr (How == Encoding::bytes) {
-    return static_cast<std::uint8_t>(clamped(round_shift(static_cast<int>(value), kByteToFine), 0, 255));
-  } else if constexpr (How == Encoding::words && std::is_same_v<Value, float>) {
-    return static_cast<std::uint16_t>(clamped(round_to_even(value), 0, arguments.max_value));
+    return static_cast<std::uint8_t>(clamped(round_shift(whole(value), kByteToFine), 0, 255));
   } else if constexpr (How == Encoding::words) {
-    const int sample = clamped(round_shift(value, arguments.output_shift), 0, arguments.max_value);
+    const int sample = clamped(round_shift(whole(value), arguments.output_shift), 0, arguments.max_value);
     return static_cast<std::uint16_t>(sample << arguments.low_padding);
   } else {
     const float number = output.normalizer(static_cast<float>(value));

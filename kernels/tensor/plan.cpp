@@ -68,7 +68,8 @@ Layout output_layout(const Params& params, Size in) {
   return {.format = format_of(params),
           .width = params.width != 0 ? params.width : in.width,
           .height = params.height != 0 ? params.height : in.height,
-          .tensor_type = sample_type_of(params.type)};
+          .tensor_type = sample_type_of(params.type),
+.channels_last = params.layout == Axes::nhwc};
 }
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {

@@ -1,0 +1,38 @@
+// Between GStreamer's caps and our layouts.
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "common/frame.hpp"
+#include "common/result.hpp"
+#include "gst/base/handle.hpp"
+
+namespace hipcv::gst {
+
+/// What travels on one pad.
+struct Port {
+  Layout layout;
+  GstVideoInfo video{};  ///< Zero for a tensor
+
+  bool is_tensor() const { return layout.tensor_type.has_value(); }
+
+  /// The size of a buffer with default strides.
+  std::size_t buffer_bytes() const { return is_tensor() ? dense_bytes(layout) : video.size; }
+};
+
+/// `caps` are fixed video caps. The layout is interlaced only if every frame is.
+Result<Port> video_port(const GstCaps* caps);
+
+/// Refuses a change to or from HDR. A change between other transfer functions is only a new label.
+Status check_transfer(const GstVideoColorimetry& in, const GstVideoColorimetry& out);
+
+/// Every size that we take, in these formats.
+Owned<GstCaps> video_caps(FormatList formats);
+
+/// NNStreamer's caps, for any tensor of ours.
+Owned<GstCaps> tensor_caps();
+
+/// Narrows a structure of tensor_caps() to a layout. A side of 0 leaves the dimensions open.
+void describe_tensor(const Layout& layout, GstStructure* structure);
+
+}  // namespace hipcv::gst

@@ -1,0 +1,86 @@
+#include "gst/base/element.hpp"
+
+#include <utility>
+
+namespace hipcv::gst {
+
+Element::Element(Parts parts) : base_(parts.base), requested_(std::move(parts.defaults), parts.clone) {}
+
+SharedSettings Element::settings() const {
+  const std::lock_guard lock(mutex_);
+  return in_force_ ? in_force_ : requested_.get();
+}
+
+bool Element::start() { return succeeded(put_in_force(requested_.get(), nullptr), Fault::settings); }
+
+void Element::stop() {
+  reset();
+  considered_.reset();
+  const std::lock_guard lock(mutex_);
+  in_force_.reset();
+}
+
+Status Element::put_in_force(const SharedSettings& next, GstCaps* caps) {
+  const SharedSettings previous = std::exchange(considered_, next);
+  HIPCV_TRY(next->check());
+  HIPCV_TRY(prepare(next, caps));
+  if (const std::string doubt = next->doubt(); !doubt.empty() && (!previous || previous->doubt() != doubt)) {
+    post_warning(doubt);
+  }
+  const std::lock_guard lock(mutex_);
+  if (caps != nullptr) in_force_ = next;
+  return {};
+}
+
+void Element::change_while_running(GstCaps* caps) {
+  const SharedSettings next = requested_.get();
+  if (next == in_force_) return;
+  const bool is_news = next != considered_;
+  if (const Status status = put_in_force(next, caps); !status && is_news) {
+    post_warning(status.error().message + "; the last good settings stay in force");
+  }
+}
+
+void Element::before_buffer(GstBuffer* buffer) {
+  const GstSegment& segment = base_->segment;
+  if (segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer)) {
+    const GstClockTime time = gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+    if (GST_CLOCK_TIME_IS_VALID(time)) gst_object_sync_values(GST_OBJECT(base_), time);
+  }
+  if (in_force_ && requested_.get() != considered_) {
+    const Owned<GstCaps> caps(gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(base_)));
+    if (caps) change_while_running(caps.get());
+  }
+}
+
+bool Element::sink_event(GstEvent* event) {
+  if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS) {
+    GstCaps* caps = nullptr;
+    gst_event_parse_caps(event, &caps);
+    if (in_force_) {
+      change_while_running(caps);  // Settings that were refused may suit the new caps
+    } else if (!succeeded(put_in_force(requested_.get(), caps), Fault::settings)) {
+      gst_event_unref(event);
+      return false;
+    }
+  }
+  return parent_class().sink_event(base_, event) != FALSE;
+}
+
+void Element::post_warning(const std::string& message) const {
+  GST_ELEMENT_WARNING(base_, RESOURCE, SETTINGS, ("%s: %s", GST_ELEMENT_NAME(base_), message.c_str()), (nullptr));
+}
+
+bool Element::succeeded(const Status& status, Fault fault) const {
+  if (status) return true;
+  const int code = fault == Fault::stream     ? int{GST_STREAM_ERROR_FORMAT}
+                   : fault == Fault::settings ? int{GST_RESOURCE_ERROR_SETTINGS}
+                                              : int{GST_RESOURCE_ERROR_FAILED};
+  gst_element_message_full(GST_ELEMENT(base_), GST_MESSAGE_ERROR,
+                           fault == Fault::stream ? GST_STREAM_ERROR : GST_RESOURCE_ERROR, code,
+                           g_strdup_printf("%s: %s", GST_ELEMENT_NAME(base_), status.error().message.c_str()), nullptr,
+                           __FILE__, GST_FUNCTION, __LINE__);
+  return false;
+}
+
+}  // namespace hipcv::gst

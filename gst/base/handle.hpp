@@ -1,0 +1,25 @@
+// Owning pointers to GStreamer's objects.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <memory>
+
+namespace hipcv::gst {
+
+struct Release {
+  void operator()(GstCaps* caps) const { gst_caps_unref(caps); }
+  void operator()(GstBuffer* buffer) const { gst_buffer_unref(buffer); }
+  void operator()(GstStructure* structure) const { gst_structure_free(structure); }
+  void operator()(gchar* text) const { g_free(text); }
+
+  template <class Object>
+  void operator()(Object* object) const {
+    gst_object_unref(object);
+  }
+};
+
+template <class T>
+using Owned = std::unique_ptr<T, Release>;
+
+}  // namespace hipcv::gst

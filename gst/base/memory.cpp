@@ -1,0 +1,161 @@
+#include "gst/base/memory.hpp"
+
+#include <gst/video/gstvideopool.h>
+
+#include <cstring>
+#include <new>
+
+#include "gst/base/element.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+constexpr const char* kMemoryType = "HipCvMemory";
+
+struct Memory {
+  GstMemory base;
+  gpu::Mirror* mirror;  ///< Owned unless the memory has a parent
+};
+
+struct Allocator {
+  GstAllocator base;
+  gpu::Device* device;
+};
+
+struct Pool {
+  GstVideoBufferPool base;
+  GstAllocator* allocator;
+};
+
+gpu::Mirror& mirror_in(GstMemory* memory) { return *reinterpret_cast<Memory*>(memory)->mirror; }
+
+gpu::Access access_of(const GstMapInfo& info) {
+  return (info.flags & GST_MAP_WRITE) != 0 ? gpu::Access::modify : gpu::Access::read;
+}
+
+GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* params) noexcept {
+  const gsize total = params->prefix + size + params->padding;
+  auto* mirror = new (std::nothrow) gpu::Mirror(*reinterpret_cast<Allocator*>(allocator)->device, total);
+  if (mirror == nullptr) return nullptr;
+  Memory* memory = g_new0(Memory, 1);
+  memory->mirror = mirror;
+  // Both runtimes align allocations to at least 256 bytes. The bytes around the data are not zeroed.
+  const auto flags = static_cast<GstMemoryFlags>(params->flags & ~(GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED));
+  gst_memory_init(&memory->base, flags, allocator, nullptr, total, params->align, params->prefix, size);
+  return &memory->base;
+}
+
+void free_memory(GstAllocator* /*allocator*/, GstMemory* memory) noexcept {
+  if (memory->parent == nullptr) delete &mirror_in(memory);
+  g_free(memory);
+}
+
+gpointer map(GstMemory* memory, GstMapInfo* info, gsize /*size*/) noexcept {
+  try {
+    const auto data = mirror_in(memory).begin_host_access(access_of(*info));
+    if (data) return *data;
+    GST_ERROR("%s", data.error().message.c_str());
+  } catch (const std::exception& exception) {
+    GST_ERROR("%s", exception.what());
+  }
+  return nullptr;
+}
+
+void unmap(GstMemory* memory, GstMapInfo* info) noexcept { mirror_in(memory).end_host_access(access_of(*info)); }
+
+gsize size_from(const GstMemory* memory, gssize offset, gssize size) {
+  return size >= 0 ? size : memory->size - std::min<gsize>(offset, memory->size);
+}
+
+GstMemory* share(GstMemory* memory, gssize offset, gssize size) noexcept {
+  GstMemory* parent = memory->parent != nullptr ? memory->parent : memory;
+  Memory* part = g_new0(Memory, 1);
+  part->mirror = &mirror_in(parent);
+  gst_memory_init(&part->base, static_cast<GstMemoryFlags>(GST_MINI_OBJECT_FLAGS(parent) | GST_MEMORY_FLAG_READONLY),
+                  parent->allocator, parent, memory->maxsize, memory->align, memory->offset + offset,
+                  size_from(memory, offset, size));
+  return &part->base;
+}
+
+/// Into system memory: copies are made a frame at a time, and pinning memory takes milliseconds.
+GstMemory* copy(GstMemory* memory, gssize offset, gssize size) noexcept {
+  GstMapInfo source;
+  if (!gst_memory_map(memory, &source, GST_MAP_READ)) return nullptr;
+  const gsize bytes = size_from(memory, offset, size);
+  gpointer data = g_memdup2(source.data + offset, bytes);
+  gst_memory_unmap(memory, &source);
+  return gst_memory_new_wrapped({}, data, bytes, 0, bytes, data, g_free);
+}
+
+GType allocator_type() {
+  constexpr auto kInitClass = [](gpointer klass, gpointer /*data*/) {
+    GST_ALLOCATOR_CLASS(klass)->alloc = allocate;
+    GST_ALLOCATOR_CLASS(klass)->free = free_memory;
+  };
+  constexpr auto kInit = [](GTypeInstance* instance, gpointer /*klass*/) {
+    GstAllocator* allocator = GST_ALLOCATOR(instance);
+    allocator->mem_type = kMemoryType;
+    allocator->mem_map_full = map;
+    allocator->mem_unmap_full = unmap;
+    allocator->mem_share = share;
+    allocator->mem_copy = copy;
+  };
+  static const GType type = g_type_register_static_simple(GST_TYPE_ALLOCATOR, "GstHipCvAllocator", sizeof(GstAllocatorClass),
+                                                          kInitClass, sizeof(Allocator), kInit, {});
+  return type;
+}
+
+GstBufferPoolClass* video_pool_class() { return GST_BUFFER_POOL_CLASS(g_type_class_peek(GST_TYPE_VIDEO_BUFFER_POOL)); }
+
+gboolean configure(GstBufferPool* pool, GstStructure* config) noexcept {
+  GstAllocationParams params;
+  gst_buffer_pool_config_get_allocator(config, nullptr, &params);
+  gst_buffer_pool_config_set_allocator(config, reinterpret_cast<Pool*>(pool)->allocator, &params);
+  return video_pool_class()->set_config(pool, config);
+}
+
+/// A recycled frame is about to be overwritten, so mapping it must not download what it last held.
+GstFlowReturn acquire(GstBufferPool* pool, GstBuffer** buffer, GstBufferPoolAcquireParams* params) noexcept {
+  const GstFlowReturn flow = video_pool_class()->acquire_buffer(pool, buffer, params);
+  if (const auto bytes = flow == GST_FLOW_OK ? mirror_of(*buffer) : std::nullopt) bytes->mirror->discard();
+  return flow;
+}
+
+void finalize_pool(GObject* object) noexcept {
+  gst_object_unref(reinterpret_cast<Pool*>(object)->allocator);
+  G_OBJECT_CLASS(video_pool_class())->finalize(object);
+}
+
+GType pool_type() {
+  constexpr auto kInitClass = [](gpointer klass, gpointer /*data*/) {
+    G_OBJECT_CLASS(klass)->finalize = finalize_pool;
+    GST_BUFFER_POOL_CLASS(klass)->set_config = configure;
+    GST_BUFFER_POOL_CLASS(klass)->acquire_buffer = acquire;
+  };
+  static const GType type = g_type_register_static_simple(GST_TYPE_VIDEO_BUFFER_POOL, "GstHipCvBufferPool",
+                                                          sizeof(GstVideoBufferPoolClass), kInitClass, sizeof(Pool), nullptr, {});
+  return type;
+}
+
+}  // namespace
+
+Owned<GstAllocator> make_mirror_allocator(gpu::Device& device) {
+  auto* allocator = static_cast<Allocator*>(gst_object_ref_sink(g_object_new(allocator_type(), nullptr)));
+  allocator->device = &device;
+  return Owned<GstAllocator>(&allocator->base);
+}
+
+Owned<GstBufferPool> make_mirror_video_pool(gpu::Device& device) {
+  auto* pool = static_cast<Pool*>(gst_object_ref_sink(g_object_new(pool_type(), nullptr)));
+  pool->allocator = make_mirror_allocator(device).release();
+  return Owned<GstBufferPool>(GST_BUFFER_POOL(pool));
+}
+
+std::optional<MirroredBytes> mirror_of(GstBuffer* buffer) {
+  if (gst_buffer_n_memory(buffer) != 1) return std::nullopt;
+  GstMemory* memory = gst_buffer_peek_memory(buffer, 0);
+  if (!gst_memory_is_type(memory, kMemoryType)) return std::nullopt;
+  return MirroredBytes{&mirror_in(memory), memory->offset};
+}
+
+}  // namespace hipcv::gst

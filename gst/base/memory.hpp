@@ -1,0 +1,28 @@
+// A GstMemory over a gpu::Mirror. It travels under plain video/x-raw caps: to a stock element it is system
+// memory that downloads when mapped, and to ours it is a frame that is already on the device.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <cstddef>
+#include <optional>
+
+#include "common/gpu/mirror.hpp"
+#include "gst/base/handle.hpp"
+
+namespace hipcv::gst {
+
+Owned<GstAllocator> make_mirror_allocator(gpu::Device& device);
+
+/// A video pool that uses that allocator, however it is configured.
+Owned<GstBufferPool> make_mirror_video_pool(gpu::Device& device);
+
+struct MirroredBytes {
+  gpu::Mirror* mirror;
+  std::size_t offset;  ///< Of the buffer's first byte
+};
+
+/// Nothing unless the buffer is one memory of ours.
+std::optional<MirroredBytes> mirror_of(GstBuffer* buffer);
+
+}  // namespace hipcv::gst

@@ -1,0 +1,80 @@
+#include "gst/base/metas.hpp"
+
+#include <string_view>
+
+#include "gst/base/regions.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+enum class Fate : std::uint8_t { drop, copy, move };
+
+bool keeps_colors(const FrameChange& change) {
+  const Layout& in = change.in.layout;
+  const Layout& out = change.out.layout;
+  return !change.out.is_tensor() && in.format == out.format &&
+         gst_video_colorimetry_is_equal(&change.in.video.colorimetry, &change.out.video.colorimetry);
+}
+
+Fate fate_of(GType api, const FrameChange& change) {
+  if (api == GST_VIDEO_CROP_META_API_TYPE) return Fate::drop;  // It has been applied
+  Fate fate = Fate::copy;
+  for (const gchar* const* tags = gst_meta_api_type_get_tags(api); tags != nullptr && *tags != nullptr; ++tags) {
+    const std::string_view tag = *tags;
+    if (tag == GST_META_TAG_VIDEO_SIZE_STR || tag == GST_META_TAG_VIDEO_ORIENTATION_STR) {
+      if (change.motion) fate = Fate::move;
+    } else if (tag == GST_META_TAG_VIDEO_COLORSPACE_STR ? !keeps_colors(change) : tag != GST_META_TAG_VIDEO_STR) {
+      return Fate::drop;
+    }
+  }
+  return fate;
+}
+
+/// Asks a meta that is not ours to follow the pixels, in the ways that this GStreamer has.
+void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const FrameChange& change, const Motion& motion) {
+  if (change.out.is_tensor()) return;
+  GstVideoInfo in = change.in.video;
+  GstVideoInfo out = change.out.video;
+#if GST_CHECK_VERSION(1, 28, 0)
+  const GstVideoRectangle whole_in{0, 0, in.width, in.height};
+  const GstVideoRectangle whole_out{0, 0, out.width, out.height};
+  GstVideoMetaTransformMatrix matrix;
+  gst_video_meta_transform_matrix_init(&matrix, &in, &whole_in, &out, &whole_out);
+  for (int i = 0; i < 9; ++i) matrix.matrix[i / 3][i % 3] = static_cast<float>(motion.forward.m[i]);
+  if (meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(), &matrix)) return;
+#endif
+  if (motion.forward != Matrix3::placing(motion.from, change.out.layout.bounds())) return;
+  GstVideoMetaTransform scale{&in, &out};
+  meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
+}
+
+}  // namespace
+
+void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change) {
+  gpointer state = nullptr;
+  while (GstMeta* meta = gst_buffer_iterate_meta(input, &state)) {
+    const Fate fate = fate_of(meta->info->api, change);
+    if (fate == Fate::drop || meta->info->transform_func == nullptr) continue;
+    if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
+      // By us on every version: GStreamer's own transforms lose params, and boxes at the edge.
+      const Region region(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta));
+      const std::optional<Rect> box =
+          change.motion ? map_box(region.box(), change.motion->forward, change.motion->from, change.motion->to) : region.box();
+      if (box) region.copy_to(output, *box);
+    } else if (!change.motion || fate == Fate::copy) {
+      GstMetaTransformCopy whole{FALSE, 0, static_cast<gsize>(-1)};
+      meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &whole);
+    } else if (!is_geometry_meta(meta)) {
+      move_foreign(meta, input, output, change, *change.motion);
+    }
+  }
+  if (change.motion) extend_geometry_meta(input, output, *change.motion);
+}
+
+bool carries_meta(GType api, const FrameChange& change) {
+  // An overlay would be drawn by a later element, and so escape what this one does to the pixels.
+  if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && change.motion) return false;
+  return api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE || fate_of(api, change) == Fate::copy;
+}
+
+}  // namespace hipcv::gst

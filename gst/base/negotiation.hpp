@@ -1,0 +1,17 @@
+// Which caps an operator can make of others, and which of those it likes best.
+#pragma once
+
+#include "gst/base/handle.hpp"
+#include "gst/base/operator.hpp"
+
+namespace hipcv::gst {
+
+/// All that the other pad could have, when the pad of this `direction` has `caps`.
+/// Fields that the operator does not change are kept, known to us or not.
+Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps);
+
+/// The output that loses least of `input`, which is fixed: its format, shape and colorimetry where they can
+/// be had. `candidates` is not empty.
+Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCaps* candidates);
+
+}  // namespace hipcv::gst

@@ -1,0 +1,59 @@
+// What an element that touches pixels has to say for itself. Filter does everything else.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "common/kernel.hpp"
+#include "gst/base/caps_rule.hpp"
+#include "gst/base/settings.hpp"
+
+namespace hipcv::gst {
+
+class Filter;
+
+enum class Backend : std::uint8_t { automatic, host, hip };
+
+/// Posts a warning, unless the same one has been posted in this stream.
+using Warn = std::function<void(const std::string& message)>;
+
+class Operator : public Settings {
+ public:
+  using Host = Filter;
+
+  Backend backend = Backend::automatic;
+  int device_id = 0;
+  int threads = 0;
+
+  /// The kernel's own list.
+  virtual FormatList formats() const = 0;
+
+  virtual CapsRule caps_rule() const { return {}; }
+
+  /// The output, for an operator that makes tensors.
+  virtual std::optional<Layout> tensor_layout(Size /*in*/) const { return std::nullopt; }
+
+  /// Whether the output would be the input. Buffers then pass through.
+  virtual bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const { return false; }
+
+  /// Where a point of the input goes, if pixels move. Boxes, metas and pointer events follow it.
+  virtual std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& /*out*/) const { return std::nullopt; }
+
+  /// Whether the kernel takes one frame as both input and output.
+  virtual bool works_in_place() const { return false; }
+
+  virtual Planned plan(const Layout& in, const Layout& out, const Executor& executor) const = 0;
+
+  /// Gives a kernel from plan() whatever it needs from this frame's metas.
+  /// An operator that works in place returns false if it would change nothing.
+  virtual bool begin_frame(Kernel& /*kernel*/, GstBuffer* /*input*/, const Warn& /*warn*/) const { return true; }
+
+  /// Sees each event on its way downstream, and returns it or its replacement. It is called on the latest
+  /// settings, and may keep what it learns by updating them.
+  virtual GstEvent* observe(GstEvent* event, SettingsCell& /*settings*/) const { return event; }
+};
+
+}  // namespace hipcv::gst

@@ -1,0 +1,71 @@
+#include "gst/base/plan.hpp"
+
+#include "kernels/flip/flip.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+Layout with_fields(Layout layout, bool interlaced) {
+  layout.interlaced = interlaced;
+  return layout;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Plan>> Plan::make(std::shared_ptr<const Operator> op, const GstCaps* in, const GstCaps* out,
+                                         gpu::Stream* stream) {
+  auto plan = std::make_unique<Plan>();
+  const Result<Port> input = video_port(in);
+  HIPCV_TRY(input);
+  const std::optional<Layout> tensor = op->tensor_layout(input->layout.size());
+  const Result<Port> output = tensor ? Port{*tensor} : video_port(out);
+  HIPCV_TRY(output);
+  HIPCV_TRY(check_transfer(input->video.colorimetry, output->video.colorimetry));
+  plan->op_ = std::move(op);
+  plan->in_ = *input;
+  plan->out_ = *output;
+  if (!plan->is_identity()) HIPCV_TRY(plan->variant(stream, input->layout.interlaced));
+  return plan;
+}
+
+bool Plan::is_interlaced(GstBuffer* buffer) const {
+  return in_.layout.interlaced || (in_.video.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+                                   GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+}
+
+FrameChange Plan::change(bool interlaced) const {
+  const std::optional<Matrix3> forward = op_->geometry(with_fields(in_.layout, interlaced), out_.layout);
+  const Size from = in_.layout.size();
+  const Size to = out_.layout.size();
+  const bool moves = forward && (*forward != Matrix3{} || from != to || out_.is_tensor());
+  return {in_, out_, moves ? std::optional(Motion{*forward, from, to}) : std::nullopt};
+}
+
+Result<Plan::Variant*> Plan::variant(gpu::Stream* stream, bool interlaced) {
+  for (Variant& known : variants_) {
+    if (known.stream == stream && known.interlaced == interlaced) return &known;
+  }
+  const Executor executor{.stream = stream, .threads = op_->threads};
+  const Layout in = with_fields(in_.layout, interlaced);
+  Planned kernel = op_->plan(in, with_fields(out_.layout, interlaced), executor);
+  HIPCV_TRY(kernel);
+  Planned copier = op_->works_in_place() ? flip::plan({}, in, in, executor) : nullptr;
+  HIPCV_TRY(copier);
+  variants_.push_back({stream, interlaced, std::move(*kernel), std::move(*copier)});
+  return &variants_.back();
+}
+
+void Plan::describe_output(GstBuffer* input, GstBuffer* output) const {
+  gst_buffer_copy_into(output, input, static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0, -1);
+  GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
+  const bool interlaced = is_interlaced(input);
+  if (interlaced && op_->caps_rule().reverses_rows && in_.layout.height % 2 == 0) {
+    const bool was_top_first = GST_BUFFER_FLAG_IS_SET(input, GST_VIDEO_BUFFER_FLAG_TFF) ||
+                               GST_VIDEO_INFO_FIELD_ORDER(&in_.video) == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
+    GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_TFF);
+    if (!was_top_first) GST_BUFFER_FLAG_SET(output, GST_VIDEO_BUFFER_FLAG_TFF);
+  }
+  carry_metas(input, output, change(interlaced));
+}
+
+}  // namespace hipcv::gst

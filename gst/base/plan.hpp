@@ -1,0 +1,51 @@
+// An operator made ready for one pair of caps.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <optional>
+
+#include "gst/base/metas.hpp"
+#include "gst/base/operator.hpp"
+
+namespace hipcv::gst {
+
+class Plan {
+ public:
+  /// One way to run it. A stream can need several: frames may arrive on the host or the device, and in mixed
+  /// mode with or without fields.
+  struct Variant {
+    gpu::Stream* stream;
+    bool interlaced;
+    std::unique_ptr<Kernel> kernel;
+    std::unique_ptr<Kernel> copier;  ///< Only for an operator that works in place
+  };
+
+  /// Plans the variant for `stream` (null for the host) at once, so that whatever is wrong shows now.
+  static Result<std::unique_ptr<Plan>> make(std::shared_ptr<const Operator> op, const GstCaps* in, const GstCaps* out,
+                                            gpu::Stream* stream);
+
+  const Operator& op() const { return *op_; }
+  const Port& in() const { return in_; }
+  const Port& out() const { return out_; }
+  bool is_identity() const { return op_->is_identity(in_.layout, out_.layout); }
+
+  /// Whether this buffer's frame has fields.
+  bool is_interlaced(GstBuffer* buffer) const;
+
+  FrameChange change(bool interlaced) const;
+
+  /// Planned when it is first asked for.
+  Result<Variant*> variant(gpu::Stream* stream, bool interlaced);
+
+  /// Gives `output` the input's times, flags and metas.
+  void describe_output(GstBuffer* input, GstBuffer* output) const;
+
+ private:
+  std::shared_ptr<const Operator> op_;
+  Port in_;
+  Port out_;
+  std::list<Variant> variants_;
+};
+
+}  // namespace hipcv::gst

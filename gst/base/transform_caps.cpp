@@ -1,0 +1,91 @@
+#include "gst/base/caps.hpp"
+#include "gst/base/negotiation.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+void copy_field(const GstStructure* from, const char* name, GstStructure* to, const char* new_name) {
+  if (const GValue* value = gst_structure_get_value(from, name)) {
+    gst_structure_set_value(to, new_name, value);
+  } else {
+    gst_structure_remove_field(to, new_name);
+  }
+}
+
+/// False if the structure is only for interlaced video.
+bool transpose(const GstStructure* from, GstStructure* to, GstPadDirection direction) {
+  copy_field(from, "width", to, "height");
+  copy_field(from, "height", to, "width");
+  int numerator = 0;
+  int denominator = 0;
+  if (gst_structure_get_fraction(from, "pixel-aspect-ratio", &numerator, &denominator) && numerator != 0) {
+    gst_structure_set(to, "pixel-aspect-ratio", GST_TYPE_FRACTION, denominator, numerator, nullptr);
+  } else {
+    gst_structure_remove_field(to, "pixel-aspect-ratio");
+  }
+
+  const Owned<GstStructure> progressive(gst_structure_new("video/x-raw", "interlace-mode", G_TYPE_STRING, "progressive", nullptr));
+  if (direction == GST_PAD_SRC || gst_structure_has_field(from, "interlace-mode")) {
+    copy_field(progressive.get(), "interlace-mode", to, "interlace-mode");
+  }
+  return gst_structure_can_intersect(from, progressive.get()) != FALSE;
+}
+
+void reverse_rows(GstStructure* structure) {
+  int height = 0;
+  const char* order = gst_structure_get_string(structure, "field-order");
+  if (order == nullptr || !gst_structure_get_int(structure, "height", &height)) {
+    gst_structure_remove_field(structure, "field-order");
+  } else if (height % 2 == 0 && gst_video_field_order_from_string(order) != GST_VIDEO_FIELD_ORDER_UNKNOWN) {
+    const bool top_first = gst_video_field_order_from_string(order) == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
+    gst_structure_set(structure, "field-order", G_TYPE_STRING, top_first ? "bottom-field-first" : "top-field-first", nullptr);
+  }
+}
+
+Owned<GstStructure> other_video(const CapsRule& rule, GstPadDirection direction, const GstStructure* from) {
+  Owned<GstStructure> to(gst_structure_copy(from));
+  if (rule.transposes && !transpose(from, to.get(), direction)) return nullptr;
+  if (rule.reverses_rows) reverse_rows(to.get());
+  return to;
+}
+
+Owned<GstStructure> widened(const CapsRule& rule, const GstStructure* from) {
+  Owned<GstStructure> to(gst_structure_copy(from));
+  if (rule.any_format) gst_structure_remove_fields(to.get(), "format", "colorimetry", "chroma-site", nullptr);
+  if (rule.any_size) gst_structure_remove_fields(to.get(), "width", "height", "pixel-aspect-ratio", nullptr);
+  return to;
+}
+
+Owned<GstStructure> across_tensor(const Operator& op, GstPadDirection direction, const GstStructure* from) {
+  Owned<GstStructure> to(direction == GST_PAD_SRC ? gst_structure_new_empty("video/x-raw")
+                                                  : gst_structure_copy(gst_caps_get_structure(tensor_caps().get(), 0)));
+  if (gst_structure_has_field(from, "framerate")) copy_field(from, "framerate", to.get(), "framerate");
+  Size size;
+  gst_structure_get_int(from, "width", &size.width);
+  gst_structure_get_int(from, "height", &size.height);
+  if (const std::optional tensor = op.tensor_layout(size); tensor && direction == GST_PAD_SINK) describe_tensor(*tensor, to.get());
+  return to;
+}
+
+}  // namespace
+
+Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps) {
+  const CapsRule rule = op.caps_rule();
+  const bool makes_tensors = op.tensor_layout({}).has_value();
+  GstCaps* closest = gst_caps_new_empty();
+  GstCaps* wider = gst_caps_new_empty();
+  for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
+    const GstStructure* from = gst_caps_get_structure(caps, i);
+    const GstCapsFeatures* features = gst_caps_get_features(caps, i);
+    Owned<GstStructure> to = makes_tensors ? across_tensor(op, direction, from) : other_video(rule, direction, from);
+    if (!to) continue;
+    wider = gst_caps_merge_structure_full(wider, widened(rule, to.get()).release(), gst_caps_features_copy(features));
+    closest = gst_caps_merge_structure_full(closest, to.release(), gst_caps_features_copy(features));
+  }
+  // What needs no conversion comes first, so that neighbours choose it when they can.
+  const Owned<GstCaps> all(gst_caps_merge(closest, wider));
+  const Owned<GstCaps> supported = makes_tensors && direction == GST_PAD_SINK ? tensor_caps() : video_caps(op.formats());
+  return Owned<GstCaps>(gst_caps_intersect_full(all.get(), supported.get(), GST_CAPS_INTERSECT_FIRST));
+}
+
+}  // namespace hipcv::gst

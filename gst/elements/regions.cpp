@@ -1,0 +1,52 @@
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<40,30,100,80, 200,90,60,60>" label=car ! hipcvboxes ! fakesink
+#include "gst/base/regions.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gst/base/annotator.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+constexpr std::size_t kNumbersInABox = 4;
+
+struct Regions final : Annotation {
+  static constexpr About kAbout{"hipcvregions", "GstHipCvRegions", "Attach regions", "Filter/Metadata/Video",
+                                "Attaches boxes to each frame, as a detector would"};
+
+  std::vector<double> boxes;
+  std::string label = "object";
+
+  static Properties properties() {
+    return {numbers("boxes", &Regions::boxes, "The boxes, in pixels: <x,y,w,h, x,y,w,h, ...>"),
+            text("label", &Regions::label, "The label of each box")};
+  }
+
+  Status check() const override {
+    if (boxes.size() % kNumbersInABox != 0) return fail("boxes has ", boxes.size(), " numbers, but each box needs four: x,y,w,h");
+    if (boxes.size() > kNumbersInABox * kMaxRegions) {
+      return fail("boxes lists ", boxes.size() / kNumbersInABox, " boxes, and the limit is ", kMaxRegions);
+    }
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+      const std::size_t box = i / kNumbersInABox + 1;
+      if (!std::isfinite(boxes[i])) return fail("box ", box, " of boxes holds something that is not a number");
+      if (boxes[i] != std::floor(boxes[i])) return fail("box ", box, " of boxes holds ", boxes[i], ", but boxes are in whole pixels");
+      if (i % kNumbersInABox >= 2 && boxes[i] < 0) return fail("box ", box, " of boxes has a negative width or height");
+    }
+    return {};
+  }
+
+  bool is_idle() const override { return boxes.empty(); }
+
+  void annotate(GstBuffer* buffer) const override {
+    for (std::size_t i = 0; i < boxes.size(); i += kNumbersInABox) {
+      add_region(buffer, bounded_box(boxes[i], boxes[i + 1], boxes[i + 2], boxes[i + 3]), label, static_cast<int>(i / kNumbersInABox));
+    }
+  }
+};
+
+const Registration kRegistration(register_element<Regions>);
+
+}  // namespace
+}  // namespace hipcv::gst

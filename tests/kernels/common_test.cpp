@@ -1,0 +1,86 @@
+#include <atomic>
+#include <thread>
+
+#include "common/border.hpp"
+#include "common/geometry.hpp"
+#include "common/thread_pool.hpp"
+#include "tests/support/harness.hpp"
+
+namespace hipcv {
+namespace {
+
+std::string extended(Border border, const std::string& samples) {
+  std::string result;
+  for (int i = -5; i < static_cast<int>(samples.size()) + 5; ++i) {
+    const int index = border_index(i, static_cast<int>(samples.size()), border);
+    result += index == kUseBorderColor ? '.' : samples.at(index);
+  }
+  return result;
+}
+
+TEST(Border, EachRuleReachesPastAWholePeriod) {
+  EXPECT_EQ(extended(Border::constant, "abc"), ".....abc.....");
+  EXPECT_EQ(extended(Border::replicate, "abc"), "aaaaaabcccccc");
+  EXPECT_EQ(extended(Border::reflect, "abc"), "bccbaabccbaab");
+  EXPECT_EQ(extended(Border::reflect101, "abc"), "babcbabcbabcb");
+  EXPECT_EQ(extended(Border::wrap, "abc"), "bcabcabcabcab");
+  EXPECT_EQ(extended(Border::reflect101, "a"), "aaaaaaaaaaa");
+}
+
+TEST(Geometry, InverseUndoesAPerspective) {
+  const Matrix3 map{{1.5, 0.2, 7, -0.1, 0.9, 3, 0.001, 0.002, 1}};
+  const Point back = (map.inverse().value_or(Matrix3{}) * map)({12, 34});
+  EXPECT_NEAR(back.x, 12, 1e-9);
+  EXPECT_NEAR(back.y, 34, 1e-9);
+  EXPECT_FALSE((Matrix3{{1, 2, 3, 2, 4, 6, 0, 0, 1}}.inverse()));
+}
+
+TEST(Geometry, BoxesAreTightClippedAndDroppedOnlyWhenOutside) {
+  const Size frame{90, 90};
+  const Matrix3 third = Matrix3::placing(frame, {0, 0, 30, 30});
+  EXPECT_EQ(map_box({3, 6, 21, 30}, third, frame, {30, 30}), (Rect{1, 2, 7, 10}));
+  EXPECT_EQ(map_box({4, 4, 1, 3}, third, frame, {30, 30}), (Rect{1, 1, 1, 2}));
+  EXPECT_EQ(map_box(bounded_box(60, -9, 4e9, 18), third, frame, {30, 30}), (Rect{20, 0, 10, 3}));
+  EXPECT_EQ(map_box({31, 31, 0, 0}, third, frame, {30, 30}), (Rect{10, 10, 0, 0}));
+  EXPECT_EQ(map_box({90, 0, 5, 5}, third, frame, {30, 30}), std::nullopt);
+  EXPECT_EQ(map_box({60, 0, 5, 5}, third, frame, {20, 30}), std::nullopt);
+}
+
+class Tally final : public ParallelWork {
+ public:
+  static constexpr int kPieces = 37;
+  static constexpr int kSeats = 3;
+
+  void run_piece(int piece, int seat) noexcept override {
+    clashed_ = clashed_ || seat >= kSeats || busy_[seat].exchange(true);
+    ++runs_[piece];
+    busy_[seat % kSeats] = false;
+  }
+
+  bool ran_each_once() const { return !clashed_ && std::ranges::count(runs_, 1) == kPieces; }
+
+ private:
+  std::array<int, kPieces> runs_{};
+  std::array<std::atomic<bool>, kSeats> busy_{};
+  std::atomic<bool> clashed_ = false;
+};
+
+TEST(ThreadPool, ManyCallersEachGetEveryPieceOnce) {
+  std::atomic<int> good = 0;
+  {
+    std::vector<std::jthread> callers(6);
+    for (std::jthread& caller : callers) {
+      caller = std::jthread([&] {
+        for (int i = 0; i < 300; ++i) {
+          Tally tally;
+          run_in_parallel(tally, Tally::kPieces, Tally::kSeats);
+          good += tally.ran_each_once() ? 1 : 0;
+        }
+      });
+    }
+  }
+  EXPECT_EQ(good, 1800);
+}
+
+}  // namespace
+}  // namespace hipcv

@@ -1,0 +1,18 @@
+kernel_tests = static_library('kernel-tests',
+  '../support/guarded_frame.cpp',
+  '../support/harness.cpp',
+  'boxes_test.cpp',
+  'common_test.cpp',
+  'convert_test.cpp',
+  'flip_test.cpp',
+  'mirror_test.cpp',
+  'resize_test.cpp',
+  'tensor_test.cpp',
+  override_options: ['optimization=1'],
+  dependencies: [host, gtest],
+)
+
+# The same tests twice: beside the stand-in runtime, and beside the real one, which skips with no GPU.
+foreach name, runtime : {'kernels': standin, 'kernels-gpu': device}
+  test(name, executable(name, link_whole: kernel_tests, dependencies: [host, runtime, reference, gtest]), timeout: 900)
+endforeach

@@ -1,0 +1,71 @@
+// Pictures as plain numbers. Nothing under tests/reference uses the product's code, not even its format table.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace reference {
+
+struct Channel {
+  int width = 0;
+  int height = 0;
+  std::vector<double> values;
+
+  Channel() = default;
+  Channel(int width, int height, double value = 0)
+      : width(width), height(height), values(static_cast<std::size_t>(width) * height, value) {}
+
+  double& at(int x, int y) { return values[static_cast<std::size_t>(y) * width + x]; }
+  double at(int x, int y) const { return values[static_cast<std::size_t>(y) * width + x]; }
+};
+
+/// Y; Y, U, V; or R, G, B; then alpha or padding, if the format has it.
+using Picture = std::vector<Channel>;
+
+enum class Number : std::uint8_t { pixel, int8, float16, float32 };
+
+/// What the caps say.
+struct Video {
+  std::string format;
+  int width = 0;
+  int height = 0;
+  double kr = 0.299;
+  double kb = 0.114;
+  bool limited = false;
+  bool cosited_x = false;
+  bool cosited_y = false;
+  bool interlaced = false;
+  Number number = Number::pixel;
+
+  bool is_yuv() const;
+  int colors() const;
+  int channels() const;
+  bool has_alpha() const;
+  int depth() const;
+  int max_value() const { return (1 << depth()) - 1; }
+
+  /// How many pixels a sample of this channel spans.
+  int span_x(int channel) const;
+  int span_y(int channel) const;
+
+  Picture filled(double value) const;
+};
+
+/// The bytes of each plane's rows, with nothing between them.
+struct Plane {
+  int row_bytes = 0;
+  int rows = 0;
+  std::vector<std::uint8_t> bytes;
+
+  bool operator==(const Plane&) const = default;
+};
+
+using Planes = std::vector<Plane>;
+
+/// The picture holds whole numbers.
+Planes pack(const Video& video, const Picture& picture);
+Picture unpack(const Video& video, const Planes& planes);
+
+}  // namespace reference

@@ -1,0 +1,152 @@
+#include "tests/support/harness.hpp"
+
+#include <iostream>
+#include <optional>
+#include <sstream>
+
+#include "tests/support/guarded_frame.hpp"
+
+namespace support {
+namespace {
+
+using hipcv::Executor;
+using hipcv::Layout;
+
+std::unique_ptr<hipcv::gpu::Stream> stream;
+
+struct Variant {
+  std::string name;
+  Executor executor;
+  Spacing spacing;
+};
+
+std::vector<Variant> variants() {
+  constexpr std::array kSpacings{Spacing::tight, Spacing::aligned, Spacing::ragged};
+  static std::size_t turn = 0;  // So that every target meets every spacing
+  ++turn;
+  std::vector<Variant> all;
+  for (const hipcv::simd::Target target : hipcv::simd::supported_targets()) {
+    all.push_back({std::string(name_of(target)), {nullptr, target, 1}, kSpacings[(turn + all.size()) % 3]});
+  }
+  for (const int threads : {2, 7}) {
+    all.push_back({std::to_string(threads) + " threads", {.threads = threads}, kSpacings[(turn + all.size()) % 3]});
+  }
+  all.push_back({stream->device().name() + ", aligned", {stream.get()}, Spacing::aligned});
+  all.push_back({stream->device().name(), {stream.get()}, turn % 2 == 0 ? Spacing::tight : Spacing::ragged});
+  return all;
+}
+
+hipcv::Status execute(const Case& test, const Executor& executor, GuardedFrame& in, GuardedFrame& out) {
+  auto kernel = test.plan(executor);
+  HIPCV_TRY(kernel);
+  if (executor.stream == nullptr) return (*kernel)->run(in.on_host(), out.on_host());
+  const auto from = in.upload(*executor.stream);
+  HIPCV_TRY(from);
+  const auto to = test.in_place ? from : out.upload(*executor.stream);
+  HIPCV_TRY(to);
+  HIPCV_TRY((*kernel)->run(*from, *to));
+  HIPCV_TRY(in.download(*executor.stream));
+  return out.download(*executor.stream);
+}
+
+}  // namespace
+
+reference::Picture run_everywhere(const Case& test, const reference::Picture& input) {
+  const reference::Planes source = pack(video_of(test.in), input);
+  reference::Planes first;
+  for (const Variant& variant : variants()) {
+    GuardedFrame in(test.in, variant.spacing);
+    GuardedFrame separate(test.out, variant.spacing);
+    GuardedFrame& out = test.in_place ? in : separate;
+    in.write(source);
+    const hipcv::Status status = execute(test, variant.executor, in, out);
+    EXPECT_TRUE(status) << variant.name << ": " << status.error().message;
+    EXPECT_TRUE(in.guards_hold() && out.guards_hold()) << variant.name << " wrote outside the frame";
+    EXPECT_TRUE(test.in_place || in.read() == source) << variant.name << " changed its input";
+    if (first.empty()) first = out.read();
+    EXPECT_TRUE(out.read() == first) << variant.name << " differs from the best SIMD target";
+  }
+  return unpack(video_of(test.out), first);
+}
+
+testing::AssertionResult is_within(double limit, const reference::Picture& actual, const reference::Picture& expected) {
+  const double largest = distance(actual, expected).largest;
+  return testing::AssertionResult(largest <= limit) << "the largest difference is " << largest;
+}
+
+testing::AssertionResult is_accurate(const reference::Picture& actual, const reference::Picture& exact) {
+  constexpr std::size_t kEnoughForAMean = 1000;
+  const Distance gap = distance(actual, exact);
+  // A picture with few distinct values can be rounded perfectly and still miss the mean.
+  const bool unbiased = gap.samples < kEnoughForAMean || gap.mean < 0.3 || gap.largest <= 0.5;
+  return testing::AssertionResult(gap.largest <= 1 && unbiased)
+         << "the largest error is " << gap.largest << " and the mean " << gap.mean;
+}
+
+reference::Video video_of(const Layout& layout) {
+  using hipcv::SampleType;
+  using reference::Number;
+  const SampleType type = layout.sample_type();
+  return {std::string(layout.info().name),
+          layout.width,
+          layout.height,
+          layout.matrix.red,
+          layout.matrix.blue,
+          layout.range == hipcv::Range::limited,
+          layout.siting.cosited_x,
+          layout.siting.cosited_y,
+          layout.interlaced,
+          type == SampleType::f32   ? Number::float32
+          : type == SampleType::f16 ? Number::float16
+          : type == SampleType::s8  ? Number::int8
+                                    : Number::pixel};
+}
+
+Layout usual_layout(hipcv::Format format, int width, int height) {
+  if (describe(format).family != hipcv::Family::yuv) return {format, width, height};
+  return {format, width, height, hipcv::kBt709, hipcv::Range::limited, {.cosited_x = true}};
+}
+
+Layout random_layout(Random& random, hipcv::Format format, hipcv::Size size) {
+  return {format,
+          size.width,
+          size.height,
+          random.one_of(std::array{hipcv::kBt601, hipcv::kBt709, hipcv::kBt2020}),
+          random.coin() ? hipcv::Range::full : hipcv::Range::limited,
+          {random.coin(), random.coin()}};
+}
+
+hipcv::Size random_size(Random& random) {
+  const int width = random.between(1, random.one_of(std::array{4, 20, 70, 140, 300}));
+  return {width, random.between(1, random.one_of(std::array{3, 10, 24}))};
+}
+
+std::string text_of(const Layout& layout) {
+  std::ostringstream text;
+  text << layout.info().name << ' ' << layout.width << 'x' << layout.height << " Kr=" << layout.matrix.red
+       << (layout.range == hipcv::Range::full ? " full" : " limited") << " cosited=" << layout.siting.cosited_x
+       << layout.siting.cosited_y << (layout.interlaced ? " interlaced" : "");
+  return text.str();
+}
+
+hipcv::gpu::Stream& test_stream() { return *stream; }
+
+}  // namespace support
+
+int main(int argc, char** argv) {
+  constexpr int kSkipped = 77;
+  testing::InitGoogleTest(&argc, argv);
+  const auto device = hipcv::gpu::open_device(0);
+  auto stream = device ? (*device)->make_stream() : device.error();
+  if (!stream) {
+    std::cout << "Skipped: " << stream.error().message << '\n';
+    return device ? 1 : kSkipped;
+  }
+  support::stream = std::move(*stream);
+  std::cout << "Variants:";
+  for (const auto& variant : support::variants()) std::cout << " [" << variant.name << ']';
+  std::cout << '\n';
+  const int result = RUN_ALL_TESTS();
+  support::stream.reset();
+  return result;
+}

@@ -1,0 +1,48 @@
+// The one way that kernels are tested: every variant must give the same bytes, and those are held to the
+// reference. The variants are each SIMD target, several thread counts, and whichever GPU runtime is linked.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+#include "common/kernel.hpp"
+#include "tests/reference/picture.hpp"
+#include "tests/support/content.hpp"
+
+namespace support {
+
+struct Case {
+  hipcv::Layout in;
+  hipcv::Layout out;
+  std::function<hipcv::Planned(const hipcv::Executor&)> plan;
+  bool in_place = false;
+};
+
+/// Runs every variant on `input`, checks guards and that they agree, and returns what they made.
+reference::Picture run_everywhere(const Case& test, const reference::Picture& input);
+
+/// Within 1 level of the unrounded reference, and where there are enough samples to say, under 0.3 on average.
+testing::AssertionResult is_accurate(const reference::Picture& actual, const reference::Picture& exact);
+
+testing::AssertionResult is_within(double limit, const reference::Picture& actual, const reference::Picture& expected);
+
+/// The same stream, as the reference describes it.
+reference::Video video_of(const hipcv::Layout& layout);
+
+/// Full range for RGB and grey, limited BT.709 for YUV.
+hipcv::Layout usual_layout(hipcv::Format format, int width, int height);
+
+/// Any matrix, range and siting.
+hipcv::Layout random_layout(Random& random, hipcv::Format format, hipcv::Size size);
+
+/// From 1x1 up, with widths on both sides of each vector length.
+hipcv::Size random_size(Random& random);
+
+/// For SCOPED_TRACE.
+std::string text_of(const hipcv::Layout& layout);
+
+/// A stream on the linked runtime's first device.
+hipcv::gpu::Stream& test_stream();
+
+}  // namespace support

@@ -1,0 +1,16 @@
+# Defines `standin`, which takes the place of `device`. Device code is always under the address sanitiser
+# here, unless the whole build has a sanitiser of its own.
+sanitizer = get_option('b_sanitize') == 'none' and not meson.is_cross_build() ? ['-fsanitize=address'] : []
+
+as_cpp = generator(find_program('cp'), arguments: ['@INPUT@', '@OUTPUT@'], output: '@PLAINNAME@.cpp')
+
+standin_library = static_library('standin',
+  'blocks.cpp',
+  'runtime.cpp',
+  as_cpp.process(device_sources, preserve_path_from: meson.project_source_root()),
+  include_directories: [root, '.'],
+  cpp_args: sanitizer + ['-fno-strict-aliasing'],
+  override_options: ['optimization=1'],
+  dependencies: fibers,
+)
+standin = declare_dependency(link_whole: standin_library, link_args: sanitizer, dependencies: fibers)

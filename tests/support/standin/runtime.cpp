@@ -1,0 +1,221 @@
+// Streams here are as lazy as HIP allows: work runs only when something waits for it.
+// A missing wait therefore gives stale bytes every time, not once in a while.
+#include <hip/hip_runtime.h>
+
+#include <cstring>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <utility>
+#include <vector>
+
+#include "tests/support/standin/blocks.hpp"
+#include "tests/support/standin/traffic.hpp"
+
+namespace standin {
+
+struct Stream {
+  int device = 0;
+  std::deque<std::function<void()>> queue;
+  std::size_t done = 0;
+
+  std::size_t end() const { return done + queue.size(); }
+
+  void run_until(std::size_t position) {
+    while (done < position) {
+      queue.front()();
+      queue.pop_front();
+      ++done;
+    }
+  }
+};
+
+struct Event {
+  std::shared_ptr<Stream> stream;
+  std::size_t position = 0;
+
+  void reach() const {
+    if (stream) stream->run_until(position);
+  }
+};
+
+namespace {
+
+constexpr int kDevices = 2;
+constexpr int kPinned = -1;
+constexpr int kPageable = -2;
+constexpr std::align_val_t kAlignment{256};
+
+struct Allocation {
+  std::size_t bytes;
+  int owner;  ///< A device, or kPinned
+};
+
+struct Runtime {
+  std::mutex mutex;
+  std::map<const std::uint8_t*, Allocation> allocations;
+  std::map<Stream*, std::shared_ptr<Stream>> streams;
+  StandinTraffic traffic;
+};
+
+Runtime& runtime() {
+  static auto* const instance = new Runtime;
+  return *instance;
+}
+
+thread_local int current_device = 0;
+thread_local hipError_t last_error = hipSuccess;
+
+int owner_of(const void* address, std::size_t bytes) {
+  const auto* start = static_cast<const std::uint8_t*>(address);
+  auto after = runtime().allocations.upper_bound(start);
+  if (after == runtime().allocations.begin()) return kPageable;
+  const auto& [base, allocation] = *--after;
+  return start + bytes <= base + allocation.bytes ? allocation.owner : kPageable;
+}
+
+hipError_t allocate(void** data, std::size_t bytes, int owner) {
+  const std::lock_guard lock(runtime().mutex);
+  *data = std::memset(::operator new(bytes, kAlignment), 0xcd, bytes);
+  runtime().allocations[static_cast<std::uint8_t*>(*data)] = {bytes, owner};
+  runtime().traffic.live_bytes += bytes;
+  return hipSuccess;
+}
+
+hipError_t release(void* data) {
+  const std::lock_guard lock(runtime().mutex);
+  const auto found = runtime().allocations.find(static_cast<std::uint8_t*>(data));
+  if (found == runtime().allocations.end()) return hipErrorInvalidValue;
+  for (const auto& [handle, stream] : runtime().streams) stream->run_until(stream->end());
+  runtime().traffic.live_bytes -= found->second.bytes;
+  runtime().allocations.erase(found);
+  ::operator delete(data, kAlignment);
+  return hipSuccess;
+}
+
+}  // namespace
+
+void launch(dim3 grid, dim3 block, std::size_t shared_bytes, Stream* stream, std::function<void()> thread) {
+  const std::lock_guard lock(runtime().mutex);
+  if (stream->device != current_device) {
+    last_error = hipErrorInvalidDevice;
+  } else if (grid.x * grid.y * grid.z == 0 || grid.y > 65535 || block.x * block.y > 1024 || shared_bytes > 49152) {
+    last_error = hipErrorInvalidConfiguration;
+  } else {
+    stream->queue.emplace_back([=, thread = std::move(thread)] { run_grid(grid, block, shared_bytes, thread); });
+  }
+}
+
+}  // namespace standin
+
+using standin::runtime;
+
+StandinTraffic hipcv_standin_traffic() {
+  const std::lock_guard lock(runtime().mutex);
+  return runtime().traffic;
+}
+
+hipError_t hipGetLastError() { return std::exchange(standin::last_error, hipSuccess); }
+
+const char* hipGetErrorString(hipError_t error) {
+  if (error == hipErrorInvalidDevice) return "invalid device";
+  return error == hipErrorInvalidValue ? "invalid value" : "invalid configuration";
+}
+
+hipError_t hipGetDeviceCount(int* count) {
+  *count = standin::kDevices;
+  return hipSuccess;
+}
+
+hipError_t hipGetDevice(int* device) {
+  *device = standin::current_device;
+  return hipSuccess;
+}
+
+hipError_t hipSetDevice(int device) {
+  if (device < 0 || device >= standin::kDevices) return hipErrorInvalidDevice;
+  standin::current_device = device;
+  return hipSuccess;
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int /*device*/) {
+  properties->name = "stand-in runtime";
+  return hipSuccess;
+}
+
+hipError_t hipMalloc(void** data, std::size_t bytes) { return standin::allocate(data, bytes, standin::current_device); }
+hipError_t hipFree(void* data) { return standin::release(data); }
+
+hipError_t hipHostMalloc(void** data, std::size_t bytes, unsigned /*flags*/) {
+  return standin::allocate(data, bytes, standin::kPinned);
+}
+hipError_t hipHostFree(void* data) { return standin::release(data); }
+
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind, hipStream_t stream) {
+  const std::lock_guard lock(runtime().mutex);
+  const int source = standin::owner_of(from, bytes);
+  const int target = standin::owner_of(to, bytes);
+  if ((source == stream->device) == (kind == hipMemcpyHostToDevice)) return hipErrorInvalidValue;
+  if ((target == stream->device) == (kind == hipMemcpyDeviceToHost)) return hipErrorInvalidValue;
+  runtime().traffic.uploads += source == standin::kPinned ? 1 : 0;
+  runtime().traffic.downloads += kind == hipMemcpyDeviceToHost ? 1 : 0;
+
+  if (source == standin::kPageable) {
+    const auto* start = static_cast<const std::uint8_t*>(from);
+    stream->queue.emplace_back(
+        [to, staged = std::vector(start, start + bytes)] { std::memcpy(to, staged.data(), staged.size()); });
+  } else {
+    stream->queue.emplace_back([=] { std::memcpy(to, from, bytes); });
+  }
+  return hipSuccess;
+}
+
+hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned /*flags*/) {
+  const std::lock_guard lock(runtime().mutex);
+  auto made = std::make_shared<standin::Stream>();
+  made->device = standin::current_device;
+  *stream = made.get();
+  runtime().streams[*stream] = std::move(made);
+  return hipSuccess;
+}
+
+hipError_t hipStreamDestroy(hipStream_t stream) {
+  const std::lock_guard lock(runtime().mutex);
+  return runtime().streams.erase(stream) == 1 ? hipSuccess : hipErrorInvalidValue;
+}
+
+hipError_t hipStreamSynchronize(hipStream_t stream) {
+  const std::lock_guard lock(runtime().mutex);
+  stream->run_until(stream->end());
+  return hipSuccess;
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*flags*/) {
+  const std::lock_guard lock(runtime().mutex);
+  stream->queue.emplace_back([point = *event] { point.reach(); });
+  return hipSuccess;
+}
+
+hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned /*flags*/) {
+  *event = new standin::Event;
+  return hipSuccess;
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+  delete event;
+  return hipSuccess;
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+  const std::lock_guard lock(runtime().mutex);
+  *event = {runtime().streams.at(stream), stream->end()};
+  return hipSuccess;
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event) {
+  const std::lock_guard lock(runtime().mutex);
+  event->reach();
+  return hipSuccess;
+}

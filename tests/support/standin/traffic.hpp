@@ -1,0 +1,12 @@
+// What has crossed the stand-in runtime's imaginary bus.
+#pragma once
+
+#include <cstddef>
+
+struct StandinTraffic {
+  int uploads = 0;  ///< From pinned memory: frames, and not a kernel's tables
+  int downloads = 0;
+  std::size_t live_bytes = 0;  ///< Device and pinned memory not yet freed
+};
+
+extern "C" [[gnu::visibility("default")]] StandinTraffic hipcv_standin_traffic();
