@@ -15,9 +15,9 @@ int bounded(double coordinate) { return static_cast<int>(std::clamp(coordinate, 
 std::optional<Rect> clip(const Rect& box, Size frame) {
   const Rect bounds{0, 0, frame.width, frame.height};
   const Rect inside = intersect(box, bounds);
-  const bool outside = box.empty() ? box.x > frame.width || box.y > frame.height || box.right() < 0 ||
-                                         box.bottom() < 0
-                                   : inside.empty();
+  const bool outside =
+      box.empty() ? box.x > frame.width || box.y > frame.height || box.right() < 0 || box.bottom() < 0
+                  : inside.empty();
   return outside ? std::nullopt : std::optional(inside);
 }
 
@@ -49,7 +49,8 @@ Matrix3 Matrix3::operator*(const Matrix3& other) const {
 std::optional<Matrix3> Matrix3::inverse() const {
   const auto at = [this](int row, int column) { return m[row % 3 * 3 + column % 3]; };
   const auto cofactor = [&](int row, int column) {
-    return at(row + 1, column + 1) * at(row + 2, column + 2) - at(row + 1, column + 2) * at(row + 2, column + 1);
+    return at(row + 1, column + 1) * at(row + 2, column + 2) -
+           at(row + 1, column + 2) * at(row + 2, column + 1);
   };
   const double determinant = m[0] * cofactor(0, 0) + m[1] * cofactor(0, 1) + m[2] * cofactor(0, 2);
   Matrix3 result;

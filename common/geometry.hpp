@@ -24,7 +24,9 @@ struct Rect {
   constexpr int right() const { return x + width; }
   constexpr int bottom() const { return y + height; }
   constexpr bool empty() const { return width <= 0 || height <= 0; }
-  constexpr bool contains(int px, int py) const { return px >= x && px < right() && py >= y && py < bottom(); }
+  constexpr bool contains(int px, int py) const {
+    return px >= x && px < right() && py >= y && py < bottom();
+  }
 };
 
 /// What two rectangles share. If that is nothing, a side is 0.

@@ -58,9 +58,9 @@ class [[nodiscard]] Result {
 }  // namespace hipcv
 
 /// Returns from the calling function if a Status or Result holds an error.
-#define HIPCV_TRY(...)                                       \
-  do {                                                       \
-    if (const auto& outcome_ = (__VA_ARGS__); !outcome_) {   \
-      return outcome_.error();                               \
-    }                                                        \
+#define HIPCV_TRY(...)                                     \
+  do {                                                     \
+    if (const auto& outcome_ = (__VA_ARGS__); !outcome_) { \
+      return outcome_.error();                             \
+    }                                                      \
   } while (false)

@@ -74,7 +74,8 @@ class HipStream final : public Stream {
 
  private:
   Status transfer(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind) {
-    return on_device(device_.id(), "copy memory", [&] { return hipMemcpyAsync(to, from, bytes, kind, stream_); });
+    return on_device(device_.id(), "copy memory",
+                     [&] { return hipMemcpyAsync(to, from, bytes, kind, stream_); });
   }
 
   Device& device_;

@@ -20,13 +20,13 @@
 
 /// The instance of HWY_NAMESPACE::function for a simd::Target. HWY_DYNAMIC_DISPATCH has only one choice for
 /// the whole process, which would keep tests from comparing targets.
-#define HIPCV_FOR_TARGET(target, function)                                                          \
-  ::hipcv::simd::choose<decltype(&HWY_STATIC_DISPATCH(function))>(                                  \
-      target, &HWY_STATIC_DISPATCH(function),                                                       \
-      {{HWY_AVX3_DL, HWY_CHOOSE_AVX3_DL(function)},                                                 \
-       {HWY_AVX3, HWY_CHOOSE_AVX3(function)},                                                       \
-       {HWY_AVX2, HWY_CHOOSE_AVX2(function)},                                                       \
-       {HWY_SSE4, HWY_CHOOSE_SSE4(function)},                                                       \
+#define HIPCV_FOR_TARGET(target, function)                         \
+  ::hipcv::simd::choose<decltype(&HWY_STATIC_DISPATCH(function))>( \
+      target, &HWY_STATIC_DISPATCH(function),                      \
+      {{HWY_AVX3_DL, HWY_CHOOSE_AVX3_DL(function)},                \
+       {HWY_AVX3, HWY_CHOOSE_AVX3(function)},                      \
+       {HWY_AVX2, HWY_CHOOSE_AVX2(function)},                      \
+       {HWY_SSE4, HWY_CHOOSE_SSE4(function)},                      \
        {HWY_NEON, HWY_CHOOSE_NEON(function)}})
 
 #include <cstdint>

@@ -10,7 +10,19 @@
 
 #include "common/simd/config.hpp"
 
+#include <hwy/base.h>
+
+// Emulated operations are loops over lanes. Inlining them all would take the compiler minutes for each
+// kernel, for the sake of processors that lack SSE4.
+#if HWY_TARGET == HWY_EMU128
+#pragma push_macro("HWY_API")
+#undef HWY_API
+#define HWY_API static inline __attribute__((noinline, unused))
 #include <hwy/highway.h>
+#pragma pop_macro("HWY_API")
+#else
+#include <hwy/highway.h>
+#endif
 
 #include <array>
 #include <cstdint>
@@ -105,7 +117,8 @@ HWY_INLINE hn::Vec<D> load(D d, const void* from, Part part) {
   const std::size_t size = part.count * sizeof(hn::TFromD<D>);
 #if HWY_MAX_BYTES == 64
   const hn::Repartition<std::uint8_t, D> bytes;
-  return hn::BitCast(d, hn::MaskedLoad(hn::FirstN(bytes, size), bytes, static_cast<const std::uint8_t*>(from)));
+  return hn::BitCast(d,
+                     hn::MaskedLoad(hn::FirstN(bytes, size), bytes, static_cast<const std::uint8_t*>(from)));
 #else
   std::array<std::uint8_t, kVectorBytes> padded{};
   std::memcpy(padded.data(), from, size);
@@ -124,7 +137,8 @@ HWY_INLINE void store(V vector, void* to, Part part) {
   const std::size_t size = part.count * sizeof(hn::TFromV<V>);
 #if HWY_MAX_BYTES == 64
   const hn::Repartition<std::uint8_t, hn::DFromV<V>> bytes;
-  hn::BlendedStore(hn::BitCast(bytes, vector), hn::FirstN(bytes, size), bytes, static_cast<std::uint8_t*>(to));
+  hn::BlendedStore(hn::BitCast(bytes, vector), hn::FirstN(bytes, size), bytes,
+                   static_cast<std::uint8_t*>(to));
 #else
   std::array<std::uint8_t, kVectorBytes> padded;
   store(vector, padded.data());
@@ -266,7 +280,8 @@ HWY_INLINE auto to_halves(F32 values) {
   const F32 grid = hn::Set(kF32, half::kSubnormalGrid);
   const I32 size = hn::BitCast(kI32, hn::Abs(values));
   const I32 subnormal = hn::BitCast(kI32, hn::Abs(values) + grid) - hn::BitCast(kI32, grid);
-  const I32 normal = hn::ShiftRight<13>(size + set(0xfff - half::kRebias) + (hn::ShiftRight<13>(size) & set(1)));
+  const I32 normal =
+      hn::ShiftRight<13>(size + set(0xfff - half::kRebias) + (hn::ShiftRight<13>(size) & set(1)));
   const I32 result =
       hn::IfThenElse(size < set(half::kSmallestNormal), subnormal, hn::Min(normal, set(half::kInfinity)));
   return hn::DemoteTo(halves, result | (hn::ShiftRight<16>(hn::BitCast(kI32, values)) & set(0x8000)));

@@ -57,7 +57,8 @@ constexpr __mmask64 third(int vector, int channel) {
 
 template <__mmask64 FromSecond, __mmask64 FromThird>
 HWY_INLINE U8 merge(const std::array<U8, 3>& v) {
-  return U8{_mm512_mask_blend_epi8(FromThird, _mm512_mask_blend_epi8(FromSecond, v[0].raw, v[1].raw), v[2].raw)};
+  return U8{
+      _mm512_mask_blend_epi8(FromThird, _mm512_mask_blend_epi8(FromSecond, v[0].raw, v[1].raw), v[2].raw)};
 }
 
 template <class T, int Channel>
@@ -119,8 +120,9 @@ HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {
     v[0] = load(d, from);
   } else {
 #if HWY_TARGET == HWY_AVX3_DL
-    const auto bytes = vbmi::deinterleave<T>(array_of<Channels>(
-        [&](auto c) HIPCV_INLINE { return load(kU8, static_cast<const std::uint8_t*>(from) + c * kVectorBytes); }));
+    const auto bytes = vbmi::deinterleave<T>(array_of<Channels>([&](auto c) HIPCV_INLINE {
+      return load(kU8, static_cast<const std::uint8_t*>(from) + c * kVectorBytes);
+    }));
     unrolled<Channels>([&](auto c) HIPCV_INLINE { v[c] = hn::BitCast(d, bytes[c]); });
 #else
     const T* samples = static_cast<const T*>(from);
@@ -142,7 +144,8 @@ HWY_INLINE void store_pixels(const std::array<V, Channels>& v, void* to, Whole /
 #if HWY_TARGET == HWY_AVX3_DL
     const auto bytes =
         vbmi::interleave<T>(array_of<Channels>([&](auto c) HIPCV_INLINE { return hn::BitCast(kU8, v[c]); }));
-    unrolled<Channels>([&](auto c) HIPCV_INLINE { store(bytes[c], static_cast<std::uint8_t*>(to) + c * kVectorBytes); });
+    unrolled<Channels>(
+        [&](auto c) HIPCV_INLINE { store(bytes[c], static_cast<std::uint8_t*>(to) + c * kVectorBytes); });
 #else
     const hn::DFromV<V> d;
     T* samples = static_cast<T*>(to);

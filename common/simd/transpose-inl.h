@@ -27,7 +27,8 @@ struct TransposeTile {
                               std::ptrdiff_t to_stride) {
     const hn::ScalableTag<Lane> d;
     auto rows = array_of<kHeight>([&](auto r) HIPCV_INLINE {
-      const U8 blocks = load_blocks([&](int b) HIPCV_INLINE { return from + (b * kHeight + int{r}) * from_stride; });
+      const U8 blocks =
+          load_blocks([&](int b) HIPCV_INLINE { return from + (b * kHeight + int{r}) * from_stride; });
       constexpr auto kWiden = [](int i) { return i % 16 / 4 * 3 + i % 4; };
       return hn::BitCast(d, Size == 3 ? hn::TableLookupBytes(blocks, table<std::uint8_t, kWiden>()) : blocks);
     });
@@ -38,16 +39,21 @@ struct TransposeTile {
         return r % 2 == 0 ? hn::InterleaveLower(d, a, b) : hn::InterleaveUpper(d, a, b);
       });
     });
-    unrolled<kHeight>([&](auto r) HIPCV_INLINE { store_row(hn::BitCast(kU8, rows[r]), to + int{r} * to_stride); });
+    unrolled<kHeight>([&](auto r)
+                          HIPCV_INLINE { store_row(hn::BitCast(kU8, rows[r]), to + int{r} * to_stride); });
   }
 
  private:
   static HWY_INLINE void store_row(U8 pixels, std::uint8_t* to) {
     if constexpr (Size == 3) {
       constexpr auto kCloseInBlock = [](int i) { return std::min(i % 16 / 3 * 4 + i % 16 % 3, 15); };
-      constexpr auto kCloseBlocks = [](int i) { return std::min(i / 3 * 4 + i % 3, kLanes<std::int32_t> - 1); };
-      const I32 blocks = hn::BitCast(kI32, hn::TableLookupBytes(pixels, table<std::uint8_t, kCloseInBlock>()));
-      const I32 closed = hn::TableLookupLanes(blocks, hn::IndicesFromVec(kI32, table<std::int32_t, kCloseBlocks>()));
+      constexpr auto kCloseBlocks = [](int i) {
+        return std::min(i / 3 * 4 + i % 3, kLanes<std::int32_t> - 1);
+      };
+      const I32 blocks =
+          hn::BitCast(kI32, hn::TableLookupBytes(pixels, table<std::uint8_t, kCloseInBlock>()));
+      const I32 closed =
+          hn::TableLookupLanes(blocks, hn::IndicesFromVec(kI32, table<std::int32_t, kCloseBlocks>()));
       const hn::Half<decltype(kI32)> half;
       store(hn::LowerHalf(half, closed), to);
       store(hn::LowerHalf(hn::UpperHalf(half, closed)), to + kVectorBytes / 2);
@@ -77,7 +83,8 @@ HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int
         std::uint8_t* target = to.row(y) + x * Size;
         const int width = std::min(Tile::kWidth, to.width);
         const int height = std::min(Tile::kHeight, bottom - y);
-        const bool whole = width == Tile::kWidth && height == Tile::kHeight && y * Size + 16 <= from.width * Size;
+        const bool whole =
+            width == Tile::kWidth && height == Tile::kHeight && y * Size + 16 <= from.width * Size;
         for (int i = 0; i < width && !whole; ++i) {
           std::memcpy(&padded_in[16 * i], source + i * from.row_stride, height * Size);
         }

@@ -1,7 +1,5 @@
 #include "gst/base/annotator.hpp"
 
-#include "gst/base/memory.hpp"
-
 namespace hipcv::gst {
 
 Owned<GstCaps> Annotator::template_caps(const Annotation& /*defaults*/, GstPadDirection /*direction*/) {

@@ -40,9 +40,12 @@ Result<Port> video_port(const GstCaps* caps) {
   Port port;
   GstVideoInfo& video = port.video;
   if (!gst_video_info_from_caps(&video, caps)) return fail("the caps do not describe a video frame");
-  const auto format = std::ranges::find(kAllFormats, GST_VIDEO_INFO_NAME(&video), [](Format f) { return describe(f).name; });
-  if (format == kAllFormats.end()) return fail("the format ", GST_VIDEO_INFO_NAME(&video), " is not supported");
-  if (video.interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS || video.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
+  const auto format =
+      std::ranges::find(kAllFormats, GST_VIDEO_INFO_NAME(&video), [](Format f) { return describe(f).name; });
+  if (format == kAllFormats.end())
+    return fail("the format ", GST_VIDEO_INFO_NAME(&video), " is not supported");
+  if (video.interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS ||
+      video.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
     return fail("interlace-mode=", gst_video_interlace_mode_to_string(video.interlace_mode),
                 " is not supported: the fields must be interleaved");
   }
@@ -51,7 +54,8 @@ Result<Port> video_port(const GstCaps* caps) {
                  video.height,
                  weights_of(video),
                  range_of(video),
-                 {(video.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0, (video.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0},
+                 {(video.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
+                  (video.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0},
                  video.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED,
                  video.par_n > 0 && video.par_d > 0 ? static_cast<double>(video.par_n) / video.par_d : 1};
   return port;
@@ -66,24 +70,28 @@ Status check_transfer(const GstVideoColorimetry& in, const GstVideoColorimetry& 
 
 Owned<GstCaps> video_caps(FormatList formats) {
   std::vector<GstVideoFormat> values;
-  for (const Format format : formats) values.push_back(gst_video_format_from_string(std::string(describe(format).name).c_str()));
+  for (const Format format : formats)
+    values.push_back(gst_video_format_from_string(std::string(describe(format).name).c_str()));
   Owned<GstCaps> caps(gst_video_make_raw_caps(values.data(), values.size()));
-  gst_caps_set_simple(caps.get(), "width", GST_TYPE_INT_RANGE, 1, kMaxFrameSide, "height", GST_TYPE_INT_RANGE, 1, kMaxFrameSide, nullptr);
+  gst_caps_set_simple(caps.get(), "width", GST_TYPE_INT_RANGE, 1, kMaxFrameSide, "height", GST_TYPE_INT_RANGE,
+                      1, kMaxFrameSide, nullptr);
   return caps;
 }
 
 Owned<GstCaps> tensor_caps() {
-  return Owned<GstCaps>(gst_caps_from_string(
-      "other/tensors, format=static, num_tensors=1, types={float32, float16, uint8, int8}, framerate=" GST_VIDEO_FPS_RANGE));
+  return Owned<GstCaps>(
+      gst_caps_from_string("other/tensors, format=static, num_tensors=1, types={float32, float16, uint8, "
+                           "int8}, framerate=" GST_VIDEO_FPS_RANGE));
 }
 
 void describe_tensor(const Layout& layout, GstStructure* structure) {
   gst_structure_set(structure, "types", G_TYPE_STRING, tensor_type_name(layout.sample_type()), nullptr);
   if (layout.width == 0 || layout.height == 0) return;
   // The innermost dimension comes first.
-  const Owned<gchar> dimensions(!layout.channels_last
-                                    ? g_strdup_printf("%d:%d:%d:1", layout.width, layout.height, layout.info().colors())
-                                    : g_strdup_printf("%d:%d:%d:1", layout.info().colors(), layout.width, layout.height));
+  const Owned<gchar> dimensions(
+      !layout.channels_last
+          ? g_strdup_printf("%d:%d:%d:1", layout.width, layout.height, layout.info().colors())
+          : g_strdup_printf("%d:%d:%d:1", layout.info().colors(), layout.width, layout.height));
   gst_structure_set(structure, "dimensions", G_TYPE_STRING, dimensions.get(), nullptr);
 }
 

@@ -68,7 +68,8 @@ bool Element::sink_event(GstEvent* event) {
 }
 
 void Element::post_warning(const std::string& message) const {
-  GST_ELEMENT_WARNING(base_, RESOURCE, SETTINGS, ("%s: %s", GST_ELEMENT_NAME(base_), message.c_str()), (nullptr));
+  GST_ELEMENT_WARNING(base_, RESOURCE, SETTINGS, ("%s: %s", GST_ELEMENT_NAME(base_), message.c_str()),
+                      (nullptr));
 }
 
 bool Element::succeeded(const Status& status, Fault fault) const {
@@ -78,8 +79,8 @@ bool Element::succeeded(const Status& status, Fault fault) const {
                                               : int{GST_RESOURCE_ERROR_FAILED};
   gst_element_message_full(GST_ELEMENT(base_), GST_MESSAGE_ERROR,
                            fault == Fault::stream ? GST_STREAM_ERROR : GST_RESOURCE_ERROR, code,
-                           g_strdup_printf("%s: %s", GST_ELEMENT_NAME(base_), status.error().message.c_str()), nullptr,
-                           __FILE__, GST_FUNCTION, __LINE__);
+                           g_strdup_printf("%s: %s", GST_ELEMENT_NAME(base_), status.error().message.c_str()),
+                           nullptr, __FILE__, GST_FUNCTION, __LINE__);
   return false;
 }
 

@@ -125,14 +125,16 @@ template <class Definition>
 bool register_element(GstPlugin* plugin) {
   using Host = typename Definition::Host;
   const auto defaults = std::make_shared<const Definition>();
-  return register_class(
-      plugin, {Definition::kAbout, Definition::properties() + Host::properties(), Host::template_caps(*defaults, GST_PAD_SINK),
-               Host::template_caps(*defaults, GST_PAD_SRC), defaults,
-               [](const Settings& from) -> std::shared_ptr<Settings> {
-                 return std::make_shared<Definition>(static_cast<const Definition&>(from));
-               },
-               [](Element::Parts parts) -> std::unique_ptr<Element> { return std::make_unique<Host>(std::move(parts)); },
-               Host::init_class});
+  return register_class(plugin, {Definition::kAbout, Definition::properties() + Host::properties(),
+                                 Host::template_caps(*defaults, GST_PAD_SINK),
+                                 Host::template_caps(*defaults, GST_PAD_SRC), defaults,
+                                 [](const Settings& from) -> std::shared_ptr<Settings> {
+                                   return std::make_shared<Definition>(static_cast<const Definition&>(from));
+                                 },
+                                 [](Element::Parts parts) -> std::unique_ptr<Element> {
+                                   return std::make_unique<Host>(std::move(parts));
+                                 },
+                                 Host::init_class});
 }
 
 /// A static one of these, in an element's file, is all that adds it to the plugin.

@@ -50,7 +50,8 @@ void init_instance(GTypeInstance* object, gpointer klass) noexcept {
 }
 
 void init_class(gpointer klass, gpointer data) noexcept {
-  const ElementClass& description = *(static_cast<Class*>(klass)->description = static_cast<ElementClass*>(data));
+  const ElementClass& description =
+      *(static_cast<Class*>(klass)->description = static_cast<ElementClass*>(data));
 
   GObjectClass* object = G_OBJECT_CLASS(klass);
   object->set_property = set_property;
@@ -65,8 +66,10 @@ void init_class(gpointer klass, gpointer data) noexcept {
   const About& about = description.about;
   gst_element_class_set_static_metadata(element, about.title, about.classification, about.description,
                                         "The gst-hipcv authors");
-  gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, description.sink_caps.get()));
-  gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, description.source_caps.get()));
+  gst_element_class_add_pad_template(
+      element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, description.sink_caps.get()));
+  gst_element_class_add_pad_template(
+      element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, description.source_caps.get()));
 
   GstBaseTransformClass* transform = GST_BASE_TRANSFORM_CLASS(klass);
   transform->start = Callback<&Element::start>::call;
@@ -85,7 +88,8 @@ void init_class(gpointer klass, gpointer data) noexcept {
 Element& Element::of(gpointer instance) { return *static_cast<Instance*>(instance)->element; }
 
 const GstBaseTransformClass& Element::parent_class() {
-  static const auto* const klass = static_cast<GstBaseTransformClass*>(g_type_class_ref(GST_TYPE_BASE_TRANSFORM));
+  static const auto* const klass =
+      static_cast<GstBaseTransformClass*>(g_type_class_ref(GST_TYPE_BASE_TRANSFORM));
   return *klass;
 }
 

@@ -11,9 +11,10 @@ namespace {
 constexpr int kMostThreads = 1024;
 
 GType backend_type() {
-  return enum_type("GstHipCvBackend", {{"auto", "Wherever it should be faster; a frame on the GPU stays there"},
-                                       {"host", "SIMD kernels on the processor"},
-                                       {"hip", "HIP kernels on the GPU"}});
+  return enum_type("GstHipCvBackend",
+                   {{"auto", "Wherever it should be faster; a frame on the GPU stays there"},
+                    {"host", "SIMD kernels on the processor"},
+                    {"hip", "HIP kernels on the GPU"}});
 }
 
 }  // namespace
@@ -23,18 +24,21 @@ Filter::Filter(Parts parts) : Element(std::move(parts)) { gst_base_transform_set
 Properties Filter::properties() {
   return {choice("backend", &Operator::backend, backend_type(), "Where the kernels run"),
           number("device-id", &Operator::device_id, 0, G_MAXINT, "Which GPU backend=hip uses"),
-          number("n-threads", &Operator::threads, 0, kMostThreads, "Most host threads to use (0: by the frame's size)")};
+          number("n-threads", &Operator::threads, 0, kMostThreads,
+                 "Most host threads to use (0: by the frame's size)")};
 }
 
 Owned<GstCaps> Filter::template_caps(const Operator& defaults, GstPadDirection direction) {
-  return direction == GST_PAD_SRC && defaults.tensor_layout({}) ? tensor_caps() : video_caps(defaults.formats());
+  return direction == GST_PAD_SRC && defaults.tensor_layout({}) ? tensor_caps()
+                                                                : video_caps(defaults.formats());
 }
 
 void Filter::init_class(GstBaseTransformClass* klass) {
   g_object_class_install_property(
       G_OBJECT_CLASS(klass), kFirstReading,
-      g_param_spec_enum("active-backend", "active-backend", "Where the kernels really run (auto: no stream yet)", backend_type(),
-                        0, static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
+      g_param_spec_enum("active-backend", "active-backend",
+                        "Where the kernels really run (auto: no stream yet)", backend_type(), 0,
+                        static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
   klass->transform_caps = Callback<&Filter::other_caps, nullptr>::call;
   klass->fixate_caps = Callback<&Filter::fixate, nullptr>::call;
   klass->set_caps = Callback<&Filter::set_caps>::call;
@@ -47,7 +51,9 @@ void Filter::init_class(GstBaseTransformClass* klass) {
   klass->transform = Callback<&Filter::transform, GST_FLOW_ERROR>::call;
 }
 
-void Filter::read(guint /*id*/, GValue* value) const { g_value_set_enum(value, static_cast<int>(active_backend_.load())); }
+void Filter::read(guint /*id*/, GValue* value) const {
+  g_value_set_enum(value, static_cast<int>(active_backend_.load()));
+}
 
 void Filter::reset() {
   plan_.reset();
@@ -59,7 +65,8 @@ void Filter::reset() {
 
 GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
   Owned<GstCaps> others = transform_caps(*op(), direction, caps);
-  return filter != nullptr ? gst_caps_intersect_full(filter, others.get(), GST_CAPS_INTERSECT_FIRST) : others.release();
+  return filter != nullptr ? gst_caps_intersect_full(filter, others.get(), GST_CAPS_INTERSECT_FIRST)
+                           : others.release();
 }
 
 GstCaps* Filter::fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candidates) {
@@ -76,16 +83,20 @@ bool Filter::set_caps(GstCaps* in, GstCaps* out) {
 
 Result<Owned<GstCaps>> Filter::output_that_downstream_takes(const Operator& next, GstCaps* in) const {
   const Owned<GstCaps> possible = transform_caps(next, GST_PAD_SINK, in);
-  if (gst_caps_is_empty(possible.get())) return fail("the new settings cannot work on ", Owned<gchar>(gst_caps_to_string(in)).get());
+  if (gst_caps_is_empty(possible.get()))
+    return fail("the new settings cannot work on ", Owned<gchar>(gst_caps_to_string(in)).get());
   const Owned<GstCaps> offered(gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(base()), possible.get()));
-  const Owned<GstCaps> taken(gst_caps_intersect_full(offered.get(), possible.get(), GST_CAPS_INTERSECT_FIRST));
+  const Owned<GstCaps> taken(
+      gst_caps_intersect_full(offered.get(), possible.get(), GST_CAPS_INTERSECT_FIRST));
   if (gst_caps_is_empty(taken.get())) {
-    return fail("the new settings give ", Owned<gchar>(gst_caps_to_string(possible.get())).get(), ", which downstream does not take");
+    return fail("the new settings give ", Owned<gchar>(gst_caps_to_string(possible.get())).get(),
+                ", which downstream does not take");
   }
   return fixate_caps(next, in, taken.get());
 }
 
-Result<std::unique_ptr<Plan>> Filter::make_plan(const std::shared_ptr<const Operator>& next, const GstCaps* in, const GstCaps* out) {
+Result<std::unique_ptr<Plan>> Filter::make_plan(const std::shared_ptr<const Operator>& next,
+                                                const GstCaps* in, const GstCaps* out) {
   const Result<DeviceRunner*> runner = runner_for(*next, nullptr);
   HIPCV_TRY(runner);
   return Plan::make(next, in, out, *runner != nullptr ? &(*runner)->stream() : nullptr);
@@ -100,17 +111,18 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   const Owned<GstCaps> out(gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(base())));
   const Size size = plan_->in().layout.size();
   const bool same_input = in && out && gst_caps_is_equal(in.get(), caps);
-  const bool same_rule = next->caps_rule() == plan_->op().caps_rule() && next->tensor_layout(size) == plan_->op().tensor_layout(size);
-  const Result<Owned<GstCaps>> next_out =
-      same_input && same_rule ? Owned<GstCaps>(gst_caps_ref(out.get())) : output_that_downstream_takes(*next, caps);
+  const bool same_rule = next->caps_rule() == plan_->op().caps_rule() &&
+                         next->tensor_layout(size) == plan_->op().tensor_layout(size);
+  const Result<Owned<GstCaps>> next_out = same_input && same_rule ? Owned<GstCaps>(gst_caps_ref(out.get()))
+                                                                  : output_that_downstream_takes(*next, caps);
   HIPCV_TRY(next_out);
   Result<std::unique_ptr<Plan>> plan = make_plan(next, caps, next_out->get());
   HIPCV_TRY(plan);
 
-  // GstBaseTransform renegotiates before it asks for this frame's output, and calls set_caps() if caps change.
-  // They may not, so the plan goes in now wherever it fits the caps as they are.
-  const bool reallocates = (*plan)->is_identity() != plan_->is_identity() || next->backend != plan_->op().backend ||
-                           next->device_id != plan_->op().device_id;
+  // GstBaseTransform renegotiates before it asks for this frame's output, and calls set_caps() if caps
+  // change. They may not, so the plan goes in now wherever it fits the caps as they are.
+  const bool reallocates = (*plan)->is_identity() != plan_->is_identity() ||
+                           next->backend != plan_->op().backend || next->device_id != plan_->op().device_id;
   if (same_input && gst_caps_is_equal(out.get(), next_out->get())) install(std::move(*plan));
   if (reallocates || !same_rule) gst_base_transform_reconfigure_src(base());
   if (reallocates) gst_base_transform_reconfigure_sink(base());
@@ -131,7 +143,8 @@ bool Filter::sink_event(GstEvent* event) {
 
 bool Filter::source_event(GstEvent* event) {
   Point pointer;
-  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION && gst_navigation_event_get_coordinates(event, &pointer.x, &pointer.y)) {
+  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION &&
+      gst_navigation_event_get_coordinates(event, &pointer.x, &pointer.y)) {
     const std::lock_guard lock(pointer_mutex_);
     if (pointer_map_) {
       pointer = (*pointer_map_)(pointer);

@@ -1,4 +1,5 @@
-// The element that hosts an Operator: it negotiates, picks a back end and buffers for each frame, and runs it.
+// The element that hosts an Operator: it negotiates, picks a back end and buffers for each frame, and runs
+// it.
 #pragma once
 
 #include <atomic>
@@ -34,7 +35,8 @@ class Filter final : public Element {
   GstCaps* fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candidates);
   bool set_caps(GstCaps* in, GstCaps* out);
   Result<Owned<GstCaps>> output_that_downstream_takes(const Operator& next, GstCaps* in) const;
-  Result<std::unique_ptr<Plan>> make_plan(const std::shared_ptr<const Operator>& next, const GstCaps* in, const GstCaps* out);
+  Result<std::unique_ptr<Plan>> make_plan(const std::shared_ptr<const Operator>& next, const GstCaps* in,
+                                          const GstCaps* out);
   void install(std::unique_ptr<Plan> plan);
 
   // Allocation

@@ -52,14 +52,16 @@ Result<DeviceRunner*> Filter::runner_for(const Operator& op, GstBuffer* input) {
 void Filter::report_backend(const DeviceRunner* runner) {
   const Backend backend = runner != nullptr ? Backend::hip : Backend::host;
   if (active_backend_.exchange(backend) == backend) return;
-  const std::string where(runner != nullptr ? runner->stream().device().name() : name_of(simd::best_target()));
+  const std::string where(runner != nullptr ? runner->stream().device().name()
+                                            : name_of(simd::best_target()));
   GST_INFO_OBJECT(base(), "running on %s", where.c_str());
   g_object_notify(G_OBJECT(base()), "active-backend");
 }
 
 /// Upstream may use strides that we said we could read, and downstream cannot.
 bool Filter::may_forward(GstBuffer* input) const {
-  return !offered_video_meta_ || pools_.downstream_reads_video_meta() || has_default_layout(input, plan_->in());
+  return !offered_video_meta_ || pools_.downstream_reads_video_meta() ||
+         has_default_layout(input, plan_->in());
 }
 
 /// For the few frames between a change to passthrough and upstream's hearing of it. There is no pool then.
@@ -83,7 +85,8 @@ Status Filter::choose_variant(GstBuffer* input) {
   runner_ = *runner;
   report_backend(runner_);
   if (plan_->is_identity()) return {};
-  const Result<Plan::Variant*> variant = plan_->variant(runner_ != nullptr ? &runner_->stream() : nullptr, plan_->is_interlaced(input));
+  const Result<Plan::Variant*> variant =
+      plan_->variant(runner_ != nullptr ? &runner_->stream() : nullptr, plan_->is_interlaced(input));
   HIPCV_TRY(variant);
   variant_ = *variant;
   return {};
@@ -109,10 +112,12 @@ GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
   });
   if (plan_->op().works_in_place() && may_forward(input)) {
     if (!changes) variant_ = nullptr;
-    if (!changes || (owns_pixels(input) && (runner_ == nullptr || runner_->can_reach(input)))) return forward();
+    if (!changes || (owns_pixels(input) && (runner_ == nullptr || runner_->can_reach(input))))
+      return forward();
   }
 
-  const GstFlowReturn flow = pools_.acquire(base(), plan_->out(), runner_ != nullptr ? &runner_->stream().device() : nullptr, output);
+  const GstFlowReturn flow = pools_.acquire(
+      base(), plan_->out(), runner_ != nullptr ? &runner_->stream().device() : nullptr, output);
   if (flow == GST_FLOW_ERROR) succeeded(fail("no buffer could be had for the output"), Fault::resource);
   if (flow == GST_FLOW_OK) plan_->describe_output(input, *output);
   return flow;
@@ -121,7 +126,9 @@ GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
 GstFlowReturn Filter::transform(GstBuffer* input, GstBuffer* output) {
   if (variant_ == nullptr) return GST_FLOW_OK;
   const Job job{variant_->kernel.get(), variant_->copier.get(), input, output, plan_->in(), plan_->out()};
-  return succeeded(runner_ != nullptr ? runner_->run(job) : run_on_host(job), Fault::resource) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  return succeeded(runner_ != nullptr ? runner_->run(job) : run_on_host(job), Fault::resource)
+             ? GST_FLOW_OK
+             : GST_FLOW_ERROR;
 }
 
 }  // namespace hipcv::gst

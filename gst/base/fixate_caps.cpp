@@ -17,7 +17,8 @@ std::vector<std::string> strings_of(const GstStructure* structure, const char* f
   const GValue* value = gst_structure_get_value(structure, field);
   if (value != nullptr && G_VALUE_HOLDS_STRING(value)) return {g_value_get_string(value)};
   std::vector<std::string> strings;
-  for (guint i = 0; value != nullptr && GST_VALUE_HOLDS_LIST(value) && i < gst_value_list_get_size(value); ++i) {
+  for (guint i = 0; value != nullptr && GST_VALUE_HOLDS_LIST(value) && i < gst_value_list_get_size(value);
+       ++i) {
     const GValue* item = gst_value_list_get_value(value, i);
     if (G_VALUE_HOLDS_STRING(item)) strings.emplace_back(g_value_get_string(item));
   }
@@ -37,7 +38,9 @@ int choose_string(GstStructure* structure, const char* field, const Cost& cost) 
 /// Losing something costs more than any amount of mere change.
 int format_cost(const GstVideoFormatInfo& from, const std::string& name) {
   const GstVideoFormatInfo& to = *gst_video_format_get_info(gst_video_format_from_string(name.c_str()));
-  const auto family = [](const GstVideoFormatInfo& f) { return f.flags & (GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB); };
+  const auto family = [](const GstVideoFormatInfo& f) {
+    return f.flags & (GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB);
+  };
   const auto chroma = [](const GstVideoFormatInfo& f) { return -static_cast<int>(f.w_sub[1] + f.h_sub[1]); };
   const auto cost = [](auto had, auto has, int of_loss) { return had == has ? 0 : has < had ? of_loss : 2; };
   return cost(family(from) != 0, family(to) != 0, 400) +
@@ -70,10 +73,11 @@ void fixate_size(const CapsRule& rule, const Port& in, GstStructure* out) {
   Size fixed;
   if (!rule.prefers_square_pixels && gst_structure_get_int(out, "width", &fixed.width) &&
       gst_structure_get_int(out, "height", &fixed.height)) {
-    gst_util_fraction_multiply(numerator, denominator, in.video.width * fixed.height, in.video.height * fixed.width,
-                               &numerator, &denominator);
+    gst_util_fraction_multiply(numerator, denominator, in.video.width * fixed.height,
+                               in.video.height * fixed.width, &numerator, &denominator);
   }
-  const double shape = in.video.width * in.layout.pixel_aspect / in.video.height / fixate_pixel_aspect(out, numerator, denominator);
+  const double shape = in.video.width * in.layout.pixel_aspect / in.video.height /
+                       fixate_pixel_aspect(out, numerator, denominator);
 
   // The height that a trial settles on may give a width that is out of range, which then limits the height.
   const Owned<GstStructure> trial(gst_structure_copy(out));
@@ -94,9 +98,11 @@ GstVideoInfo defaults_of(const GstStructure* structure) {
 }
 
 /// The defaults depend on the height, so what the input only implied must sometimes be spelled out.
-int fixate_colorimetry(const GstStructure* input, const GstVideoInfo& in, const GstVideoInfo& defaults, GstStructure* out) {
+int fixate_colorimetry(const GstStructure* input, const GstVideoInfo& in, const GstVideoInfo& defaults,
+                       GstStructure* out) {
   GstVideoColorimetry wanted = in.colorimetry;
-  if (GST_VIDEO_INFO_IS_YUV(&in) != GST_VIDEO_INFO_IS_YUV(&defaults) || GST_VIDEO_INFO_IS_RGB(&in) != GST_VIDEO_INFO_IS_RGB(&defaults)) {
+  if (GST_VIDEO_INFO_IS_YUV(&in) != GST_VIDEO_INFO_IS_YUV(&defaults) ||
+      GST_VIDEO_INFO_IS_RGB(&in) != GST_VIDEO_INFO_IS_RGB(&defaults)) {
     wanted.matrix = defaults.colorimetry.matrix;
     wanted.range = defaults.colorimetry.range;
   }
@@ -104,17 +110,21 @@ int fixate_colorimetry(const GstStructure* input, const GstVideoInfo& in, const 
     return choose_string(out, "colorimetry", [&](const std::string& name) {
       GstVideoColorimetry offered{};
       gst_video_colorimetry_from_string(&offered, name.c_str());
-      return check_transfer(wanted, offered) ? static_cast<int>(!gst_video_colorimetry_is_equal(&offered, &wanted)) : 1000;
+      return check_transfer(wanted, offered)
+                 ? static_cast<int>(!gst_video_colorimetry_is_equal(&offered, &wanted))
+                 : 1000;
     });
   }
   const Owned<gchar> name(gst_video_colorimetry_to_string(&wanted));
-  if (name && (gst_structure_has_field(input, "colorimetry") || !gst_video_colorimetry_is_equal(&wanted, &defaults.colorimetry))) {
+  if (name && (gst_structure_has_field(input, "colorimetry") ||
+               !gst_video_colorimetry_is_equal(&wanted, &defaults.colorimetry))) {
     gst_structure_set(out, "colorimetry", G_TYPE_STRING, name.get(), nullptr);
   }
   return 0;
 }
 
-void fixate_siting(const GstStructure* input, const GstVideoInfo& in, const GstVideoInfo& defaults, GstStructure* out) {
+void fixate_siting(const GstStructure* input, const GstVideoInfo& in, const GstVideoInfo& defaults,
+                   GstStructure* out) {
   const Owned<gchar> name(gst_video_chroma_site_to_string(in.chroma_site));
   if (!name || in.finfo->w_sub[1] == 0 || defaults.finfo->w_sub[1] == 0) return;
   if (gst_structure_has_field(out, "chroma-site")) {
@@ -125,10 +135,13 @@ void fixate_siting(const GstStructure* input, const GstVideoInfo& in, const GstV
 }
 
 /// Fixes one candidate, and says how far it is from ideal, most important first.
-std::tuple<int, bool, bool> fixate(const CapsRule& rule, const GstStructure* input, const Port& in, GstStructure* out) {
-  int cost = choose_string(out, "format", [&](const std::string& name) { return format_cost(*in.video.finfo, name); });
+std::tuple<int, bool, bool> fixate(const CapsRule& rule, const GstStructure* input, const Port& in,
+                                   GstStructure* out) {
+  int cost = choose_string(out, "format",
+                           [&](const std::string& name) { return format_cost(*in.video.finfo, name); });
   if (rule.any_size) fixate_size(rule, in, out);
-  if (!gst_structure_has_field(input, kPixelAspect) && gst_structure_has_field(out, kPixelAspect)) fixate_pixel_aspect(out, 1, 1);
+  if (!gst_structure_has_field(input, kPixelAspect) && gst_structure_has_field(out, kPixelAspect))
+    fixate_pixel_aspect(out, 1, 1);
   const GstVideoInfo defaults = defaults_of(out);
   cost += fixate_colorimetry(input, in.video, defaults, out);
   fixate_siting(input, in.video, defaults, out);
@@ -146,7 +159,8 @@ Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCa
   std::tuple<int, bool, bool> lowest;
   for (guint i = 0; i < gst_caps_get_size(candidates); ++i) {
     Owned<GstCaps> candidate(gst_caps_copy_nth(candidates, i));
-    const auto cost = fixate(op.caps_rule(), gst_caps_get_structure(input, 0), *in, gst_caps_get_structure(candidate.get(), 0));
+    const auto cost = fixate(op.caps_rule(), gst_caps_get_structure(input, 0), *in,
+                             gst_caps_get_structure(candidate.get(), 0));
     if (best && cost >= lowest) continue;
     best = std::move(candidate);
     lowest = cost;

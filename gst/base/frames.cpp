@@ -10,14 +10,17 @@ namespace {
 const GstVideoCropMeta* applicable_crop(GstBuffer* buffer, const Layout& layout) {
   const GstVideoCropMeta* crop = gst_buffer_get_video_crop_meta(buffer);
   const bool applies = crop != nullptr && gst_buffer_get_video_meta(buffer) != nullptr &&
-                       crop->width == static_cast<guint>(layout.width) && crop->height == static_cast<guint>(layout.height);
+                       crop->width == static_cast<guint>(layout.width) &&
+                       crop->height == static_cast<guint>(layout.height);
   return applies ? crop : nullptr;
 }
 
-std::ptrdiff_t crop_offset(const GstVideoCropMeta* crop, const Layout& layout, int plane, std::ptrdiff_t stride) {
+std::ptrdiff_t crop_offset(const GstVideoCropMeta* crop, const Layout& layout, int plane,
+                           std::ptrdiff_t stride) {
   if (crop == nullptr) return 0;
   const auto [shift_x, shift_y] = layout.info().subsampling(layout.info().shaping_component(plane));
-  return std::ptrdiff_t{crop->y >> shift_y} * stride + std::ptrdiff_t{crop->x >> shift_x} * layout.plane(plane).pixel_bytes();
+  return std::ptrdiff_t{crop->y >> shift_y} * stride +
+         std::ptrdiff_t{crop->x >> shift_x} * layout.plane(plane).pixel_bytes();
 }
 
 bool fits(const View& shape, std::ptrdiff_t offset, std::ptrdiff_t stride, std::size_t room) {
@@ -30,12 +33,14 @@ Status check_meta(const GstVideoMeta& meta, const GstVideoCropMeta* crop, const 
   const GstVideoInfo& video = port.video;
   const guint64 right = video.width + guint64{crop != nullptr ? crop->x : 0};
   const guint64 bottom = video.height + guint64{crop != nullptr ? crop->y : 0};
-  if (meta.format == video.finfo->format && meta.n_planes == video.finfo->n_planes && right <= meta.width && bottom <= meta.height) {
+  if (meta.format == video.finfo->format && meta.n_planes == video.finfo->n_planes && right <= meta.width &&
+      bottom <= meta.height) {
     return {};
   }
   const GstVideoFormatInfo* format = gst_video_format_get_info(meta.format);
-  return fail("a buffer's video meta describes ", format != nullptr ? format->name : "an unknown format", " at ", meta.width, "x",
-              meta.height, ", but the caps need ", video.finfo->name, " at ", right, "x", bottom);
+  return fail("a buffer's video meta describes ", format != nullptr ? format->name : "an unknown format",
+              " at ", meta.width, "x", meta.height, ", but the caps need ", video.finfo->name, " at ", right,
+              "x", bottom);
 }
 
 }  // namespace
@@ -58,8 +63,8 @@ Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const Port& port) {
   if (meta != nullptr) {
     HIPCV_TRY(check_meta(*meta, crop, port));
   } else if (size < port.buffer_bytes()) {
-    return fail("a buffer has ", size, " bytes, but ", layout.info().name, " at ", layout.width, "x", layout.height, " needs ",
-                port.buffer_bytes());
+    return fail("a buffer has ", size, " bytes, but ", layout.info().name, " at ", layout.width, "x",
+                layout.height, " needs ", port.buffer_bytes());
   }
 
   PlaneOffsets planes;
@@ -70,12 +75,16 @@ Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const Port& port) {
       planes.offsets[p] = shape.row_stride * shape.height * p;
       continue;
     }
-    const std::ptrdiff_t stride = planes.strides[p] = meta != nullptr ? meta->stride[p] : port.video.stride[p];
+    const std::ptrdiff_t stride = planes.strides[p] =
+        meta != nullptr ? meta->stride[p] : port.video.stride[p];
     const gsize start = meta != nullptr ? meta->offset[p] : port.video.offset[p];
-    planes.offsets[p] = static_cast<std::ptrdiff_t>(std::min(start, size)) + crop_offset(crop, layout, p, stride);
-    if ((shape.height > 1 && std::abs(stride) < shape.row_bytes()) || !fits(shape, planes.offsets[p], stride, size)) {
-      return fail("a buffer's video meta puts plane ", p, " (", shape.height, " rows of ", shape.row_bytes(), " bytes) at offset ",
-                  start, " with stride ", stride, ", which does not fit its ", size, " bytes");
+    planes.offsets[p] =
+        static_cast<std::ptrdiff_t>(std::min(start, size)) + crop_offset(crop, layout, p, stride);
+    if ((shape.height > 1 && std::abs(stride) < shape.row_bytes()) ||
+        !fits(shape, planes.offsets[p], stride, size)) {
+      return fail("a buffer's video meta puts plane ", p, " (", shape.height, " rows of ", shape.row_bytes(),
+                  " bytes) at offset ", start, " with stride ", stride, ", which does not fit its ", size,
+                  " bytes");
     }
   }
   return planes;
@@ -85,7 +94,8 @@ bool has_default_layout(GstBuffer* buffer, const Port& port) {
   const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
   if (meta == nullptr) return true;
   const guint planes = port.video.finfo->n_planes;
-  return applicable_crop(buffer, port.layout) == nullptr && std::equal(meta->offset, meta->offset + planes, port.video.offset) &&
+  return applicable_crop(buffer, port.layout) == nullptr &&
+         std::equal(meta->offset, meta->offset + planes, port.video.offset) &&
          std::equal(meta->stride, meta->stride + planes, port.video.stride);
 }
 
@@ -113,7 +123,8 @@ Status HostFrame::map(GstBuffer* buffer, const Port& port, GstMapFlags flags) {
 
 Status HostFrame::map_video(GstBuffer* buffer, const Port& port, GstMapFlags flags) {
   GstVideoFrame mapped;
-  if (!gst_video_frame_map(&mapped, &port.video, buffer, static_cast<GstMapFlags>(int{flags} | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))) {
+  if (!gst_video_frame_map(&mapped, &port.video, buffer,
+                           static_cast<GstMapFlags>(int{flags} | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))) {
     return fail("a frame's memory could not be mapped");
   }
   video_ = mapped;
@@ -121,7 +132,8 @@ Status HostFrame::map_video(GstBuffer* buffer, const Port& port, GstMapFlags fla
   for (int p = 0; p < port.layout.info().planes(); ++p) {
     View& plane = frame_[p] = port.layout.plane(p);
     plane.row_stride = video_.info.stride[p];
-    plane.data = static_cast<std::uint8_t*>(video_.data[p]) + crop_offset(crop, port.layout, p, plane.row_stride);
+    plane.data =
+        static_cast<std::uint8_t*>(video_.data[p]) + crop_offset(crop, port.layout, p, plane.row_stride);
     // With a meta, only the memory in which a plane starts is mapped.
     const GstMapInfo& map = video_.map[p];
     if (video_.meta != nullptr && map.data != nullptr && gst_buffer_n_memory(buffer) > 1 &&

@@ -26,10 +26,11 @@ std::optional<Geometry> read(GstCustomMeta* meta) {
   const GstStructure* fields = gst_custom_meta_get_structure(meta);
   const GValue* matrix = gst_structure_get_value(fields, "matrix");
   Geometry geometry;
-  if (matrix == nullptr || !GST_VALUE_HOLDS_ARRAY(matrix) || gst_value_array_get_size(matrix) != geometry.to_source.m.size() ||
-      !gst_structure_get(fields, "width", G_TYPE_INT, &geometry.size.width, "height", G_TYPE_INT, &geometry.size.height,
-                         "source-width", G_TYPE_INT, &geometry.source.width, "source-height", G_TYPE_INT,
-                         &geometry.source.height, nullptr)) {
+  if (matrix == nullptr || !GST_VALUE_HOLDS_ARRAY(matrix) ||
+      gst_value_array_get_size(matrix) != geometry.to_source.m.size() ||
+      !gst_structure_get(fields, "width", G_TYPE_INT, &geometry.size.width, "height", G_TYPE_INT,
+                         &geometry.size.height, "source-width", G_TYPE_INT, &geometry.source.width,
+                         "source-height", G_TYPE_INT, &geometry.source.height, nullptr)) {
     return std::nullopt;
   }
   std::ranges::copy(read_numbers(matrix), geometry.to_source.m.begin());
@@ -41,8 +42,9 @@ void attach(GstBuffer* buffer, const Geometry& geometry) {
   GValue matrix = G_VALUE_INIT;
   write_numbers(geometry.to_source.m, gst_value_array_init(&matrix, geometry.to_source.m.size()));
   gst_structure_take_value(fields, "matrix", &matrix);
-  gst_structure_set(fields, "width", G_TYPE_INT, geometry.size.width, "height", G_TYPE_INT, geometry.size.height, "source-width",
-                    G_TYPE_INT, geometry.source.width, "source-height", G_TYPE_INT, geometry.source.height, nullptr);
+  gst_structure_set(fields, "width", G_TYPE_INT, geometry.size.width, "height", G_TYPE_INT,
+                    geometry.size.height, "source-width", G_TYPE_INT, geometry.source.width, "source-height",
+                    G_TYPE_INT, geometry.source.height, nullptr);
 }
 
 bool attach_moved(GstBuffer* buffer, const Geometry& before, const Motion& motion) {
@@ -53,7 +55,9 @@ bool attach_moved(GstBuffer* buffer, const Geometry& before, const Motion& motio
 
 /// The scale transform cannot tell of borders, which videoscale adds when the picture's shape would change.
 std::optional<Motion> motion_of(const GstVideoMetaTransform& scale) {
-  const auto shape = [](const GstVideoInfo& v) { return static_cast<double>(v.width) * v.par_n / v.par_d / v.height; };
+  const auto shape = [](const GstVideoInfo& v) {
+    return static_cast<double>(v.width) * v.par_n / v.par_d / v.height;
+  };
   const Size from{scale.in_info->width, scale.in_info->height};
   const Size to{scale.out_info->width, scale.out_info->height};
   const double change = shape(*scale.in_info) / shape(*scale.out_info);
@@ -63,21 +67,25 @@ std::optional<Motion> motion_of(const GstVideoMetaTransform& scale) {
 }
 
 std::optional<Motion> motion_of(GQuark type, gconstpointer data) {
-  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) return motion_of(*static_cast<const GstVideoMetaTransform*>(data));
+  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type))
+    return motion_of(*static_cast<const GstVideoMetaTransform*>(data));
 #if GST_CHECK_VERSION(1, 28, 0)
   if (GST_VIDEO_META_TRANSFORM_IS_MATRIX(type)) {
     const auto& stock = *static_cast<const GstVideoMetaTransformMatrix*>(data);
     Matrix3 inner;
     for (int i = 0; i < 9; ++i) inner.m[i] = stock.matrix[i / 3][i % 3];
-    // Only scales and shifts are trusted as they are. For flips, elements differ on where a pixel's corner is,
-    // so the shift is taken from the rectangles, which the picture fills.
+    // Only scales and shifts are trusted as they are. For flips, elements differ on where a pixel's corner
+    // is, so the shift is taken from the rectangles, which the picture fills.
     const GstVideoRectangle& from = stock.in_rectangle;
     const GstVideoRectangle& to = stock.out_rectangle;
     const bool straight = inner.m[1] == 0 && inner.m[3] == 0;
-    if ((!straight && (inner.m[0] != 0 || inner.m[4] != 0)) || inner.m[6] != 0 || inner.m[7] != 0) return std::nullopt;
+    if ((!straight && (inner.m[0] != 0 || inner.m[4] != 0)) || inner.m[6] != 0 || inner.m[7] != 0)
+      return std::nullopt;
     const auto sign = [&](int i) { return static_cast<double>((inner.m[i] > 0) - (inner.m[i] < 0)); };
-    const Matrix3 turn{{sign(0), sign(1), sign(0) + sign(1) < 0 ? 1.0 : 0.0, sign(3), sign(4), sign(3) + sign(4) < 0 ? 1.0 : 0.0, 0, 0, 1}};
-    const std::optional<Matrix3> to_unit = Matrix3::placing({1, 1}, {from.x, from.y, from.w, from.h}).inverse();
+    const Matrix3 turn{{sign(0), sign(1), sign(0) + sign(1) < 0 ? 1.0 : 0.0, sign(3), sign(4),
+                        sign(3) + sign(4) < 0 ? 1.0 : 0.0, 0, 0, 1}};
+    const std::optional<Matrix3> to_unit =
+        Matrix3::placing({1, 1}, {from.x, from.y, from.w, from.h}).inverse();
     if (!to_unit) return std::nullopt;
     return Motion{Matrix3::placing({1, 1}, {to.x, to.y, to.w, to.h}) * turn * *to_unit,
                   {stock.in_info->width, stock.in_info->height},
@@ -107,7 +115,8 @@ gboolean transform(GstBuffer* output, GstCustomMeta* meta, GstBuffer* /*input*/,
 }  // namespace
 
 void register_geometry_meta() {
-  static std::array<const gchar*, 4> tags{GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR, GST_META_TAG_VIDEO_ORIENTATION_STR, nullptr};
+  static std::array<const gchar*, 4> tags{GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
+                                          GST_META_TAG_VIDEO_ORIENTATION_STR, nullptr};
   meta_info = gst_meta_register_custom(kName, tags.data(), transform, nullptr, nullptr);
 }
 
@@ -115,7 +124,8 @@ bool is_geometry_meta(const GstMeta* meta) { return meta->info == meta_info; }
 
 void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion) {
   const std::optional<Geometry> known = read(gst_buffer_get_custom_meta(input, kName));
-  attach_moved(output, known && known->size == motion.from ? *known : Geometry{{}, motion.from, motion.from}, motion);
+  attach_moved(output, known && known->size == motion.from ? *known : Geometry{{}, motion.from, motion.from},
+               motion);
 }
 
 }  // namespace hipcv::gst

@@ -18,7 +18,8 @@ void register_geometry_meta();
 
 bool is_geometry_meta(const GstMeta* meta);
 
-/// Gives `output` the input's meta, extended by `motion`. With none, or a stale one, the input is the first frame.
+/// Gives `output` the input's meta, extended by `motion`. With none, or a stale one, the input is the first
+/// frame.
 void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion);
 
 }  // namespace hipcv::gst

@@ -40,7 +40,8 @@ GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* pa
   Memory* memory = g_new0(Memory, 1);
   memory->mirror = mirror;
   // Both runtimes align allocations to at least 256 bytes. The bytes around the data are not zeroed.
-  const auto flags = static_cast<GstMemoryFlags>(params->flags & ~(GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED));
+  const auto flags = static_cast<GstMemoryFlags>(
+      params->flags & ~(GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED));
   gst_memory_init(&memory->base, flags, allocator, nullptr, total, params->align, params->prefix, size);
   return &memory->base;
 }
@@ -61,7 +62,9 @@ gpointer map(GstMemory* memory, GstMapInfo* info, gsize /*size*/) noexcept {
   return nullptr;
 }
 
-void unmap(GstMemory* memory, GstMapInfo* info) noexcept { mirror_in(memory).end_host_access(access_of(*info)); }
+void unmap(GstMemory* memory, GstMapInfo* info) noexcept {
+  mirror_in(memory).end_host_access(access_of(*info));
+}
 
 gsize size_from(const GstMemory* memory, gssize offset, gssize size) {
   return size >= 0 ? size : memory->size - std::min<gsize>(offset, memory->size);
@@ -71,7 +74,8 @@ GstMemory* share(GstMemory* memory, gssize offset, gssize size) noexcept {
   GstMemory* parent = memory->parent != nullptr ? memory->parent : memory;
   Memory* part = g_new0(Memory, 1);
   part->mirror = &mirror_in(parent);
-  gst_memory_init(&part->base, static_cast<GstMemoryFlags>(GST_MINI_OBJECT_FLAGS(parent) | GST_MEMORY_FLAG_READONLY),
+  gst_memory_init(&part->base,
+                  static_cast<GstMemoryFlags>(GST_MINI_OBJECT_FLAGS(parent) | GST_MEMORY_FLAG_READONLY),
                   parent->allocator, parent, memory->maxsize, memory->align, memory->offset + offset,
                   size_from(memory, offset, size));
   return &part->base;
@@ -100,12 +104,15 @@ GType allocator_type() {
     allocator->mem_share = share;
     allocator->mem_copy = copy;
   };
-  static const GType type = g_type_register_static_simple(GST_TYPE_ALLOCATOR, "GstHipCvAllocator", sizeof(GstAllocatorClass),
-                                                          kInitClass, sizeof(Allocator), kInit, {});
+  static const GType type =
+      g_type_register_static_simple(GST_TYPE_ALLOCATOR, "GstHipCvAllocator", sizeof(GstAllocatorClass),
+                                    kInitClass, sizeof(Allocator), kInit, {});
   return type;
 }
 
-GstBufferPoolClass* video_pool_class() { return GST_BUFFER_POOL_CLASS(g_type_class_peek(GST_TYPE_VIDEO_BUFFER_POOL)); }
+GstBufferPoolClass* video_pool_class() {
+  return GST_BUFFER_POOL_CLASS(g_type_class_peek(GST_TYPE_VIDEO_BUFFER_POOL));
+}
 
 gboolean configure(GstBufferPool* pool, GstStructure* config) noexcept {
   GstAllocationParams params;
@@ -132,8 +139,9 @@ GType pool_type() {
     GST_BUFFER_POOL_CLASS(klass)->set_config = configure;
     GST_BUFFER_POOL_CLASS(klass)->acquire_buffer = acquire;
   };
-  static const GType type = g_type_register_static_simple(GST_TYPE_VIDEO_BUFFER_POOL, "GstHipCvBufferPool",
-                                                          sizeof(GstVideoBufferPoolClass), kInitClass, sizeof(Pool), nullptr, {});
+  static const GType type =
+      g_type_register_static_simple(GST_TYPE_VIDEO_BUFFER_POOL, "GstHipCvBufferPool",
+                                    sizeof(GstVideoBufferPoolClass), kInitClass, sizeof(Pool), nullptr, {});
   return type;
 }
 

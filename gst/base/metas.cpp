@@ -19,11 +19,13 @@ bool keeps_colors(const FrameChange& change) {
 Fate fate_of(GType api, const FrameChange& change) {
   if (api == GST_VIDEO_CROP_META_API_TYPE) return Fate::drop;  // It has been applied
   Fate fate = Fate::copy;
-  for (const gchar* const* tags = gst_meta_api_type_get_tags(api); tags != nullptr && *tags != nullptr; ++tags) {
+  for (const gchar* const* tags = gst_meta_api_type_get_tags(api); tags != nullptr && *tags != nullptr;
+       ++tags) {
     const std::string_view tag = *tags;
     if (tag == GST_META_TAG_VIDEO_SIZE_STR || tag == GST_META_TAG_VIDEO_ORIENTATION_STR) {
       if (change.motion) fate = Fate::move;
-    } else if (tag == GST_META_TAG_VIDEO_COLORSPACE_STR ? !keeps_colors(change) : tag != GST_META_TAG_VIDEO_STR) {
+    } else if (tag == GST_META_TAG_VIDEO_COLORSPACE_STR ? !keeps_colors(change)
+                                                        : tag != GST_META_TAG_VIDEO_STR) {
       return Fate::drop;
     }
   }
@@ -31,7 +33,8 @@ Fate fate_of(GType api, const FrameChange& change) {
 }
 
 /// Asks a meta that is not ours to follow the pixels, in the ways that this GStreamer has.
-void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const FrameChange& change, const Motion& motion) {
+void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const FrameChange& change,
+                  const Motion& motion) {
   if (change.out.is_tensor()) return;
   GstVideoInfo in = change.in.video;
   GstVideoInfo out = change.out.video;
@@ -41,7 +44,8 @@ void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const Fram
   GstVideoMetaTransformMatrix matrix;
   gst_video_meta_transform_matrix_init(&matrix, &in, &whole_in, &out, &whole_out);
   for (int i = 0; i < 9; ++i) matrix.matrix[i / 3][i % 3] = static_cast<float>(motion.forward.m[i]);
-  if (meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(), &matrix)) return;
+  if (meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(), &matrix))
+    return;
 #endif
   if (motion.forward != Matrix3::placing(motion.from, change.out.layout.bounds())) return;
   GstVideoMetaTransform scale{&in, &out};
@@ -58,8 +62,9 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
     if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
       // By us on every version: GStreamer's own transforms lose params, and boxes at the edge.
       const Region region(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta));
-      const std::optional<Rect> box =
-          change.motion ? map_box(region.box(), change.motion->forward, change.motion->from, change.motion->to) : region.box();
+      const std::optional<Rect> box = change.motion ? map_box(region.box(), change.motion->forward,
+                                                              change.motion->from, change.motion->to)
+                                                    : region.box();
       if (box) region.copy_to(output, *box);
     } else if (!change.motion || fate == Fate::copy) {
       GstMetaTransformCopy whole{FALSE, 0, static_cast<gsize>(-1)};

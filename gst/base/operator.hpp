@@ -40,7 +40,9 @@ class Operator : public Settings {
   virtual bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const { return false; }
 
   /// Where a point of the input goes, if pixels move. Boxes, metas and pointer events follow it.
-  virtual std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& /*out*/) const { return std::nullopt; }
+  virtual std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& /*out*/) const {
+    return std::nullopt;
+  }
 
   /// Whether the kernel takes one frame as both input and output.
   virtual bool works_in_place() const { return false; }
@@ -49,7 +51,9 @@ class Operator : public Settings {
 
   /// Gives a kernel from plan() whatever it needs from this frame's metas.
   /// An operator that works in place returns false if it would change nothing.
-  virtual bool begin_frame(Kernel& /*kernel*/, GstBuffer* /*input*/, const Warn& /*warn*/) const { return true; }
+  virtual bool begin_frame(Kernel& /*kernel*/, GstBuffer* /*input*/, const Warn& /*warn*/) const {
+    return true;
+  }
 
   /// Sees each event on its way downstream, and returns it or its replacement. It is called on the latest
   /// settings, and may keep what it learns by updating them.

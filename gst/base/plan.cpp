@@ -12,8 +12,8 @@ Layout with_fields(Layout layout, bool interlaced) {
 
 }  // namespace
 
-Result<std::unique_ptr<Plan>> Plan::make(std::shared_ptr<const Operator> op, const GstCaps* in, const GstCaps* out,
-                                         gpu::Stream* stream) {
+Result<std::unique_ptr<Plan>> Plan::make(std::shared_ptr<const Operator> op, const GstCaps* in,
+                                         const GstCaps* out, gpu::Stream* stream) {
   auto plan = std::make_unique<Plan>();
   const Result<Port> input = video_port(in);
   HIPCV_TRY(input);
@@ -56,12 +56,15 @@ Result<Plan::Variant*> Plan::variant(gpu::Stream* stream, bool interlaced) {
 }
 
 void Plan::describe_output(GstBuffer* input, GstBuffer* output) const {
-  gst_buffer_copy_into(output, input, static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0, -1);
+  gst_buffer_copy_into(output, input,
+                       static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0,
+                       -1);
   GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
   const bool interlaced = is_interlaced(input);
   if (interlaced && op_->caps_rule().reverses_rows && in_.layout.height % 2 == 0) {
-    const bool was_top_first = GST_BUFFER_FLAG_IS_SET(input, GST_VIDEO_BUFFER_FLAG_TFF) ||
-                               GST_VIDEO_INFO_FIELD_ORDER(&in_.video) == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
+    const bool was_top_first =
+        GST_BUFFER_FLAG_IS_SET(input, GST_VIDEO_BUFFER_FLAG_TFF) ||
+        GST_VIDEO_INFO_FIELD_ORDER(&in_.video) == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
     GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_TFF);
     if (!was_top_first) GST_BUFFER_FLAG_SET(output, GST_VIDEO_BUFFER_FLAG_TFF);
   }

@@ -22,8 +22,8 @@ class Plan {
   };
 
   /// Plans the variant for `stream` (null for the host) at once, so that whatever is wrong shows now.
-  static Result<std::unique_ptr<Plan>> make(std::shared_ptr<const Operator> op, const GstCaps* in, const GstCaps* out,
-                                            gpu::Stream* stream);
+  static Result<std::unique_ptr<Plan>> make(std::shared_ptr<const Operator> op, const GstCaps* in,
+                                            const GstCaps* out, gpu::Stream* stream);
 
   const Operator& op() const { return *op_; }
   const Port& in() const { return in_; }

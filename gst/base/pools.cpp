@@ -30,7 +30,8 @@ struct PoolOffer {
   }
 };
 
-bool configure(GstBufferPool* pool, GstCaps* caps, std::size_t bytes, guint min_buffers, GstAllocator* allocator) {
+bool configure(GstBufferPool* pool, GstCaps* caps, std::size_t bytes, guint min_buffers,
+               GstAllocator* allocator) {
   GstStructure* config = gst_buffer_pool_get_config(pool);
   const GstAllocationParams params = aligned_params();
   gst_buffer_pool_config_set_params(config, caps, bytes, min_buffers, 0);
@@ -49,7 +50,8 @@ bool propose_pool(GstQuery* query, gpu::Device* device, GstQuery* downstream) {
 
   Owned<GstBufferPool> pool;
   if (needs_pool) {
-    pool = device != nullptr ? make_mirror_video_pool(*device) : Owned<GstBufferPool>(gst_video_buffer_pool_new());
+    pool = device != nullptr ? make_mirror_video_pool(*device)
+                             : Owned<GstBufferPool>(gst_video_buffer_pool_new());
     if (!configure(pool.get(), caps, video.size, 0, nullptr)) return false;
   }
   const GstAllocationParams params = aligned_params();
@@ -64,7 +66,8 @@ void OutputPools::decide(GstQuery* query, const Port& port) {
   GstCaps* caps = nullptr;
   gst_query_parse_allocation(query, &caps, nullptr);
   caps_.reset(gst_caps_ref(caps));
-  downstream_reads_video_meta_ = !port.is_tensor() && gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+  downstream_reads_video_meta_ =
+      !port.is_tensor() && gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
 
   PoolOffer offer(query);
   min_buffers_ = offer.min_buffers;
@@ -87,12 +90,14 @@ void OutputPools::decide(GstQuery* query, const Port& port) {
   }
 }
 
-GstFlowReturn OutputPools::acquire(GstBaseTransform* base, const Port& port, gpu::Device* device, GstBuffer** buffer) {
+GstFlowReturn OutputPools::acquire(GstBaseTransform* base, const Port& port, gpu::Device* device,
+                                   GstBuffer** buffer) {
   if (device != nullptr && device != device_) {
     if (device_pool_) gst_buffer_pool_set_active(device_pool_.get(), FALSE);
     device_ = device;
     device_pool_.reset(gst_buffer_pool_new());
-    configure(device_pool_.get(), caps_.get(), port.buffer_bytes(), min_buffers_, make_mirror_allocator(*device).get());
+    configure(device_pool_.get(), caps_.get(), port.buffer_bytes(), min_buffers_,
+              make_mirror_allocator(*device).get());
   }
   const Owned<GstBufferPool> negotiated(gst_base_transform_get_buffer_pool(base));
   GstBufferPool* pool = device != nullptr ? device_pool_.get() : negotiated.get();

@@ -23,7 +23,9 @@ GType enum_type(const char* name, Choices choices) {
 std::string doubt_about_drawing(std::initializer_list<std::pair<const char*, Argb>> colors) {
   for (const auto& [name, color] : colors) {
     if (color.value == 0 || color.alpha() != 0) continue;
-    return fail(name, " has an alpha of 0, so it will not show. Colours are 0xAARRGGBB: try 0x", std::hex, color.value | kOpaqueBlack.value).message;
+    return fail(name, " has an alpha of 0, so it will not show. Colours are 0xAARRGGBB: try 0x", std::hex,
+                color.value | kOpaqueBlack.value)
+        .message;
   }
   return {};
 }

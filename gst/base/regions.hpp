@@ -37,7 +37,8 @@ class Region {
 template <class Visit>
 void for_each_region(GstBuffer* buffer, const Visit& visit) {
   gpointer state = nullptr;
-  while (GstMeta* meta = gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+  while (GstMeta* meta =
+             gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
     visit(Region(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta)));
   }
 }

@@ -24,7 +24,8 @@ bool transpose(const GstStructure* from, GstStructure* to, GstPadDirection direc
     gst_structure_remove_field(to, "pixel-aspect-ratio");
   }
 
-  const Owned<GstStructure> progressive(gst_structure_new("video/x-raw", "interlace-mode", G_TYPE_STRING, "progressive", nullptr));
+  const Owned<GstStructure> progressive(
+      gst_structure_new("video/x-raw", "interlace-mode", G_TYPE_STRING, "progressive", nullptr));
   if (direction == GST_PAD_SRC || gst_structure_has_field(from, "interlace-mode")) {
     copy_field(progressive.get(), "interlace-mode", to, "interlace-mode");
   }
@@ -38,7 +39,8 @@ void reverse_rows(GstStructure* structure) {
     gst_structure_remove_field(structure, "field-order");
   } else if (height % 2 == 0 && gst_video_field_order_from_string(order) != GST_VIDEO_FIELD_ORDER_UNKNOWN) {
     const bool top_first = gst_video_field_order_from_string(order) == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
-    gst_structure_set(structure, "field-order", G_TYPE_STRING, top_first ? "bottom-field-first" : "top-field-first", nullptr);
+    gst_structure_set(structure, "field-order", G_TYPE_STRING,
+                      top_first ? "bottom-field-first" : "top-field-first", nullptr);
   }
 }
 
@@ -57,13 +59,15 @@ Owned<GstStructure> widened(const CapsRule& rule, const GstStructure* from) {
 }
 
 Owned<GstStructure> across_tensor(const Operator& op, GstPadDirection direction, const GstStructure* from) {
-  Owned<GstStructure> to(direction == GST_PAD_SRC ? gst_structure_new_empty("video/x-raw")
-                                                  : gst_structure_copy(gst_caps_get_structure(tensor_caps().get(), 0)));
+  Owned<GstStructure> to(direction == GST_PAD_SRC
+                             ? gst_structure_new_empty("video/x-raw")
+                             : gst_structure_copy(gst_caps_get_structure(tensor_caps().get(), 0)));
   if (gst_structure_has_field(from, "framerate")) copy_field(from, "framerate", to.get(), "framerate");
   Size size;
   gst_structure_get_int(from, "width", &size.width);
   gst_structure_get_int(from, "height", &size.height);
-  if (const std::optional tensor = op.tensor_layout(size); tensor && direction == GST_PAD_SINK) describe_tensor(*tensor, to.get());
+  if (const std::optional tensor = op.tensor_layout(size); tensor && direction == GST_PAD_SINK)
+    describe_tensor(*tensor, to.get());
   return to;
 }
 
@@ -77,14 +81,17 @@ Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, con
   for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
     const GstStructure* from = gst_caps_get_structure(caps, i);
     const GstCapsFeatures* features = gst_caps_get_features(caps, i);
-    Owned<GstStructure> to = makes_tensors ? across_tensor(op, direction, from) : other_video(rule, direction, from);
+    Owned<GstStructure> to =
+        makes_tensors ? across_tensor(op, direction, from) : other_video(rule, direction, from);
     if (!to) continue;
-    wider = gst_caps_merge_structure_full(wider, widened(rule, to.get()).release(), gst_caps_features_copy(features));
+    wider = gst_caps_merge_structure_full(wider, widened(rule, to.get()).release(),
+                                          gst_caps_features_copy(features));
     closest = gst_caps_merge_structure_full(closest, to.release(), gst_caps_features_copy(features));
   }
   // What needs no conversion comes first, so that neighbours choose it when they can.
   const Owned<GstCaps> all(gst_caps_merge(closest, wider));
-  const Owned<GstCaps> supported = makes_tensors && direction == GST_PAD_SINK ? tensor_caps() : video_caps(op.formats());
+  const Owned<GstCaps> supported =
+      makes_tensors && direction == GST_PAD_SINK ? tensor_caps() : video_caps(op.formats());
   return Owned<GstCaps>(gst_caps_intersect_full(all.get(), supported.get(), GST_CAPS_INTERSECT_FIRST));
 }
 

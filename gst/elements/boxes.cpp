@@ -7,8 +7,18 @@
 namespace hipcv::gst {
 namespace {
 
-constexpr std::array<Argb, 12> kPalette{{{0xffff3b30}, {0xff34e05a}, {0xff2f8cff}, {0xffffd60a}, {0xffff2dd2}, {0xff22e5ee},
-                                         {0xffff9500}, {0xffa970ff}, {0xffb8f53d}, {0xffff8fa3}, {0xff00b894}, {0xffffffff}}};
+constexpr std::array<Argb, 12> kPalette{{{0xffff3b30},
+                                         {0xff34e05a},
+                                         {0xff2f8cff},
+                                         {0xffffd60a},
+                                         {0xffff2dd2},
+                                         {0xff22e5ee},
+                                         {0xffff9500},
+                                         {0xffa970ff},
+                                         {0xffb8f53d},
+                                         {0xffff8fa3},
+                                         {0xff00b894},
+                                         {0xffffffff}}};
 
 /// A `draw` field, which gst-launch and bindings may have given any integer type. 32 bits of it are kept.
 template <class Integer>
@@ -16,7 +26,9 @@ Integer drawn_with(const GstStructure* draw, const char* field, Integer usual) {
   const GValue* given = draw != nullptr ? gst_structure_get_value(draw, field) : nullptr;
   GValue number = G_VALUE_INIT;
   g_value_init(&number, G_TYPE_INT64);
-  return given != nullptr && g_value_transform(given, &number) ? static_cast<Integer>(g_value_get_int64(&number)) : usual;
+  return given != nullptr && g_value_transform(given, &number)
+             ? static_cast<Integer>(g_value_get_int64(&number))
+             : usual;
 }
 
 struct Boxes final : Operator {
@@ -35,10 +47,13 @@ struct Boxes final : Operator {
             number("thickness", &Boxes::thickness, boxes::kSolid, kMaxFrameSide,
                    "The outline's width in pixels (0: none; -1: fill the box with its colour)"),
             text("roi-label", &Boxes::roi_label, "Draw only detections with this label (unset or *: all)"),
-            number("min-confidence", &Boxes::min_confidence, 0, 1, "Skip detections that are less sure than this")};
+            number("min-confidence", &Boxes::min_confidence, 0, 1,
+                   "Skip detections that are less sure than this")};
   }
 
-  std::string doubt() const override { return doubt_about_drawing({{"color", outline}, {"fill-color", fill}}); }
+  std::string doubt() const override {
+    return doubt_about_drawing({{"color", outline}, {"fill-color", fill}});
+  }
   FormatList formats() const override { return boxes::kFormats; }
   bool works_in_place() const override { return true; }
 
@@ -51,8 +66,10 @@ struct Boxes final : Operator {
   boxes::Box box_of(const Region& region) const {
     const GstStructure* draw = region.param("draw");
     const Argb chosen{drawn_with(draw, "color", outline.value)};
-    return {region.box(), chosen.value != 0 ? chosen : kPalette[g_str_hash(region.label()) % kPalette.size()],
-            {drawn_with(draw, "fill-color", fill.value)}, std::min(drawn_with(draw, "thickness", thickness), kMaxFrameSide)};
+    return {region.box(),
+            chosen.value != 0 ? chosen : kPalette[g_str_hash(region.label()) % kPalette.size()],
+            {drawn_with(draw, "fill-color", fill.value)},
+            std::min(drawn_with(draw, "thickness", thickness), kMaxFrameSide)};
   }
 
   bool begin_frame(Kernel& kernel, GstBuffer* input, const Warn& warn) const override {

@@ -11,9 +11,11 @@ struct Convert final : Operator, convert::Params {
                                 "Converts between pixel formats, colour matrices and ranges"};
 
   static Properties properties() {
-    const GType chroma = enum_type("GstHipCvChromaInterpolation", {{"nearest", "Repeat it going up, average it going down"},
-                                                                   {"linear", "Interpolate it from where it is sited"}});
-    return {choice("chroma-interpolation", &Params::chroma_interpolation, chroma, "How subsampled chroma changes size")};
+    const GType chroma =
+        enum_type("GstHipCvChromaInterpolation", {{"nearest", "Repeat it going up, average it going down"},
+                                                  {"linear", "Interpolate it from where it is sited"}});
+    return {choice("chroma-interpolation", &Params::chroma_interpolation, chroma,
+                   "How subsampled chroma changes size")};
   }
 
   FormatList formats() const override { return convert::kFormats; }

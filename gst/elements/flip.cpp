@@ -21,8 +21,12 @@ constexpr std::array<flip::Params, 8> kMoves{{
 }};
 
 struct Flip final : Operator {
-  static constexpr About kAbout{"hipcvflip", "GstHipCvFlip", "Flip", "Filter/Effect/Video",
-                                "Flips video, or turns it by quarters; boxes follow", gst_video_direction_get_type};
+  static constexpr About kAbout{"hipcvflip",
+                                "GstHipCvFlip",
+                                "Flip",
+                                "Filter/Effect/Video",
+                                "Flips video, or turns it by quarters; boxes follow",
+                                gst_video_direction_get_type};
 
   Direction direction = GST_VIDEO_ORIENTATION_IDENTITY;
   Direction global_tag = GST_VIDEO_ORIENTATION_IDENTITY;
@@ -34,7 +38,8 @@ struct Flip final : Operator {
   }
 
   flip::Params move() const {
-    const Direction chosen = direction == GST_VIDEO_ORIENTATION_AUTO ? stream_tag.value_or(global_tag) : direction;
+    const Direction chosen =
+        direction == GST_VIDEO_ORIENTATION_AUTO ? stream_tag.value_or(global_tag) : direction;
     return chosen < GST_VIDEO_ORIENTATION_AUTO ? kMoves[chosen] : flip::Params{};
   }
 
@@ -44,8 +49,12 @@ struct Flip final : Operator {
   }
 
   FormatList formats() const override { return flip::kFormats; }
-  CapsRule caps_rule() const override { return {.transposes = move().transposes, .reverses_rows = move().reverses_rows}; }
-  bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const override { return move() == flip::Params{}; }
+  CapsRule caps_rule() const override {
+    return {.transposes = move().transposes, .reverses_rows = move().reverses_rows};
+  }
+  bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const override {
+    return move() == flip::Params{};
+  }
 
   std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& out) const override {
     return flip::geometry(move(), out.size());
@@ -65,8 +74,10 @@ struct Flip final : Operator {
     if (tags == nullptr || !gst_video_orientation_from_tag(tags, &tagged)) return event;
 
     const bool is_global = gst_tag_list_get_scope(tags) == GST_TAG_SCOPE_GLOBAL;
-    if (is_global && global_tag != tagged) settings.update([&](Settings& next) { static_cast<Flip&>(next).global_tag = tagged; });
-    if (!is_global && stream_tag != tagged) settings.update([&](Settings& next) { static_cast<Flip&>(next).stream_tag = tagged; });
+    if (is_global && global_tag != tagged)
+      settings.update([&](Settings& next) { static_cast<Flip&>(next).global_tag = tagged; });
+    if (!is_global && stream_tag != tagged)
+      settings.update([&](Settings& next) { static_cast<Flip&>(next).stream_tag = tagged; });
     if (direction != GST_VIDEO_ORIENTATION_AUTO) return event;
 
     // The picture will be upright, and must not be turned again.

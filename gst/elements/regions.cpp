@@ -1,4 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<40,30,100,80, 200,90,60,60>" label=car ! hipcvboxes ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<40,30,100,80, 200,90,60,60>" label=car ! hipcvboxes !
+// fakesink
 #include "gst/base/regions.hpp"
 
 #include <algorithm>
@@ -24,15 +25,19 @@ struct Regions final : Annotation {
   }
 
   Status check() const override {
-    if (boxes.size() % kNumbersInABox != 0) return fail("boxes has ", boxes.size(), " numbers, but each box needs four: x,y,w,h");
+    if (boxes.size() % kNumbersInABox != 0)
+      return fail("boxes has ", boxes.size(), " numbers, but each box needs four: x,y,w,h");
     if (boxes.size() > kNumbersInABox * kMaxRegions) {
       return fail("boxes lists ", boxes.size() / kNumbersInABox, " boxes, and the limit is ", kMaxRegions);
     }
     for (std::size_t i = 0; i < boxes.size(); ++i) {
       const std::size_t box = i / kNumbersInABox + 1;
-      if (!std::isfinite(boxes[i])) return fail("box ", box, " of boxes holds something that is not a number");
-      if (boxes[i] != std::floor(boxes[i])) return fail("box ", box, " of boxes holds ", boxes[i], ", but boxes are in whole pixels");
-      if (i % kNumbersInABox >= 2 && boxes[i] < 0) return fail("box ", box, " of boxes has a negative width or height");
+      if (!std::isfinite(boxes[i]))
+        return fail("box ", box, " of boxes holds something that is not a number");
+      if (boxes[i] != std::floor(boxes[i]))
+        return fail("box ", box, " of boxes holds ", boxes[i], ", but boxes are in whole pixels");
+      if (i % kNumbersInABox >= 2 && boxes[i] < 0)
+        return fail("box ", box, " of boxes has a negative width or height");
     }
     return {};
   }
@@ -41,7 +46,8 @@ struct Regions final : Annotation {
 
   void annotate(GstBuffer* buffer) const override {
     for (std::size_t i = 0; i < boxes.size(); i += kNumbersInABox) {
-      add_region(buffer, bounded_box(boxes[i], boxes[i + 1], boxes[i + 2], boxes[i + 3]), label, static_cast<int>(i / kNumbersInABox));
+      add_region(buffer, bounded_box(boxes[i], boxes[i + 1], boxes[i + 2], boxes[i + 3]), label,
+                 static_cast<int>(i / kNumbersInABox));
     }
   }
 };

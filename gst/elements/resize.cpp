@@ -1,4 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvresize fit=letterbox ! video/x-raw,format=RGB,width=640,height=640 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvresize fit=letterbox ! video/x-raw,format=RGB,width=640,height=640 !
+// fakesink
 #include "gst/base/filter.hpp"
 #include "gst/elements/resize_properties.hpp"
 

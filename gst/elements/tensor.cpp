@@ -11,16 +11,20 @@ namespace {
 struct Tensor final : Operator, tensor::Params {
   using Params = tensor::Params;
 
-  static constexpr About kAbout{"hipcvtensor", "GstHipCvTensor", "Video to tensor", "Filter/Converter/Video",
-                                "Converts, resizes and normalises each frame into a dense tensor, in one pass"};
+  static constexpr About kAbout{
+      "hipcvtensor", "GstHipCvTensor", "Video to tensor", "Filter/Converter/Video",
+      "Converts, resizes and normalises each frame into a dense tensor, in one pass"};
 
   static Properties properties() {
-    const GType axes = enum_type("GstHipCvTensorLayout", {{"nchw", "Channels first"}, {"nhwc", "Channels last"}});
+    const GType axes =
+        enum_type("GstHipCvTensorLayout", {{"nchw", "Channels first"}, {"nhwc", "Channels last"}});
     const GType type = enum_type("GstHipCvTensorType", {{"float32", "32-bit floats"},
                                                         {"float16", "16-bit floats"},
                                                         {"uint8", "Unsigned bytes"},
                                                         {"int8", "Signed bytes"}});
-    const GType order = enum_type("GstHipCvTensorOrder", {{"rgb", "Red, green, blue"}, {"bgr", "Blue, green, red"}, {"gray", "Luma alone"}});
+    const GType order =
+        enum_type("GstHipCvTensorOrder",
+                  {{"rgb", "Red, green, blue"}, {"bgr", "Blue, green, red"}, {"gray", "Luma alone"}});
     return Properties{
                number("width", &Params::width, 0, kMaxFrameSide, "The tensor's width (0: the input's)"),
                number("height", &Params::height, 0, kMaxFrameSide, "The tensor's height (0: the input's)"),
@@ -32,7 +36,8 @@ struct Tensor final : Operator, tensor::Params {
                       "(0: 1/255 for floats and 1 for integers; int8 then also subtracts 128)"),
                numbers("mean", &Params::mean, "One number, or three in the tensor's channel order"),
                numbers("std", &Params::deviation, "One number, or three in the tensor's channel order"),
-               number("zero-point", &Params::zero_point, -G_MAXFLOAT, G_MAXFLOAT, "Added last, for quantised models")} +
+               number("zero-point", &Params::zero_point, -G_MAXFLOAT, G_MAXFLOAT,
+                      "Added last, for quantised models")} +
            resize_properties();
   }
 

@@ -29,7 +29,8 @@ struct Arguments {
 HIPCV_DEVICE bool touches(const Shape& shape, const Canvas& canvas, const Rect& tile) {
   const auto [shift_x, shift_y] = canvas.subsampling;
   // One row more each way, for the chroma of fields.
-  const Rect pixels{tile.x << shift_x, (tile.y << shift_y) - 1, tile.width << shift_x, (tile.height << shift_y) + 2};
+  const Rect pixels{tile.x << shift_x, (tile.y << shift_y) - 1, tile.width << shift_x,
+                    (tile.height << shift_y) + 2};
   const Rect drawn = intersect(pixels, shape.outer);
   const Rect skipped = intersect(pixels, shape.hole);
   return drawn.width * drawn.height > skipped.width * skipped.height;
@@ -40,8 +41,9 @@ __global__ void __launch_bounds__(kThreads) draw(const Arguments arguments) {
   HIP_DYNAMIC_SHARED(uint4, shared)
   auto* touching = reinterpret_cast<unsigned*>(shared);
   const Layer& layer = arguments.layers[gpu::layer()];
-  const Rect tile = intersect(
-      {layer.area.x + gpu::block_x() * kTile, layer.area.y + gpu::block_y() * kTile, kTile, kTile}, layer.area);
+  const Rect tile =
+      intersect({layer.area.x + gpu::block_x() * kTile, layer.area.y + gpu::block_y() * kTile, kTile, kTile},
+                layer.area);
   if (tile.empty()) return;
   const int thread = gpu::thread_y() * kTile + gpu::thread_x();
   const int x = tile.x + gpu::thread_x();
@@ -100,7 +102,8 @@ class ShapePainter final : public Kernel {
 
 }  // namespace
 
-std::unique_ptr<Kernel> device_kernel(const std::vector<Shape>& shapes, const Layout& layout, gpu::Stream& stream) {
+std::unique_ptr<Kernel> device_kernel(const std::vector<Shape>& shapes, const Layout& layout,
+                                      gpu::Stream& stream) {
   return std::make_unique<ShapePainter>(shapes, layout, stream);
 }
 

@@ -24,7 +24,8 @@ class Brush {
   Brush(const View& plane, const Canvas& canvas, const std::array<std::uint16_t, kMaxComponents>& color)
       : plane_(plane), canvas_(canvas) {
     for (int i = 0; i < kPatternBytes / kSampleBytes; i += plane.channels) {
-      for (int c = 0; c < plane.channels; ++c) stored_[i + c] = static_cast<Sample>(color[c] << canvas.low_padding);
+      for (int c = 0; c < plane.channels; ++c)
+        stored_[i + c] = static_cast<Sample>(color[c] << canvas.low_padding);
     }
   }
 
@@ -50,14 +51,16 @@ class Brush {
   }
 
   HWY_INLINE void fill(std::uint8_t* row, int bytes) const {
-    for_each_vector<kVectorBytes>(bytes, [&](int x, auto extent) HIPCV_INLINE { store(load(kU8, pattern(x)), row + x, extent); });
+    for_each_vector<kVectorBytes>(
+        bytes, [&](int x, auto extent) HIPCV_INLINE { store(load(kU8, pattern(x)), row + x, extent); });
   }
 
   /// blend_pixel(), on vectors.
   HWY_INLINE void blend_run(std::uint8_t* row, int samples, float opacity) const {
     const hn::Rebind<Sample, decltype(kI32)> stored;
     const auto read = [&](const std::uint8_t* from, auto extent) HIPCV_INLINE {
-      return hn::ConvertTo(kF32, hn::ShiftRightSame(hn::PromoteTo(kI32, load(stored, from, extent)), canvas_.low_padding));
+      return hn::ConvertTo(
+          kF32, hn::ShiftRightSame(hn::PromoteTo(kI32, load(stored, from, extent)), canvas_.low_padding));
     };
     const F32 own = hn::Set(kF32, opacity);
     for_each_vector<kLanes<float>>(samples, [&](int x, auto extent) HIPCV_INLINE {
@@ -65,12 +68,14 @@ class Brush {
       F32 share = own;
       if (canvas_.alpha_channel != Canvas::kNoAlpha) {  // A pixel is then one block of lanes
         const F32 alpha = canvas_.alpha_channel == 0 ? hn::Broadcast<0>(below) : hn::Broadcast<3>(below);
-        const auto is_alpha = table<std::int32_t, [](int i) { return i % 4; }>() == hn::Set(kI32, canvas_.alpha_channel);
+        const auto is_alpha =
+            table<std::int32_t, [](int i) { return i % 4; }>() == hn::Set(kI32, canvas_.alpha_channel);
         share = hn::IfThenElse(hn::RebindMask(kF32, is_alpha), own,
                                own / (own + alpha * hn::Set(kF32, kPerLevel) * hn::Set(kF32, 1 - opacity)));
       }
       const I32 blended = hn::NearestInt(below + (read(pattern(x * kSampleBytes), Whole{}) - below) * share);
-      store(hn::DemoteTo(stored, hn::ShiftLeftSame(blended, canvas_.low_padding)), row + x * kSampleBytes, extent);
+      store(hn::DemoteTo(stored, hn::ShiftLeftSame(blended, canvas_.low_padding)), row + x * kSampleBytes,
+            extent);
     });
   }
 
@@ -82,7 +87,8 @@ class Brush {
 /// Calls visit(first, count) for the runs of samples [begin, end) over which `key` stays the same.
 /// It can change only within `reach` samples of one of `edges`, so long runs cost nothing to find.
 template <class Key, class Visit>
-void for_each_run(int begin, int end, const std::array<int, 4>& edges, int reach, const Key& key, const Visit& visit) {
+void for_each_run(int begin, int end, const std::array<int, 4>& edges, int reach, const Key& key,
+                  const Visit& visit) {
   int start = begin;
   int checked = begin;
   for (const int edge : edges) {
@@ -98,16 +104,20 @@ void for_each_run(int begin, int end, const std::array<int, 4>& edges, int reach
 /// Cuts a shape into rectangles of samples that it covers equally.
 template <class Sample>
 void draw(const Shape& shape, int index, const View& plane, const Canvas& canvas, Rows rows) {
-  const Rect area = intersect(canvas.samples_under(shape.outer), {0, rows.begin, plane.width, rows.end - rows.begin});
+  const Rect area =
+      intersect(canvas.samples_under(shape.outer), {0, rows.begin, plane.width, rows.end - rows.begin});
   if (area.empty()) return;
   const Brush<Sample> brush(plane, canvas, shape.samples[index]);
   const Rect& outer = shape.outer;
   const Rect& hole = shape.hole;
   const auto [shift_x, shift_y] = canvas.subsampling;
-  const std::array across{outer.x >> shift_x, hole.x >> shift_x, hole.right() >> shift_x, outer.right() >> shift_x};
-  const std::array down{outer.y >> shift_y, hole.y >> shift_y, hole.bottom() >> shift_y, outer.bottom() >> shift_y};
+  const std::array across{outer.x >> shift_x, hole.x >> shift_x, hole.right() >> shift_x,
+                          outer.right() >> shift_x};
+  const std::array down{outer.y >> shift_y, hole.y >> shift_y, hole.bottom() >> shift_y,
+                        outer.bottom() >> shift_y};
   const auto row_key = [&](int y) {
-    return std::pair(canvas.rows(y).count_within(outer.y, outer.bottom()), canvas.rows(y).count_within(hole.y, hole.bottom()));
+    return std::pair(canvas.rows(y).count_within(outer.y, outer.bottom()),
+                     canvas.rows(y).count_within(hole.y, hole.bottom()));
   };
   for_each_run(area.y, area.bottom(), down, 2 * shift_y, row_key, [&](int y, int height) {
     const auto covered = [&](int x) { return cover(shape, canvas.columns(x), canvas.rows(y)); };
@@ -126,7 +136,8 @@ class ShapePainter final : public HostKernel {
 
  private:
   void run_band(const Band& band) const noexcept override {
-    const auto draw_shape = layout_.sample_type() == SampleType::u8 ? draw<std::uint8_t> : draw<std::uint16_t>;
+    const auto draw_shape =
+        layout_.sample_type() == SampleType::u8 ? draw<std::uint8_t> : draw<std::uint16_t>;
     for (int p = 0; p < layout_.info().planes(); ++p) {
       const Canvas canvas = Canvas::of(layout_, p);
       const Rows rows = band.rows.in_plane(canvas.subsampling.shift_y);
@@ -138,7 +149,8 @@ class ShapePainter final : public HostKernel {
   Layout layout_;
 };
 
-std::unique_ptr<Kernel> make_painter(const std::vector<Shape>& shapes, const Layout& layout, const Executor& executor) {
+std::unique_ptr<Kernel> make_painter(const std::vector<Shape>& shapes, const Layout& layout,
+                                     const Executor& executor) {
   return std::make_unique<ShapePainter>(shapes, layout, executor);
 }
 
@@ -149,7 +161,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hipcv::boxes {
 
-std::unique_ptr<Kernel> host_kernel(const std::vector<Shape>& shapes, const Layout& layout, const Executor& executor) {
+std::unique_ptr<Kernel> host_kernel(const std::vector<Shape>& shapes, const Layout& layout,
+                                    const Executor& executor) {
   return HIPCV_FOR_TARGET(executor.target, make_painter)(shapes, layout, executor);
 }
 

@@ -3,7 +3,9 @@
 namespace hipcv::boxes {
 namespace {
 
-Rect grown(const Rect& rect, int by) { return {rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by}; }
+Rect grown(const Rect& rect, int by) {
+  return {rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
+}
 
 }  // namespace
 

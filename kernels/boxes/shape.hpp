@@ -26,7 +26,8 @@ struct Pair {
   int second;
 
   constexpr int count_within(int begin, int end) const {
-    return static_cast<int>(first >= begin && first < end) + static_cast<int>(second >= begin && second < end);
+    return static_cast<int>(first >= begin && first < end) +
+           static_cast<int>(second >= begin && second < end);
   }
 };
 
@@ -62,7 +63,8 @@ struct Canvas {
   constexpr Rect samples_under(const Rect& area) const {
     const int x = area.x >> subsampling.shift_x;
     const int y = interlaced ? area.y / 4 * 2 : area.y >> subsampling.shift_y;
-    const int bottom = interlaced ? divide_up(area.bottom(), 4) * 2 : subsampled(area.bottom(), subsampling.shift_y);
+    const int bottom =
+        interlaced ? divide_up(area.bottom(), 4) * 2 : subsampled(area.bottom(), subsampling.shift_y);
     return {x, y, subsampled(area.right(), subsampling.shift_x) - x, bottom - y};
   }
 };
@@ -94,18 +96,22 @@ constexpr int blend(int below, int color, float share) {
 
 /// Blends one pixel of a plane.
 template <class Sample>
-constexpr void blend_pixel(Sample* pixel, int channels, const std::array<std::uint16_t, kMaxComponents>& color,
-                           float opacity, const Canvas& canvas) {
-  const float share = canvas.alpha_channel == Canvas::kNoAlpha ? opacity : share_over(opacity, pixel[canvas.alpha_channel]);
+constexpr void blend_pixel(Sample* pixel, int channels,
+                           const std::array<std::uint16_t, kMaxComponents>& color, float opacity,
+                           const Canvas& canvas) {
+  const float share =
+      canvas.alpha_channel == Canvas::kNoAlpha ? opacity : share_over(opacity, pixel[canvas.alpha_channel]);
   for (int c = 0; c < channels; ++c) {
-    const int blended = blend(pixel[c] >> canvas.low_padding, color[c], c == canvas.alpha_channel ? opacity : share);
+    const int blended =
+        blend(pixel[c] >> canvas.low_padding, color[c], c == canvas.alpha_channel ? opacity : share);
     pixel[c] = static_cast<Sample>(blended << canvas.low_padding);
   }
 }
 
 /// Each kernel draws whatever `shapes` holds when it runs.
-std::unique_ptr<Kernel> host_kernel(const std::vector<Shape>& shapes, const Layout& layout, const Executor& executor);
-HIPCV_DEVICE_FACTORY std::unique_ptr<Kernel> device_kernel(const std::vector<Shape>& shapes, const Layout& layout,
-                                                           gpu::Stream& stream);
+std::unique_ptr<Kernel> host_kernel(const std::vector<Shape>& shapes, const Layout& layout,
+                                    const Executor& executor);
+HIPCV_DEVICE_FACTORY std::unique_ptr<Kernel> device_kernel(const std::vector<Shape>& shapes,
+                                                           const Layout& layout, gpu::Stream& stream);
 
 }  // namespace hipcv::boxes

@@ -59,8 +59,8 @@ HIPCV_DEVICE FullPixels read_full(const Image& image, int y) {
     const auto colors = gpu::deinterleave<3>(read<3 * kPixels>(image.planes[0], y));
     v = {colors[0], colors[1], colors[2], opaque()};
   } else {
-    v = {read<kPixels>(image.planes[0], y), read<kPixels>(image.planes[1], y), read<kPixels>(image.planes[2], y),
-         opaque()};
+    v = {read<kPixels>(image.planes[0], y), read<kPixels>(image.planes[1], y),
+         read<kPixels>(image.planes[2], y), opaque()};
   }
   if (image.side.reversed) v = {v[2], v[1], v[0], v[3]};
   return v;
@@ -183,7 +183,8 @@ __global__ void __launch_bounds__(kThreads) full_to_subsampled(const Arguments a
   HIPCV_UNROLL
   for (int c = 1; c < 3; ++c) {
     out.chroma[c - 1] = Chunk<kPixels / 2>::of([&](int i) {
-      return Mixes ? recipe.mix[c].operator()<2>(sums[0][i], sums[1][i], sums[2][i]) : round_shift(sums[c][i], 2);
+      return Mixes ? recipe.mix[c].operator()<2>(sums[0][i], sums[1][i], sums[2][i])
+                   : round_shift(sums[c][i], 2);
     });
   }
   write_subsampled(arguments.out, out, y);
@@ -207,7 +208,10 @@ class Converter final : public Kernel {
   Converter(const Recipe& recipe, gpu::Stream& stream) : recipe_(recipe), stream_(stream) {}
 
   Status run(const Frame& in, const Frame& out) override {
-    const gpu::Launch shape{recipe_.size, {kThreads * kPixels, 1 << recipe_.out.chroma.shift_y}, {kThreads, 1}, 1,
+    const gpu::Launch shape{recipe_.size,
+                            {kThreads * kPixels, 1 << recipe_.out.chroma.shift_y},
+                            {kThreads, 1},
+                            1,
                             kThreads * kPixels * 4};
     return gpu::launch(stream_, choose_kernel(), shape,
                        Arguments{recipe_, image_of(recipe_.in, in), image_of(recipe_.out, out)});
@@ -236,6 +240,8 @@ class Converter final : public Kernel {
 
 }  // namespace
 
-Planned device_kernel(const Recipe& recipe, gpu::Stream& stream) { return std::make_unique<Converter>(recipe, stream); }
+Planned device_kernel(const Recipe& recipe, gpu::Stream& stream) {
+  return std::make_unique<Converter>(recipe, stream);
+}
 
 }  // namespace hipcv::convert

@@ -23,8 +23,12 @@ struct RowPair {
 // Arithmetic is on 16-bit lanes of (sample - 128) * 256, so that one rounding multiply is a MixRow::term().
 // A vector of bytes gives two of those, its even and its odd pixels, with no shuffle.
 
-HWY_INLINE I16 even_samples(U8 bytes) { return hn::ShiftLeft<8>(hn::BitCast(kI16, bytes ^ hn::Set(kU8, 0x80))); }
-HWY_INLINE I16 odd_samples(U8 bytes) { return hn::BitCast(kI16, bytes ^ hn::Set(kU8, 0x80)) & hn::Set(kI16, -256); }
+HWY_INLINE I16 even_samples(U8 bytes) {
+  return hn::ShiftLeft<8>(hn::BitCast(kI16, bytes ^ hn::Set(kU8, 0x80)));
+}
+HWY_INLINE I16 odd_samples(U8 bytes) {
+  return hn::BitCast(kI16, bytes ^ hn::Set(kU8, 0x80)) & hn::Set(kI16, -256);
+}
 
 struct VectorMixRow {
   std::array<I16, 3> factors;
@@ -33,12 +37,18 @@ struct VectorMixRow {
   HWY_INLINE explicit VectorMixRow(const MixRow& row)
       : factors{set(row.factors[0]), set(row.factors[1]), set(row.factors[2])}, offset(set(row.offset)) {}
 
-  HWY_INLINE I16 term(int component, I16 samples) const { return hn::MulFixedPoint15(samples, factors[component]); }
+  HWY_INLINE I16 term(int component, I16 samples) const {
+    return hn::MulFixedPoint15(samples, factors[component]);
+  }
 
   /// Only this last sum can overflow, and then the result is clipped anyway.
-  static HWY_INLINE I16 finish(I16 first, I16 rest) { return hn::ShiftRight<kSumBits>(hn::SaturatedAdd(first, rest)); }
+  static HWY_INLINE I16 finish(I16 first, I16 rest) {
+    return hn::ShiftRight<kSumBits>(hn::SaturatedAdd(first, rest));
+  }
 
-  HWY_INLINE I16 operator()(I16 a, I16 b, I16 c) const { return finish(term(0, a), term(1, b) + term(2, c) + offset); }
+  HWY_INLINE I16 operator()(I16 a, I16 b, I16 c) const {
+    return finish(term(0, a), term(1, b) + term(2, c) + offset);
+  }
 
   HWY_INLINE U8 operator()(const FullPixels& v) const {
     return narrow_alternating((*this)(even_samples(v[0]), even_samples(v[1]), even_samples(v[2])),
@@ -101,14 +111,17 @@ HWY_INLINE void full_to_subsampled(const Recipe& recipe, const VectorMix& mix, c
   } else {
     unrolled<3>([&](auto c) HIPCV_INLINE { sums[c] = sums[c] + sums[c]; });
   }
-  const auto centered = [&](int c) HIPCV_INLINE { return hn::ShiftLeft<6>(sums[c] - hn::Set(kI16, 4 * 128)); };
+  const auto centered = [&](int c)
+                            HIPCV_INLINE { return hn::ShiftLeft<6>(sums[c] - hn::Set(kI16, 4 * 128)); };
   const auto chroma = [&](int c) HIPCV_INLINE {
-    return Mixes ? mix[c](centered(0), centered(1), centered(2)) : hn::ShiftRight<2>(sums[c] + hn::Set(kI16, 2));
+    return Mixes ? mix[c](centered(0), centered(1), centered(2))
+                 : hn::ShiftRight<2>(sums[c] + hn::Set(kI16, 2));
   };
   write_subsampled(recipe.out, {luma, narrow_alternating(chroma(1), chroma(2))}, rows.out[0], x);
 }
 
-HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& /*mix*/, const RowPair& rows, int x) {
+HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& /*mix*/, const RowPair& rows,
+                                         int x) {
   SubsampledPixels v = read_subsampled(recipe.in, rows.in[0], x);
   if (recipe.out.chroma.shift_y != 0) {
     const SubsampledPixels lower = read_subsampled(recipe.in, rows.in[1], x);
@@ -130,10 +143,12 @@ void convert_vectors(const Recipe& shared_recipe, const RowPair& shared_rows, in
 auto choose_loop(const Recipe& recipe) {
   if (recipe.in.chroma.shift_x != 0) {
     if (recipe.out.chroma.shift_x != 0) return convert_vectors<subsampled_to_subsampled>;
-    return recipe.mixes ? convert_vectors<subsampled_to_full<true>> : convert_vectors<subsampled_to_full<false>>;
+    return recipe.mixes ? convert_vectors<subsampled_to_full<true>>
+                        : convert_vectors<subsampled_to_full<false>>;
   }
   if (recipe.out.chroma.shift_x != 0) {
-    return recipe.mixes ? convert_vectors<full_to_subsampled<true>> : convert_vectors<full_to_subsampled<false>>;
+    return recipe.mixes ? convert_vectors<full_to_subsampled<true>>
+                        : convert_vectors<full_to_subsampled<false>>;
   }
   return recipe.mixes ? convert_vectors<full_to_full<true>> : convert_vectors<full_to_full<false>>;
 }
@@ -150,16 +165,20 @@ class PaddedTail {
 
   /// An odd last pixel gets a twin, so that averaging a pair gives that pixel.
   void fill_from(const Row& from) {
-    for_each_plane(3, [&](int c, std::uint8_t* own, int start, int bytes) { std::memcpy(own, from[c] + start, bytes); });
+    for_each_plane(
+        3, [&](int c, std::uint8_t* own, int start, int bytes) { std::memcpy(own, from[c] + start, bytes); });
     for (int c = 0; c < format_.colors() && pixels_ % 2 != 0; ++c) {
       const auto [plane, offset, step] = format_.components[c];
-      if (format_.subsampling(c).shift_x == 0) planes_[plane][offset + pixels_ * step] = planes_[plane][offset + (pixels_ - 1) * step];
+      if (format_.subsampling(c).shift_x == 0)
+        planes_[plane][offset + pixels_ * step] = planes_[plane][offset + (pixels_ - 1) * step];
     }
   }
 
   /// Only the planes that the first `components` shape.
   void copy_to(const Row& to, int components) {
-    for_each_plane(components, [&](int c, std::uint8_t* own, int start, int bytes) { std::memcpy(to[c] + start, own, bytes); });
+    for_each_plane(components, [&](int c, std::uint8_t* own, int start, int bytes) {
+      std::memcpy(to[c] + start, own, bytes);
+    });
   }
 
  private:
@@ -168,7 +187,8 @@ class PaddedTail {
     for (int c = 0; c < std::min(components, format_.colors()); ++c) {
       const auto [plane, offset, step] = format_.components[c];
       const int shift = format_.subsampling(c).shift_x;
-      if (format_.shaping_component(plane) == c) visit(c, planes_[plane].data(), (x_ >> shift) * step, subsampled(pixels_, shift) * step);
+      if (format_.shaping_component(plane) == c)
+        visit(c, planes_[plane].data(), (x_ >> shift) * step, subsampled(pixels_, shift) * step);
     }
   }
 
@@ -188,7 +208,8 @@ class Converter final : public HostKernel {
  private:
   static Row row_of(const Side& side, const Frame& frame, int y) {
     const int chroma_y = y >> side.chroma.shift_y;
-    return {frame[side.planes[0]].row(y), frame[side.planes[1]].row(chroma_y), frame[side.planes[2]].row(chroma_y)};
+    return {frame[side.planes[0]].row(y), frame[side.planes[1]].row(chroma_y),
+            frame[side.planes[2]].row(chroma_y)};
   }
 
   void run_band(const Band& band) const noexcept override {
@@ -199,7 +220,8 @@ class Converter final : public HostKernel {
     const int second = recipe_.out.chroma.shift_y;
     std::array in_tails{PaddedTail(from_, whole, width - whole), PaddedTail(from_, whole, width - whole)};
     std::array out_tails{PaddedTail(to_, whole, width - whole), PaddedTail(to_, whole, width - whole)};
-    const RowPair tails{{in_tails[0].row(), in_tails[second].row()}, {out_tails[0].row(), out_tails[second].row()}};
+    const RowPair tails{{in_tails[0].row(), in_tails[second].row()},
+                        {out_tails[0].row(), out_tails[second].row()}};
 
     for (int y = band.rows.begin; y < band.rows.end; y += 1 + second) {
       const int lower = std::min(y + second, height - 1);

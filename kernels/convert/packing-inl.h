@@ -77,9 +77,11 @@ HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, st
   return {luma, hn::BitCast(kU8, widened(1) | hn::ShiftLeft<8>(widened(2)))};
 }
 
-HWY_INLINE void write_subsampled(const Side& side, const SubsampledPixels& v, const Row& row, std::ptrdiff_t x) {
+HWY_INLINE void write_subsampled(const Side& side, const SubsampledPixels& v, const Row& row,
+                                 std::ptrdiff_t x) {
   if (side.packing == Packing::packed422) {
-    store_pixels(side.color_last ? std::array{v.chroma, v.luma} : std::array{v.luma, v.chroma}, row[0] + 2 * x);
+    store_pixels(side.color_last ? std::array{v.chroma, v.luma} : std::array{v.luma, v.chroma},
+                 row[0] + 2 * x);
     return;
   }
   store(v.luma, row[0] + x);
@@ -88,7 +90,8 @@ HWY_INLINE void write_subsampled(const Side& side, const SubsampledPixels& v, co
     return;
   }
   const U16 pairs = hn::BitCast(kU16, v.chroma);
-  const U8 halves = narrow(hn::BitCast(kI16, pairs & hn::Set(kU16, 0xff)), hn::BitCast(kI16, hn::ShiftRight<8>(pairs)));
+  const U8 halves =
+      narrow(hn::BitCast(kI16, pairs & hn::Set(kU16, 0xff)), hn::BitCast(kI16, hn::ShiftRight<8>(pairs)));
   const hn::Half<decltype(kU8)> half;
   store(hn::LowerHalf(half, halves), row[1] + x / 2);
   store(hn::UpperHalf(half, halves), row[2] + x / 2);

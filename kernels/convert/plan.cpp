@@ -38,17 +38,21 @@ bool is_direct(const Params& params, const Layout& in, const Layout& out) {
   if (from.depth != 8 || to.depth != 8) return false;
   if (!from.is_subsampled() && !to.is_subsampled()) return true;
 
-  const bool resited_x = (from.chroma.shift_x & to.chroma.shift_x) != 0 && in.siting.cosited_x != out.siting.cosited_x;
-  const bool resited_y = (from.chroma.shift_y & to.chroma.shift_y) != 0 && in.siting.cosited_y != out.siting.cosited_y;
-  const bool interpolates = params.chroma_interpolation == ChromaInterpolation::linear && from.chroma != to.chroma;
+  const bool resited_x =
+      (from.chroma.shift_x & to.chroma.shift_x) != 0 && in.siting.cosited_x != out.siting.cosited_x;
+  const bool resited_y =
+      (from.chroma.shift_y & to.chroma.shift_y) != 0 && in.siting.cosited_y != out.siting.cosited_y;
+  const bool interpolates =
+      params.chroma_interpolation == ChromaInterpolation::linear && from.chroma != to.chroma;
   const bool pairs_field_rows = in.interlaced && from.chroma.shift_y != to.chroma.shift_y;
   const bool mixes_chroma = from.is_subsampled() && to.family == Family::yuv && mixes(in, out);
   return !(resited_x || resited_y || interpolates || pairs_field_rows || mixes_chroma);
 }
 
 Recipe make_recipe(const Layout& in, const Layout& out) {
-  Recipe recipe{in.size(), side_of(in.info()), side_of(out.info()), in.info().has_alpha && out.info().has_alpha,
-                mixes(in, out), {}};
+  Recipe recipe{in.size(),           side_of(in.info()),
+                side_of(out.info()), in.info().has_alpha && out.info().has_alpha,
+                mixes(in, out),      {}};
   const ColorMatrix matrix = color_conversion(in, out);
   const Color middle = matrix({128, 128, 128});
   for (int r = 0; r < 3; ++r) {

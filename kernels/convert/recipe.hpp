@@ -33,7 +33,8 @@ struct MixRow {
   /// A product, for a sample that is the sum of 2^`Log2Count` pixels.
   template <int Log2Count = 0>
   constexpr int term(int component, int sample) const {
-    return round_shift((sample - (128 << Log2Count)) * factors[component], kFactorBits - kSumBits + Log2Count);
+    return round_shift((sample - (128 << Log2Count)) * factors[component],
+                       kFactorBits - kSumBits + Log2Count);
   }
 
   template <int Log2Count = 0>

@@ -24,8 +24,10 @@ __global__ void __launch_bounds__(kRowThreads) move_row(const PlaneJob job) {
   const int start = block_start + gpu::thread_x() * kBytes;
   const int source = Mirrors ? row_bytes - start - kBytes : start;
   Chunk<kBytes> run;
-  if (start < row_bytes) run = Chunk<kBytes>::load(job.from.row(gpu::block_y()) + source, -source, row_bytes - source);
-  if (Mirrors) run = Chunk<kBytes>::shuffle(run, [](int i) { return kBytes - (i / Size + 1) * Size + i % Size; });
+  if (start < row_bytes)
+    run = Chunk<kBytes>::load(job.from.row(gpu::block_y()) + source, -source, row_bytes - source);
+  if (Mirrors)
+    run = Chunk<kBytes>::shuffle(run, [](int i) { return kBytes - (i / Size + 1) * Size + i % Size; });
   gpu::store_side_by_side<kRowThreads>(run, job.to.row(gpu::block_y()) + block_start, row_bytes - block_start,
                                        reinterpret_cast<std::uint8_t*>(exchange));
 }
@@ -44,7 +46,8 @@ HIPCV_DEVICE Chunk<kSquare * Size> read_four(const View& from, int column, int r
   using Four = Chunk<kSquare * Size>;
   if constexpr (Chroma422) {
     const auto read = [&](int y) {
-      const Four pair = Four::load(from.pixel(column / 2, std::min(y, from.height - 1)), 0, std::min(from.width - column / 2, 2));
+      const Four pair = Four::load(from.pixel(column / 2, std::min(y, from.height - 1)), 0,
+                                   std::min(from.width - column / 2, 2));
       return Four::shuffle(pair, [](int i) { return i / 2; });
     };
     return gpu::average(read(2 * row), read(2 * row + 1));
@@ -91,7 +94,8 @@ __global__ void __launch_bounds__(kSquares* kSquares) transpose(const PlaneJob j
     Four four;
     HIPCV_UNROLL
     for (int w = 0; w < Size; ++w) {
-      four.words[w] = tile[gpu::thread_y() * kSquareRowWords<Size> + (r * Size + w) * kSquares + gpu::thread_x()];
+      four.words[w] =
+          tile[gpu::thread_y() * kSquareRowWords<Size> + (r * Size + w) * kSquares + gpu::thread_x()];
     }
     four.store(job.to.row(y) + x * Size, (job.to.width - x) * Size);
   }
@@ -99,12 +103,18 @@ __global__ void __launch_bounds__(kSquares* kSquares) transpose(const PlaneJob j
 
 template <int Size>
 Status launch(gpu::Stream& stream, const PlaneJob& job) {
-  const gpu::Launch rows{{job.to.row_bytes(), job.to.height}, {kRowThreads * kRunBytes<Size>, 1}, {kRowThreads, 1}, 1,
+  const gpu::Launch rows{{job.to.row_bytes(), job.to.height},
+                         {kRowThreads * kRunBytes<Size>, 1},
+                         {kRowThreads, 1},
+                         1,
                          kRowThreads * kRunBytes<Size>};
-  const gpu::Launch tiles{{job.to.width, job.to.height}, {kTile, kTile}, {kSquares, kSquares}, 1,
+  const gpu::Launch tiles{{job.to.width, job.to.height},
+                          {kTile, kTile},
+                          {kSquares, kSquares},
+                          1,
                           kSquares * kSquareRowWords<Size> * 4};
   switch (job.move) {
-    case Move::copy: return gpu::launch(stream, move_row<Size == 3 ? 3 : 1, false>, rows, job);
+    case Move::copy: return gpu::launch(stream, move_row < Size == 3 ? 3 : 1, false >, rows, job);
     case Move::mirror: return gpu::launch(stream, move_row<Size, true>, rows, job);
     case Move::transpose: return gpu::launch(stream, transpose<Size, false>, tiles, job);
     default: return gpu::launch(stream, transpose<1, true>, tiles, job);
@@ -130,6 +140,8 @@ class Flipper final : public Kernel {
 
 }  // namespace
 
-Planned device_kernel(const Recipe& recipe, gpu::Stream& stream) { return std::make_unique<Flipper>(recipe, stream); }
+Planned device_kernel(const Recipe& recipe, gpu::Stream& stream) {
+  return std::make_unique<Flipper>(recipe, stream);
+}
 
 }  // namespace hipcv::flip

@@ -25,7 +25,9 @@ inline constexpr int kMirrorBytes = Size != 3 || HWY_TARGET == HWY_AVX3_DL ? kVe
 template <int Size>
 HWY_INLINE void mirror_run(const std::uint8_t* from, std::uint8_t* to) {
   constexpr int kReach = HWY_TARGET == HWY_AVX3_DL ? kVectorBytes : 16;
-  constexpr auto kSource = [](int i) { return (2 * kReach - (i % kReach / Size + 1) * Size + i % kReach % Size) % kReach; };
+  constexpr auto kSource = [](int i) {
+    return (2 * kReach - (i % kReach / Size + 1) * Size + i % kReach % Size) % kReach;
+  };
   const U8 order = table<std::uint8_t, kSource>();
 #if HWY_TARGET == HWY_AVX3_DL
   store(U8{_mm512_permutexvar_epi8(order.raw, load(kU8, from).raw)}, to);
@@ -47,7 +49,8 @@ void mirror(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
     const std::uint8_t* from = job.from.row(y);
     std::uint8_t* to = job.to.row(y);
     int done = 0;
-    for (; done + kRun <= bytes; done += kRun / Size * Size) mirror_run<Size>(from + bytes - done - kRun, to + done);
+    for (; done + kRun <= bytes; done += kRun / Size * Size)
+      mirror_run<Size>(from + bytes - done - kRun, to + done);
     if (const int rest = bytes - done; rest != 0) {
       std::memcpy(&tail[kRun - rest], from, rest);
       mirror_run<Size>(tail.data(), &tail[kRun]);
@@ -106,7 +109,8 @@ class Flipper final : public HostKernel {
     switch (move) {
       case Move::copy: return copy;
       case Move::mirror: return std::array{mirror<1>, mirror<2>, mirror<3>, mirror<4>}[pixel_bytes - 1];
-      case Move::transpose: return std::array{transpose<1>, transpose<2>, transpose<3>, transpose<4>}[pixel_bytes - 1];
+      case Move::transpose:
+        return std::array{transpose<1>, transpose<2>, transpose<3>, transpose<4>}[pixel_bytes - 1];
       default: return transpose_422_chroma;
     }
   }

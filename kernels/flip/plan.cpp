@@ -15,7 +15,8 @@ Planned plan(const Params& params, const Layout& in, const Layout& out, const Ex
     return fail("a flip cannot go from ", in.info().name, " to ", out.info().name);
   }
   if (out.size() != (params.transposes ? Size{in.height, in.width} : in.size())) {
-    return fail("this video-direction cannot make ", out.width, "x", out.height, " of ", in.width, "x", in.height);
+    return fail("this video-direction cannot make ", out.width, "x", out.height, " of ", in.width, "x",
+                in.height);
   }
   if (params.transposes && in.interlaced) {
     return fail("video-direction asks for a quarter turn, which would mix the fields of interlaced video");

@@ -27,7 +27,8 @@ class WindowTerms {
   void take(int start, const Put& put) {
     for (std::size_t i = 0; i < used_.size(); ++i) {
       for (std::size_t lane = 2 * i; lane < 2 * i + 2 && next_sample(i) < start + shape_.lanes; ++lane) {
-        put(lane, shape_.selector(next_sample(i) - start), taps_.weights[(first_output_ + i) * taps_.most + used_[i]]);
+        put(lane, shape_.selector(next_sample(i) - start),
+            taps_.weights[(first_output_ + i) * taps_.most + used_[i]]);
         ++used_[i];
       }
     }

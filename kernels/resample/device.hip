@@ -142,7 +142,8 @@ class PassLauncher {
       HIPCV_TRY(tables.columns.assign(stream, group.columns));
       HIPCV_TRY(tables.tile_columns.assign(stream, tiling.columns[g]));
       for (int s = group.first_slot; s < group.first_slot + group.slots; ++s) {
-        arguments_.slot[s] = {tables.columns.taps(), tables.tile_columns.data(), tiling.pitches[g], next_plane};
+        arguments_.slot[s] = {tables.columns.taps(), tables.tile_columns.data(), tiling.pitches[g],
+                              next_plane};
         next_plane += tile::kRows * tiling.pitches[g];
       }
     }
@@ -158,7 +159,8 @@ class PassLauncher {
       input.tile_columns = tables_[source.group].tile_columns.data();
       input.pitch = tiling.pitches[source.group];
       for (int c = 0; c < kMaxComponents; ++c) {
-        input.planes[c] = source.slots[c] == Source::kUnused ? Source::kUnused : arguments_.slot[source.slots[c]].plane;
+        input.planes[c] =
+            source.slots[c] == Source::kUnused ? Source::kUnused : arguments_.slot[source.slots[c]].plane;
       }
     }
     return {};
@@ -202,7 +204,8 @@ class Resampler final : public Kernel {
 
   static Planned make(const Recipe& recipe, gpu::Stream& stream) {
     auto kernel = std::make_unique<Resampler>(stream);
-    for (const Pass& pass : recipe.passes) HIPCV_TRY(kernel->passes_.emplace_back().prepare(recipe, pass, stream));
+    for (const Pass& pass : recipe.passes)
+      HIPCV_TRY(kernel->passes_.emplace_back().prepare(recipe, pass, stream));
     return kernel;
   }
 
@@ -219,7 +222,8 @@ class Resampler final : public Kernel {
 }  // namespace
 
 Planned device_kernel(const Recipe& recipe, gpu::Stream& stream) {
-  return recipe.uses_floats ? Resampler<float>::make(recipe, stream) : Resampler<std::int16_t>::make(recipe, stream);
+  return recipe.uses_floats ? Resampler<float>::make(recipe, stream)
+                            : Resampler<std::int16_t>::make(recipe, stream);
 }
 
 }  // namespace hipcv::resample

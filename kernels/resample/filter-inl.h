@@ -104,7 +104,8 @@ void blend_rows(const RowTaps<float>& taps, int samples, float* to) {
   for_each_vector<kLanes<float>>(samples, [&](int x, auto extent) HIPCV_INLINE {
     FloatSum sum(hn::ConvertTo(kF32, read(taps.first, x, extent)));
     for (int t = 1; t < taps.count; ++t) {
-      sum.add(hn::ConvertTo(kF32, read(taps.first + t * taps.stride, x, extent)), hn::Set(kF32, taps.weights[t]));
+      sum.add(hn::ConvertTo(kF32, read(taps.first + t * taps.stride, x, extent)),
+              hn::Set(kF32, taps.weights[t]));
     }
     store(sum.result() * hn::Set(kF32, 1 << decltype(read)::kToFine), to + x);
   });
@@ -153,12 +154,14 @@ void filter_with_terms(const ColumnTable& table, std::int16_t* const* from, std:
     const auto low = next_sums();
     const auto high = next_sums();
     unrolled<Rows>([&](auto r) HIPCV_INLINE {
-      store(narrow(hn::ShiftRight<kWeightBits>(low[r]), hn::ShiftRight<kWeightBits>(high[r])), outputs[r] + x);
+      store(narrow(hn::ShiftRight<kWeightBits>(low[r]), hn::ShiftRight<kWeightBits>(high[r])),
+            outputs[r] + x);
     });
   }
 }
 
-inline void filter_rows(const ColumnTable& table, std::span<std::int16_t* const> from, std::int16_t* const* to) {
+inline void filter_rows(const ColumnTable& table, std::span<std::int16_t* const> from,
+                        std::int16_t* const* to) {
   static constexpr std::array kOneTerm{filter_with_terms<1, 1>, filter_with_terms<2, 1>,
                                        filter_with_terms<3, 1>, filter_with_terms<4, 1>};
   static constexpr std::array kAnyTerms{filter_with_terms<1, 0>, filter_with_terms<2, 0>,
@@ -182,7 +185,8 @@ inline void filter_rows(const GatherTable& table, std::span<float* const> from, 
 }
 
 template <std::size_t Colors>
-HWY_INLINE void mix_colors(const MixRow* matrix, std::int16_t* const* from, int pixels, std::int16_t* const* to) {
+HWY_INLINE void mix_colors(const MixRow* matrix, std::int16_t* const* from, int pixels,
+                           std::int16_t* const* to) {
   const auto inputs = first_of<3>(from);
   const auto outputs = first_of<Colors>(to);
   std::array<I16, Colors> first_two;
@@ -209,7 +213,8 @@ HWY_INLINE void mix_colors(const MixRow* matrix, std::int16_t* const* from, int 
   }
 }
 
-inline void mix(std::span<const MixRow> matrix, std::int16_t* const* from, int pixels, std::int16_t* const* to) {
+inline void mix(std::span<const MixRow> matrix, std::int16_t* const* from, int pixels,
+                std::int16_t* const* to) {
   if (matrix.size() == 1) mix_colors<1>(matrix.data(), from, pixels, to);
   if (matrix.size() == 2) mix_colors<2>(matrix.data(), from, pixels, to);
   if (matrix.size() == 3) mix_colors<3>(matrix.data(), from, pixels, to);
@@ -219,7 +224,9 @@ inline void mix(std::span<const MixRow> matrix, float* const* from, int pixels, 
   for (std::size_t c = 0; c < matrix.size(); ++c) {
     const MixRow row = matrix[c];
     for (int x = 0; x < pixels; x += kLanes<float>) {
-      const auto term = [&](int i) HIPCV_INLINE { return hn::Set(kF32, row.float_factors[i]) * load(kF32, from[i] + x); };
+      const auto term = [&](int i) HIPCV_INLINE {
+        return hn::Set(kF32, row.float_factors[i]) * load(kF32, from[i] + x);
+      };
       store(term(0) + term(1) + term(2) + hn::Set(kF32, row.float_offset), to[c] + x);
     }
   }

@@ -68,7 +68,8 @@ class Resampler final : public HostKernel {
 
   Route make_route(const Pass& pass) const {
     Route route;
-    for (int i = 0; pass.first + i < kMaxComponents; ++i) route.output[i] = output_[pass.first + i] + pass.picture.x;
+    for (int i = 0; pass.first + i < kMaxComponents; ++i)
+      route.output[i] = output_[pass.first + i] + pass.picture.x;
     for (int slot = 0; slot < kMaxComponents; ++slot) {
       // A mix reads three slots, and gives those that the pass lacks a zero factor.
       const int read = slot < pass.slots ? slot : 0;
@@ -101,11 +102,12 @@ class Resampler final : public HostKernel {
     }
   }
 
-  void blend(const Source& source, const View& plane, const Taps& rows, int y, Span columns, const Pointers& slots,
-             Value* scratch) const {
+  void blend(const Source& source, const View& plane, const Taps& rows, int y, Span columns,
+             const Pointers& slots, Value* scratch) const {
     const std::ptrdiff_t pixel_bytes = source.channels * size_of(plane.type);
-    RowTaps<Value> taps{plane.row(rows.spans[y].first) + columns.first * pixel_bytes, plane.row_stride * rows.step,
-                        rows.spans[y].count, weights_of(rows) + std::ptrdiff_t{y} * rows.most, recipe_.input_words};
+    RowTaps<Value> taps{plane.row(rows.spans[y].first) + columns.first * pixel_bytes,
+                        plane.row_stride * rows.step, rows.spans[y].count,
+                        weights_of(rows) + std::ptrdiff_t{y} * rows.most, recipe_.input_words};
     if (source.channels == 1) {
       stages_.blend_rows(taps, columns.count, slots[source.slots[0]]);
       return;
@@ -127,8 +129,8 @@ class Resampler final : public HostKernel {
     const Pointers blended = rows_at(scratch, route.blended);
     const Pointers filtered = rows_at(scratch, route.filtered);
     for (const Source& source : pass.sources) {
-      blend(source, in[source.plane], pass.groups[source.group].rows, y, route.groups[source.group].input, blended,
-            scratch);
+      blend(source, in[source.plane], pass.groups[source.group].rows, y, route.groups[source.group].input,
+            blended, scratch);
     }
     for (std::size_t g = 0; g < pass.groups.size(); ++g) {
       if (route.groups[g].is_copy) continue;

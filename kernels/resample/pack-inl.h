@@ -50,7 +50,8 @@ struct Words {
   template <class Value>
   HWY_INLINE I16 operator()(const Value* from) const {
     const I16 limit = hn::Set(kI16, static_cast<std::int16_t>((1 << depth) - 1));
-    return hn::ShiftLeftSame(hn::Clamp(load_rounded(from, kFineBits - depth), hn::Zero(kI16), limit), low_padding);
+    return hn::ShiftLeftSame(hn::Clamp(load_rounded(from, kFineBits - depth), hn::Zero(kI16), limit),
+                             low_padding);
   }
 };
 
@@ -106,7 +107,8 @@ void pack(const PlaneRow<Value>& plane_row) {
   const auto encoders = array_of<Channels>([&](auto c) HIPCV_INLINE { return Encoder(row, c); });
   using Sample = hn::TFromV<decltype(encoders[0](row.channels[0]))>;
   for_each_vector<kLanes<Sample>>(row.pixels, [&](int x, auto extent) HIPCV_INLINE {
-    const auto pixels = array_of<Channels>([&](auto c) HIPCV_INLINE { return encoders[c](row.channels[c] + x); });
+    const auto pixels =
+        array_of<Channels>([&](auto c) HIPCV_INLINE { return encoders[c](row.channels[c] + x); });
     store_pixels(pixels, row.to + x * Channels * sizeof(Sample), extent);
   });
 }
@@ -140,11 +142,12 @@ typename Stages<Value>::Pack choose_packer(const Recipe& recipe, const View& pla
   if constexpr (std::is_same_v<Value, float>) {
     if (recipe.out.info().depth > kFineBits) return pack<float, FullWords, 1>;
   }
-    if (recipe.out.info().is_packed_422()) return pack_422<Value>;
-    if (plane.type == SampleType::u16) return plane.channels == 1 ? pack<Value, Words, 1> : pack<Value, Words, 2>;
-    constexpr std::array kBytePackers{pack<Value, Bytes, 1>, pack<Value, Bytes, 2>, pack<Value, Bytes, 3>,
-                                      pack<Value, Bytes, 4>};
-    return kBytePackers[plane.channels - 1];
+  if (recipe.out.info().is_packed_422()) return pack_422<Value>;
+  if (plane.type == SampleType::u16)
+    return plane.channels == 1 ? pack<Value, Words, 1> : pack<Value, Words, 2>;
+  constexpr std::array kBytePackers{pack<Value, Bytes, 1>, pack<Value, Bytes, 2>, pack<Value, Bytes, 3>,
+                                    pack<Value, Bytes, 4>};
+  return kBytePackers[plane.channels - 1];
 }
 
 }  // namespace hipcv::resample::HWY_NAMESPACE

@@ -16,7 +16,8 @@ double input_unit(const Recipe& recipe) {
 }
 
 /// `components` are the input components in the slots.
-MixRow make_mix_row(const Recipe& recipe, const std::array<double, 4>& row, const std::vector<int>& components) {
+MixRow make_mix_row(const Recipe& recipe, const std::array<double, 4>& row,
+                    const std::vector<int>& components) {
   const double unit = input_unit(recipe);
   const double output_unit = 1 << recipe.output_shift;
   const std::array black = sample_values(kOpaqueBlack, recipe.in);
@@ -107,8 +108,10 @@ Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors
 bool has_long_filter(const Params& params, const Layout& in) {
   constexpr double kLongestRatio = 128;
   const auto [interpolation, antialias] = params.filter;
-  const bool widens = interpolation == Interpolation::area || (antialias && interpolation != Interpolation::nearest);
-  return widens && (in.width > kLongestRatio * params.placement.width || in.height > kLongestRatio * params.placement.height);
+  const bool widens =
+      interpolation == Interpolation::area || (antialias && interpolation != Interpolation::nearest);
+  return widens && (in.width > kLongestRatio * params.placement.width ||
+                    in.height > kLongestRatio * params.placement.height);
 }
 
 WordCoding word_coding(const FormatInfo& format, bool uses_floats) {
@@ -124,7 +127,8 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
   Recipe recipe;
   recipe.in = in;
   recipe.out = out;
-  recipe.uses_floats = format.depth > kFineBits || (out.tensor_type && in.info().depth > kFineBits) || has_long_filter(params, in);
+  recipe.uses_floats = format.depth > kFineBits || (out.tensor_type && in.info().depth > kFineBits) ||
+                       has_long_filter(params, in);
   recipe.input_words = word_coding(in.info(), recipe.uses_floats);
   recipe.output_shift = std::max(kFineBits - format.depth, 0);
 
@@ -132,7 +136,8 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
   const bool plain_bytes = out.tensor_type == SampleType::u8 && gain == Color{1, 1, 1} && bias == Color{};
   recipe.normalizes = out.tensor_type && (recipe.uses_floats || !plain_bytes);
   for (int c = 0; c < 3; ++c) {
-    recipe.normalizers[c] = {static_cast<float>(std::ldexp(gain[c], -kByteToFine)), static_cast<float>(bias[c])};
+    recipe.normalizers[c] = {static_cast<float>(std::ldexp(gain[c], -kByteToFine)),
+                             static_cast<float>(bias[c])};
   }
 
   recipe.border = sample_values(params.border_color, out);

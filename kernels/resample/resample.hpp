@@ -1,4 +1,5 @@
-// The engine behind resize, tensor and the uncommon conversions: any format and size to any other, in one pass.
+// The engine behind resize, tensor and the uncommon conversions: any format and size to any other, in one
+// pass.
 //
 // Each output component is a colour matrix applied to input components, each of which is first filtered
 // onto that output component's own grid: down the columns, then along the rows.

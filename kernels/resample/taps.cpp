@@ -27,7 +27,9 @@ double cubic(double distance, double a) {
 }
 
 double lanczos(double distance, double lobes) {
-  const auto sinc = [](double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); };
+  const auto sinc = [](double x) {
+    return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x);
+  };
   return std::abs(distance) < lobes ? sinc(distance) * sinc(distance / lobes) : 0;
 }
 

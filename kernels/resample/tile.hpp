@@ -137,7 +137,8 @@ HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words,
     };
 
     int t = 0;
-    if (start + kBytes <= input.row_bytes && gpu::is_aligned<Chunk::kUnit>(from) && stride % Chunk::kUnit == 0) {
+    if (start + kBytes <= input.row_bytes && gpu::is_aligned<Chunk::kUnit>(from) &&
+        stride % Chunk::kUnit == 0) {
       for (; t + 1 < rows.count; t += 2) {  // Two loads in flight
         const Chunk upper = Chunk::load_aligned(from + t * stride);
         const Chunk lower = Chunk::load_aligned(from + (t + 1) * stride);
@@ -152,7 +153,8 @@ HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words,
       if (input.planes[c] == Source::kUnused) continue;
       Values values;
       HIPCV_UNROLL
-      for (int i = 0; i < kChunkPixels; ++i) values.pixels[i] = static_cast<Value>(sums[i * Channels + c].result());
+      for (int i = 0; i < kChunkPixels; ++i)
+        values.pixels[i] = static_cast<Value>(sums[i * Channels + c].result());
       *reinterpret_cast<Values*>(tile_row + input.planes[c] + x) = values;
     }
   }
@@ -163,7 +165,8 @@ using Column = std::array<std::array<Sum<Value>, kMaxComponents>, kRows>;
 
 /// Slots [Begin, End), which share their taps, for picture column `x`.
 template <int Begin, int End, class Value>
-HIPCV_DEVICE void filter_slots(const Arguments<Value>& arguments, const Value* tile, int x, Column<Value>& column) {
+HIPCV_DEVICE void filter_slots(const Arguments<Value>& arguments, const Value* tile, int x,
+                               Column<Value>& column) {
   const Slot<Value>& slot = arguments.slot[Begin];
   const Span span = slot.columns.spans[x];
   const Value* weights = slot.columns.weights + x * slot.columns.most;
@@ -175,7 +178,8 @@ HIPCV_DEVICE void filter_slots(const Arguments<Value>& arguments, const Value* t
     HIPCV_UNROLL
     for (int r = 0; r < kRows; ++r) {
       HIPCV_UNROLL
-      for (int s = Begin; s < End; ++s) sums[r][s].add(t, from[arguments.slot[s].plane + r * slot.pitch + t], weight);
+      for (int s = Begin; s < End; ++s)
+        sums[r][s].add(t, from[arguments.slot[s].plane + r * slot.pitch + t], weight);
     }
   }
   HIPCV_UNROLL
@@ -232,7 +236,8 @@ HIPCV_DEVICE void store(const Arguments<Value>& arguments, int x, int top, const
       const auto sample = encode<How>(arguments, output, column[r][c]);
       using Stored = std::remove_const_t<decltype(sample)>;
       *reinterpret_cast<Stored*>(to + r * output.row_stride) = sample;
-      if (twice && c == 0) *reinterpret_cast<Stored*>(to + r * output.row_stride + output.step_bytes) = sample;
+      if (twice && c == 0)
+        *reinterpret_cast<Stored*>(to + r * output.row_stride + output.step_bytes) = sample;
     }
   }
 }
@@ -283,7 +288,8 @@ HIPCV_DEVICE void finish_tile(const Arguments<Value>& arguments, const Value* ti
     for (int r = 0; r < kRows; ++r) {
       if (shown.contains(x, top + r)) continue;
       HIPCV_UNROLL
-      for (int c = 0; c < kMaxComponents; ++c) column[r][c] = static_cast<Sum<Value>>(arguments.output[c].border);
+      for (int c = 0; c < kMaxComponents; ++c)
+        column[r][c] = static_cast<Sum<Value>>(arguments.output[c].border);
     }
   }
 

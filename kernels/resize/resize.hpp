@@ -31,7 +31,8 @@ struct Params {
   Argb border_color = kOpaqueBlack;
 };
 
-/// Where the whole input lands in the output, in whole pixels. A letterbox's edges lie between chroma samples.
+/// Where the whole input lands in the output, in whole pixels. A letterbox's edges lie between chroma
+/// samples.
 Rect placement(const Params& params, const Layout& in, const Layout& out);
 
 /// This resize as a job for the resampler.

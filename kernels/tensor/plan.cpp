@@ -54,7 +54,8 @@ SampleType sample_type_of(Type type) {
 Status check(const Params& params) {
   HIPCV_TRY(check_list("mean", params.mean, params));
   HIPCV_TRY(check_list("std", params.deviation, params));
-  if (std::ranges::count(params.deviation, 0.0) != 0) return fail("std holds a zero, and values are divided by it");
+  if (std::ranges::count(params.deviation, 0.0) != 0)
+    return fail("std holds a zero, and values are divided by it");
   const auto [gain, bias] = normalization(params);
   for (int c = 0; c < 3; ++c) {
     if (!(255 * std::abs(gain[c]) + std::abs(bias[c]) < std::numeric_limits<float>::max())) {
@@ -69,7 +70,7 @@ Layout output_layout(const Params& params, Size in) {
           .width = params.width != 0 ? params.width : in.width,
           .height = params.height != 0 ? params.height : in.height,
           .tensor_type = sample_type_of(params.type),
-.channels_last = params.layout == Axes::nhwc};
+          .channels_last = params.layout == Axes::nhwc};
 }
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {

@@ -24,8 +24,8 @@ Argb random_color(Random& random) {
 }
 
 Box random_box(Random& random, Size frame) {
-  return {{random.between(-9, frame.width), random.between(-9, frame.height), random.between(0, frame.width + 9),
-           random.between(0, frame.height + 9)},
+  return {{random.between(-9, frame.width), random.between(-9, frame.height),
+           random.between(0, frame.width + 9), random.between(0, frame.height + 9)},
           random_color(random),
           random_color(random),
           random.between(kSolid, 7)};
@@ -39,11 +39,11 @@ TEST(Boxes, OneBoxOnEveryFormat) {
       layout.interlaced = i % 4 == 0;
       const Box box = random_box(random, layout.size());
       const auto [x, y, width, height] = box.rect;
-      SCOPED_TRACE(testing::Message() << text_of(layout) << ", box " << x << ',' << y << ' ' << width << 'x' << height
-                                      << ", thickness " << box.thickness);
+      SCOPED_TRACE(testing::Message() << text_of(layout) << ", box " << x << ',' << y << ' ' << width << 'x'
+                                      << height << ", thickness " << box.thickness);
       const Picture input = random.picture(video_of(layout));
-      const Picture expected =
-          draw_box(video_of(layout), input, {x, y, width, height, box.thickness, box.color.value, box.fill.value});
+      const Picture expected = draw_box(
+          video_of(layout), input, {x, y, width, height, box.thickness, box.color.value, box.fill.value});
       // A fill that falls on a tie may round either way, and a translucent outline shows that through.
       const bool two_roundings = box.thickness > 0 && box.fill.alpha() != 0;
       EXPECT_TRUE(is_within(two_roundings ? 1.51 : 0.51, drawn(layout, input, {box}), expected));
@@ -84,9 +84,9 @@ TEST(Boxes, WhatCannotShowIsNotDrawn) {
   auto painter = plan(usual_layout(Format::nv12, 64, 48), {});
   const Argb red{0xffff0000};
   EXPECT_FALSE((*painter)->set_boxes(std::array<Box, 4>{{{{100, 0, 9, 9}, red, red},
-                                                          {{3, 3, 0, 9}, red, red},
-                                                          {{3, 3, 9, 9}, {0x00ff0000}, {}},
-                                                          {bounded_box(-1e12, -1e12, 1e13, 1e13), red, {}}}}));
+                                                         {{3, 3, 0, 9}, red, red},
+                                                         {{3, 3, 9, 9}, {0x00ff0000}, {}},
+                                                         {bounded_box(-1e12, -1e12, 1e13, 1e13), red, {}}}}));
   EXPECT_TRUE((*painter)->set_boxes(std::array<Box, 1>{{{{63, 47, 1, 1}, red, {}}}}));
 }
 

@@ -15,9 +15,11 @@ Picture converted(const Layout& in, const Layout& out, const Picture& input, Par
 
 void expect_reference(Random& random, const Layout& in, const Layout& out, bool linear = false) {
   SCOPED_TRACE(text_of(in) + " to " + text_of(out) + (linear ? ", linear" : ""));
-  const Picture input = random.picture(video_of(in), random.between(0, 3) == 0 ? Content::extremes : Content::noise);
+  const Picture input =
+      random.picture(video_of(in), random.between(0, 3) == 0 ? Content::extremes : Content::noise);
   const Params params{linear ? ChromaInterpolation::linear : ChromaInterpolation::nearest};
-  EXPECT_TRUE(is_accurate(converted(in, out, input, params), reference::convert(video_of(in), video_of(out), input, linear)));
+  EXPECT_TRUE(is_accurate(converted(in, out, input, params),
+                          reference::convert(video_of(in), video_of(out), input, linear)));
 }
 
 Picture flat(const Layout& layout, const std::vector<double>& samples) {
@@ -59,8 +61,11 @@ TEST(Convert, RowsWiderThanOneGpuBlock) {
 
 TEST(Convert, MovingSamplesIsExact) {
   Random random(4);
-  for (const auto& [from, to] : {std::pair{Format::nv12, Format::yv12}, {Format::argb, Format::bgra},
-                                 {Format::rgb, Format::gbr}, {Format::yuy2, Format::y42b}, {Format::p010, Format::i420_10}}) {
+  for (const auto& [from, to] : {std::pair{Format::nv12, Format::yv12},
+                                 {Format::argb, Format::bgra},
+                                 {Format::rgb, Format::gbr},
+                                 {Format::yuy2, Format::y42b},
+                                 {Format::p010, Format::i420_10}}) {
     const Layout in = usual_layout(from, 131, 7);
     const Picture input = random.picture(video_of(in));
     EXPECT_TRUE(is_within(0, converted(in, usual_layout(to, 131, 7), input), input)) << text_of(in);
@@ -69,7 +74,8 @@ TEST(Convert, MovingSamplesIsExact) {
 
 TEST(Convert, DeepeningAndBackIsLossless) {
   Random random(5);
-  for (const auto& [shallow, deep] : {std::pair{Format::nv12, Format::p010}, {Format::gray8, Format::gray16}}) {
+  for (const auto& [shallow, deep] :
+       {std::pair{Format::nv12, Format::p010}, {Format::gray8, Format::gray16}}) {
     const Layout a = usual_layout(shallow, 99, 9);
     const Layout b = usual_layout(deep, 99, 9);
     const Picture input = random.picture(video_of(a));
@@ -82,7 +88,8 @@ TEST(ConvertFieldCase, OddSizesWriteEveryChromaSample) {
     for (const auto [width, height] : {Size{321, 241}, Size{3, 3}, Size{1, 1}}) {
       const Layout in = usual_layout(Format::rgb, width, height);
       const Layout out = usual_layout(format, width, height);
-      EXPECT_TRUE(is_within(0, converted(in, out, flat(in, {255, 0, 0})), flat(out, {63, 102, 240}))) << text_of(out);
+      EXPECT_TRUE(is_within(0, converted(in, out, flat(in, {255, 0, 0})), flat(out, {63, 102, 240})))
+          << text_of(out);
     }
   }
 }

@@ -27,8 +27,8 @@ void expect_reference(Random& random, Format format, Size size, const Direction&
   const Layout out = direction.params.transposes ? usual_layout(format, size.height, size.width) : in;
   const reference::Picture input = random.picture(video_of(in));
   SCOPED_TRACE(text_of(in) + ", " + direction.name);
-  const reference::Picture actual =
-      run_everywhere({in, out, [&](const Executor& on) { return plan(direction.params, in, out, on); }}, input);
+  const reference::Picture actual = run_everywhere(
+      {in, out, [&](const Executor& on) { return plan(direction.params, in, out, on); }}, input);
   const double rounding = format == Format::y42b && direction.params.transposes ? 0.5 : 0;
   EXPECT_TRUE(is_within(rounding, actual, reference::flip(video_of(out), input, direction.name)));
 }

@@ -19,16 +19,25 @@ Picture resized(const Layout& in, const Layout& out, const Picture& input, Param
 
 void expect_reference(Random& random, const Layout& in, const Layout& out, const Params& params) {
   const Rect place = placement(params, in, out);
-  const reference::Resizing how{kInterpolationNames[static_cast<int>(params.interpolation)], params.antialias,
-                                place.x, place.y, place.width, place.height, params.border_color.value};
+  const reference::Resizing how{kInterpolationNames[static_cast<int>(params.interpolation)],
+                                params.antialias,
+                                place.x,
+                                place.y,
+                                place.width,
+                                place.height,
+                                params.border_color.value};
   SCOPED_TRACE(testing::Message() << text_of(in) << " to " << text_of(out) << ", " << how.interpolation
-                                  << ", antialias " << how.antialias << ", at " << how.x << ',' << how.y << ' '
-                                  << how.width << 'x' << how.height);
-  const Picture input = random.picture(video_of(in), random.between(0, 3) == 0 ? Content::extremes : Content::noise);
-  EXPECT_TRUE(is_accurate(resized(in, out, input, params), reference::resize(video_of(in), video_of(out), input, how)));
+                                  << ", antialias " << how.antialias << ", at " << how.x << ',' << how.y
+                                  << ' ' << how.width << 'x' << how.height);
+  const Picture input =
+      random.picture(video_of(in), random.between(0, 3) == 0 ? Content::extremes : Content::noise);
+  EXPECT_TRUE(is_accurate(resized(in, out, input, params),
+                          reference::resize(video_of(in), video_of(out), input, how)));
 }
 
-Params random_filter(Random& random) { return {static_cast<Interpolation>(random.between(0, 4)), random.coin()}; }
+Params random_filter(Random& random) {
+  return {static_cast<Interpolation>(random.between(0, 4)), random.coin()};
+}
 
 Picture gray_row(const std::vector<double>& values) {
   Picture picture{{static_cast<int>(values.size()), 1}};
@@ -42,7 +51,8 @@ TEST(Resize, EveryFormatWithEveryFilter) {
     for (int filter = 0; filter < 10; ++filter) {
       const Size from = random_size(random);
       const Size to = random_size(random);
-      expect_reference(random, usual_layout(format, from.width, from.height), usual_layout(format, to.width, to.height),
+      expect_reference(random, usual_layout(format, from.width, from.height),
+                       usual_layout(format, to.width, to.height),
                        {static_cast<Interpolation>(filter / 2), filter % 2 != 0});
     }
   }
@@ -67,7 +77,8 @@ TEST(Resize, EveryPairOfFormatsWithAnySettings) {
 TEST(Resize, ExtremeRatios) {
   Random random(3);
   for (const Format format : {Format::nv12, Format::rgba, Format::gray16}) {
-    for (const Params& params : {Params{}, Params{Interpolation::area}, Params{Interpolation::lanczos, true}}) {
+    for (const Params& params :
+         {Params{}, Params{Interpolation::area}, Params{Interpolation::lanczos, true}}) {
       expect_reference(random, usual_layout(format, kMaxFrameSide, 3), usual_layout(format, 2, 5), params);
       expect_reference(random, usual_layout(format, 2, 3000), usual_layout(format, 3, 1), params);
       expect_reference(random, usual_layout(format, 1, 1), usual_layout(format, 1000, 2), params);
@@ -81,7 +92,8 @@ TEST(Resize, FlatAreasStayFlat) {
     const Layout in = usual_layout(format, random.between(1, 900), random.between(1, 30));
     const Layout out = usual_layout(format, random.between(1, 90), random.between(1, 30));
     const int level = describe(format).has(kAlpha) ? 255 : random.between(0, describe(format).max_value());
-    EXPECT_TRUE(is_within(0, resized(in, out, video_of(in).filled(level), random_filter(random)), video_of(out).filled(level)))
+    EXPECT_TRUE(is_within(0, resized(in, out, video_of(in).filled(level), random_filter(random)),
+                          video_of(out).filled(level)))
         << text_of(in);
   }
 }
@@ -99,7 +111,8 @@ TEST(Resize, FromYuvMatchesConvertingFirst) {
       run_everywhere({yuv, rgb, [&](const Executor& on) { return convert::plan({}, yuv, rgb, on); }}, input);
   for (int filter = 0; filter < 10; ++filter) {
     const Params params{static_cast<Interpolation>(filter / 2), filter % 2 != 0};
-    EXPECT_TRUE(is_within(2, resized(yuv, small, input, params), resized(rgb, small, converted, params))) << filter;
+    EXPECT_TRUE(is_within(2, resized(yuv, small, input, params), resized(rgb, small, converted, params)))
+        << filter;
   }
 }
 
@@ -107,10 +120,13 @@ TEST(Resize, Placement) {
   const Layout wide = usual_layout(Format::nv12, 1920, 1080);
   const Layout square = usual_layout(Format::rgb, 640, 640);
   EXPECT_EQ(placement({.fit = Fit::letterbox}, wide, square), (Rect{0, 140, 640, 360}));
-  EXPECT_EQ(placement({.fit = Fit::letterbox, .anchor = Anchor::top_left}, wide, square), (Rect{0, 0, 640, 360}));
+  EXPECT_EQ(placement({.fit = Fit::letterbox, .anchor = Anchor::top_left}, wide, square),
+            (Rect{0, 0, 640, 360}));
   EXPECT_EQ(placement({.fit = Fit::cover}, wide, square), (Rect{-249, 0, 1138, 640}));
-  EXPECT_EQ(placement({.fit = Fit::letterbox}, wide, usual_layout(Format::rgb, 416, 416)), (Rect{0, 91, 416, 234}));
-  EXPECT_EQ(placement({.fit = Fit::letterbox}, wide, usual_layout(Format::nv12, 416, 416)), (Rect{0, 90, 416, 234}));
+  EXPECT_EQ(placement({.fit = Fit::letterbox}, wide, usual_layout(Format::rgb, 416, 416)),
+            (Rect{0, 91, 416, 234}));
+  EXPECT_EQ(placement({.fit = Fit::letterbox}, wide, usual_layout(Format::nv12, 416, 416)),
+            (Rect{0, 90, 416, 234}));
   Layout pal = usual_layout(Format::i420, 720, 576);
   pal.pixel_aspect = 64.0 / 45;
   EXPECT_EQ(placement({.fit = Fit::letterbox}, pal, square), (Rect{0, 140, 640, 360}));
@@ -119,14 +135,16 @@ TEST(Resize, Placement) {
 TEST(ResizeFieldCase, LastRowAndColumn) {
   const auto gray = [](int width) { return usual_layout(Format::gray8, width, 1); };
   EXPECT_TRUE(is_within(0, resized(gray(2), gray(4), gray_row({0, 100})), gray_row({0, 25, 75, 100})));
-  EXPECT_TRUE(is_within(0, resized(gray(5), gray(3), gray_row({0, 1, 2, 3, 4}), {Interpolation::nearest}), gray_row({0, 2, 4})));
+  EXPECT_TRUE(is_within(0, resized(gray(5), gray(3), gray_row({0, 1, 2, 3, 4}), {Interpolation::nearest}),
+                        gray_row({0, 2, 4})));
 }
 
 TEST(ResizeFieldCase, FieldsStayApart) {
   const auto striped = [](const Layout& layout) {
     Picture picture = video_of(layout).filled(0);
     for (auto& channel : picture) {
-      for (int y = 0; y < channel.height; ++y) std::fill_n(&channel.at(0, y), channel.width, y % 2 == 0 ? 235 : 16);
+      for (int y = 0; y < channel.height; ++y)
+        std::fill_n(&channel.at(0, y), channel.width, y % 2 == 0 ? 235 : 16);
     }
     return picture;
   };

@@ -53,9 +53,9 @@ TEST(Tensor, EveryFormatToEveryKindOfTensor) {
       SCOPED_TRACE(text_of(in) + " to " + text_of(out) + ", kind " + std::to_string(kind));
       const Picture input = random.picture(video_of(in));
       const Rect place = resize::placement(params, in, out);
-      Picture expected = reference::resize(
-          video_of(in), video_of(out), input,
-          {"linear", params.antialias, place.x, place.y, place.width, place.height, params.border_color.value});
+      Picture expected = reference::resize(video_of(in), video_of(out), input,
+                                           {"linear", params.antialias, place.x, place.y, place.width,
+                                            place.height, params.border_color.value});
 
       const bool is_float = params.type == Type::float32 || params.type == Type::float16;
       const double scale = params.scale != 0 ? params.scale : is_float ? 1.0 / 255 : 1;
@@ -63,7 +63,8 @@ TEST(Tensor, EveryFormatToEveryKindOfTensor) {
       for (std::size_t c = 0; c < expected.size(); ++c) {
         const double mean = params.mean[(params.order == Order::bgr ? 2 - c : c) % params.mean.size()];
         for (double& value : expected[c].values) {
-          value = (value * scale - mean) / params.deviation[0] + params.zero_point + (params.scale == 0 ? lowest : 0);
+          value = (value * scale - mean) / params.deviation[0] + params.zero_point +
+                  (params.scale == 0 ? lowest : 0);
           if (!is_float) value = std::clamp(value, lowest, lowest + 255);
         }
       }
@@ -111,7 +112,8 @@ TEST(Tensor, BadNumbersAreNamed) {
     const Planned planned = plan(params, in, output_layout(params, in.size()), {});
     return planned ? "" : planned.error().message;
   };
-  EXPECT_EQ(complaint([](Params& p) { p.deviation = {1, 0, 1}; }), "std holds a zero, and values are divided by it");
+  EXPECT_EQ(complaint([](Params& p) { p.deviation = {1, 0, 1}; }),
+            "std holds a zero, and values are divided by it");
   EXPECT_EQ(complaint([](Params& p) { p.mean = {1, 2}; }), "mean has 2 numbers, but needs one or three");
   EXPECT_EQ(complaint([](Params& p) { p.mean = {NAN}; }), "mean holds something that is not a finite number");
   EXPECT_NE(complaint([](Params& p) { p.deviation = {1e-300}; }).find("too large"), std::string::npos);

@@ -36,7 +36,8 @@ Picture paint(const Video& video, const Picture& below, std::uint32_t argb, cons
         const double front = (argb >> 24) / 255.0 * covered_share(video, c, x, y, mask);
         if (front == 0) continue;
         const double back = has_alpha && c != 3 ? below[3].at(x, y) / 255 : 1;
-        result[c].at(x, y) = (color[c] * front + below[c].at(x, y) * back * (1 - front)) / (front + back * (1 - front));
+        result[c].at(x, y) =
+            (color[c] * front + below[c].at(x, y) * back * (1 - front)) / (front + back * (1 - front));
       }
     }
   }
@@ -51,14 +52,16 @@ Picture draw_box(const Video& video, Picture picture, const Box& box) {
   const auto depth = [&](int x, int y) {
     return std::min({x - box.x, y - box.y, box.x + box.width - 1 - x, box.y + box.height - 1 - y});
   };
-  picture = paint(video, picture, box.thickness == -1 ? box.color : box.fill, [&](int x, int y) { return depth(x, y) >= 0; });
+  picture = paint(video, picture, box.thickness == -1 ? box.color : box.fill,
+                  [&](int x, int y) { return depth(x, y) >= 0; });
   if (box.thickness <= 0) return picture;
   for (Channel& channel : picture) {
     for (double& value : channel.values) value = std::nearbyint(value);
   }
   const int outside = (box.thickness - 1) / 2;
-  return paint(video, picture, box.color,
-               [&](int x, int y) { return depth(x, y) >= -outside && depth(x, y) < box.thickness - outside; });
+  return paint(video, picture, box.color, [&](int x, int y) {
+    return depth(x, y) >= -outside && depth(x, y) < box.thickness - outside;
+  });
 }
 
 }  // namespace reference

@@ -71,8 +71,11 @@ Picture recolor(const Video& from, const Video& to, const Picture& picture) {
 }
 
 std::array<double, 4> color_samples(const Video& video, std::uint32_t argb) {
-  const Triple exact = Codec(video).encode({(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0});
-  const auto stored = [&](int c) { return std::clamp<double>(std::nearbyint(exact[c]), 0, video.max_value()); };
+  const Triple exact =
+      Codec(video).encode({(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0});
+  const auto stored = [&](int c) {
+    return std::clamp<double>(std::nearbyint(exact[c]), 0, video.max_value());
+  };
   return {stored(0), stored(1), stored(2), video.has_alpha() ? argb >> 24 : 255.0};
 }
 

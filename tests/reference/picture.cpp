@@ -79,7 +79,8 @@ Planes for_each_sample(const Video& video, const Picture& picture, const Visit& 
         }
       }
     }
-    planes.push_back({static_cast<int>(offset / shape.height), shape.height, std::vector<std::uint8_t>(offset)});
+    planes.push_back(
+        {static_cast<int>(offset / shape.height), shape.height, std::vector<std::uint8_t>(offset)});
   }
   return planes;
 }
@@ -87,7 +88,7 @@ Planes for_each_sample(const Video& video, const Picture& picture, const Visit& 
 double half_value(int bits) {
   const int exponent = bits >> 10 & 31;
   const int fraction = bits & 1023;
-  const double size = exponent == 31 ? HUGE_VAL
+  const double size = exponent == 31  ? HUGE_VAL
                       : exponent == 0 ? std::ldexp(fraction, -24)
                                       : std::ldexp(1024 + fraction, exponent - 25);
   return (bits & 0x8000) != 0 ? -size : size;

@@ -1,4 +1,5 @@
-// Pictures as plain numbers. Nothing under tests/reference uses the product's code, not even its format table.
+// Pictures as plain numbers. Nothing under tests/reference uses the product's code, not even its format
+// table.
 #pragma once
 
 #include <cstddef>

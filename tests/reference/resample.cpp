@@ -96,7 +96,7 @@ struct Line {
 struct Direction {
   bool vertical;
   bool interlaced;
-  int start;   ///< Of the picture, in output pixels
+  int start;  ///< Of the picture, in output pixels
   int length;
 };
 
@@ -133,19 +133,23 @@ Channel move(const Channel& in, Direction way, Line from, Line to, const Resizin
   if (rule == ChromaRule::linear || resited) {
     return from_sites(in, way, from, to, {to.span > from.span ? "area" : "linear"});
   }
-  const Channel resized = from_sites(repeated(in, way, from), way, {from.pixels, 1, false}, {to.pixels, 1, false}, how);
+  const Channel resized =
+      from_sites(repeated(in, way, from), way, {from.pixels, 1, false}, {to.pixels, 1, false}, how);
   return averaged(resized, way, to);
 }
 
-Picture resample(const Video& from, const Video& to, const Picture& picture, const Resizing& how, ChromaRule rule) {
+Picture resample(const Video& from, const Video& to, const Picture& picture, const Resizing& how,
+                 ChromaRule rule) {
   const std::array border = color_samples(to, how.border);
   Picture result;
   for (int target = 0; target < to.channels(); ++target) {
     Picture moved;
     for (int c = 0; c < from.channels(); ++c) {
-      const Channel across = move(picture[c], {false, false, how.x, how.width}, {from.width, from.span_x(c), from.cosited_x},
-                                  {to.width, to.span_x(target), to.cosited_x}, how, rule);
-      moved.push_back(move(across, {true, from.interlaced, how.y, how.height}, {from.height, from.span_y(c), from.cosited_y},
+      const Channel across =
+          move(picture[c], {false, false, how.x, how.width}, {from.width, from.span_x(c), from.cosited_x},
+               {to.width, to.span_x(target), to.cosited_x}, how, rule);
+      moved.push_back(move(across, {true, from.interlaced, how.y, how.height},
+                           {from.height, from.span_y(c), from.cosited_y},
                            {to.height, to.span_y(target), to.cosited_y}, how, rule));
     }
     Channel channel = recolor(from, to, moved)[target];
@@ -153,7 +157,8 @@ Picture resample(const Video& from, const Video& to, const Picture& picture, con
       for (int x = 0; x < channel.width; ++x) {
         const int across = x * to.span_x(target) - how.x;
         const int down = y * to.span_y(target) - how.y;
-        if (across < 0 || across >= how.width || down < 0 || down >= how.height) channel.at(x, y) = border[target];
+        if (across < 0 || across >= how.width || down < 0 || down >= how.height)
+          channel.at(x, y) = border[target];
       }
     }
     result.push_back(channel);
@@ -175,7 +180,8 @@ Picture resize(const Video& from, const Video& to, const Picture& picture, Resiz
   }
   const bool same_size = from.width == to.width && from.height == to.height;
   if (same_size && how.width == to.width && how.height == to.height) return convert(from, to, picture);
-  return resample(from, to, picture, how, from.is_yuv() && to.is_yuv() ? ChromaRule::scaled : ChromaRule::blocks);
+  return resample(from, to, picture, how,
+                  from.is_yuv() && to.is_yuv() ? ChromaRule::scaled : ChromaRule::blocks);
 }
 
 }  // namespace reference

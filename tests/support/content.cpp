@@ -10,7 +10,8 @@ reference::Picture Random::picture(const reference::Video& video, Content conten
   reference::Picture picture = video.filled(0);
   for (reference::Channel& channel : picture) {
     for (double& value : channel.values) {
-      value = content == Content::noise ? between(0, highest) : std::abs(between(0, 1) * highest - between(0, 3));
+      value =
+          content == Content::noise ? between(0, highest) : std::abs(between(0, 1) * highest - between(0, 3));
     }
   }
   return picture;

@@ -29,7 +29,8 @@ std::vector<Variant> variants() {
     all.push_back({std::string(name_of(target)), {nullptr, target, 1}, kSpacings[(turn + all.size()) % 3]});
   }
   for (const int threads : {2, 7}) {
-    all.push_back({std::to_string(threads) + " threads", {.threads = threads}, kSpacings[(turn + all.size()) % 3]});
+    all.push_back(
+        {std::to_string(threads) + " threads", {.threads = threads}, kSpacings[(turn + all.size()) % 3]});
   }
   all.push_back({stream->device().name() + ", aligned", {stream.get()}, Spacing::aligned});
   all.push_back({stream->device().name(), {stream.get()}, turn % 2 == 0 ? Spacing::tight : Spacing::ragged});
@@ -69,7 +70,8 @@ reference::Picture run_everywhere(const Case& test, const reference::Picture& in
   return unpack(video_of(test.out), first);
 }
 
-testing::AssertionResult is_within(double limit, const reference::Picture& actual, const reference::Picture& expected) {
+testing::AssertionResult is_within(double limit, const reference::Picture& actual,
+                                   const reference::Picture& expected) {
   const double largest = distance(actual, expected).largest;
   return testing::AssertionResult(largest <= limit) << "the largest difference is " << largest;
 }
@@ -124,8 +126,9 @@ hipcv::Size random_size(Random& random) {
 std::string text_of(const Layout& layout) {
   std::ostringstream text;
   text << layout.info().name << ' ' << layout.width << 'x' << layout.height << " Kr=" << layout.matrix.red
-       << (layout.range == hipcv::Range::full ? " full" : " limited") << " cosited=" << layout.siting.cosited_x
-       << layout.siting.cosited_y << (layout.interlaced ? " interlaced" : "");
+       << (layout.range == hipcv::Range::full ? " full" : " limited")
+       << " cosited=" << layout.siting.cosited_x << layout.siting.cosited_y
+       << (layout.interlaced ? " interlaced" : "");
   return text.str();
 }
 

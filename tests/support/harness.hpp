@@ -22,10 +22,12 @@ struct Case {
 /// Runs every variant on `input`, checks guards and that they agree, and returns what they made.
 reference::Picture run_everywhere(const Case& test, const reference::Picture& input);
 
-/// Within 1 level of the unrounded reference, and where there are enough samples to say, under 0.3 on average.
+/// Within 1 level of the unrounded reference, and where there are enough samples to say, under 0.3 on
+/// average.
 testing::AssertionResult is_accurate(const reference::Picture& actual, const reference::Picture& exact);
 
-testing::AssertionResult is_within(double limit, const reference::Picture& actual, const reference::Picture& expected);
+testing::AssertionResult is_within(double limit, const reference::Picture& actual,
+                                   const reference::Picture& expected);
 
 /// The same stream, as the reference describes it.
 reference::Video video_of(const hipcv::Layout& layout);

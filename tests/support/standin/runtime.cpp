@@ -101,10 +101,12 @@ void launch(dim3 grid, dim3 block, std::size_t shared_bytes, Stream* stream, std
   const std::lock_guard lock(runtime().mutex);
   if (stream->device != current_device) {
     last_error = hipErrorInvalidDevice;
-  } else if (grid.x * grid.y * grid.z == 0 || grid.y > 65535 || block.x * block.y > 1024 || shared_bytes > 49152) {
+  } else if (grid.x * grid.y * grid.z == 0 || grid.y > 65535 || block.x * block.y > 1024 ||
+             shared_bytes > 49152) {
     last_error = hipErrorInvalidConfiguration;
   } else {
-    stream->queue.emplace_back([=, thread = std::move(thread)] { run_grid(grid, block, shared_bytes, thread); });
+    stream->queue.emplace_back(
+        [=, thread = std::move(thread)] { run_grid(grid, block, shared_bytes, thread); });
   }
 }
 
@@ -145,7 +147,9 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int /*device*/) {
   return hipSuccess;
 }
 
-hipError_t hipMalloc(void** data, std::size_t bytes) { return standin::allocate(data, bytes, standin::current_device); }
+hipError_t hipMalloc(void** data, std::size_t bytes) {
+  return standin::allocate(data, bytes, standin::current_device);
+}
 hipError_t hipFree(void* data) { return standin::release(data); }
 
 hipError_t hipHostMalloc(void** data, std::size_t bytes, unsigned /*flags*/) {
@@ -153,7 +157,8 @@ hipError_t hipHostMalloc(void** data, std::size_t bytes, unsigned /*flags*/) {
 }
 hipError_t hipHostFree(void* data) { return standin::release(data); }
 
-hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind, hipStream_t stream) {
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
+                          hipStream_t stream) {
   const std::lock_guard lock(runtime().mutex);
   const int source = standin::owner_of(from, bytes);
   const int target = standin::owner_of(to, bytes);

@@ -6,7 +6,8 @@
 #include <cstdint>
 #include <functional>
 
-// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier, performance-enum-size): HIP's names
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier, performance-enum-size): HIP's
+// names
 
 #define __global__
 #define __device__
@@ -37,7 +38,9 @@ inline unsigned atomicOr(unsigned* address, unsigned bits) {
 
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
   const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
-  const auto pick = [&](int i) { return static_cast<unsigned>(bytes >> (selectors >> 4 * i & 7) * 8 & 0xff) << 8 * i; };
+  const auto pick = [&](int i) {
+    return static_cast<unsigned>(bytes >> (selectors >> 4 * i & 7) * 8 & 0xff) << 8 * i;
+  };
   return pick(0) | pick(1) | pick(2) | pick(3);
 }
 
@@ -75,7 +78,8 @@ hipError_t hipMalloc(void** data, std::size_t bytes);
 hipError_t hipFree(void* data);
 hipError_t hipHostMalloc(void** data, std::size_t bytes, unsigned flags);
 hipError_t hipHostFree(void* data);
-hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind, hipStream_t stream);
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
+                          hipStream_t stream);
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags);
 hipError_t hipStreamDestroy(hipStream_t stream);
 hipError_t hipStreamSynchronize(hipStream_t stream);
