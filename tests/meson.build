@@ -17,3 +17,8 @@ if gtest.found() and fibers.found()
   subdir('support/standin')
   subdir('kernels')
 endif
+
+if get_option('bench').enabled()
+  opencv = declare_dependency(compile_args: '-isystem/usr/include/opencv4', dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_imgproc')])
+  subdir('bench')
+endif

@@ -1,0 +1,42 @@
+// What the GPU rows run on, and NPP's part in them.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+
+#include "common/frame.hpp"
+#include "common/gpu/device.hpp"
+
+namespace bench {
+
+inline void require(const hipcv::Status& status) {
+  if (!status) throw std::runtime_error(status.error().message);
+}
+
+template <class T>
+T require(hipcv::Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return std::move(*result);
+}
+
+/// Queues the work from one dense frame on the device to another.
+using DeviceWork = std::function<void(const hipcv::Frame& in, const hipcv::Frame& out)>;
+
+enum class NppOperation : std::uint8_t {
+  mirror,
+  transpose,
+  convert,
+  linear,
+  cubic,
+  lanczos,
+  area,
+  letterboxed_tensor
+};
+
+/// NPP's fastest way between these layouts, which are those of some row. Null in a build with no NPP.
+[[gnu::weak]] DeviceWork npp_work(NppOperation operation, const hipcv::Layout& in, const hipcv::Layout& out,
+                                  hipcv::gpu::Stream& stream);
+
+}  // namespace bench

@@ -1,0 +1,41 @@
+// Runners on the host: an element in a pipeline, a library's function, and a copy.
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include <string>
+
+#include "tests/bench/race.hpp"
+
+namespace bench {
+
+/// A dense frame. The planes of 4:2:0 lie one below the other, as OpenCV has them.
+struct Image {
+  std::string format;
+  cv::Size size;
+  cv::Mat bytes;
+
+  /// Of zeros. The format is NV12, I420, RGB or BGRA.
+  Image(std::string format, cv::Size size);
+
+  /// BT.601, the one matrix that every peer has.
+  std::string caps() const;
+
+  cv::Mat plane(int index) const;
+};
+
+/// Each run pushes `in` through the launch line, and pulls a buffer with `out_caps`.
+/// Floats in the output are taken to run from 0 to 1.
+Runner element(const std::string& name, const std::string& launch_line, const Image& in,
+               const std::string& out_caps);
+
+/// Each run hands the element a writable frame with these regions, and takes it back.
+Runner element_in_place(const std::string& launch_line, const Image& in,
+                        const std::vector<cv::Rect>& regions);
+
+/// `run` fills `out`.
+Runner library(const std::string& name, const cv::Mat& out, std::function<void()> run);
+
+Runner copy_of(const cv::Mat& in, const cv::Mat& out);
+
+}  // namespace bench

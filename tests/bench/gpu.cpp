@@ -1,0 +1,159 @@
+// Our kernels on frames that are already on the device, beside NPP where the build has it.
+#include <cstring>
+#include <iostream>
+
+#include "kernels/convert/convert.hpp"
+#include "kernels/flip/flip.hpp"
+#include "kernels/tensor/tensor.hpp"
+#include "tests/bench/device_frames.hpp"
+#include "tests/bench/race.hpp"
+
+namespace bench {
+namespace {
+
+using namespace hipcv;
+using Bytes = std::vector<std::uint8_t>;
+using Planner = std::function<Planned(const Layout& in, const Layout& out, const Executor& executor)>;
+
+/// Runs take these in rotation, so that the cache does not hold the input.
+constexpr int kBuffers = 8;
+constexpr int kRunsInATurn = 160;
+
+Layout layout_of(Format format, int width, int height) {
+  if (describe(format).family != Family::yuv) return {format, width, height};
+  return {format, width, height, kBt709, Range::limited};
+}
+
+Bytes on_host(const Planner& plan, const Layout& in, Bytes input, const Layout& out) {
+  Bytes output(dense_bytes(out));
+  require(require(plan(in, out, {}))->run(dense_frame(in, input.data()), dense_frame(out, output.data())));
+  return output;
+}
+
+Planner resizing(resample::Interpolation interpolation, bool antialias = false) {
+  return std::bind_front(resize::plan, resize::Params{interpolation, antialias});
+}
+
+Levels levels_of(const Bytes& bytes, SampleType type) {
+  if (type == SampleType::u8) return {bytes.begin(), bytes.end()};
+  Levels levels(bytes.size() / sizeof(float));
+  std::memcpy(levels.data(), bytes.data(), bytes.size());
+  for (float& level : levels) level *= 255;
+  return levels;
+}
+
+class Rotation {
+ public:
+  Rotation(gpu::Stream& stream, const Layout& in, const Bytes& input, const Layout& out)
+      : stream_(stream), in_(in), out_(out) {
+    const std::size_t room = std::max(dense_bytes(in), dense_bytes(out));  // The copy uses them too
+    for (int i = 0; i < kBuffers; ++i) {
+      inputs_[i] = require(stream.device().allocate(room));
+      outputs_[i] = require(stream.device().allocate(room));
+      require(stream.upload(inputs_[i].get(), input.data(), input.size()));
+    }
+  }
+
+  void run(const DeviceWork& work) {
+    last_ = (last_ + 1) % kBuffers;
+    work(dense_frame(in_, inputs_[last_].get()), dense_frame(out_, outputs_[last_].get()));
+  }
+
+  Bytes last_output() const {
+    Bytes bytes(dense_bytes(out_));
+    require(stream_.download(bytes.data(), outputs_[last_].get(), bytes.size()));
+    require(stream_.finish());
+    return bytes;
+  }
+
+ private:
+  gpu::Stream& stream_;
+  Layout in_;
+  Layout out_;
+  std::array<gpu::Memory, kBuffers> inputs_;
+  std::array<gpu::Memory, kBuffers> outputs_;
+  int last_ = 0;
+};
+
+struct Work {
+  Planner plan;
+  Layout in;
+  Layout out;
+  std::optional<NppOperation> peer;
+};
+
+Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
+  const Layout full_hd = layout_of(Format::nv12, kFootageWidth, kFootageHeight);
+  const Bytes input = on_host(resizing(resample::Interpolation::cubic), full_hd, footage, work.in);
+  const auto buffers = std::make_shared<Rotation>(stream, work.in, input, work.out);
+  const auto runner = [&](const char* name, const DeviceWork& queue) {
+    return Runner{name, [=] { buffers->run(queue); },
+                  [=, type = work.out.sample_type()] { return levels_of(buffers->last_output(), type); }};
+  };
+  const std::shared_ptr<Kernel> kernel = require(work.plan(work.in, work.out, {.stream = &stream}));
+  const std::size_t copied = (dense_bytes(work.in) + dense_bytes(work.out)) / 2;
+  Race race{runner("ours", [=](const Frame& in, const Frame& out) { require(kernel->run(in, out)); }),
+            {},
+            runner("copy", [=, &stream](const Frame& in, const Frame& out) {
+              require(stream.copy(out[0].data, in[0].data, copied));
+            })};
+  if (work.peer && npp_work != nullptr)
+    race.peers.push_back(runner("NPP", npp_work(*work.peer, work.in, work.out, stream)));
+
+  race.ours.run();
+  if (buffers->last_output() != on_host(work.plan, work.in, input, work.out))
+    throw std::runtime_error("the GPU's bytes are not the host's");
+  return race;
+}
+
+bool run(Bytes footage, const std::string& filter) {
+  const Result<gpu::Device*> device = gpu::open_device(0);
+  if (!device) {
+    std::cout << "GPU: not measured: " << device.error().message << '\n';
+    return true;
+  }
+  const std::unique_ptr<gpu::Stream> stream = require((*device)->make_stream());
+  const auto row = [&](const char* name, double target, const Work& work) {
+    return Row{name, {npp_work != nullptr ? target : 0}, [=, &footage, &stream] {
+                 return prepare(work, footage, *stream);
+               }};
+  };
+  const auto uhd = [](Format format) { return layout_of(format, 3840, 2160); };
+  const auto qhd = [](Format format) { return layout_of(format, 2560, 1440); };
+  const Planner converting = std::bind_front(convert::plan, convert::Params{});
+  tensor::Params letterbox;
+  letterbox.fit = resize::Fit::letterbox;
+  letterbox.width = letterbox.height = 640;
+
+  using enum Format;
+  using enum resample::Interpolation;
+  using Npp = NppOperation;
+  const std::vector rows{
+      row("NV12 to a 640×640 letterboxed float tensor", 4,
+          {std::bind_front(tensor::plan, letterbox), uhd(nv12), tensor::output_layout(letterbox, {}),
+           Npp::letterboxed_tensor}),
+      row("Convert NV12 to RGB", 3, {converting, uhd(nv12), uhd(rgb), Npp::convert}),
+      row("Convert BGRA to I420", 1, {converting, uhd(bgra), uhd(i420), Npp::convert}),
+      row("Linear resize to 1440p, RGB", 1.3, {resizing(linear), uhd(rgb), qhd(rgb), Npp::linear}),
+      row("Linear resize to 1440p, I420", 1, {resizing(linear), uhd(i420), qhd(i420), Npp::linear}),
+      row("Linear resize to 1440p, NV12", 0, {resizing(linear), uhd(nv12), qhd(nv12), {}}),
+      row("Linear resize from 1080p, RGB", 1,
+          {resizing(linear), layout_of(rgb, 1920, 1080), uhd(rgb), Npp::linear}),
+      row("Cubic resize to 1440p, RGB", 1, {resizing(cubic), uhd(rgb), qhd(rgb), Npp::cubic}),
+      row("Lanczos resize to 1440p, RGB", 1, {resizing(lanczos, true), uhd(rgb), qhd(rgb), Npp::lanczos}),
+      row("Area resize to 224×224, RGB", 1, {resizing(area), uhd(rgb), layout_of(rgb, 224, 224), Npp::area}),
+      row("Mirror, RGB", 1.5,
+          {std::bind_front(flip::plan, flip::Params{.reverses_columns = true}), uhd(rgb), uhd(rgb),
+           Npp::mirror}),
+      row("Transpose, BGRA", 1,
+          {std::bind_front(flip::plan, flip::Params{.transposes = true}), uhd(bgra),
+           layout_of(bgra, 2160, 3840), Npp::transpose}),
+  };
+  std::cout << "GPU: 3840×2160, " << (*device)->name() << "\n\n";
+  return run_rows(rows, {kRunsInATurn, [&] { require(stream->finish()); }}, filter);
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) { return bench::run_program(argc, argv, bench::run); }

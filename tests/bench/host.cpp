@@ -1,0 +1,227 @@
+// Our elements on one thread, beside libyuv, OpenCV, zimg and the stock elements.
+#include <gst/gst.h>
+#include <libyuv.h>
+#include <opencv2/imgproc.hpp>
+#include <zimg++.hpp>
+
+#include <iostream>
+#include <memory>
+
+#include "common/simd/target.hpp"
+#include "tests/bench/element.hpp"
+
+namespace bench {
+namespace {
+
+const cv::Size kFullHd(kFootageWidth, kFootageHeight);
+
+/// The footage, in each format that a row starts from.
+struct Sources {
+  Image nv12{"NV12", kFullHd};
+  Image i420{"I420", kFullHd};
+  Image rgb{"RGB", kFullHd};
+  Image bgra{"BGRA", kFullHd};
+
+  explicit Sources(const std::vector<std::uint8_t>& footage) {
+    std::ranges::copy(footage, nv12.bytes.data);
+    cv::cvtColor(nv12.bytes, rgb.bytes, cv::COLOR_YUV2RGB_NV12);
+    cv::cvtColor(nv12.bytes, bgra.bytes, cv::COLOR_YUV2BGRA_NV12);
+    cv::cvtColor(rgb.bytes, i420.bytes, cv::COLOR_RGB2YUV_I420);
+  }
+};
+
+int stride(const cv::Mat& mat) { return static_cast<int>(mat.step); }
+
+/// Ours, the copy, and the stock element if there is one.
+Race elements(const std::string& ours, const std::string& stock, const Image& in, const Image& out) {
+  Race race{
+      element("ours", ours + " backend=host n-threads=1", in, out.caps()), {}, copy_of(in.bytes, out.bytes)};
+  if (!stock.empty()) race.peers.push_back(element(stock.substr(0, stock.find(' ')), stock, in, out.caps()));
+  return race;
+}
+
+/// With libyuv's function from NV12 to packed pixels.
+void from_nv12(decltype(libyuv::NV12ToRAW) convert, const Image& in, const Image& out) {
+  convert(in.bytes.data, in.size.width, in.plane(1).data, in.size.width, out.bytes.data, stride(out.bytes),
+          in.size.width, in.size.height);
+}
+
+void scale_nv12(const Image& in, const Image& out) {
+  libyuv::NV12Scale(in.bytes.data, in.size.width, in.plane(1).data, in.size.width, in.size.width,
+                    in.size.height, out.bytes.data, out.size.width, out.plane(1).data, out.size.width,
+                    out.size.width, out.size.height, libyuv::kFilterBilinear);
+}
+
+/// The peer converts with libyuv. OpenCV then resizes into a canvas whose bars are already black, splits it,
+/// and makes floats.
+Race to_tensor(const Image& in, int side, int picture_height) {
+  const Image rgb("RGB", in.size);
+  const cv::Mat canvas = cv::Mat::zeros(side, side, CV_8UC3);
+  const cv::Mat picture = canvas.rowRange((side - picture_height) / 2, (side + picture_height) / 2);
+  const cv::Mat stacked(3 * side, side, CV_8UC1);
+  const cv::Mat tensor(stacked.size(), CV_32FC1);
+  std::array planes{stacked.rowRange(0, side), stacked.rowRange(side, 2 * side),
+                    stacked.rowRange(2 * side, 3 * side)};
+  const std::string ours = cv::format("hipcvtensor backend=host n-threads=1 width=%d height=%d fit=%s", side,
+                                      side, picture_height == side ? "stretch" : "letterbox");
+  const auto in_turn = [=]() mutable {
+    from_nv12(libyuv::NV12ToRAW, in, rgb);
+    cv::resize(rgb.bytes, picture, picture.size());
+    cv::split(canvas, planes.data());
+    stacked.convertTo(tensor, CV_32F, 1.0 / 255);
+  };
+  return {element("ours", ours, in, "other/tensors"),
+          {library("libyuv+OpenCV", tensor, in_turn)},
+          copy_of(in.bytes, tensor)};
+}
+
+Race convert_nv12(const Image& in, const std::string& format) {
+  const Image out(format, in.size);
+  const bool is_rgb = format == "RGB";
+  Race race = elements("hipcvconvert", "videoconvert", in, out);
+  race.peers.push_back(library("libyuv", out.bytes,
+                               [=] { from_nv12(is_rgb ? libyuv::NV12ToRAW : libyuv::NV12ToARGB, in, out); }));
+  race.peers.push_back(library("OpenCV", out.bytes, [=] {
+    cv::cvtColor(in.bytes, out.bytes, is_rgb ? cv::COLOR_YUV2RGB_NV12 : cv::COLOR_YUV2BGRA_NV12);
+  }));
+  return race;
+}
+
+Race convert_bgra(const Image& in) {
+  const Image out("NV12", in.size);
+  Race race = elements("hipcvconvert", "videoconvert", in, out);
+  race.peers.push_back(library("libyuv", out.bytes, [=] {
+    libyuv::ARGBToNV12(in.bytes.data, stride(in.bytes), out.bytes.data, out.size.width, out.plane(1).data,
+                       out.size.width, in.size.width, in.size.height);
+  }));
+  return race;
+}
+
+Race resize(const Image& in, cv::Size size, cv::InterpolationFlags filter) {
+  const Image out(in.format, size);
+  Race race = filter == cv::INTER_AREA ? elements("hipcvresize interpolation=area", "", in, out)
+                                       : elements("hipcvresize", "videoscale add-borders=false", in, out);
+  const bool is_nv12 = in.format == "NV12";
+  if (is_nv12) race.peers.push_back(library("libyuv", out.bytes, [=] { scale_nv12(in, out); }));
+  race.peers.push_back(library("OpenCV", out.bytes, [=] {
+    for (int p = 0; p < (is_nv12 ? 2 : 1); ++p)
+      cv::resize(in.plane(p), out.plane(p), out.plane(p).size(), 0, 0, filter);
+  }));
+  return race;
+}
+
+/// zimg always widens its filters when shrinking, as `antialias` does.
+Race resize_like_zimg(const Image& in, cv::Size size, zimg_resample_filter_e filter) {
+  const Image out(in.format, size);
+  const auto format_of = [](const Image& image) {
+    zimgxx::zimage_format format;
+    format.width = image.size.width;
+    format.height = image.size.height;
+    format.pixel_type = ZIMG_PIXEL_BYTE;
+    format.color_family = ZIMG_COLOR_YUV;
+    format.subsample_w = format.subsample_h = 1;
+    format.chroma_location = ZIMG_CHROMA_CENTER;
+    return format;
+  };
+  const auto buffer_of = [](const Image& image) {
+    zimgxx::zimage_buffer buffer;
+    for (int p = 0; p < 3; ++p) {
+      buffer.data(p) = image.plane(p).data;
+      buffer.stride(p) = stride(image.plane(p));
+      buffer.mask(p) = ZIMG_BUFFER_MAX;
+    }
+    return buffer;
+  };
+  zimgxx::zfilter_graph_builder_params params;
+  params.resample_filter = params.resample_filter_uv = filter;
+  params.cpu_type = ZIMG_CPU_AUTO_64B;
+  const auto graph = std::make_shared<zimgxx::FilterGraph>(
+      zimgxx::FilterGraph::build(format_of(in), format_of(out), &params));
+  const cv::Mat scratch(1, static_cast<int>(graph->get_tmp_size()), CV_8U);
+
+  const std::string name = filter == ZIMG_RESIZE_BICUBIC ? "cubic" : "lanczos";
+  Race race = elements("hipcvresize antialias=true interpolation=" + name, "", in, out);
+  race.peers.push_back(library(
+      "zimg", out.bytes, [=] { graph->process(buffer_of(in).as_const(), buffer_of(out), scratch.data); }));
+  return race;
+}
+
+Race mirror(const Image& in) {
+  const Image out(in.format, in.size);
+  Race race = elements("hipcvflip video-direction=horiz", "videoflip video-direction=horiz", in, out);
+  race.peers.push_back(library("libyuv", out.bytes, [=] {
+    libyuv::RGB24Mirror(in.bytes.data, stride(in.bytes), out.bytes.data, stride(out.bytes), in.size.width,
+                        in.size.height);
+  }));
+  race.peers.push_back(library("OpenCV", out.bytes, [=] { cv::flip(in.bytes, out.bytes, 1); }));
+  return race;
+}
+
+Race quarter_turn(const Image& in) {
+  const Image out(in.format, {in.size.height, in.size.width});
+  Race race = elements("hipcvflip video-direction=90r", "videoflip video-direction=90r", in, out);
+  const auto [width, height] = in.size;
+  race.peers.push_back(library("libyuv", out.bytes, [=] {
+    if (in.format == "BGRA") {
+      libyuv::ARGBRotate(in.bytes.data, stride(in.bytes), out.bytes.data, stride(out.bytes), width, height,
+                         libyuv::kRotate90);
+    } else {
+      libyuv::I420Rotate(in.bytes.data, width, in.plane(1).data, width / 2, in.plane(2).data, width / 2,
+                         out.bytes.data, height, out.plane(1).data, height / 2, out.plane(2).data, height / 2,
+                         width, height, libyuv::kRotate90);
+    }
+  }));
+  return race;
+}
+
+Race ten_boxes(cv::Size size) {
+  const Image frame("NV12", size);
+  std::vector<cv::Rect> boxes(10);
+  for (int i = 0; i < 10; ++i) boxes[i] = {20 + 115 * i, 30 + 55 * i, 100, 100};
+  return {element_in_place("hipcvboxes backend=host n-threads=1", frame, boxes),
+          {},
+          copy_of(frame.bytes, frame.bytes)};
+}
+
+/// With so few pixels, all that is left is the element, and the harness around it.
+Race overhead() {
+  const Image tiny("NV12", {16, 16});
+  return elements("hipcvflip video-direction=horiz", "videoflip video-direction=horiz", tiny, tiny);
+}
+
+bool run(std::vector<std::uint8_t> footage, const std::string& filter) {
+  gst_init(nullptr, nullptr);
+  cv::setNumThreads(1);
+  const Sources in(footage);
+  const cv::Size hd(1280, 720);
+  const cv::Size uneven(1000, 562);
+  const std::vector<Row> rows{
+      {"NV12 to a 640×640 letterboxed float tensor", {4}, [&] { return to_tensor(in.nv12, 640, 360); }},
+      {"NV12 to a 416×416 stretched float tensor", {4}, [&] { return to_tensor(in.nv12, 416, 416); }},
+      {"Convert NV12 to BGRA", {1.2, true}, [&] { return convert_nv12(in.nv12, "BGRA"); }},
+      {"Convert NV12 to RGB", {1.5, true}, [&] { return convert_nv12(in.nv12, "RGB"); }},
+      {"Convert BGRA to NV12", {1.2, true}, [&] { return convert_bgra(in.bgra); }},
+      {"Linear resize to 720p, NV12", {3}, [&] { return resize(in.nv12, hd, cv::INTER_LINEAR); }},
+      {"Linear resize to 1000×562, NV12", {3}, [&] { return resize(in.nv12, uneven, cv::INTER_LINEAR); }},
+      {"Linear resize to 720p, RGB", {3}, [&] { return resize(in.rgb, hd, cv::INTER_LINEAR); }},
+      {"Linear resize to 1000×562, RGB", {3}, [&] { return resize(in.rgb, uneven, cv::INTER_LINEAR); }},
+      {"Area resize to 224×224, RGB", {4}, [&] { return resize(in.rgb, {224, 224}, cv::INTER_AREA); }},
+      {"Cubic resize to 720p, I420", {1}, [&] { return resize_like_zimg(in.i420, hd, ZIMG_RESIZE_BICUBIC); }},
+      {"Lanczos resize to 720p, I420",
+       {1},
+       [&] { return resize_like_zimg(in.i420, hd, ZIMG_RESIZE_LANCZOS); }},
+      {"Mirror, RGB", {1, true}, [&] { return mirror(in.rgb); }},
+      {"Quarter turn, BGRA", {1.5}, [&] { return quarter_turn(in.bgra); }},
+      {"Quarter turn, I420", {1}, [&] { return quarter_turn(in.i420); }},
+      {"Ten boxes on 720p NV12", {}, [&] { return ten_boxes(hd); }},
+      {"Ten boxes on 2160p NV12", {}, [&] { return ten_boxes({3840, 2160}); }},
+      {"Overhead: mirror 16×16 NV12", {}, overhead},
+  };
+  std::cout << "Host: 1920×1080, one thread, " << name_of(hipcv::simd::best_target()) << "\n\n";
+  return run_rows(rows, {}, filter);
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) { return bench::run_program(argc, argv, bench::run); }

@@ -1,0 +1,30 @@
+race = static_library('race', 'race.cpp', include_directories: root)
+
+executable('bench-host', 'element.cpp', 'host.cpp',
+  link_with: race,
+  dependencies: [
+    host,
+    gstreamer,
+    opencv,
+    cpp.find_library('yuv'),
+    dependency('gstreamer-check-1.0', include_type: 'system'),
+    dependency('zimg', include_type: 'system'),
+  ],
+)
+
+npp = []
+if gpu == 'nvidia'
+  prefix = get_option('npp') != '' ? get_option('npp') : cuda
+  found = true
+  foreach name : ['nppc', 'nppicc', 'nppidei', 'nppig']
+    npp += cpp.find_library(name, dirs: [prefix / 'lib64', prefix / 'lib'], required: get_option('npp') != '')
+    found = found and npp[-1].found()
+  endforeach
+  headers = []
+  foreach folder : [cuda / 'include', prefix / 'include', prefix / 'targets/x86_64-linux/include']
+    headers += '-idirafter' + folder
+  endforeach
+  npp = found ? declare_dependency(sources: 'npp.cpp', compile_args: headers, dependencies: npp) : []
+endif
+
+executable('bench-gpu', 'gpu.cpp', link_with: race, dependencies: [host, device, npp])
