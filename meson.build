@@ -17,18 +17,25 @@ threads = dependency('threads')
 
 # Each subdirectory adds to these.
 host_sources = []
+simd_sources = []  # Those that Highway compiles once for each target
 device_sources = []
 
 subdir('common')
 subdir('kernels')
 
-# The same in every build, whatever the GPU. common/simd/config.hpp says why it is not auto-vectorised.
-host_library = static_library('hipcv-host', host_sources,
+# These are the same in every build, whatever the GPU.
+host_library = static_library('hipcv-host', host_sources, include_directories: root, dependencies: [highway, threads])
+simd_library = static_library('hipcv-simd', simd_sources,
   include_directories: root,
-  cpp_args: cpp.get_supported_arguments('-fno-tree-vectorize'),
+  cpp_args: '-fno-tree-vectorize',  # common/simd/config.hpp says why
+  override_options: ['unity=off'],  # Each includes itself
+  dependencies: highway,
+)
+host = declare_dependency(
+  link_with: [host_library, simd_library],
+  include_directories: root,
   dependencies: [highway, threads],
 )
-host = declare_dependency(link_with: host_library, include_directories: root, dependencies: [highway, threads])
 
 subdir('common/gpu')
 subdir('gst')

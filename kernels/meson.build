@@ -3,16 +3,20 @@ operators = {
   'boxes': [],
   'convert': [],
   'flip': [],
-  'resample': ['column_table.cpp', 'stages.cpp', 'taps.cpp'],
+  'resample': ['bilinear.hip', 'column_table.cpp', 'rows.cpp', 'taps.cpp'],
   'resize': [],
   'tensor': [],
 }
 
 foreach folder, others : operators
   foreach name : ['plan.cpp', 'host.cpp', 'device.hip'] + others
-    if name.endswith('.hip') and fs.exists(folder / name)
+    if name not in others and not fs.exists(folder / name)
+      continue
+    elif name.endswith('.hip')
       device_sources += files(folder / name)
-    elif name in others or fs.exists(folder / name)
+    elif name == 'host.cpp'
+      simd_sources += files(folder / name)
+    else
       host_sources += files(folder / name)
     endif
   endforeach

@@ -29,6 +29,7 @@
 #include <cstring>
 #include <utility>
 
+#include "common/aligned_buffer.hpp"
 #include "common/numbers.hpp"
 
 // HIPCV_X86(name) is the intrinsic of that name at this target's width.
@@ -61,6 +62,7 @@ using F32 = hn::Vec<decltype(kF32)>;
 
 inline constexpr int kVectorBytes = HWY_MAX_BYTES;
 inline constexpr int kBlocks = kVectorBytes / 16;
+inline constexpr int kLineBytes = kCacheLine;
 
 template <class T>
 inline constexpr int kLanes = kVectorBytes / static_cast<int>(sizeof(T));
@@ -144,6 +146,17 @@ HWY_INLINE void store(V vector, void* to, Part part) {
   store(vector, padded.data());
   std::memcpy(to, padded.data(), size);
 #endif
+}
+
+/// Starts fetching the `Bytes` that lie `ahead` of an address. They need not exist: nothing is read.
+/// Frames outgrow a core's caches, and server processors do not fetch far enough ahead by themselves.
+/// Do it for output too, since a line is read before it is written.
+template <int Bytes = kVectorBytes>
+HWY_INLINE void fetch_ahead(const void* address, std::ptrdiff_t ahead = 2048) {
+  unrolled<divide_up(Bytes, kLineBytes)>([&](auto line) HIPCV_INLINE {
+    const std::uintptr_t wanted = reinterpret_cast<std::uintptr_t>(address) + ahead + line * kLineBytes;
+    __builtin_prefetch(reinterpret_cast<const void*>(wanted));  // NOLINT(performance-no-int-to-ptr)
+  });
 }
 
 /// A vector whose block b is the 16 bytes at `address(b)`.

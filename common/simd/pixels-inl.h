@@ -7,6 +7,8 @@
 #define HIPCV_COMMON_SIMD_PIXELS_INL_H
 #endif
 
+#include <type_traits>
+
 #include "common/simd/ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -15,22 +17,47 @@ namespace hipcv::simd::HWY_NAMESPACE {
 template <class T, std::size_t Channels>
 using Pixels = std::array<hn::Vec<hn::ScalableTag<T>>, Channels>;
 
-#if HWY_TARGET == HWY_AVX3_DL
-namespace vbmi {
+template <class D, class V, std::size_t Count>
+HWY_INLINE auto cast_each(D d, const std::array<V, Count>& v) {
+  return array_of<Count>([&](auto i) HIPCV_INLINE { return hn::BitCast(d, v[i]); });
+}
 
-// With byte permutes across the whole vector, these take a third of the operations of Highway's own.
+/// The byte indices that choose lane Lane(i) of type T.
+template <class T, auto Lane>
+HWY_INLINE U8 byte_table() {
+  return table<std::uint8_t,
+               [](int i) { return Lane(i / int{sizeof(T)}) * int{sizeof(T)} + i % int{sizeof(T)}; }>();
+}
+
+#if HWY_MAX_BYTES == 64
+namespace wide {
+
+// With permutes across the whole vector, these take a third of the operations of Highway's own.
+
+/// The narrowest lane that such a permute moves.
+using Unit = std::conditional_t<HWY_TARGET == HWY_AVX3_DL, std::uint8_t, std::uint16_t>;
 
 /// Lane i of the result is lane Lane(i) of `a` followed by `b`.
 template <class T, auto Lane>
 HWY_INLINE U8 pick(U8 a, U8 b) {
-  constexpr auto kByte = [](int i) { return Lane(i / int{sizeof(T)}) * int{sizeof(T)} + i % int{sizeof(T)}; };
-  return U8{_mm512_permutex2var_epi8(a.raw, table<std::uint8_t, kByte>().raw, b.raw)};
+  if constexpr (sizeof(T) == 4) {
+    return U8{_mm512_permutex2var_epi32(a.raw, table<std::uint32_t, Lane>().raw, b.raw)};
+  } else if constexpr (sizeof(Unit) == 2) {
+    return U8{_mm512_permutex2var_epi16(a.raw, table<std::uint16_t, Lane>().raw, b.raw)};
+  } else {
+    return U8{_mm512_permutex2var_epi8(a.raw, byte_table<T, Lane>().raw, b.raw)};
+  }
 }
 
 template <class T, auto Lane>
 HWY_INLINE U8 pick(U8 a) {
-  constexpr auto kByte = [](int i) { return Lane(i / int{sizeof(T)}) * int{sizeof(T)} + i % int{sizeof(T)}; };
-  return U8{_mm512_permutexvar_epi8(table<std::uint8_t, kByte>().raw, a.raw)};
+  if constexpr (sizeof(T) == 4) {
+    return U8{_mm512_permutexvar_epi32(table<std::uint32_t, Lane>().raw, a.raw)};
+  } else if constexpr (sizeof(Unit) == 2) {
+    return U8{_mm512_permutexvar_epi16(table<std::uint16_t, Lane>().raw, a.raw)};
+  } else {
+    return U8{_mm512_permutexvar_epi8(byte_table<T, Lane>().raw, a.raw)};
+  }
 }
 
 template <class T>
@@ -108,29 +135,58 @@ HWY_INLINE std::array<U8, Channels> interleave(const std::array<U8, Channels>& v
   }
 }
 
-}  // namespace vbmi
+}  // namespace wide
+#endif
+
+#ifdef HIPCV_X86
+/// Four channels, in fewer shuffles than Highway's own: first each block is sorted into a word for each
+/// channel.
+template <class T>
+HWY_INLINE std::array<U8, 4> deinterleave_four(const std::array<U8, 4>& v) {
+  constexpr auto kByChannel = [](int i) {
+    constexpr int kInWord = 4 / sizeof(T);
+    return i % kInWord * 4 + i / kInWord % 4;
+  };
+  const auto words = array_of<4>(
+      [&](auto i) HIPCV_INLINE { return hn::TableLookupBytes(v[i], byte_table<T, kByChannel>()); });
+#if HWY_MAX_BYTES == 64
+  return wide::deinterleave<std::uint32_t>(words);
+#else
+  const auto zip = [](auto d, auto half, auto a, auto b) HIPCV_INLINE {
+    return half == 0 ? hn::InterleaveLower(d, hn::BitCast(d, a), hn::BitCast(d, b))
+                     : hn::InterleaveUpper(d, hn::BitCast(d, a), hn::BitCast(d, b));
+  };
+  return array_of<4>([&](auto c) HIPCV_INLINE {
+    const auto channel = zip(hn::ScalableTag<std::uint64_t>(), c % 2, zip(kI32, c / 2, words[0], words[1]),
+                             zip(kI32, c / 2, words[2], words[3]));
+    if constexpr (kBlocks == 1) return hn::BitCast(kU8, channel);
+    constexpr auto kInOrder = [](int i) { return i % kBlocks * 4 + i / kBlocks; };
+    return hn::BitCast(kU8, hn::TableLookupLanes(hn::BitCast(kI32, channel),
+                                                 hn::IndicesFromVec(kI32, table<std::int32_t, kInOrder>())));
+  });
+#endif
+}
 #endif
 
 /// Reads kLanes<T> pixels.
 template <class T, std::size_t Channels>
 HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {
   const hn::ScalableTag<T> d;
-  Pixels<T, Channels> v;
-  if constexpr (Channels == 1) {
-    v[0] = load(d, from);
-  } else {
-#if HWY_TARGET == HWY_AVX3_DL
-    const auto bytes = vbmi::deinterleave<T>(array_of<Channels>([&](auto c) HIPCV_INLINE {
-      return load(kU8, static_cast<const std::uint8_t*>(from) + c * kVectorBytes);
-    }));
-    unrolled<Channels>([&](auto c) HIPCV_INLINE { v[c] = hn::BitCast(d, bytes[c]); });
-#else
-    const T* samples = static_cast<const T*>(from);
-    if constexpr (Channels == 2) hn::LoadInterleaved2(d, samples, v[0], v[1]);
-    if constexpr (Channels == 3) hn::LoadInterleaved3(d, samples, v[0], v[1], v[2]);
-    if constexpr (Channels == 4) hn::LoadInterleaved4(d, samples, v[0], v[1], v[2], v[3]);
+  const T* samples = static_cast<const T*>(from);
+#ifdef HIPCV_X86
+  [[maybe_unused]] const auto bytes =
+      array_of<Channels>([&](auto c) HIPCV_INLINE { return load(kU8, samples + c * kLanes<T>); });
+  if constexpr (Channels == 4 && HWY_TARGET != HWY_AVX3_DL) return cast_each(d, deinterleave_four<T>(bytes));
 #endif
-  }
+#if HWY_MAX_BYTES == 64
+  if constexpr (Channels > 1 && sizeof(T) >= sizeof(wide::Unit))
+    return cast_each(d, wide::deinterleave<T>(bytes));
+#endif
+  Pixels<T, Channels> v;
+  if constexpr (Channels == 1) v[0] = load(d, from);
+  if constexpr (Channels == 2) hn::LoadInterleaved2(d, samples, v[0], v[1]);
+  if constexpr (Channels == 3) hn::LoadInterleaved3(d, samples, v[0], v[1], v[2]);
+  if constexpr (Channels == 4) hn::LoadInterleaved4(d, samples, v[0], v[1], v[2], v[3]);
   return v;
 }
 
@@ -138,22 +194,18 @@ HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {
 template <class V, std::size_t Channels>
 HWY_INLINE void store_pixels(const std::array<V, Channels>& v, void* to, Whole /*extent*/ = {}) {
   using T = hn::TFromV<V>;
-  if constexpr (Channels == 1) {
-    store(v[0], to);
-  } else {
-#if HWY_TARGET == HWY_AVX3_DL
-    const auto bytes =
-        vbmi::interleave<T>(array_of<Channels>([&](auto c) HIPCV_INLINE { return hn::BitCast(kU8, v[c]); }));
-    unrolled<Channels>(
-        [&](auto c) HIPCV_INLINE { store(bytes[c], static_cast<std::uint8_t*>(to) + c * kVectorBytes); });
-#else
-    const hn::DFromV<V> d;
-    T* samples = static_cast<T*>(to);
-    if constexpr (Channels == 2) hn::StoreInterleaved2(v[0], v[1], d, samples);
-    if constexpr (Channels == 3) hn::StoreInterleaved3(v[0], v[1], v[2], d, samples);
-    if constexpr (Channels == 4) hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, samples);
-#endif
+  const hn::DFromV<V> d;
+  T* samples = static_cast<T*>(to);
+#if HWY_MAX_BYTES == 64
+  if constexpr (Channels > 1 && sizeof(T) >= sizeof(wide::Unit)) {
+    const auto bytes = wide::interleave<T>(cast_each(kU8, v));
+    return unrolled<Channels>([&](auto c) HIPCV_INLINE { store(bytes[c], samples + c * kLanes<T>); });
   }
+#endif
+  if constexpr (Channels == 1) store(v[0], to);
+  if constexpr (Channels == 2) hn::StoreInterleaved2(v[0], v[1], d, samples);
+  if constexpr (Channels == 3) hn::StoreInterleaved3(v[0], v[1], v[2], d, samples);
+  if constexpr (Channels == 4) hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, samples);
 }
 
 template <class V, std::size_t Channels>

@@ -81,6 +81,15 @@ HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int
       for (int y = top; y < bottom; y += Tile::kHeight) {
         const std::uint8_t* source = from.row(x) + y * Size;
         std::uint8_t* target = to.row(y) + x * Size;
+        // Nothing here is sequential. Each tile asks for its share of the lines that later tiles of the strip
+        // need.
+        unrolled<Tile::kHeight>([&](auto r) HIPCV_INLINE {
+          const int line = y - top + int{r};
+          fetch_ahead(target, int{r} * to.row_stride + 2 * kLineBytes - 1);
+          if (line >= Tile::kWidth * Size) return;
+          fetch_ahead(from.row(x) + top * Size,
+                      (Tile::kWidth + line / Size) * from.row_stride + (line % Size + 1) * kLineBytes - 1);
+        });
         const int width = std::min(Tile::kWidth, to.width);
         const int height = std::min(Tile::kHeight, bottom - y);
         const bool whole =

@@ -106,7 +106,7 @@ HWY_INLINE void full_to_subsampled(const Recipe& recipe, const VectorMix& mix, c
   const U8 luma = Mixes ? mix[0](upper) : upper[0];
   if (recipe.out.chroma.shift_y != 0) {
     const FullPixels lower = read_full(recipe.in, rows.in[1], x);
-    store(Mixes ? mix[0](lower) : lower[0], rows.out[1][0] + x);
+    write(rows.out[1][0], x, Mixes ? mix[0](lower) : lower[0]);
     unrolled<3>([&](auto c) HIPCV_INLINE { sums[c] = sums[c] + add_byte_pairs(lower[c]); });
   } else {
     unrolled<3>([&](auto c) HIPCV_INLINE { sums[c] = sums[c] + sums[c]; });
@@ -125,7 +125,7 @@ HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& 
   SubsampledPixels v = read_subsampled(recipe.in, rows.in[0], x);
   if (recipe.out.chroma.shift_y != 0) {
     const SubsampledPixels lower = read_subsampled(recipe.in, rows.in[1], x);
-    store(lower.luma, rows.out[1][0] + x);
+    write(rows.out[1][0], x, lower.luma);
     v.chroma = hn::AverageRound(v.chroma, lower.chroma);
   }
   write_subsampled(recipe.out, v, rows.out[0], x);

@@ -26,6 +26,18 @@ struct SubsampledPixels {
   U8 chroma;  ///< U, V, U, V...
 };
 
+template <std::size_t Channels = 1>
+HWY_INLINE std::array<U8, Channels> read(const std::uint8_t* row, std::ptrdiff_t x) {
+  fetch_ahead<Channels * kVectorBytes>(row + Channels * x);
+  return load_pixels<std::uint8_t, Channels>(row + Channels * x);
+}
+
+template <class... Channel>
+HWY_INLINE void write(std::uint8_t* row, std::ptrdiff_t x, Channel... channels) {
+  fetch_ahead<(sizeof channels + ...)>(row + sizeof...(channels) * x);
+  store_pixels(std::array{channels...}, row + sizeof...(channels) * x);
+}
+
 HWY_INLINE U8 swap_pairs(U8 bytes) {
   return hn::TableLookupBytes(bytes, table<std::uint8_t, [](int i) { return i % 16 ^ 1; }>());
 }
@@ -34,13 +46,13 @@ HWY_INLINE FullPixels read_full(const Side& side, const Row& row, std::ptrdiff_t
   const U8 opaque = hn::Set(kU8, 255);
   FullPixels v;
   if (side.packing == Packing::packed4) {
-    v = load_pixels<std::uint8_t, 4>(row[0] + 4 * x);
+    v = read<4>(row[0], x);
     if (side.color_last) v = {v[1], v[2], v[3], v[0]};
   } else if (side.packing == Packing::packed3) {
-    const auto colors = load_pixels<std::uint8_t, 3>(row[0] + 3 * x);
+    const auto colors = read<3>(row[0], x);
     v = {colors[0], colors[1], colors[2], opaque};
   } else {  // Grey is three planes in one place
-    v = {load(kU8, row[0] + x), load(kU8, row[1] + x), load(kU8, row[2] + x), opaque};
+    v = {read(row[0], x)[0], read(row[1], x)[0], read(row[2], x)[0], opaque};
   }
   if (side.reversed) v = {v[2], v[1], v[0], v[3]};
   return v;
@@ -50,28 +62,29 @@ HWY_INLINE void write_full(const Side& side, FullPixels v, const Row& row, std::
   if (side.reversed) v = {v[2], v[1], v[0], v[3]};
   if (side.packing == Packing::packed4) {
     if (side.color_last) v = {v[3], v[0], v[1], v[2]};
-    store_pixels(v, row[0] + 4 * x);
+    write(row[0], x, v[0], v[1], v[2], v[3]);
   } else if (side.packing == Packing::packed3) {
-    store_pixels(std::array{v[0], v[1], v[2]}, row[0] + 3 * x);
+    write(row[0], x, v[0], v[1], v[2]);
   } else {
-    store(v[0], row[0] + x);
+    write(row[0], x, v[0]);
     if (side.packing == Packing::gray) return;
-    store(v[1], row[1] + x);
-    store(v[2], row[2] + x);
+    write(row[1], x, v[1]);
+    write(row[2], x, v[2]);
   }
 }
 
 HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, std::ptrdiff_t x) {
   if (side.packing == Packing::packed422) {
-    const auto v = load_pixels<std::uint8_t, 2>(row[0] + 2 * x);
+    const auto v = read<2>(row[0], x);
     return side.color_last ? SubsampledPixels{v[1], v[0]} : SubsampledPixels{v[0], v[1]};
   }
-  const U8 luma = load(kU8, row[0] + x);
+  const U8 luma = read(row[0], x)[0];
   if (side.packing == Packing::semi_planar) {
-    const U8 chroma = load(kU8, row[1] + x);
+    const U8 chroma = read(row[1], x)[0];
     return {luma, side.reversed ? swap_pairs(chroma) : chroma};
   }
   const auto widened = [&](int c) HIPCV_INLINE {
+    fetch_ahead(row[c] + x / 2);
     return hn::PromoteTo(kU16, load(hn::Half<decltype(kU8)>(), row[c] + x / 2));
   };
   return {luma, hn::BitCast(kU8, widened(1) | hn::ShiftLeft<8>(widened(2)))};
@@ -80,21 +93,20 @@ HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, st
 HWY_INLINE void write_subsampled(const Side& side, const SubsampledPixels& v, const Row& row,
                                  std::ptrdiff_t x) {
   if (side.packing == Packing::packed422) {
-    store_pixels(side.color_last ? std::array{v.chroma, v.luma} : std::array{v.luma, v.chroma},
-                 row[0] + 2 * x);
+    write(row[0], x, side.color_last ? v.chroma : v.luma, side.color_last ? v.luma : v.chroma);
     return;
   }
-  store(v.luma, row[0] + x);
+  write(row[0], x, v.luma);
   if (side.packing == Packing::semi_planar) {
-    store(side.reversed ? swap_pairs(v.chroma) : v.chroma, row[1] + x);
+    write(row[1], x, side.reversed ? swap_pairs(v.chroma) : v.chroma);
     return;
   }
   const U16 pairs = hn::BitCast(kU16, v.chroma);
   const U8 halves =
       narrow(hn::BitCast(kI16, pairs & hn::Set(kU16, 0xff)), hn::BitCast(kI16, hn::ShiftRight<8>(pairs)));
   const hn::Half<decltype(kU8)> half;
-  store(hn::LowerHalf(half, halves), row[1] + x / 2);
-  store(hn::UpperHalf(half, halves), row[2] + x / 2);
+  write(row[1], x / 2, hn::LowerHalf(half, halves));
+  write(row[2], x / 2, hn::UpperHalf(half, halves));
 }
 
 }  // namespace hipcv::convert::HWY_NAMESPACE

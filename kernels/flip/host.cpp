@@ -49,8 +49,16 @@ void mirror(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
     const std::uint8_t* from = job.from.row(y);
     std::uint8_t* to = job.to.row(y);
     int done = 0;
-    for (; done + kRun <= bytes; done += kRun / Size * Size)
+    const auto next_run = [&](auto... /*index*/) HIPCV_INLINE {
       mirror_run<Size>(from + bytes - done - kRun, to + done);
+      done += kRun / Size * Size;
+    };
+    while (done + kLineBytes <= bytes) {
+      fetch_ahead(from + done, job.from.row_stride);
+      fetch_ahead(to + done);
+      unrolled<kLineBytes / kRun>(next_run);
+    }
+    while (done + kRun <= bytes) next_run();
     if (const int rest = bytes - done; rest != 0) {
       std::memcpy(&tail[kRun - rest], from, rest);
       mirror_run<Size>(tail.data(), &tail[kRun]);

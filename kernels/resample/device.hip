@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/gpu/table.hpp"
+#include "kernels/resample/bilinear.hpp"
 #include "kernels/resample/tile.hpp"
 
 namespace hipcv::resample {
@@ -222,6 +223,7 @@ class Resampler final : public Kernel {
 }  // namespace
 
 Planned device_kernel(const Recipe& recipe, gpu::Stream& stream) {
+  if (is_bilinear(recipe)) return bilinear_kernel(recipe, stream);
   return recipe.uses_floats ? Resampler<float>::make(recipe, stream)
                             : Resampler<std::int16_t>::make(recipe, stream);
 }

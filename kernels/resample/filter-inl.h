@@ -22,10 +22,12 @@ struct SampleReader {
   static constexpr int kToFine = sizeof(Sample) == 1 ? kByteToFine : 0;
 
   WordCoding words;
+  std::ptrdiff_t advance;
 
   template <class Extent>
   HWY_INLINE hn::Vec<D> operator()(const std::uint8_t* row, int x, Extent extent) const {
     const hn::Rebind<Sample, D> stored;
+    fetch_ahead(row + x * sizeof(Sample), advance);
     auto samples = load(stored, row + x * sizeof(Sample), extent);
     if constexpr (sizeof(Sample) == 2) {
       const auto limit = hn::Set(stored, static_cast<Sample>(words.limit));
@@ -42,7 +44,7 @@ struct SampleReader {
 template <class Sample>
 void blend_rows(const RowTaps<std::int16_t>& row_taps, int samples, std::int16_t* to) {
   const RowTaps<std::int16_t> taps = row_taps;  // A copy, which stores cannot alias
-  const SampleReader<Sample, hn::ScalableTag<std::int16_t>> read{taps.words};
+  const SampleReader<Sample, hn::ScalableTag<std::int16_t>> read{taps.words, taps.advance};
   constexpr int kToFine = decltype(read)::kToFine;
   constexpr int kStep = kLanes<std::int16_t>;
 
@@ -100,7 +102,7 @@ class FloatSum {
 
 template <class Sample>
 void blend_rows(const RowTaps<float>& taps, int samples, float* to) {
-  const SampleReader<Sample, hn::ScalableTag<std::int32_t>> read{taps.words};
+  const SampleReader<Sample, hn::ScalableTag<std::int32_t>> read{taps.words, taps.advance};
   for_each_vector<kLanes<float>>(samples, [&](int x, auto extent) HIPCV_INLINE {
     FloatSum sum(hn::ConvertTo(kF32, read(taps.first, x, extent)));
     for (int t = 1; t < taps.count; ++t) {

@@ -23,6 +23,7 @@ struct RowTaps {
   int count;
   const Value* weights;
   WordCoding words;
+  std::ptrdiff_t advance;  ///< From `first` to that of the next output row
 };
 
 /// One row of an output plane.
@@ -33,6 +34,7 @@ struct PlaneRow {
   const FormatInfo* format;
   int pixels;
   std::uint8_t* to;
+  std::ptrdiff_t stride;
 };
 
 template <class Value>
