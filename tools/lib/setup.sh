@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What the commands in tools/ share. It sets $root to the top of the checkout.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# shellcheck disable=SC2034
+clip=/usr/share/forensics-samples/original-files/movie1/VID_20191220_170832.mp4
+
+# Enough to build the plugin, decode and encode, and have real footage.
+base_packages=(
+  g++ meson pkg-config libhwy-dev libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-tools
+  gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-libav forensics-samples-files
+)
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# Installs whichever of the base packages and its arguments are missing, and says which.
+install_packages() {
+  command -v apt-get >/dev/null || die "this needs Debian or Ubuntu; elsewhere, use Meson as the README says"
+  local package missing=() as_root=()
+  for package in "${base_packages[@]}" "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing with apt-get: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build NAME [MESON OPTION...] builds in build/NAME, and sets $build to that. GStreamer then finds its plugin.
+build() {
+  build=$root/build/$1
+  shift
+  local again=()
+  [[ ! -f $build/build.ninja ]] || again=(--reconfigure)
+  echo "Building in $build"
+  mkdir -p "$build"
+  # Several sources at a time take a third as long, since most of the time goes on headers.
+  meson setup "${again[@]}" "$build" "$root" -Dunity=on -Dunity_size=12 "$@" >"$build/setup.log" ||
+    die "$(tail -n 5 "$build/setup.log")"
+  ninja -C "$build" -j "$(nproc)"
+  export GST_PLUGIN_PATH=$build/gst
+}
