@@ -1,6 +1,13 @@
 wanted = get_option('tests')
 gtest = dependency('gtest', required: wanted, include_type: 'system')
 fibers = dependency('boost', modules: ['context'], required: wanted, include_type: 'system')
+gst_check = [
+  dependency('gstreamer-check-1.0', required: wanted, include_type: 'system'),
+  dependency('gstreamer-controller-1.0', required: wanted, include_type: 'system'),
+]
+
+# The user's own registry is left alone. Without GLib's slices, the sanitiser sees every object.
+gst_test_env = {'GST_REGISTRY': meson.current_build_dir() / 'registry.bin', 'G_SLICE': 'always-malloc'}
 
 reference = declare_dependency(include_directories: root, link_with: static_library('reference',
   'reference/boxes.cpp',
@@ -16,6 +23,9 @@ reference = declare_dependency(include_directories: root, link_with: static_libr
 if gtest.found() and fibers.found()
   subdir('support/standin')
   subdir('kernels')
+  if gst_check[0].found() and gst_check[1].found()
+    subdir('elements')
+  endif
 endif
 
 if get_option('bench').enabled()

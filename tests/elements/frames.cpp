@@ -1,0 +1,178 @@
+// Frames into and out of buffers, by GStreamer's format table and not the plugin's.
+#include <algorithm>
+#include <array>
+
+#include "tests/elements/support.hpp"
+
+namespace elements {
+namespace {
+
+constexpr std::uint8_t kPadding = 0xaa;
+constexpr int kExtraStride = 61;
+constexpr int kCropX = 4;
+constexpr int kCropY = 2;
+
+struct Extent {
+  gsize row_bytes;
+  gsize rows;
+
+  gsize bytes() const { return row_bytes * rows; }
+};
+
+/// Of the top-left `width` by `height` pixels.
+Extent extent_of(const GstVideoInfo& info, guint plane, int width, int height) {
+  std::array<gint, GST_VIDEO_MAX_COMPONENTS> components{};
+  gst_video_format_info_component(info.finfo, plane, components.data());
+  const gint last = *std::ranges::max_element(components);  // In packed 4:2:2, this counts whole pairs
+  return {static_cast<gsize>(GST_VIDEO_FORMAT_INFO_SCALE_WIDTH(info.finfo, last, width)) *
+              info.finfo->pixel_stride[last],
+          static_cast<gsize>(GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(info.finfo, last, height))};
+}
+
+Extent extent_of(const GstVideoInfo& info, guint plane) {
+  return extent_of(info, plane, info.width, info.height);
+}
+
+/// The frame that the buffer holds, with its strides and offsets.
+GstVideoInfo stored_as(const GstVideoInfo& info, Packing packing) {
+  GstVideoInfo stored = info;
+  if (packing == Packing::cropped) {
+    gst_video_info_set_format(&stored, info.finfo->format, info.width + 3 * kCropX, info.height + 3 * kCropY);
+  } else if (packing == Packing::tight || packing == Packing::padded) {
+    stored.size = 0;
+    for (guint p = 0; p < info.finfo->n_planes; ++p) {
+      const Extent extent = extent_of(info, p);
+      stored.stride[p] =
+          packing == Packing::tight ? static_cast<gint>(extent.row_bytes) : info.stride[p] + kExtraStride;
+      stored.offset[p] = stored.size;
+      stored.size += stored.stride[p] * (extent.rows - 1) + extent.row_bytes;
+    }
+  }
+  return stored;
+}
+
+void append_memory(GstBuffer* buffer, const std::uint8_t* bytes, gsize size) {
+  gpointer copy = g_memdup2(bytes, size);
+  gst_buffer_append_memory(buffer, gst_memory_new_wrapped({}, copy, size, 0, size, copy, g_free));
+}
+
+}  // namespace
+
+std::string video(const std::string& format, int width, int height, const std::string& more) {
+  return printed("video/x-raw,format=%s,width=%d,height=%d,framerate=25/1%s", format.c_str(), width, height,
+                 more.c_str());
+}
+
+GstVideoInfo info_of(const std::string& caps) {
+  GstVideoInfo info;
+  EXPECT(gst_video_info_from_caps(&info, Owned<GstCaps>(gst_caps_from_string(caps.c_str())).get()));
+  return info;
+}
+
+Bytes flat(const std::string& caps, const Bytes& values) {
+  const GstVideoInfo info = info_of(caps);
+  Bytes pixels;
+  for (guint p = 0; p < info.finfo->n_planes; ++p) {
+    pixels.insert(pixels.end(), extent_of(info, p).bytes(), values.at(p));
+  }
+  return pixels;
+}
+
+Bytes repeated(const Bytes& pixel, int times) {
+  Bytes pixels(pixel.size() * times);
+  for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = pixel[i % pixel.size()];
+  return pixels;
+}
+
+Bytes noise(const std::string& caps, unsigned seed) {
+  const GstVideoFormatInfo& format = *info_of(caps).finfo;
+  const unsigned valid_bits = format.depth[0] > 8 ? ((1U << format.depth[0]) - 1) << format.shift[0] : 0xffff;
+  Bytes pixels = flat(caps, Bytes(GST_VIDEO_MAX_PLANES));
+  GRand* random = g_rand_new_with_seed(seed);
+  for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = g_rand_int(random) & valid_bits >> i % 2 * 8;
+  g_rand_free(random);
+  return pixels;
+}
+
+Buffer frame(const std::string& caps, const Bytes& pixels, Packing packing) {
+  const GstVideoInfo info = info_of(caps);
+  GstVideoInfo stored = stored_as(info, packing);
+  const guint planes = info.finfo->n_planes;
+  Bytes bytes(stored.size, kPadding);
+  const std::uint8_t* next = pixels.data();
+  for (guint p = 0; p < planes; ++p) {
+    const Extent extent = extent_of(info, p);
+    const Extent margin = packing == Packing::cropped ? extent_of(info, p, kCropX, kCropY) : Extent{};
+    for (gsize y = 0; y < extent.rows; ++y, next += extent.row_bytes) {
+      std::copy_n(next, extent.row_bytes,
+                  &bytes[stored.offset[p] + (margin.rows + y) * stored.stride[p] + margin.row_bytes]);
+    }
+  }
+  EXPECT(next == pixels.data() + pixels.size());
+
+  Buffer buffer(gst_buffer_new());
+  const guint memories = packing == Packing::plane_by_plane ? planes : 1;
+  for (guint m = 0; m < memories; ++m) {
+    const gsize end = m + 1 < memories ? stored.offset[m + 1] : stored.size;
+    append_memory(buffer.get(), &bytes[stored.offset[m]], end - stored.offset[m]);
+  }
+  if (packing != Packing::usual) {
+    gst_buffer_add_video_meta_full(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, info.finfo->format, stored.width,
+                                   stored.height, planes, stored.offset, stored.stride);
+  }
+  if (packing == Packing::cropped) {
+    GstVideoCropMeta* crop = gst_buffer_add_video_crop_meta(buffer.get());
+    *crop = {crop->meta, kCropX, kCropY, static_cast<guint>(info.width), static_cast<guint>(info.height)};
+  }
+  return buffer;
+}
+
+Buffer busy_frame(const std::string& caps, unsigned seed, Packing packing) {
+  const GstVideoInfo info = info_of(caps);
+  Buffer buffer = frame(caps, noise(caps, seed), packing);
+  add_region(buffer, info.width / 4, info.height / 4, (info.width + 1) / 2, (info.height + 1) / 2);
+  return buffer;
+}
+
+Bytes pixels_of(GstBuffer* buffer, const std::string& caps) {
+  if (caps.starts_with("other/tensors")) {
+    Bytes bytes(gst_buffer_get_size(buffer));
+    gst_buffer_extract(buffer, 0, bytes.data(), bytes.size());
+    return bytes;
+  }
+  const GstVideoInfo info = info_of(caps);
+  const GstVideoCropMeta* crop = gst_buffer_get_video_crop_meta(buffer);
+  GstVideoFrame mapped;
+  EXPECT(gst_video_frame_map(&mapped, &info, buffer, GST_MAP_READ));
+  Bytes pixels;
+  for (guint p = 0; p < info.finfo->n_planes; ++p) {
+    const Extent extent = extent_of(info, p);
+    const Extent margin =
+        crop != nullptr ? extent_of(info, p, static_cast<int>(crop->x), static_cast<int>(crop->y)) : Extent{};
+    for (gsize y = 0; y < extent.rows; ++y) {
+      const std::uint8_t* row = static_cast<std::uint8_t*>(mapped.data[p]) +
+                                (margin.rows + y) * mapped.info.stride[p] + margin.row_bytes;
+      pixels.insert(pixels.end(), row, row + extent.row_bytes);
+    }
+  }
+  gst_video_frame_unmap(&mapped);
+  return pixels;
+}
+
+GstVideoRegionOfInterestMeta* add_region(const Buffer& buffer, int x, int y, int width, int height,
+                                         const char* label) {
+  return gst_buffer_add_video_region_of_interest_meta(buffer.get(), label, x, y, width, height);
+}
+
+std::string regions_of(const Buffer& buffer) {
+  std::string text;
+  gpointer state = nullptr;
+  while (GstMeta* meta = gst_buffer_iterate_meta_filtered(buffer.get(), &state,
+                                                          GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+    const auto* region = reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta);
+    text += printed("(%u,%u,%u,%u)", region->x, region->y, region->w, region->h);
+  }
+  return text;
+}
+
+}  // namespace elements

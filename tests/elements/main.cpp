@@ -1,0 +1,76 @@
+// Tests the plugin that HIPCV_PLUGIN names. GST_CHECKS=name,glob* picks tests, and CK_FORK=no suits a
+// debugger.
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/elements/support.hpp"
+
+namespace elements {
+namespace {
+
+constexpr int kSkipped = 77;
+constexpr double kSecondsUntilHung = 120;
+
+int probe_device() {
+  const Complaints complaints = launch("videotestsrc num-buffers=1 ! hipcvflip backend=hip ! fakesink");
+  if (!is_one_with(complaints.errors, "backend=hip cannot be used")) return 0;
+  g_print("Skipped: %s\n", complaints.errors[0].c_str());
+  return kSkipped;
+}
+
+/// Asked in a child, since a GPU runtime that has started does not survive the fork before each test.
+bool lacks_device() {
+  const pid_t child = fork();
+  if (child == 0) _exit(probe_device());
+  int status = 0;
+  return waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == kSkipped;
+}
+
+Suite* make_suite() {
+  Suite* suite = suite_create("hipcv");
+  const auto add = [&](const char* name, void (*add_tests)(TCase*)) {
+    TCase* tests = tcase_create(name);
+    tcase_set_timeout(tests, kSecondsUntilHung);
+    add_tests(tests);
+    suite_add_tcase(suite, tests);
+  };
+  add("properties", add_property_tests);
+  add("caps", add_caps_tests);
+  add("allocation", add_allocation_tests);
+  add("frames", add_frame_tests);
+  add("pictures", add_picture_tests);
+  add("metas", add_meta_tests);
+  add("geometry", add_geometry_tests);
+  add("events", add_event_tests);
+  add("changes", add_change_tests);
+  add("errors", add_error_tests);
+  if (traffic_counter() != nullptr) add("traffic", add_traffic_tests);
+  return suite;
+}
+
+}  // namespace
+
+void* traffic_counter() {
+  static void* const plugin = dlopen(g_getenv("HIPCV_PLUGIN"), RTLD_LAZY);
+  return dlsym(plugin, "hipcv_standin_traffic");
+}
+
+}  // namespace elements
+
+int main(int argc, char** argv) {
+  gst_check_init(&argc, &argv);
+  g_log_set_always_fatal(static_cast<GLogLevelFlags>(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING));
+
+  const char* path = g_getenv("HIPCV_PLUGIN");
+  GError* error = nullptr;
+  const elements::Owned<GstPlugin> plugin(path != nullptr ? gst_plugin_load_file(path, &error) : nullptr);
+  if (!plugin) {
+    g_printerr("HIPCV_PLUGIN must be the plugin's path: %s\n",
+               error != nullptr ? error->message : "it is unset");
+    g_clear_error(&error);
+    return 1;
+  }
+  if (elements::traffic_counter() == nullptr && elements::lacks_device()) return elements::kSkipped;
+  return gst_check_run_suite(elements::make_suite(), "hipcv", __FILE__) == 0 ? 0 : 1;
+}

@@ -1,0 +1,41 @@
+element_tests = static_library('element-tests',
+  'allocation_test.cpp',
+  'caps_test.cpp',
+  'changes_test.cpp',
+  'errors_test.cpp',
+  'events_test.cpp',
+  'frames.cpp',
+  'frames_test.cpp',
+  'geometry_test.cpp',
+  'main.cpp',
+  'metas_test.cpp',
+  'pictures_test.cpp',
+  'properties_test.cpp',
+  'subjects.cpp',
+  'support.cpp',
+  'traffic_test.cpp',
+  include_directories: root,
+  override_options: ['optimization=0'],
+  dependencies: [gstreamer, gst_check],
+)
+
+# GStreamer takes a plugin's name from its file's. With this suffix, no scan of the build folder finds it.
+standin_plugin = shared_module('hipcv',
+  name_prefix: 'libgst',
+  name_suffix: 'standin',
+  dependencies: [plugin_core, standin],
+)
+
+# The same tests twice: on the stand-in runtime, and on the real one, which skips with no GPU.
+foreach name, run : {'elements': [standin_plugin, sanitizer], 'elements-gpu': [plugin, []]}
+  test(name,
+    executable(name,
+      link_whole: element_tests,
+      link_args: run[1],
+      dependencies: [gstreamer, gst_check, dependency('dl')],
+    ),
+    env: gst_test_env + {'HIPCV_PLUGIN': run[0].full_path()},
+    depends: run[0],
+    timeout: 900,
+  )
+endforeach

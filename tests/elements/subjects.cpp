@@ -1,0 +1,69 @@
+// The table of elements. A new element needs a row here, and then gets every test that walks the registry.
+#include <algorithm>
+
+#include "tests/elements/support.hpp"
+
+namespace elements {
+namespace {
+
+const std::vector<Subject> kSubjects{
+    {"hipcvboxes", "color=0xc0ff8000 fill-color=0x4000ff00", "", "thickness=5", "thickness=0", false},
+    {"hipcvconvert", "", "video/x-raw,format=Y444,colorimetry=1:3:5:1", "chroma-interpolation=linear", "",
+     false},
+    {"hipcvflip", "video-direction=90r", "", "video-direction=horiz", "", true},
+    {"hipcvregions", "boxes=<1,1,2,2>", "", "boxes=<3,2,5,4>", "", false},
+    {"hipcvresize", "interpolation=cubic", "video/x-raw,width=23,height=9", "fit=letterbox", "", true},
+    {"hipcvtensor", "width=12 height=10", "", "width=7", nullptr, true},
+};
+
+Strings registered_names() {
+  Strings names;
+  GList* features = gst_registry_get_feature_list_by_plugin(gst_registry_get(), "hipcv");
+  for (const GList* item = features; item != nullptr; item = item->next) {
+    if (GST_IS_ELEMENT_FACTORY(item->data)) names.emplace_back(GST_OBJECT_NAME(item->data));
+  }
+  gst_plugin_feature_list_free(features);
+  std::ranges::sort(names);
+  return names;
+}
+
+Owned<GstElement> make(const std::string& name) {
+  return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), nullptr))));
+}
+
+}  // namespace
+
+int count_elements() { return static_cast<int>(registered_names().size()); }
+
+const Subject& subject(int index) {
+  const std::string name = registered_names().at(index);
+  const auto row = std::ranges::find(kSubjects, name, &Subject::name);
+  fail_if(row == kSubjects.end(), "%s needs a row in %s", name.c_str(), __FILE__);
+  EXPECT_EQ(count_elements(), kSubjects.size());
+  note(name);
+  return *row;
+}
+
+bool Subject::touches_pixels() const {
+  return g_object_class_find_property(G_OBJECT_GET_CLASS(make(name).get()), "backend") != nullptr;
+}
+
+Strings Subject::lines() const {
+  const std::string line = name + " name=it " + settings;
+  return touches_pixels() ? Strings{line + kBackends[0], line + kBackends[1]} : Strings{line};
+}
+
+Strings Subject::formats() const {
+  const Owned<GstPad> pad(gst_element_get_static_pad(make(name).get(), "sink"));
+  const Owned<GstCaps> caps(gst_pad_get_pad_template_caps(pad.get()));
+  const GValue* list = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
+  if (list == nullptr) return {"NV12", "RGB"};  // It takes any
+  Strings names;
+  for (guint i = 0; i < gst_value_list_get_size(list); ++i) {
+    names.emplace_back(g_value_get_string(gst_value_list_get_value(list, i)));
+  }
+  EXPECT(!names.empty());
+  return names;
+}
+
+}  // namespace elements

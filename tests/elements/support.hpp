@@ -1,0 +1,181 @@
+// What the element tests share: expectations, frames in buffers, a rig around a launch line, and the table of
+// elements.
+#pragma once
+
+#include <gst/check/gstcheck.h>
+#include <gst/check/gstharness.h>
+#include <gst/video/video.h>
+#undef fail  // Check's macro, which breaks the standard library's headers
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gst/base/handle.hpp"
+
+/// A failure is reported with the last note().
+#define EXPECT(...) elements::expect(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
+#define EXPECT_EQ(actual, expected) elements::expect_near(actual, expected, 0, #actual, __FILE__, __LINE__)
+#define EXPECT_NEAR(actual, expected, limit) \
+  elements::expect_near(actual, expected, limit, #actual, __FILE__, __LINE__)
+#define EXPECT_TEXT(actual, expected) elements::expect_text(actual, expected, #actual, __FILE__, __LINE__)
+
+/// Runs a test once for each of the plugin's elements, which it finds with subject(__i__).
+#define ADD_FOR_EACH_ELEMENT(tests, test) tcase_add_loop_test(tests, test, 0, elements::count_elements())
+
+namespace elements {
+
+using hipcv::gst::Owned;
+using Buffer = Owned<GstBuffer>;
+using Bytes = std::vector<std::uint8_t>;
+using Strings = std::vector<std::string>;
+
+void note(const std::string& context);
+void expect(bool holds, const char* what, const char* file, int line);
+void expect_near(double actual, double expected, double limit, const char* what, const char* file, int line);
+void expect_text(const std::string& actual, const std::string& expected, const char* what, const char* file,
+                 int line);
+
+[[gnu::format(printf, 1, 2)]] std::string printed(const char* format, ...);
+
+// Frames
+
+/// `more` is further fields, each after a comma.
+std::string video(const std::string& format, int width, int height, const std::string& more = "");
+GstVideoInfo info_of(const std::string& caps);
+
+/// Pixels are given plane after plane, with no padding.
+Bytes noise(const std::string& caps, unsigned seed = 1);
+
+/// `values` has a byte for each plane.
+Bytes flat(const std::string& caps, const Bytes& values);
+Bytes repeated(const Bytes& pixel, int times);
+
+enum class Packing : std::uint8_t {
+  usual,           ///< Default strides, and no video meta
+  tight,           ///< No padding
+  padded,          ///< Default strides and 61 bytes
+  plane_by_plane,  ///< A memory for each
+  cropped,         ///< Inside a larger frame, with a crop meta
+};
+
+Buffer frame(const std::string& caps, const Bytes& pixels, Packing packing = Packing::usual);
+
+/// Noise with one region, which gives every element something to do.
+Buffer busy_frame(const std::string& caps, unsigned seed = 1, Packing packing = Packing::usual);
+
+/// All the bytes, if the caps are a tensor's.
+Bytes pixels_of(GstBuffer* buffer, const std::string& caps);
+
+inline Buffer shared(const Buffer& buffer) { return Buffer(gst_buffer_ref(buffer.get())); }
+
+GstVideoRegionOfInterestMeta* add_region(const Buffer& buffer, int x, int y, int width, int height,
+                                         const char* label = "thing");
+
+/// As "(x,y,w,h)(x,y,w,h)".
+std::string regions_of(const Buffer& buffer);
+
+// Running elements
+
+/// The errors and warnings on a bus, each as "source: text".
+struct Complaints {
+  Strings errors;
+  Strings warnings;
+};
+
+/// Whether there is just one, which has these words.
+bool is_one_with(const Strings& messages, const std::string& words);
+
+/// Runs a whole pipeline to its end or its first error.
+Complaints launch(const std::string& line);
+
+/// All that a test can see of one output frame.
+struct Outcome {
+  std::string caps;
+  Bytes pixels;
+  std::string regions;
+
+  bool operator==(const Outcome&) const = default;
+};
+
+/// A GstHarness around part of a launch line. It fails the test on complaints that nobody took.
+class Rig {
+ public:
+  /// With no `out`, downstream takes anything.
+  Rig(const std::string& line, const std::string& in, const std::string& out = "");
+  Rig(const Rig&) = delete;
+  Rig& operator=(const Rig&) = delete;
+  ~Rig();
+
+  GstHarness* harness() const { return harness_; }
+
+  /// The line's only element, or else the one of this name.
+  GstElement* element(const char* name = "it") const;
+
+  /// `assignment` is "property=value".
+  void set(const std::string& assignment) const;
+  std::string get(const char* property) const;
+
+  void set_input(const std::string& caps) const;
+  void send(GstEvent* event) const;
+  GstFlowReturn push(Buffer input) const;
+
+  /// Expects one buffer for this one.
+  Buffer process(Buffer input) const;
+  Bytes pixels(Buffer input) const { return outcome(std::move(input)).pixels; }
+  Outcome outcome(Buffer input) const;
+
+  std::string output_caps() const;
+
+  /// As it is written in caps, or empty if it is absent.
+  std::string output_field(const char* name) const;
+
+  Complaints take_complaints() const;
+
+ private:
+  Owned<GstBus> bus_;
+  GstHarness* harness_;
+};
+
+// The plugin's elements
+
+/// How the tests that walk the registry put an element to work.
+struct Subject {
+  std::string name;
+  std::string settings;  ///< With `output`, these change every busy_frame()
+  std::string output;    ///< The caps that downstream takes, or empty for any
+  std::string change;    ///< One property, which makes a difference to a busy NV12 frame
+  const char* identity;  ///< Settings that change nothing, or null if there are none
+  bool moves_pixels;
+
+  /// The element with its settings, once for each back end that it has.
+  Strings lines() const;
+  bool touches_pixels() const;
+
+  /// Those of the sink template.
+  Strings formats() const;
+};
+
+int count_elements();
+
+/// Fails if the registry's element of this number is not in the table.
+const Subject& subject(int index);
+
+/// From the stand-in runtime, or null if the plugin has a real one.
+void* traffic_counter();
+
+inline const Strings kBackends{" backend=host", " backend=hip"};
+
+void add_allocation_tests(TCase* tests);
+void add_caps_tests(TCase* tests);
+void add_change_tests(TCase* tests);
+void add_error_tests(TCase* tests);
+void add_event_tests(TCase* tests);
+void add_frame_tests(TCase* tests);
+void add_geometry_tests(TCase* tests);
+void add_meta_tests(TCase* tests);
+void add_picture_tests(TCase* tests);
+void add_property_tests(TCase* tests);
+void add_traffic_tests(TCase* tests);
+
+}  // namespace elements

@@ -1,0 +1,108 @@
+// What crosses the bus, and what stays allocated. Only the stand-in runtime can say.
+#include "tests/support/standin/traffic.hpp"
+#include "tests/elements/support.hpp"
+
+namespace elements {
+namespace {
+
+constexpr int kFrames = 4;
+const std::string kSmall = video("NV12", 32, 24);
+
+StandinTraffic traffic() { return reinterpret_cast<decltype(&hipcv_standin_traffic)>(traffic_counter())(); }
+
+std::string moved_since(const StandinTraffic& before) {
+  return printed("%d up, %d down", traffic().uploads - before.uploads,
+                 traffic().downloads - before.downloads);
+}
+
+/// `first` and `rest` are further properties for the first element and for the others.
+std::string chain(const std::string& first, const std::string& rest) {
+  return "hipcvflip video-direction=90r " + first + " ! hipcvregions boxes=<2,2,9,9> ! hipcvboxes " + rest +
+         " ! hipcvconvert " + rest + " ! video/x-raw,format=RGB ! hipcvresize " + rest +
+         " ! video/x-raw,format=RGB,width=12,height=16 ! hipcvtensor name=it " + rest;
+}
+
+void expect_traffic(const std::string& line, const char* backend, const char* moved) {
+  const Rig host(chain("backend=host", "backend=host"), kSmall);
+  const Rig rig(line, kSmall);
+  for (int i = 0; i < kFrames; ++i) {
+    const StandinTraffic before = traffic();
+    EXPECT(rig.outcome(busy_frame(kSmall, i)) == host.outcome(busy_frame(kSmall, i)));
+    EXPECT_TEXT(moved_since(before), moved);
+  }
+  EXPECT_TEXT(rig.get("active-backend"), backend);
+}
+
+GST_START_TEST(a_chain_uploads_once_and_downloads_once) {
+  expect_traffic(chain("backend=hip", "backend=hip"), "hip", "1 up, 1 down");
+}
+GST_END_TEST
+
+GST_START_TEST(auto_goes_where_the_frame_is) {
+  expect_traffic(chain("backend=hip", ""), "hip", "1 up, 1 down");
+  expect_traffic(chain("backend=hip device-id=1", ""), "hip", "1 up, 1 down");
+  expect_traffic(chain("", ""), "host", "0 up, 0 down");
+}
+GST_END_TEST
+
+GST_START_TEST(a_frame_crosses_to_where_it_is_wanted) {
+  expect_traffic(chain("backend=hip", "backend=host"), "host", "1 up, 1 down");
+  expect_traffic(chain("backend=host", "backend=hip"), "hip", "1 up, 1 down");
+  expect_traffic(chain("backend=hip device-id=1", "backend=hip"), "hip", "2 up, 2 down");
+}
+GST_END_TEST
+
+GST_START_TEST(a_frame_that_nobody_maps_is_never_downloaded) {
+  const StandinTraffic before = traffic();
+  const std::string source = printed("videotestsrc num-buffers=%d ! %s ! ", kFrames, kSmall.c_str());
+  EXPECT(launch(source + "hipcvflip video-direction=horiz backend=hip ! tee name=t ! queue ! " +
+                chain("", "") +
+                " ! fakesink t. ! queue ! hipcvregions boxes=<1,1,4,4> ! hipcvboxes ! fakesink")
+             .errors.empty());
+  EXPECT_TEXT(moved_since(before), "4 up, 0 down");
+}
+GST_END_TEST
+
+GST_START_TEST(regions_on_a_shared_device_frame_cost_no_new_memory) {
+  const Rig rig(
+      "hipcvflip video-direction=horiz backend=hip ! tee name=t ! hipcvregions boxes=<1,1,4,4> ! "
+      "hipcvboxes name=it t. ! fakesink async=false enable-last-sample=false",
+      kSmall);
+  const Rig host("hipcvflip video-direction=horiz ! hipcvregions boxes=<1,1,4,4> ! hipcvboxes", kSmall);
+  for (int i = 0; i < kFrames; ++i) {
+    const StandinTraffic before = traffic();
+    EXPECT(rig.outcome(busy_frame(kSmall, i)) == host.outcome(busy_frame(kSmall, i)));
+    EXPECT_TEXT(moved_since(before), "1 up, 1 down");
+    EXPECT(i < 2 || traffic().live_bytes == before.live_bytes);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(memory_does_not_grow_and_is_freed_at_null) {
+  const Subject& it = subject(__i__);
+  const std::size_t at_rest = traffic().live_bytes;
+  const Rig rig(it.lines().back(), kSmall, it.output);
+  const auto run = [&] {
+    for (int i = 0; i < kFrames; ++i) rig.pixels(busy_frame(kSmall));
+    return traffic().live_bytes;
+  };
+  const std::size_t in_use = run();
+  EXPECT_EQ(in_use > at_rest, it.touches_pixels());
+  EXPECT_EQ(run(), in_use);
+  ASSERT_SET_STATE(rig.element(), GST_STATE_NULL, GST_STATE_CHANGE_SUCCESS);
+  EXPECT_EQ(traffic().live_bytes, at_rest);
+}
+GST_END_TEST
+
+}  // namespace
+
+void add_traffic_tests(TCase* tests) {
+  ADD_FOR_EACH_ELEMENT(tests, memory_does_not_grow_and_is_freed_at_null);
+  tcase_add_test(tests, a_chain_uploads_once_and_downloads_once);
+  tcase_add_test(tests, auto_goes_where_the_frame_is);
+  tcase_add_test(tests, a_frame_crosses_to_where_it_is_wanted);
+  tcase_add_test(tests, a_frame_that_nobody_maps_is_never_downloaded);
+  tcase_add_test(tests, regions_on_a_shared_device_frame_cost_no_new_memory);
+}
+
+}  // namespace elements
