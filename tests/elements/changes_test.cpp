@@ -11,9 +11,7 @@ const std::string kSmall = video("NV12", 18, 10);
 void expect_like_new(const Rig& rig, const std::string& line, const std::string& caps,
                      const std::string& out = "") {
   const Outcome expected = Rig(line, caps, out).outcome(busy_frame(caps));
-  const Outcome actual = rig.outcome(busy_frame(caps));
-  EXPECT_TEXT(actual.caps, expected.caps);
-  EXPECT(actual == expected);
+  EXPECT(rig.outcome(busy_frame(caps)) == expected);
 }
 
 GST_START_TEST(caps_change_while_playing) {

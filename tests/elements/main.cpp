@@ -58,6 +58,11 @@ void* traffic_counter() {
 
 }  // namespace elements
 
+/// GLib leaks its table of quarks on purpose, through frames that no suppression can tell from ours.
+/// GST_TRACERS=leaks finds leaks instead.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() { return "detect_leaks=0"; }
+
 int main(int argc, char** argv) {
   gst_check_init(&argc, &argv);
   g_log_set_always_fatal(static_cast<GLogLevelFlags>(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING));

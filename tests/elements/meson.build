@@ -27,15 +27,19 @@ standin_plugin = shared_module('hipcv',
 )
 
 # The same tests twice: on the stand-in runtime, and on the real one, which skips with no GPU.
-foreach name, run : {'elements': [standin_plugin, sanitizer], 'elements-gpu': [plugin, []]}
+runs = {
+  'elements': {'plugin': standin_plugin, 'link_args': sanitizer, 'env': {'GST_TRACERS': 'leaks'}},
+  'elements-gpu': {'plugin': plugin, 'link_args': [], 'env': {}},
+}
+foreach name, run : runs
   test(name,
     executable(name,
       link_whole: element_tests,
-      link_args: run[1],
+      link_args: run['link_args'],
       dependencies: [gstreamer, gst_check, dependency('dl')],
     ),
-    env: gst_test_env + {'HIPCV_PLUGIN': run[0].full_path()},
-    depends: run[0],
+    env: gst_test_env + run['env'] + {'HIPCV_PLUGIN': run['plugin'].full_path()},
+    depends: run['plugin'],
     timeout: 900,
   )
 endforeach

@@ -142,7 +142,8 @@ GST_START_TEST(lists_mix_whole_numbers_and_fractions) {
 GST_END_TEST
 
 GST_START_TEST(flip_has_the_direction_interface) {
-  EXPECT(GST_IS_VIDEO_DIRECTION(Rig("hipcvflip", "").element()));
+  const Rig rig("hipcvflip", "");
+  EXPECT(GST_IS_VIDEO_DIRECTION(rig.element()));
 }
 GST_END_TEST
 

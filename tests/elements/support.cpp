@@ -89,6 +89,12 @@ Complaints launch(const std::string& line) {
   return drain(bus.get(), complaints);
 }
 
+bool Outcome::operator==(const Outcome& other) const {
+  const Owned<GstCaps> ours(gst_caps_from_string(caps.c_str()));
+  const Owned<GstCaps> theirs(gst_caps_from_string(other.caps.c_str()));
+  return gst_caps_is_equal(ours.get(), theirs.get()) && pixels == other.pixels && regions == other.regions;
+}
+
 Rig::Rig(const std::string& line, const std::string& in, const std::string& out) : bus_(gst_bus_new()) {
   note(in + " ! " + line + " ! " + out);
   GError* error = nullptr;

@@ -95,7 +95,7 @@ struct Outcome {
   Bytes pixels;
   std::string regions;
 
-  bool operator==(const Outcome&) const = default;
+  bool operator==(const Outcome& other) const;
 };
 
 /// A GstHarness around part of a launch line. It fails the test on complaints that nobody took.
