@@ -7,6 +7,11 @@ Owned<GstCaps> Annotator::template_caps(const Annotation& /*defaults*/, GstPadDi
 }
 
 void Annotator::init_class(GstBaseTransformClass* klass) {
+  // GstBaseTransform lets buffers in before any caps unless this is set, and settings are checked with the
+  // caps.
+  klass->set_caps = [](GstBaseTransform* /*base*/, GstCaps* /*in*/, GstCaps* /*out*/) -> gboolean {
+    return TRUE;
+  };
   klass->prepare_output_buffer = Callback<&Annotator::make_writable, GST_FLOW_ERROR>::call;
   klass->transform_ip = Callback<&Annotator::annotate, GST_FLOW_ERROR>::call;
 }

@@ -25,6 +25,19 @@ const char* transfer_name(GstVideoTransferFunction transfer) {
   return transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ? "HLG" : "SDR";
 }
 
+std::string text_of(const GValue* value) {
+  if (!GST_VALUE_HOLDS_LIST(value)) {
+    const Owned<gchar> text(gst_value_serialize(value));
+    return text ? text.get() : "unknown";
+  }
+  std::string text = "one of";
+  for (guint i = 0; i < gst_value_list_get_size(value); ++i) {
+    text += (i == 0 ? " " : ", ") +
+            std::string(Owned<gchar>(gst_value_serialize(gst_value_list_get_value(value, i))).get());
+  }
+  return text;
+}
+
 const char* tensor_type_name(SampleType type) {
   switch (type) {
     case SampleType::f32: return "float32";
@@ -66,6 +79,23 @@ Status check_transfer(const GstVideoColorimetry& in, const GstVideoColorimetry& 
   const std::string_view to = transfer_name(out.transfer);
   if (from == to || out.transfer == GST_VIDEO_TRANSFER_UNKNOWN) return {};
   return fail("the colorimetry in the caps changes from ", from, " to ", to, ", which needs tone mapping");
+}
+
+Error explain_mismatch(const GstCaps* caps, const GstCaps* taken) {
+  const GstStructure* given = gst_caps_get_structure(caps, 0);
+  const GstStructure* allowed = gst_caps_get_structure(taken, 0);
+  if (!gst_structure_has_name(given, gst_structure_get_name(allowed))) {
+    return fail("the input is ", gst_structure_get_name(given), ", but must be ",
+                gst_structure_get_name(allowed));
+  }
+  for (int i = 0; i < gst_structure_n_fields(allowed); ++i) {
+    const char* field = gst_structure_nth_field_name(allowed, i);
+    const GValue* value = gst_structure_get_value(given, field);
+    const GValue* choices = gst_structure_get_value(allowed, field);
+    if (value == nullptr || gst_value_intersect(nullptr, value, choices)) continue;
+    return fail("the input's ", field, " is ", text_of(value), ", but must be ", text_of(choices));
+  }
+  return fail("the input's caps are not supported: ", Owned<gchar>(gst_caps_to_string(caps)).get());
 }
 
 Owned<GstCaps> video_caps(FormatList formats) {

@@ -2,9 +2,19 @@
 
 #include <utility>
 
+#include "gst/base/caps.hpp"
+
 namespace hipcv::gst {
 
-Element::Element(Parts parts) : base_(parts.base), requested_(std::move(parts.defaults), parts.clone) {}
+Element::Element(Parts parts) : base_(parts.base), requested_(std::move(parts.defaults), parts.clone) {
+  // A pad turns down caps that it does not accept before sink_event() sees them, and says nothing.
+  const auto watch = [](GstPad* /*pad*/, GstPadProbeInfo* info, gpointer base) {
+    Callback<&Element::explain_refusal>::call(GST_BASE_TRANSFORM(base), GST_PAD_PROBE_INFO_EVENT(info));
+    return GST_PAD_PROBE_OK;
+  };
+  gst_pad_add_probe(GST_BASE_TRANSFORM_SINK_PAD(base_), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, watch, base_,
+                    nullptr);
+}
 
 SharedSettings Element::settings() const {
   const std::lock_guard lock(mutex_);
@@ -16,6 +26,7 @@ bool Element::start() { return succeeded(put_in_force(requested_.get(), nullptr)
 void Element::stop() {
   reset();
   considered_.reset();
+  caps_error_.clear();
   const std::lock_guard lock(mutex_);
   in_force_.reset();
 }
@@ -42,6 +53,7 @@ void Element::change_while_running(GstCaps* caps) {
 }
 
 void Element::before_buffer(GstBuffer* buffer) {
+  caps_error_.clear();
   const GstSegment& segment = base_->segment;
   if (segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer)) {
     const GstClockTime time = gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
@@ -59,12 +71,29 @@ bool Element::sink_event(GstEvent* event) {
     gst_event_parse_caps(event, &caps);
     if (in_force_) {
       change_while_running(caps);  // Settings that were refused may suit the new caps
-    } else if (!succeeded(put_in_force(requested_.get(), caps), Fault::settings)) {
+    } else if (!caps_succeeded(put_in_force(requested_.get(), caps), Fault::settings)) {
       gst_event_unref(event);
       return false;
     }
   }
   return parent_class().sink_event(base_, event) != FALSE;
+}
+
+void Element::explain_refusal(GstEvent* event) {
+  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) return;
+  GstCaps* caps = nullptr;
+  gst_event_parse_caps(event, &caps);
+  if (gst_pad_query_accept_caps(GST_BASE_TRANSFORM_SINK_PAD(base_), caps)) return;
+  const Owned<GstCaps> outputs(gst_pad_get_pad_template_caps(GST_BASE_TRANSFORM_SRC_PAD(base_)));
+  const Owned<GstCaps> inputs(
+      GST_BASE_TRANSFORM_GET_CLASS(base_)->transform_caps(base_, GST_PAD_SRC, outputs.get(), nullptr));
+  if (inputs) caps_succeeded(explain_mismatch(caps, inputs.get()), Fault::stream);
+}
+
+bool Element::caps_succeeded(const Status& status, Fault fault) {
+  if (status) return true;
+  if (std::exchange(caps_error_, status.error().message) != status.error().message) succeeded(status, fault);
+  return false;
 }
 
 void Element::post_warning(const std::string& message) const {

@@ -69,6 +69,9 @@ class Element {
   /// What is in force: the last good settings while there is a stream, and otherwise those requested.
   SharedSettings settings() const;
 
+  /// succeeded() for caps. Upstream offers refused caps again with each event, so an error is not repeated.
+  bool caps_succeeded(const Status& status, Fault fault);
+
   /// Gets ready to run with settings that passed check(). `caps` is the input's, or null before any.
   /// On failure nothing may have changed.
   virtual Status prepare(const SharedSettings& /*next*/, GstCaps* /*caps*/) { return {}; }
@@ -79,10 +82,12 @@ class Element {
  private:
   Status put_in_force(const SharedSettings& next, GstCaps* caps);
   void change_while_running(GstCaps* caps);
+  void explain_refusal(GstEvent* event);
 
   GstBaseTransform* base_;
   SettingsCell requested_;
   SharedSettings considered_;  ///< The last that were put in force or refused
+  std::string caps_error_;     ///< The last, until a buffer arrives
   mutable std::mutex mutex_;
   SharedSettings in_force_;  ///< Null until there are caps
 };

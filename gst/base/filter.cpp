@@ -76,7 +76,7 @@ GstCaps* Filter::fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candi
 
 bool Filter::set_caps(GstCaps* in, GstCaps* out) {
   Result<std::unique_ptr<Plan>> plan = make_plan(op(), in, out);
-  if (!plan) return succeeded(plan.error(), Fault::settings);
+  if (!plan) return caps_succeeded(plan.error(), Fault::settings);
   install(std::move(*plan));
   return true;
 }
