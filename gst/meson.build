@@ -14,6 +14,7 @@ elements = files(
 
 base = files(
   'base/annotator.cpp',
+  'base/borrow.cpp',
   'base/caps.cpp',
   'base/element.cpp',
   'base/element_type.cpp',

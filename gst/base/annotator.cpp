@@ -1,5 +1,7 @@
 #include "gst/base/annotator.hpp"
 
+#include "gst/base/borrow.hpp"
+
 namespace hipcv::gst {
 
 Owned<GstCaps> Annotator::template_caps(const Annotation& /*defaults*/, GstPadDirection /*direction*/) {
@@ -23,7 +25,7 @@ Status Annotator::prepare(const SharedSettings& next, GstCaps* /*caps*/) {
 
 GstFlowReturn Annotator::make_writable(GstBuffer* input, GstBuffer** output) {
   const bool as_it_is = gst_base_transform_is_passthrough(base()) || gst_buffer_is_writable(input);
-  *output = as_it_is ? input : gst_buffer_copy(input);
+  *output = as_it_is ? input : borrow_frame(input).release();
   return *output != nullptr ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 

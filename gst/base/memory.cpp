@@ -14,7 +14,8 @@ constexpr const char* kMemoryType = "HipCvMemory";
 
 struct Memory {
   GstMemory base;
-  gpu::Mirror* mirror;  ///< Owned unless the memory has a parent
+  gpu::Mirror* mirror;  ///< Owned unless the memory has a parent or a lender
+  GstBuffer* lender;
 };
 
 struct Allocator {
@@ -47,7 +48,11 @@ GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* pa
 }
 
 void free_memory(GstAllocator* /*allocator*/, GstMemory* memory) noexcept {
-  if (memory->parent == nullptr) delete &mirror_in(memory);
+  if (GstBuffer* lender = reinterpret_cast<Memory*>(memory)->lender) {
+    gst_buffer_unref(lender);
+  } else if (memory->parent == nullptr) {
+    delete &mirror_in(memory);
+  }
   g_free(memory);
 }
 
@@ -164,6 +169,16 @@ std::optional<MirroredBytes> mirror_of(GstBuffer* buffer) {
   GstMemory* memory = gst_buffer_peek_memory(buffer, 0);
   if (!gst_memory_is_type(memory, kMemoryType)) return std::nullopt;
   return MirroredBytes{&mirror_in(memory), memory->offset};
+}
+
+GstMemory* borrow_mirror(GstBuffer* lender) {
+  GstMemory* memory = gst_buffer_peek_memory(lender, 0);
+  Memory* view = g_new0(Memory, 1);
+  view->mirror = &mirror_in(memory);
+  view->lender = gst_buffer_ref(lender);
+  gst_memory_init(&view->base, GST_MEMORY_FLAG_READONLY, memory->allocator, nullptr, memory->maxsize,
+                  memory->align, memory->offset, memory->size);
+  return &view->base;
 }
 
 }  // namespace hipcv::gst

@@ -25,4 +25,7 @@ struct MirroredBytes {
 /// Nothing unless the buffer is one memory of ours.
 std::optional<MirroredBytes> mirror_of(GstBuffer* buffer);
 
+/// A read-only memory over the same bytes as `lender`, which has a mirror_of() and which it keeps alive.
+GstMemory* borrow_mirror(GstBuffer* lender);
+
 }  // namespace hipcv::gst

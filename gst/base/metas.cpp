@@ -54,6 +54,12 @@ void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const Fram
 
 }  // namespace
 
+void copy_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output) {
+  if (meta->info->transform_func == nullptr) return;
+  GstMetaTransformCopy whole{FALSE, 0, static_cast<gsize>(-1)};
+  meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &whole);
+}
+
 void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change) {
   gpointer state = nullptr;
   while (GstMeta* meta = gst_buffer_iterate_meta(input, &state)) {
@@ -67,8 +73,7 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
                                                     : region.box();
       if (box) region.copy_to(output, *box);
     } else if (!change.motion || fate == Fate::copy) {
-      GstMetaTransformCopy whole{FALSE, 0, static_cast<gsize>(-1)};
-      meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &whole);
+      copy_meta(meta, input, output);
     } else if (!is_geometry_meta(meta)) {
       move_foreign(meta, input, output, change, *change.motion);
     }

@@ -15,6 +15,9 @@ struct FrameChange {
   std::optional<Motion> motion;  ///< Nothing if pixels stay where they are
 };
 
+/// As it is, if it is of a kind that can be copied.
+void copy_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output);
+
 /// Copies each meta that stays true, moves those that can follow the pixels, and drops the rest.
 void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change);
 
