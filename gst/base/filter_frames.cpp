@@ -125,6 +125,7 @@ GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
 
 GstFlowReturn Filter::transform(GstBuffer* input, GstBuffer* output) {
   if (variant_ == nullptr) return GST_FLOW_OK;
+  GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
   const Job job{variant_->kernel.get(), variant_->copier.get(), input, output, plan_->in(), plan_->out()};
   return succeeded(runner_ != nullptr ? runner_->run(job) : run_on_host(job), Fault::resource)
              ? GST_FLOW_OK

@@ -18,7 +18,8 @@ bool keeps_colors(const FrameChange& change) {
 
 Fate fate_of(GType api, const FrameChange& change) {
   if (api == GST_VIDEO_CROP_META_API_TYPE) return Fate::drop;  // It has been applied
-  Fate fate = Fate::copy;
+  // An overlay has a place in the frame, though older GStreamers do not tag it so.
+  Fate fate = api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && change.motion ? Fate::move : Fate::copy;
   for (const gchar* const* tags = gst_meta_api_type_get_tags(api); tags != nullptr && *tags != nullptr;
        ++tags) {
     const std::string_view tag = *tags;
@@ -65,15 +66,14 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
   while (GstMeta* meta = gst_buffer_iterate_meta(input, &state)) {
     const Fate fate = fate_of(meta->info->api, change);
     if (fate == Fate::drop || meta->info->transform_func == nullptr) continue;
-    if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
+    if (!change.motion || fate == Fate::copy) {
+      copy_meta(meta, input, output);
+    } else if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
       // By us on every version: GStreamer's own transforms lose params, and boxes at the edge.
       const Region region(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta));
-      const std::optional<Rect> box = change.motion ? map_box(region.box(), change.motion->forward,
-                                                              change.motion->from, change.motion->to)
-                                                    : region.box();
-      if (box) region.copy_to(output, *box);
-    } else if (!change.motion || fate == Fate::copy) {
-      copy_meta(meta, input, output);
+      const auto& [forward, from, to] = *change.motion;
+      if (const std::optional<Rect> box = map_box(region.box(), forward, from, to))
+        region.copy_to(output, *box);
     } else if (!is_geometry_meta(meta)) {
       move_foreign(meta, input, output, change, *change.motion);
     }
@@ -82,8 +82,6 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
 }
 
 bool carries_meta(GType api, const FrameChange& change) {
-  // An overlay would be drawn by a later element, and so escape what this one does to the pixels.
-  if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && change.motion) return false;
   return api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE || fate_of(api, change) == Fate::copy;
 }
 

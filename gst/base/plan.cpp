@@ -59,7 +59,6 @@ void Plan::describe_output(GstBuffer* input, GstBuffer* output) const {
   gst_buffer_copy_into(output, input,
                        static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0,
                        -1);
-  GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
   const bool interlaced = is_interlaced(input);
   if (interlaced && op_->caps_rule().reverses_rows && in_.layout.height % 2 == 0) {
     const bool was_top_first =

@@ -9,10 +9,11 @@ Rect Region::box() const {
 const char* Region::label() const { return meta_->roi_type != 0 ? g_quark_to_string(meta_->roi_type) : ""; }
 
 double Region::confidence() const {
-  double confidence = 1;
-  if (const GstStructure* detection = param("detection"))
-    gst_structure_get_double(detection, "confidence", &confidence);
-  return confidence;
+  const GstStructure* detection = param("detection");
+  const GValue* given = detection != nullptr ? gst_structure_get_value(detection, "confidence") : nullptr;
+  GValue number = G_VALUE_INIT;
+  g_value_init(&number, G_TYPE_DOUBLE);
+  return given != nullptr && g_value_transform(given, &number) ? g_value_get_double(&number) : 1;
 }
 
 const GstStructure* Region::param(const char* name) const {

@@ -20,7 +20,7 @@ class Region {
   Rect box() const;
   const char* label() const;
 
-  /// The `confidence` of the `detection` param; without it, 1.
+  /// The `confidence` of the `detection` param, in any type of number; without it, 1.
   double confidence() const;
 
   /// Null if there is none of that name.
