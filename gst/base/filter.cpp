@@ -61,6 +61,9 @@ void Filter::reset() {
   runners_.clear();
   warnings_.clear();
   offered_video_meta_ = false;
+  active_backend_ = Backend::automatic;
+  const std::lock_guard lock(pointer_mutex_);
+  pointer_map_.reset();
 }
 
 GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {

@@ -65,8 +65,12 @@ struct Flip final : Operator {
   }
 
   GstEvent* observe(GstEvent* event, SettingsCell& settings) const override {
-    if (GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START && stream_tag) {
-      settings.update([](Settings& next) { static_cast<Flip&>(next).stream_tag.reset(); });
+    if (GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START &&
+        (stream_tag || global_tag != GST_VIDEO_ORIENTATION_IDENTITY)) {
+      settings.update([](Settings& next) {
+        static_cast<Flip&>(next).stream_tag.reset();
+        static_cast<Flip&>(next).global_tag = GST_VIDEO_ORIENTATION_IDENTITY;
+      });
     }
     GstTagList* tags = nullptr;
     if (GST_EVENT_TYPE(event) == GST_EVENT_TAG) gst_event_parse_tag(event, &tags);
