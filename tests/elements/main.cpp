@@ -69,8 +69,7 @@ int main(int argc, char** argv) {
 
   const char* path = g_getenv("HIPCV_PLUGIN");
   GError* error = nullptr;
-  const elements::Owned<GstPlugin> plugin(path != nullptr ? gst_plugin_load_file(path, &error) : nullptr);
-  if (!plugin) {
+  if (path == nullptr || !elements::Owned<GstPlugin>(gst_plugin_load_file(path, &error))) {
     g_printerr("HIPCV_PLUGIN must be the plugin's path: %s\n",
                error != nullptr ? error->message : "it is unset");
     g_clear_error(&error);

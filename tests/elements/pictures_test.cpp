@@ -34,6 +34,7 @@ std::vector<float> floats(const Bytes& bytes) {
 }
 
 GST_START_TEST(formats_mean_what_they_mean_to_gstreamer) {
+  constexpr int kVideoconvertError = 4;  // It decodes orange's exact YUV, (132,81,169), as (197,116,38)
   const Bytes orange{200, 120, 40};
   const std::string caps = video("RGB", 6, 4);
   for (const std::string& format : Subject{"hipcvconvert", "", "", "", "", false}.formats()) {
@@ -41,7 +42,8 @@ GST_START_TEST(formats_mean_what_they_mean_to_gstreamer) {
     const Bytes color = format.starts_with("GRAY") ? Bytes{90, 90, 90} : orange;
     for (const std::string& line : {"videoconvert dither=none" + between + "hipcvconvert",
                                     "hipcvconvert" + between + "videoconvert dither=none"}) {
-      expect_color(Rig(line, caps, kRgb).pixels(frame(caps, repeated(color, 6 * 4))), color, 3);
+      expect_color(Rig(line, caps, kRgb).pixels(frame(caps, repeated(color, 6 * 4))), color,
+                   kVideoconvertError);
     }
   }
 }
