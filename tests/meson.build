@@ -8,6 +8,22 @@ gst_check = [
 
 # The user's own registry is left alone. Without GLib's slices, the sanitiser sees every object.
 gst_test_env = {'GST_REGISTRY': meson.current_build_dir() / 'registry.bin', 'G_SLICE': 'always-malloc'}
+plugin_test_env = gst_test_env + {'HIPCV_PLUGIN': plugin.full_path()}
+
+# The system's own, which is the one that has the system's modules.
+python = find_program('/usr/bin/python3', 'python3', required: wanted)
+has_python = (python.found()
+  and run_command(python, '-c', 'import gi, numpy, PIL', check: wanted.enabled()).returncode() == 0)
+
+# Debian's pkg-config file comes only with all of OpenCV.
+opencv_headers = '-isystem/usr/include/opencv4'
+opencv = dependency('', required: false)
+if cpp.has_header('opencv2/imgproc.hpp', args: opencv_headers, required: wanted)
+  opencv = declare_dependency(
+    compile_args: opencv_headers,
+    dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_imgproc')],
+  )
+endif
 
 reference = declare_dependency(include_directories: root, link_with: static_library('reference',
   'reference/boxes.cpp',
@@ -27,8 +43,9 @@ if gtest.found() and fibers.found()
     subdir('elements')
   endif
 endif
+subdir('oracles')
+subdir('pipelines')
 
 if get_option('bench').enabled()
-  opencv = declare_dependency(compile_args: '-isystem/usr/include/opencv4', dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_imgproc')])
   subdir('bench')
 endif

@@ -1,0 +1,11 @@
+gtest_main = dependency('gtest', main: true, required: wanted, include_type: 'system')
+if opencv.found() and gtest_main.found()
+  test('oracles-opencv', executable('oracles-opencv', 'opencv_test.cpp',
+    override_options: ['optimization=0'],
+    dependencies: [host, reference, opencv, gtest_main],
+  ))
+endif
+
+if has_python
+  test('oracles-python', python, args: files('python_test.py'), env: plugin_test_env, depends: plugin, timeout: 300)
+endif

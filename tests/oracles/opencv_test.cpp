@@ -1,0 +1,124 @@
+// Holds the reference, which the kernels are held to, to OpenCV.
+#include <gtest/gtest.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "kernels/resize/resize.hpp"
+#include "tests/reference/resample.hpp"
+#include "tests/support/content.hpp"
+
+namespace {
+
+using reference::Picture;
+using reference::Video;
+
+/// OpenCV's 8-bit conversions round, and use coefficients of three digits.
+constexpr double kOpenCvRounding = 1;
+
+/// One row of all the frame's bytes.
+cv::Mat bytes_of(const Video& video, const Picture& picture) {
+  std::vector<std::uint8_t> bytes;
+  for (const reference::Plane& plane : pack(video, picture)) {
+    bytes.insert(bytes.end(), plane.bytes.begin(), plane.bytes.end());
+  }
+  return cv::Mat(bytes, true).reshape(1, 1);
+}
+
+Picture picture_of(const Video& video, const cv::Mat& bytes) {
+  reference::Planes planes = pack(video, video.filled(0));
+  const std::uint8_t* next = bytes.data;
+  for (reference::Plane& plane : planes) {
+    std::copy_n(next, plane.bytes.size(), plane.bytes.begin());
+    next += plane.bytes.size();
+  }
+  return unpack(video, planes);
+}
+
+/// In doubles, so that OpenCV's fixed point does not hide a difference of formula.
+void expect_resize(const char* name, int flag, cv::Size from, cv::Size to) {
+  const Video in{"GRAY8", from.width, from.height};
+  const Video out{"GRAY8", to.width, to.height};
+  Picture input = support::Random(1).picture(in);
+  Picture theirs = out.filled(0);
+  cv::Mat result(to, CV_64F, theirs[0].values.data());
+  cv::resize(cv::Mat(from, CV_64F, input[0].values.data()), result, to, 0, 0, flag);
+  for (double& value : theirs[0].values) value = std::clamp(value, 0.0, 255.0);
+  EXPECT_LT(support::distance(reference::resize(in, out, input, {name}), theirs).largest, 0.01)
+      << name << ' ' << from << " to " << to;
+}
+
+TEST(Reference, ResizesAsOpenCv) {
+  for (const auto& [name, flag] : {std::pair{"nearest", cv::INTER_NEAREST_EXACT},
+                                   {"linear", cv::INTER_LINEAR},
+                                   {"cubic", cv::INTER_CUBIC},
+                                   {"area", cv::INTER_AREA},
+                                   {"lanczos", cv::INTER_LANCZOS4}}) {
+    // In none of these does an output's centre fall between two inputs, where OpenCV's `nearest` goes either
+    // way.
+    expect_resize(name, flag, {97, 61}, {40, 23});
+    expect_resize(name, flag, {63, 45}, {21, 9});
+    expect_resize(name, flag, {13, 9}, {50, 31});
+    expect_resize(name, flag, {1, 1}, {4, 3});
+  }
+}
+
+TEST(Reference, DecodesYuvAsOpenCv) {
+  const Video rgb{"RGB", 64, 48};
+  for (const auto& [format, code] : {std::pair{"NV12", cv::COLOR_YUV2RGB_NV12},
+                                     {"NV21", cv::COLOR_YUV2RGB_NV21},
+                                     {"I420", cv::COLOR_YUV2RGB_I420},
+                                     {"YV12", cv::COLOR_YUV2RGB_YV12},
+                                     {"YUY2", cv::COLOR_YUV2RGB_YUY2},
+                                     {"UYVY", cv::COLOR_YUV2RGB_UYVY}}) {
+    const Video yuv{.format = format, .width = rgb.width, .height = rgb.height, .limited = true};
+    Picture input = support::Random(2).picture(yuv);
+    for (double& luma : input[0].values) luma = std::max(luma, 16.0);  // OpenCV raises it to black first
+    const cv::Mat bytes = bytes_of(yuv, input);
+    cv::Mat theirs;
+    cv::cvtColor(yuv.span_y(1) == 2 ? bytes.reshape(1, yuv.height * 3 / 2) : bytes.reshape(2, yuv.height),
+                 theirs, code);
+    EXPECT_LT(support::distance(reference::convert(yuv, rgb, input), picture_of(rgb, theirs)).largest,
+              kOpenCvRounding)
+        << format;
+  }
+}
+
+TEST(Reference, EncodesRgbAsOpenCv) {
+  // OpenCV takes the chroma of each block's first pixel, so the blocks are flat.
+  const Video blocks{"RGB", 32, 24};
+  const Video rgb{"RGB", 64, 48};
+  const Picture input = reference::resize(blocks, rgb, support::Random(3).picture(blocks), {"nearest"});
+  for (const auto& [format, code] : {std::pair{"I420", cv::COLOR_RGB2YUV_I420},
+                                     {"YV12", cv::COLOR_RGB2YUV_YV12},
+                                     {"GRAY8", cv::COLOR_RGB2GRAY},
+                                     {"BGRA", cv::COLOR_RGB2BGRA}}) {
+    Video out{format, rgb.width, rgb.height};
+    out.limited = out.is_yuv();
+    cv::Mat theirs;
+    cv::cvtColor(bytes_of(rgb, input).reshape(3, rgb.height), theirs, code);
+    EXPECT_LT(support::distance(reference::convert(rgb, out, input), picture_of(out, theirs)).largest,
+              kOpenCvRounding)
+        << format;
+  }
+}
+
+TEST(Kernel, ResizesFullHdNoiseTo224AsOpenCv) {
+  using namespace hipcv;
+  const Layout in{Format::rgb, 1920, 1080};
+  const Layout out{Format::rgb, 224, 224};
+  cv::Mat input(in.height, in.width, CV_8UC3);
+  cv::RNG(4).fill(input, cv::RNG::UNIFORM, 0, 256);
+  for (const auto& [interpolation, flag] : {std::pair{resample::Interpolation::linear, cv::INTER_LINEAR},
+                                            {resample::Interpolation::cubic, cv::INTER_CUBIC},
+                                            {resample::Interpolation::area, cv::INTER_AREA},
+                                            {resample::Interpolation::lanczos, cv::INTER_LANCZOS4}}) {
+    cv::Mat ours(out.height, out.width, CV_8UC3);
+    const Planned kernel = resize::plan({interpolation}, in, out, {});
+    ASSERT_TRUE(kernel && (*kernel)->run(dense_frame(in, input.data), dense_frame(out, ours.data)));
+    cv::Mat theirs;
+    cv::resize(input, theirs, ours.size(), 0, 0, flag);
+    EXPECT_LE(cv::norm(ours, theirs, cv::NORM_INF), 1) << flag;
+  }
+}
+
+}  // namespace

@@ -1,0 +1,106 @@
+"""Whole launch lines on real footage, with the plugin that HIPCV_PLUGIN names."""
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+FOOTAGE = Path("/usr/share/forensics-samples/original-files")
+PHONE = FOOTAGE / "movie1/VID_20191220_170832.mp4"  # 1920x1080
+SCREEN = FOOTAGE / "movie2/movie-hello.mp4"  # 1280x720
+FRAMES = 12
+SKIPPED = 77
+
+
+def launch(line, **environment):
+    plugin = f"--gst-plugin-load={os.environ['HIPCV_PLUGIN']}"
+    return subprocess.run(["gst-launch-1.0", "-q", plugin, *shlex.split(line)], capture_output=True,
+                          env={**os.environ, "G_DEBUG": "fatal-warnings", **environment}, check=False)
+
+
+def decoded(clip):
+    return f"filesrc location={clip} ! qtdemux ! video/x-h264 ! identity eos-after={FRAMES + 1} ! decodebin"
+
+
+def psnr(a, b):
+    return 10 * np.log10(255 ** 2 / np.mean((a.astype(np.float32) - b) ** 2))
+
+
+class Footage(unittest.TestCase):
+    def run_line(self, line, **environment):
+        result = launch(line, **environment)
+        self.assertEqual(result.returncode, 0, result.stderr.decode())
+        return result
+
+    def frames(self, line, dtype=np.uint8):
+        result = self.run_line(f"{line} ! fdsink sync=false")
+        self.assertEqual(result.stderr.decode(), "")
+        return np.frombuffer(result.stdout, dtype).reshape(FRAMES, -1)
+
+    def test_boxes_change_nothing_else_in_this_frame_or_later_ones(self):
+        # Were a reference frame drawn on, later frames would have a second coat of the translucent fill.
+        plain = self.frames(decoded(PHONE))
+        line = "hipcvregions boxes=<600,300,400,200> ! hipcvboxes thickness=0 fill-color=0x80ffffff"
+        drawn = self.frames(f"{decoded(PHONE)} ! {line}")
+        luma = np.s_[:, :1920 * 1080]
+        before, after = (frames[luma].reshape(FRAMES, 1080, 1920).copy() for frames in (plain, drawn))
+        box = np.s_[:, 300:500, 600:1000]
+        np.testing.assert_allclose(after[box], before[box] + (235.0 - before[box]) * 128 / 255, atol=1)
+        after[box] = before[box]
+        self.assertTrue(np.array_equal(after, before))
+
+    def test_the_other_branch_of_a_tee_gets_the_decoders_frames(self):
+        line = ("tee name=t ! queue ! hipcvregions boxes=<100,100,900,500> ! hipcvboxes thickness=-1 "
+                "! fakesink t. ! queue")
+        plain = self.frames(decoded(SCREEN))
+        self.assertTrue(np.array_equal(self.frames(f"{decoded(SCREEN)} ! {line}"), plain))
+
+    def test_regions_copy_no_frames(self):
+        def copies(element):
+            sink = "fakevideosink sync=false async=false"
+            line = f"{decoded(SCREEN)} ! tee name=t ! {element} ! {sink} t. ! {sink}"
+            return self.run_line(line, GST_DEBUG="GST_PERFORMANCE:DEBUG").stderr.count(b"_sysmem_copy")
+
+        decoders_own = copies("identity")
+        self.assertGreater(copies("videobalance brightness=0.1"), decoders_own, "the log should show copies")
+        self.assertEqual(copies("hipcvregions boxes=<1,2,3,4>"), decoders_own)
+
+    def test_a_small_rgb_frame_looks_like_the_stock_elements(self):
+        small = "video/x-raw,format=RGB,width=480,height=270"
+        ours = self.frames(f"{decoded(PHONE)} ! hipcvresize antialias=true ! {small}")
+        stock = self.frames(f"{decoded(PHONE)} ! videoscale method=bilinear2 "
+                            f"! video/x-raw,width=480,height=270 ! videoconvert ! {small}")
+        self.assertGreater(psnr(ours, stock), 35)
+
+    def test_a_tensor_is_the_resized_frame(self):
+        settings = "fit=letterbox border-color=0xff727272"
+        tensors = self.frames(f"{decoded(SCREEN)} ! hipcvtensor {settings} width=160 height=160", np.float32)
+        frames = self.frames(f"{decoded(SCREEN)} ! hipcvresize {settings} "
+                             "! video/x-raw,format=RGBP,width=160,height=160")
+        np.testing.assert_allclose(tensors * 255, frames, atol=1)
+
+    def test_a_chain_survives_encoding(self):
+        chain = (f"{decoded(SCREEN)} ! hipcvregions boxes=<100,100,400,300> ! hipcvflip video-direction=90r "
+                 "! hipcvresize ! video/x-raw,format=I420,width=184,height=320 ! hipcvboxes")
+        with tempfile.TemporaryDirectory() as folder:
+            movie = shlex.quote(f"{folder}/out.mp4")
+            self.run_line(f"{chain} ! x264enc pass=quant quantizer=10 speed-preset=ultrafast ! mp4mux "
+                          f"! filesink location={movie}")
+            again = self.frames(f"filesrc location={movie} ! decodebin")
+        self.assertGreater(psnr(again, self.frames(chain)), 40)
+
+    def test_a_mistake_is_named(self):
+        result = launch(f"{decoded(SCREEN)} ! hipcvtensor std=<0> ! fakesink")
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn(b"hipcvtensor0: std holds a zero", result.stderr)
+
+
+if __name__ == "__main__":
+    if not FOOTAGE.is_dir():
+        print("Skipped: the footage is in Debian's forensics-samples-files")
+        sys.exit(SKIPPED)
+    unittest.main()
