@@ -40,6 +40,7 @@ void Filter::init_class(GstBaseTransformClass* klass) {
                         "Where the kernels really run (auto: no stream yet)", backend_type(), 0,
                         static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
   klass->transform_caps = Callback<&Filter::other_caps, nullptr>::call;
+  klass->query = Callback<&Filter::query>::call;
   klass->fixate_caps = Callback<&Filter::fixate, nullptr>::call;
   klass->set_caps = Callback<&Filter::set_caps>::call;
   klass->get_unit_size = Callback<&Filter::unit_size>::call;
@@ -70,6 +71,24 @@ GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* f
   Owned<GstCaps> others = transform_caps(*op(), direction, caps);
   return filter != nullptr ? gst_caps_intersect_full(filter, others.get(), GST_CAPS_INTERSECT_FIRST)
                            : others.release();
+}
+
+/// GstBaseTransform answers a caps query with what suits both pads first. Across a quarter turn that is a
+/// square.
+bool Filter::query(GstPadDirection direction, GstQuery* query) {
+  if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS || !op()->caps_rule().transposes) {
+    return parent_class().query(base(), direction, query) != FALSE;
+  }
+  GstPad* other = direction == GST_PAD_SINK ? base()->srcpad : base()->sinkpad;
+  GstCaps* filter = nullptr;
+  gst_query_parse_caps(query, &filter);
+  const Owned<GstCaps> wanted(filter == nullptr || gst_caps_is_any(filter)
+                                  ? gst_pad_get_pad_template_caps(other)
+                                  : other_caps(direction, filter, nullptr));
+  const Owned<GstCaps> offered(gst_pad_peer_query_caps(other, wanted.get()));
+  const Owned<GstCaps> answer(other_caps(GST_PAD_DIRECTION(other), offered.get(), filter));
+  gst_query_set_caps_result(query, answer.get());
+  return true;
 }
 
 GstCaps* Filter::fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candidates) {

@@ -32,6 +32,7 @@ class Filter final : public Element {
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
+  bool query(GstPadDirection direction, GstQuery* query);
   GstCaps* fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candidates);
   bool set_caps(GstCaps* in, GstCaps* out);
   Result<Owned<GstCaps>> output_that_downstream_takes(const Operator& next, GstCaps* in) const;

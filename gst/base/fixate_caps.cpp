@@ -145,8 +145,11 @@ std::tuple<int, bool, bool> fixate(const CapsRule& rule, const GstStructure* inp
   const GstVideoInfo defaults = defaults_of(out);
   cost += fixate_colorimetry(input, in.video, defaults, out);
   fixate_siting(input, in.video, defaults, out);
-  return {cost, rule.prefers_square_pixels && defaults.par_n != defaults.par_d,
-          defaults.width != in.video.width || defaults.height != in.video.height};
+  const bool reshapes_pixels =
+      rule.prefers_square_pixels
+          ? defaults.par_n != defaults.par_d
+          : gst_util_fraction_compare(defaults.par_n, defaults.par_d, in.video.par_n, in.video.par_d) != 0;
+  return {cost, reshapes_pixels, defaults.width != in.video.width || defaults.height != in.video.height};
 }
 
 }  // namespace

@@ -79,6 +79,17 @@ GST_START_TEST(a_quarter_turn_swaps_sides_and_pixel_aspect) {
 }
 GST_END_TEST
 
+GST_START_TEST(one_fixed_side_does_not_make_a_turned_frame_square) {
+  const std::string in = video("NV12", 320, 240);
+  for (const std::string line :
+       {"hipcvresize ! hipcvflip", "videoscale ! hipcvflip", "hipcvresize ! videoflip"}) {
+    EXPECT_TEXT(shape(in, line + " video-direction=90r", "width=120"), "120 160 1/1");
+  }
+  EXPECT_TEXT(shape(in, "hipcvresize ! video/x-raw,width=160 ! hipcvflip video-direction=90r", ""),
+              "120 160 1/1");
+}
+GST_END_TEST
+
 GST_START_TEST(implied_colorimetry_survives_a_change_of_height) {
   EXPECT_TEXT(
       negotiated(video("NV12", 1920, 1080), "hipcvresize", "height=360", {"colorimetry", "chroma-site"}),
@@ -135,6 +146,7 @@ void add_caps_tests(TCase* tests) {
   tcase_add_test(tests, the_format_that_loses_least_is_chosen);
   tcase_add_test(tests, resizing_keeps_the_shape_on_screen);
   tcase_add_test(tests, a_quarter_turn_swaps_sides_and_pixel_aspect);
+  tcase_add_test(tests, one_fixed_side_does_not_make_a_turned_frame_square);
   tcase_add_test(tests, implied_colorimetry_survives_a_change_of_height);
   tcase_add_test(tests, primaries_and_transfer_are_kept_between_yuv_and_rgb);
   tcase_add_test(tests, a_vertical_flip_swaps_the_fields_of_an_even_height);
