@@ -9,7 +9,7 @@ namespace hipcv::gst {
 Element::Element(Parts parts) : base_(parts.base), requested_(std::move(parts.defaults), parts.clone) {
   // A pad turns down caps that it does not accept before sink_event() sees them, and says nothing.
   const auto watch = [](GstPad* /*pad*/, GstPadProbeInfo* info, gpointer base) {
-    Callback<&Element::explain_refusal>::call(GST_BASE_TRANSFORM(base), GST_PAD_PROBE_INFO_EVENT(info));
+    Callback<&Element::screen_caps>::call(GST_BASE_TRANSFORM(base), GST_PAD_PROBE_INFO_EVENT(info));
     return GST_PAD_PROBE_OK;
   };
   gst_pad_add_probe(GST_BASE_TRANSFORM_SINK_PAD(base_), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, watch, base_,
@@ -66,12 +66,10 @@ void Element::before_buffer(GstBuffer* buffer) {
 }
 
 bool Element::sink_event(GstEvent* event) {
-  if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS) {
+  if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS && !in_force_) {
     GstCaps* caps = nullptr;
     gst_event_parse_caps(event, &caps);
-    if (in_force_) {
-      change_while_running(caps);  // Settings that were refused may suit the new caps
-    } else if (!caps_succeeded(put_in_force(requested_.get(), caps), Fault::settings)) {
+    if (!caps_succeeded(put_in_force(requested_.get(), caps), Fault::settings)) {
       gst_event_unref(event);
       return false;
     }
@@ -79,10 +77,12 @@ bool Element::sink_event(GstEvent* event) {
   return parent_class().sink_event(base_, event) != FALSE;
 }
 
-void Element::explain_refusal(GstEvent* event) {
+void Element::screen_caps(GstEvent* event) {
   if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) return;
   GstCaps* caps = nullptr;
   gst_event_parse_caps(event, &caps);
+  if (in_force_)
+    change_while_running(caps);  // Settings that are waiting, or were refused, may suit these caps
   if (gst_pad_query_accept_caps(GST_BASE_TRANSFORM_SINK_PAD(base_), caps)) return;
   const Owned<GstCaps> outputs(gst_pad_get_pad_template_caps(GST_BASE_TRANSFORM_SRC_PAD(base_)));
   const Owned<GstCaps> inputs(

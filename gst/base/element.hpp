@@ -82,7 +82,7 @@ class Element {
  private:
   Status put_in_force(const SharedSettings& next, GstCaps* caps);
   void change_while_running(GstCaps* caps);
-  void explain_refusal(GstEvent* event);
+  void screen_caps(GstEvent* event);
 
   GstBaseTransform* base_;
   SettingsCell requested_;

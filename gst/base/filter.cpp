@@ -106,12 +106,12 @@ bool Filter::set_caps(GstCaps* in, GstCaps* out) {
 Result<Owned<GstCaps>> Filter::output_that_downstream_takes(const Operator& next, GstCaps* in) const {
   const Owned<GstCaps> possible = transform_caps(next, GST_PAD_SINK, in);
   if (gst_caps_is_empty(possible.get()))
-    return fail("the new settings cannot work on ", Owned<gchar>(gst_caps_to_string(in)).get());
+    return fail("the settings cannot work on ", Owned<gchar>(gst_caps_to_string(in)).get());
   const Owned<GstCaps> offered(gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(base()), possible.get()));
   const Owned<GstCaps> taken(
       gst_caps_intersect_full(offered.get(), possible.get(), GST_CAPS_INTERSECT_FIRST));
   if (gst_caps_is_empty(taken.get())) {
-    return fail("the new settings give ", Owned<gchar>(gst_caps_to_string(possible.get())).get(),
+    return fail("the settings give ", Owned<gchar>(gst_caps_to_string(possible.get())).get(),
                 ", which downstream does not take");
   }
   return fixate_caps(next, in, taken.get());
@@ -127,7 +127,10 @@ Result<std::unique_ptr<Plan>> Filter::make_plan(const std::shared_ptr<const Oper
 Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   const auto next = std::static_pointer_cast<const Operator>(next_settings);
   HIPCV_TRY(runner_for(*next, nullptr));
-  if (!plan_) return {};  // set_caps() will plan
+  if (!plan_) {  // set_caps() will plan, but is not called if downstream takes nothing
+    if (caps != nullptr) HIPCV_TRY(output_that_downstream_takes(*next, caps));
+    return {};
+  }
 
   const Owned<GstCaps> in(gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(base())));
   const Owned<GstCaps> out(gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(base())));

@@ -67,6 +67,16 @@ GST_START_TEST(flip_turns_while_playing_and_then_takes_a_new_size) {
 }
 GST_END_TEST
 
+GST_START_TEST(new_caps_are_judged_by_the_new_settings) {
+  const std::string interlaced = video("NV12", 18, 12, ",interlace-mode=interleaved");
+  const Rig rig("hipcvflip video-direction=90r", kSmall);
+  rig.process(busy_frame(kSmall));
+  rig.set("video-direction=horiz");
+  rig.set_input(interlaced);
+  expect_like_new(rig, "hipcvflip video-direction=horiz", interlaced);
+}
+GST_END_TEST
+
 GST_START_TEST(resize_follows_downstream_in_and_out_of_passthrough) {
   for (const std::string& backend : kBackends) {
     const Rig rig("hipcvresize" + backend, kSmall);
@@ -154,6 +164,7 @@ void add_change_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, a_property_and_the_caps_change_together);
   ADD_FOR_EACH_ELEMENT(tests, an_element_starts_afresh_after_each_stop);
   tcase_add_test(tests, flip_turns_while_playing_and_then_takes_a_new_size);
+  tcase_add_test(tests, new_caps_are_judged_by_the_new_settings);
   tcase_add_test(tests, resize_follows_downstream_in_and_out_of_passthrough);
   tcase_add_test(tests, controllers_run_on_stream_time);
   tcase_add_test(tests, changes_from_another_thread_land_between_frames);

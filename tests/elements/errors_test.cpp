@@ -92,6 +92,8 @@ GST_START_TEST(caps_that_the_settings_cannot_serve_are_an_error) {
   expect_refusal("hipcvconvert", video("P010_10LE", 8, 8, ",colorimetry=bt2100-pq"),
                  "video/x-raw,colorimetry=bt709", "from PQ to SDR");
   expect_refusal("hipcvresize", video("NV12", 8, 8), "video/x-raw,colorimetry=bt2100-hlg", "from SDR to HLG");
+  expect_refusal("hipcvtensor", kSmall, "other/tensors,dimensions=(string)224:224:3:1",
+                 "18:10:3:1, which downstream does not take");
   expect_refusal("hipcvtensor width=16384 height=16384", kSmall, "", "the limit is 1024 MiB");
 }
 GST_END_TEST
