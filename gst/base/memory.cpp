@@ -1,6 +1,6 @@
 #include "gst/base/memory.hpp"
 
-#include <gst/video/gstvideopool.h>
+#include <gst/video/video.h>
 
 #include <cstring>
 #include <new>

@@ -1,6 +1,6 @@
 #include "gst/base/pools.hpp"
 
-#include <gst/video/gstvideopool.h>
+#include <gst/video/video.h>
 
 #include "common/aligned_buffer.hpp"
 #include "gst/base/memory.hpp"

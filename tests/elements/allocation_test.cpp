@@ -1,6 +1,5 @@
 // Both sides of the allocation query, and the memory that outputs are in.
 #include <gst/base/gstbasesink.h>
-#include <gst/video/gstvideopool.h>
 
 #include "tests/elements/support.hpp"
 
