@@ -81,9 +81,8 @@ GST_END_TEST
 
 GST_START_TEST(one_fixed_side_does_not_make_a_turned_frame_square) {
   const std::string in = video("NV12", 320, 240);
-  for (const std::string line : {"hipcvresize ! hipcvflip", "hipcvresize ! videoflip"}) {
-    EXPECT_TEXT(shape(in, line + " video-direction=90r", "width=120"), "120 160 1/1");
-  }
+  EXPECT_TEXT(shape(in, "hipcvresize", "width=120,height=120; video/x-raw,height=120"), "160 120 1/1");
+  EXPECT_TEXT(shape(in, "hipcvresize ! hipcvflip video-direction=90r", "width=120"), "120 160 1/1");
   EXPECT_TEXT(shape(in, "videoscale ! hipcvflip video-direction=90r", "width=120,pixel-aspect-ratio=1/1"),
               "120 160 1/1");
   EXPECT_TEXT(shape(in, "hipcvresize ! video/x-raw,width=160 ! hipcvflip video-direction=90r", ""),
