@@ -83,7 +83,7 @@ struct Boxes final : Operator {
   }
 };
 
-const Registration kRegistration(register_element<Boxes>);
+const Registration kBoxesElement(register_element<Boxes>);
 
 }  // namespace
 }  // namespace hipcv::gst

@@ -27,7 +27,7 @@ struct Convert final : Operator, convert::Params {
   }
 };
 
-const Registration kRegistration(register_element<Convert>);
+const Registration kConvertElement(register_element<Convert>);
 
 }  // namespace
 }  // namespace hipcv::gst

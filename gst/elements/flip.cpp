@@ -92,7 +92,7 @@ struct Flip final : Operator {
   }
 };
 
-const Registration kRegistration(register_element<Flip>);
+const Registration kFlipElement(register_element<Flip>);
 
 }  // namespace
 }  // namespace hipcv::gst

@@ -52,7 +52,7 @@ struct Regions final : Annotation {
   }
 };
 
-const Registration kRegistration(register_element<Regions>);
+const Registration kRegionsElement(register_element<Regions>);
 
 }  // namespace
 }  // namespace hipcv::gst

@@ -31,7 +31,7 @@ struct Resize final : Operator, resize::Params {
   }
 };
 
-const Registration kRegistration(register_element<Resize>);
+const Registration kResizeElement(register_element<Resize>);
 
 }  // namespace
 }  // namespace hipcv::gst

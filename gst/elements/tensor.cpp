@@ -54,7 +54,7 @@ struct Tensor final : Operator, tensor::Params {
   }
 };
 
-const Registration kRegistration(register_element<Tensor>);
+const Registration kTensorElement(register_element<Tensor>);
 
 }  // namespace
 }  // namespace hipcv::gst
