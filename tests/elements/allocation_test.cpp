@@ -6,8 +6,6 @@
 namespace elements {
 namespace {
 
-const std::string kSmall = video("NV12", 18, 10);
-
 /// What upstream is told.
 class Proposal {
  public:

@@ -6,8 +6,6 @@
 namespace elements {
 namespace {
 
-const std::string kSmall = video("NV12", 18, 10);
-
 void expect_like_new(const Rig& rig, const std::string& line, const std::string& caps,
                      const std::string& out = "") {
   const Outcome expected = Rig(line, caps, out).outcome(busy_frame(caps));

@@ -4,8 +4,6 @@
 namespace elements {
 namespace {
 
-const std::string kSmall = video("NV12", 18, 10);
-
 void expect_error(const Rig& rig, Buffer input, const std::string& words) {
   EXPECT(rig.push(std::move(input)) < GST_FLOW_EOS);
   EXPECT(is_one_with(rig.take_complaints().errors, words));

@@ -6,8 +6,6 @@
 namespace elements {
 namespace {
 
-const std::string kSmall = video("GRAY8", 64, 48);
-
 /// Where upstream is told that the pointer is.
 std::string pointed_at(const Rig& rig, double x, double y) {
   GstEvent* sent = gst_navigation_event_new_mouse_move(x, y, GST_NAVIGATION_MODIFIER_NONE);
@@ -50,12 +48,12 @@ std::string last_forwarded_orientation(const Rig& rig, GstTagScope scope) {
 }
 
 bool turns(const Rig& rig, const std::string& direction) {
-  const Outcome expected = Rig("hipcvflip video-direction=" + direction, kSmall).outcome(busy_frame(kSmall));
-  return rig.outcome(busy_frame(kSmall)) == expected;
+  const Outcome expected = Rig("hipcvflip video-direction=" + direction, kGray).outcome(busy_frame(kGray));
+  return rig.outcome(busy_frame(kGray)) == expected;
 }
 
 Buffer frame_at(GstClockTime time) {
-  Buffer buffer = busy_frame(kSmall);
+  Buffer buffer = busy_frame(kGray);
   buffer->pts = time;
   buffer->duration = 40 * GST_MSECOND;
   return buffer;
@@ -63,24 +61,24 @@ Buffer frame_at(GstClockTime time) {
 
 GST_START_TEST(the_pointer_moves_only_where_pixels_do) {
   const Subject& it = subject(__i__);
-  EXPECT_EQ(pointed_at(Rig(it.lines()[0], kSmall, it.output), 3, 5) != "3,5", it.moves_pixels);
+  EXPECT_EQ(pointed_at(Rig(it.lines()[0], kGray, it.output), 3, 5) != "3,5", it.moves_pixels);
   EXPECT_TEXT(pointed_at(Rig(it.lines()[0], "", it.output), 3, 5), "3,5");
 }
 GST_END_TEST
 
 GST_START_TEST(the_pointer_goes_back_through_the_inverse) {
-  EXPECT_TEXT(pointed_at(Rig("hipcvresize", kSmall, "video/x-raw,width=32"), 3, 5), "6,10");
-  EXPECT_TEXT(pointed_at(Rig("hipcvtensor fit=letterbox width=32 height=32", kSmall), 3, 5), "6,2");
-  const Rig flip("hipcvflip video-direction=90r", kSmall);
+  EXPECT_TEXT(pointed_at(Rig("hipcvresize", kGray, "video/x-raw,width=32"), 3, 5), "6,10");
+  EXPECT_TEXT(pointed_at(Rig("hipcvtensor fit=letterbox width=32 height=32", kGray), 3, 5), "6,2");
+  const Rig flip("hipcvflip video-direction=90r", kGray);
   EXPECT_TEXT(pointed_at(flip, 3, 5), "5,45");
   flip.set("video-direction=horiz");
-  flip.process(busy_frame(kSmall));
+  flip.process(busy_frame(kGray));
   EXPECT_TEXT(pointed_at(flip, 3, 5), "61,5");
 }
 GST_END_TEST
 
 GST_START_TEST(auto_follows_the_tag_and_forwards_it_upright) {
-  const Rig rig("hipcvflip video-direction=auto", kSmall);
+  const Rig rig("hipcvflip video-direction=auto", kGray);
   EXPECT(turns(rig, "identity"));
   for (const auto& [tag, direction] : {std::pair{"rotate-90", "90r"},
                                        {"rotate-180", "180"},
@@ -96,7 +94,7 @@ GST_START_TEST(auto_follows_the_tag_and_forwards_it_upright) {
 GST_END_TEST
 
 GST_START_TEST(a_stream_tag_beats_a_global_one) {
-  const Rig rig("hipcvflip video-direction=auto", kSmall);
+  const Rig rig("hipcvflip video-direction=auto", kGray);
   rig.send(orientation_tag("rotate-90", GST_TAG_SCOPE_GLOBAL));
   EXPECT(turns(rig, "90r"));
   EXPECT_TEXT(last_forwarded_orientation(rig, GST_TAG_SCOPE_GLOBAL), "rotate-0");
@@ -108,7 +106,7 @@ GST_END_TEST
 
 GST_START_TEST(a_new_stream_forgets_the_tags) {
   for (const GstTagScope scope : {GST_TAG_SCOPE_STREAM, GST_TAG_SCOPE_GLOBAL}) {
-    const Rig rig("hipcvflip video-direction=auto", kSmall);
+    const Rig rig("hipcvflip video-direction=auto", kGray);
     rig.send(orientation_tag("rotate-90", scope));
     EXPECT(turns(rig, "90r"));
     rig.send(gst_event_new_stream_start("next"));
@@ -118,7 +116,7 @@ GST_START_TEST(a_new_stream_forgets_the_tags) {
 GST_END_TEST
 
 GST_START_TEST(a_fixed_direction_leaves_the_tag_alone) {
-  const Rig rig("hipcvflip video-direction=horiz", kSmall);
+  const Rig rig("hipcvflip video-direction=horiz", kGray);
   rig.send(orientation_tag("rotate-90"));
   EXPECT(turns(rig, "horiz"));
   EXPECT_TEXT(last_forwarded_orientation(rig, GST_TAG_SCOPE_STREAM), "rotate-90");
@@ -129,7 +127,7 @@ GST_END_TEST
 
 GST_START_TEST(late_frames_are_dropped_until_a_flush) {
   const Subject& it = subject(__i__);
-  const Rig rig(it.lines().back(), kSmall, it.output);
+  const Rig rig(it.lines().back(), kGray, it.output);
   const Outcome expected = rig.outcome(frame_at(0));
   gst_harness_push_upstream_event(rig.harness(), gst_event_new_qos(GST_QOS_TYPE_UNDERFLOW, 2, GST_SECOND, 0));
   EXPECT_EQ(rig.push(frame_at(40 * GST_MSECOND)), GST_FLOW_OK);

@@ -4,7 +4,6 @@
 namespace elements {
 namespace {
 
-const std::string kSmall = video("GRAY8", 64, 48);
 const std::string kHalved = "hipcvresize ! video/x-raw,width=32,height=24 ! ";
 
 const GstStructure* geometry_of(const Buffer& buffer) {
@@ -33,16 +32,16 @@ std::string in_source(const Buffer& buffer, double x, double y) {
   return printed("%g,%g", row(0) / row(2), row(1) / row(2));
 }
 
-Buffer through(const std::string& line, const std::string& caps = kSmall) {
+Buffer through(const std::string& line, const std::string& caps = kGray) {
   return Rig(line + " ! identity", caps).process(frame(caps, flat(caps, {0})));
 }
 
 GST_START_TEST(only_elements_that_move_pixels_attach_it) {
   const Subject& it = subject(__i__);
   for (const std::string& line : it.lines()) {
-    const Rig rig(line, kSmall, it.output);
+    const Rig rig(line, kGray, it.output);
     for (int recycled = 0; recycled < 3; ++recycled) {
-      EXPECT_EQ(sizes_of(rig.process(busy_frame(kSmall))).ends_with(" from 64x48"), it.moves_pixels);
+      EXPECT_EQ(sizes_of(rig.process(busy_frame(kGray))).ends_with(" from 64x48"), it.moves_pixels);
     }
   }
   if (it.identity != nullptr) EXPECT_TEXT(sizes_of(through(it.name + " " + it.identity)), "none");
@@ -51,7 +50,7 @@ GST_END_TEST
 
 GST_START_TEST(every_element_passes_it_on) {
   const Subject& it = subject(__i__);
-  const Buffer output = Rig(kHalved + it.lines()[0], kSmall, it.output).process(busy_frame(kSmall));
+  const Buffer output = Rig(kHalved + it.lines()[0], kGray, it.output).process(busy_frame(kGray));
   EXPECT(sizes_of(output).ends_with(" from 64x48"));
   EXPECT_EQ(sizes_of(output).starts_with("32x24"), !it.moves_pixels);
 }
@@ -111,10 +110,10 @@ GST_END_TEST
 
 GST_START_TEST(one_for_another_size_is_not_built_on) {
   const Buffer stale = through(kHalved + "identity");
-  Buffer input = frame(kSmall, flat(kSmall, {0}));
+  Buffer input = frame(kGray, flat(kGray, {0}));
   gst_buffer_copy_into(input.get(), stale.get(), GST_BUFFER_COPY_META, 0, -1);
   EXPECT_TEXT(sizes_of(input), "32x24 from 64x48");
-  const Buffer output = Rig("hipcvflip video-direction=horiz", kSmall).process(std::move(input));
+  const Buffer output = Rig("hipcvflip video-direction=horiz", kGray).process(std::move(input));
   EXPECT_TEXT(sizes_of(output), "64x48 from 64x48");
   EXPECT_TEXT(in_source(output, 4, 6), "60,6");
 }

@@ -44,6 +44,9 @@ void expect_text(const std::string& actual, const std::string& expected, const c
 std::string video(const std::string& format, int width, int height, const std::string& more = "");
 GstVideoInfo info_of(const std::string& caps);
 
+inline const std::string kSmall = video("NV12", 18, 10);
+inline const std::string kGray = video("GRAY8", 64, 48);
+
 /// Pixels are given plane after plane, with no padding.
 Bytes noise(const std::string& caps, unsigned seed = 1);
 

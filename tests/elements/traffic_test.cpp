@@ -6,7 +6,7 @@ namespace elements {
 namespace {
 
 constexpr int kFrames = 4;
-const std::string kSmall = video("NV12", 32, 24);
+const std::string kCounted = video("NV12", 32, 24);
 
 StandinTraffic traffic() { return reinterpret_cast<decltype(&hipcv_standin_traffic)>(traffic_counter())(); }
 
@@ -23,11 +23,11 @@ std::string chain(const std::string& first, const std::string& rest) {
 }
 
 void expect_traffic(const std::string& line, const char* backend, const char* moved) {
-  const Rig host(chain("backend=host", "backend=host"), kSmall);
-  const Rig rig(line, kSmall);
+  const Rig host(chain("backend=host", "backend=host"), kCounted);
+  const Rig rig(line, kCounted);
   for (int i = 0; i < kFrames; ++i) {
     const StandinTraffic before = traffic();
-    EXPECT(rig.outcome(busy_frame(kSmall, i)) == host.outcome(busy_frame(kSmall, i)));
+    EXPECT(rig.outcome(busy_frame(kCounted, i)) == host.outcome(busy_frame(kCounted, i)));
     EXPECT_TEXT(moved_since(before), moved);
   }
   EXPECT_TEXT(rig.get("active-backend"), backend);
@@ -54,7 +54,7 @@ GST_END_TEST
 
 GST_START_TEST(a_frame_that_nobody_maps_is_never_downloaded) {
   const StandinTraffic before = traffic();
-  const std::string source = printed("videotestsrc num-buffers=%d ! %s ! ", kFrames, kSmall.c_str());
+  const std::string source = printed("videotestsrc num-buffers=%d ! %s ! ", kFrames, kCounted.c_str());
   EXPECT(launch(source + "hipcvflip video-direction=horiz backend=hip ! tee name=t ! queue ! " +
                 chain("", "") +
                 " ! fakesink t. ! queue ! hipcvregions boxes=<1,1,4,4> ! hipcvboxes ! fakesink")
@@ -67,11 +67,11 @@ GST_START_TEST(regions_on_a_shared_device_frame_cost_no_new_memory) {
   const Rig rig(
       "hipcvflip video-direction=horiz backend=hip ! tee name=t ! hipcvregions boxes=<1,1,4,4> ! "
       "hipcvboxes name=it t. ! fakesink async=false enable-last-sample=false",
-      kSmall);
-  const Rig host("hipcvflip video-direction=horiz ! hipcvregions boxes=<1,1,4,4> ! hipcvboxes", kSmall);
+      kCounted);
+  const Rig host("hipcvflip video-direction=horiz ! hipcvregions boxes=<1,1,4,4> ! hipcvboxes", kCounted);
   for (int i = 0; i < kFrames; ++i) {
     const StandinTraffic before = traffic();
-    EXPECT(rig.outcome(busy_frame(kSmall, i)) == host.outcome(busy_frame(kSmall, i)));
+    EXPECT(rig.outcome(busy_frame(kCounted, i)) == host.outcome(busy_frame(kCounted, i)));
     EXPECT_TEXT(moved_since(before), "1 up, 1 down");
     EXPECT(i < 2 || traffic().live_bytes == before.live_bytes);
   }
@@ -81,9 +81,9 @@ GST_END_TEST
 GST_START_TEST(memory_does_not_grow_and_is_freed_at_null) {
   const Subject& it = subject(__i__);
   const std::size_t at_rest = traffic().live_bytes;
-  const Rig rig(it.lines().back(), kSmall, it.output);
+  const Rig rig(it.lines().back(), kCounted, it.output);
   const auto run = [&] {
-    for (int i = 0; i < kFrames; ++i) rig.pixels(busy_frame(kSmall));
+    for (int i = 0; i < kFrames; ++i) rig.pixels(busy_frame(kCounted));
     return traffic().live_bytes;
   };
   const std::size_t in_use = run();

@@ -19,11 +19,12 @@ SKIPPED = 77
 def launch(line, **environment):
     plugin = f"--gst-plugin-load={os.environ['HIPCV_PLUGIN']}"
     return subprocess.run(["gst-launch-1.0", "-q", plugin, *shlex.split(line)], capture_output=True,
-                          env={**os.environ, "G_DEBUG": "fatal-warnings", **environment}, check=False)
+                          env={**os.environ, "G_DEBUG": "fatal-warnings", **environment}, check=False,
+                          timeout=60)
 
 
 def decoded(clip):
-    return f"filesrc location={clip} ! qtdemux ! video/x-h264 ! identity eos-after={FRAMES + 1} ! decodebin"
+    return f"filesrc location={clip} ! qtdemux ! video/x-h264 ! identity eos-after={FRAMES + 1} ! avdec_h264"
 
 
 def psnr(a, b):
