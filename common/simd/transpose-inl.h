@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+#include "common/geometry.hpp"
 #include "common/simd/pixels-inl.h"
 #include "common/view.hpp"
 
@@ -63,6 +64,21 @@ struct TransposeTile {
   }
 };
 
+/// A tile that reaches past an edge, by way of padded copies. `shape` is the part of it that is in the
+/// output.
+template <int Size>
+HWY_NOINLINE void transpose_partial_tile(const View& from, const View& to, int x, int y, hipcv::Size shape) {
+  using Tile = TransposeTile<Size>;
+  std::array<std::uint8_t, 16 * Tile::kWidth> padded_in{};
+  std::array<std::uint8_t, kVectorBytes * Tile::kHeight> padded_out;
+  for (int i = 0; i < shape.width; ++i)
+    std::memcpy(&padded_in[16 * i], from.row(x + i) + y * Size, shape.height * Size);
+  Tile::move(padded_in.data(), 16, padded_out.data(), kVectorBytes);
+  for (int i = 0; i < shape.height; ++i) {
+    std::memcpy(to.row(y + i) + x * Size, &padded_out[kVectorBytes * i], shape.width * Size);
+  }
+}
+
 /// Output rows [begin, end) of to(x, y) = from(y, x).
 template <int Size>
 HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int begin, int end) {
@@ -71,15 +87,12 @@ HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int
   constexpr int kStripRows = 64;
   const View from = from_view;
   const View to = to_view;
-  std::array<std::uint8_t, 16 * Tile::kWidth> padded_in{};
-  std::array<std::uint8_t, kVectorBytes * Tile::kHeight> padded_out;
 
   for (int top = begin; top < end; top += kStripRows) {
     const int bottom = std::min(top + kStripRows, end);
     for (int next = 0; next < to.width; next += Tile::kWidth) {
       const int x = std::max(std::min(next, to.width - Tile::kWidth), 0);  // The last tile goes back a little
       for (int y = top; y < bottom; y += Tile::kHeight) {
-        const std::uint8_t* source = from.row(x) + y * Size;
         std::uint8_t* target = to.row(y) + x * Size;
         // Nothing here is sequential. Each tile asks for its share of the lines that later tiles of the strip
         // need.
@@ -90,17 +103,11 @@ HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int
           fetch_ahead(from.row(x) + top * Size,
                       (Tile::kWidth + line / Size) * from.row_stride + (line % Size + 1) * kLineBytes - 1);
         });
-        const int width = std::min(Tile::kWidth, to.width);
-        const int height = std::min(Tile::kHeight, bottom - y);
-        const bool whole =
-            width == Tile::kWidth && height == Tile::kHeight && y * Size + 16 <= from.width * Size;
-        for (int i = 0; i < width && !whole; ++i) {
-          std::memcpy(&padded_in[16 * i], source + i * from.row_stride, height * Size);
-        }
-        Tile::move(whole ? source : padded_in.data(), whole ? from.row_stride : 16,
-                   whole ? target : padded_out.data(), whole ? to.row_stride : kVectorBytes);
-        for (int i = 0; i < height && !whole; ++i) {
-          std::memcpy(target + i * to.row_stride, &padded_out[kVectorBytes * i], width * Size);
+        const hipcv::Size shape{std::min(Tile::kWidth, to.width), std::min(Tile::kHeight, bottom - y)};
+        if (shape == hipcv::Size{Tile::kWidth, Tile::kHeight} && y * Size + 16 <= from.width * Size) {
+          Tile::move(from.row(x) + y * Size, from.row_stride, target, to.row_stride);
+        } else {
+          transpose_partial_tile<Size>(from_view, to_view, x, y, shape);
         }
       }
     }

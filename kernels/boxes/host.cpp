@@ -68,8 +68,8 @@ class Brush {
       F32 share = own;
       if (canvas_.alpha_channel != Canvas::kNoAlpha) {  // A pixel is then one block of lanes
         const F32 alpha = canvas_.alpha_channel == 0 ? hn::Broadcast<0>(below) : hn::Broadcast<3>(below);
-        const auto is_alpha =
-            table<std::int32_t, [](int i) { return i % 4; }>() == hn::Set(kI32, canvas_.alpha_channel);
+        constexpr auto kChannel = [](int i) { return i % 4; };
+        const auto is_alpha = table<std::int32_t, kChannel>() == hn::Set(kI32, canvas_.alpha_channel);
         share = hn::IfThenElse(hn::RebindMask(kF32, is_alpha), own,
                                own / (own + alpha * hn::Set(kF32, kPerLevel) * hn::Set(kF32, 1 - opacity)));
       }

@@ -43,6 +43,7 @@ HWY_INLINE void mirror_run(const std::uint8_t* from, std::uint8_t* to) {
 template <int Size>
 void mirror(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
   constexpr int kRun = kMirrorBytes<Size>;
+  constexpr int kStep = kRun / Size * Size;
   const int bytes = job.to.row_bytes();
   std::array<std::uint8_t, 2 * kRun> tail{};
   for (int y = rows.begin; y < rows.end; ++y) {
@@ -51,14 +52,14 @@ void mirror(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
     int done = 0;
     const auto next_run = [&](auto... /*index*/) HIPCV_INLINE {
       mirror_run<Size>(from + bytes - done - kRun, to + done);
-      done += kRun / Size * Size;
+      done += kStep;
     };
     while (done + kLineBytes <= bytes) {
       fetch_ahead(from + done, job.from.row_stride);
       fetch_ahead(to + done);
       unrolled<kLineBytes / kRun>(next_run);
     }
-    while (done + kRun <= bytes) next_run();
+    for (; done + kRun <= bytes; done += kStep) mirror_run<Size>(from + bytes - done - kRun, to + done);
     if (const int rest = bytes - done; rest != 0) {
       std::memcpy(&tail[kRun - rest], from, rest);
       mirror_run<Size>(tail.data(), &tail[kRun]);

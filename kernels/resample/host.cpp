@@ -12,6 +12,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace hipcv::resample::HWY_NAMESPACE {
+namespace {
 
 template <class Value>
 Stages<Value> stages_for(const Recipe& recipe) {
@@ -28,6 +29,7 @@ Stages<Value> stages_for(const Recipe& recipe) {
   return stages;
 }
 
+}  // namespace
 }  // namespace hipcv::resample::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

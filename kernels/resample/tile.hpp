@@ -119,6 +119,7 @@ HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words,
     std::array<Value, kChunkPixels> pixels;
   };
 
+  const auto level = [&](int sample) { return sizeof(Sample) == 1 ? sample : words(sample); };
   const Span rows = input.rows.spans[y];
   const Span columns = input.tile_columns[gpu::block_x()];
   const Value* weights = input.rows.weights + y * input.rows.most;
@@ -132,7 +133,7 @@ HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words,
       HIPCV_UNROLL
       for (int i = 0; i < kSamples; ++i) {
         const int sample = chunk.template get<Sample>(i);
-        sums[i].add(t, sizeof(Sample) == 1 ? sample : words(sample), weight);
+        sums[i].add(t, level(sample), weight);
       }
     };
 

@@ -36,7 +36,7 @@ enum class NppOperation : std::uint8_t {
 };
 
 /// NPP's fastest way between these layouts, which are those of some row. Null in a build with no NPP.
-[[gnu::weak]] DeviceWork npp_work(NppOperation operation, const hipcv::Layout& in, const hipcv::Layout& out,
+[[gnu::weak]] DeviceWork npp_work(NppOperation operation, const hipcv::Layout& from, const hipcv::Layout& to,
                                   hipcv::gpu::Stream& stream);
 
 }  // namespace bench

@@ -106,7 +106,7 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
   return race;
 }
 
-bool run(Bytes footage, const std::string& filter) {
+bool run(const Bytes& footage, const std::string& filter) {
   const Result<gpu::Device*> device = gpu::open_device(0);
   if (!device) {
     std::cout << "GPU: not measured: " << device.error().message << '\n';

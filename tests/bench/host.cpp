@@ -189,7 +189,7 @@ Race overhead() {
   return elements("hipcvflip video-direction=horiz", "videoflip video-direction=horiz", tiny, tiny);
 }
 
-bool run(std::vector<std::uint8_t> footage, const std::string& filter) {
+bool run(const std::vector<std::uint8_t>& footage, const std::string& filter) {
   gst_init(nullptr, nullptr);
   cv::setNumThreads(1);
   const Sources in(footage);

@@ -110,7 +110,7 @@ bool run_rows(std::span<const Row> rows, const Method& method, const std::string
 }
 
 int run_program(int argc, char** argv,
-                bool (*run)(std::vector<std::uint8_t> footage, const std::string& filter)) {
+                bool (*run)(const std::vector<std::uint8_t>& footage, const std::string& filter)) {
   try {
     if (argc < 2) throw std::runtime_error("the arguments are a 1920x1080 NV12 frame's file, and a filter");
     return run(read_footage(argv[1]), argc > 2 ? argv[2] : "") ? 0 : 1;

@@ -50,6 +50,6 @@ inline constexpr int kFootageHeight = 1080;
 /// A benchmark's main(). Its arguments are a file of one dense NV12 frame of that size, and an optional
 /// filter.
 int run_program(int argc, char** argv,
-                bool (*run)(std::vector<std::uint8_t> footage, const std::string& filter));
+                bool (*run)(const std::vector<std::uint8_t>& footage, const std::string& filter));
 
 }  // namespace bench

@@ -62,9 +62,8 @@ GST_START_TEST(outputs_that_are_held_keep_their_pixels) {
   const Rig host(it.lines().front(), caps, it.output);
   const Rig rig(it.lines().back(), caps, it.output);
   for (unsigned round = 0; round < 2; ++round) {
-    std::vector<Buffer> outputs;
-    for (unsigned i = 0; i < kFrames; ++i)
-      outputs.push_back(rig.process(busy_frame(caps, round * kFrames + i)));
+    std::vector<Buffer> outputs(kFrames);
+    for (unsigned i = 0; i < kFrames; ++i) outputs[i] = rig.process(busy_frame(caps, round * kFrames + i));
     for (unsigned i = 0; i < kFrames; ++i) {
       EXPECT(pixels_of(outputs[i].get(), rig.output_caps()) ==
              host.pixels(busy_frame(caps, round * kFrames + i)));
@@ -135,7 +134,9 @@ GST_START_TEST(the_other_branch_of_a_tee_is_untouched) {
   const Outcome source = Rig("identity", caps).outcome(busy_frame(caps));
   for (const std::string& line : it.lines()) {
     const std::string filter = it.output.empty() ? "" : " ! " + it.output;
-    const Rig rig("tee name=t ! " + line + filter + " ! fakesink name=end async=false t. ! identity", caps);
+    const Rig rig(printed("tee name=t ! %s%s ! fakesink name=end async=false t. ! identity", line.c_str(),
+                          filter.c_str()),
+                  caps);
     EXPECT(rig.outcome(busy_frame(caps)) == source);
     GstSample* sample = nullptr;
     g_object_get(rig.element("end"), "last-sample", &sample, nullptr);

@@ -116,9 +116,10 @@ Rig::~Rig() {
 
 GstElement* Rig::element(const char* name) const {
   if (!GST_IS_BIN(harness_->element)) return harness_->element;
-  const Owned<GstElement> found(gst_bin_get_by_name(GST_BIN(harness_->element), name));
-  EXPECT(found);
-  return found.get();  // The bin keeps it
+  GstElement* found = gst_bin_get_by_name(GST_BIN(harness_->element), name);
+  EXPECT(found != nullptr);
+  gst_object_unref(found);  // The bin keeps it
+  return found;
 }
 
 void Rig::set(const std::string& assignment) const {

@@ -43,6 +43,22 @@ Params random_params(Random& random, int kind) {
   return params;
 }
 
+testing::AssertionResult is_normalized(const Picture& actual, const Picture& resized, const Params& params) {
+  Picture expected = resized;
+  const bool is_float = params.type == Type::float32 || params.type == Type::float16;
+  const double scale = params.scale != 0 ? params.scale : is_float ? 1.0 / 255 : 1;
+  const double lowest = params.type == Type::int8 ? -128 : 0;
+  for (std::size_t c = 0; c < expected.size(); ++c) {
+    const double mean = params.mean[(params.order == Order::bgr ? 2 - c : c) % params.mean.size()];
+    for (double& value : expected[c].values) {
+      value =
+          (value * scale - mean) / params.deviation[0] + params.zero_point + (params.scale == 0 ? lowest : 0);
+      if (!is_float) value = std::clamp(value, lowest, lowest + 255);
+    }
+  }
+  return is_within(is_float ? 0.25 * scale : 0.6, actual, expected);
+}
+
 TEST(Tensor, EveryFormatToEveryKindOfTensor) {
   Random random(1);
   for (const Format format : kFormats) {
@@ -53,23 +69,11 @@ TEST(Tensor, EveryFormatToEveryKindOfTensor) {
       SCOPED_TRACE(text_of(in) + " to " + text_of(out) + ", kind " + std::to_string(kind));
       const Picture input = random.picture(video_of(in));
       const Rect place = resize::placement(params, in, out);
-      Picture expected = reference::resize(video_of(in), video_of(out), input,
-                                           {"linear", params.antialias, place.x, place.y, place.width,
-                                            place.height, params.border_color.value});
+      const Picture resized = reference::resize(video_of(in), video_of(out), input,
+                                                {"linear", params.antialias, place.x, place.y, place.width,
+                                                 place.height, params.border_color.value});
 
-      const bool is_float = params.type == Type::float32 || params.type == Type::float16;
-      const double scale = params.scale != 0 ? params.scale : is_float ? 1.0 / 255 : 1;
-      const double lowest = params.type == Type::int8 ? -128 : 0;
-      for (std::size_t c = 0; c < expected.size(); ++c) {
-        const double mean = params.mean[(params.order == Order::bgr ? 2 - c : c) % params.mean.size()];
-        for (double& value : expected[c].values) {
-          value = (value * scale - mean) / params.deviation[0] + params.zero_point +
-                  (params.scale == 0 ? lowest : 0);
-          if (!is_float) value = std::clamp(value, lowest, lowest + 255);
-        }
-      }
-      const Picture actual = tensor_of(in, input, params);
-      EXPECT_TRUE(is_float ? is_within(0.25 * scale, actual, expected) : is_within(0.6, actual, expected));
+      EXPECT_TRUE(is_normalized(tensor_of(in, input, params), resized, params));
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "tests/reference/picture.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -49,10 +50,9 @@ const Spelling& spelling(const Video& video) {
 }
 
 bool spells(const Video& video, const char* letters) {
-  for (const std::string& plane : spelling(video).planes) {
-    if (plane.find_first_of(letters) != std::string::npos) return true;
-  }
-  return false;
+  return std::ranges::any_of(spelling(video).planes, [&](const std::string& plane) {
+    return plane.find_first_of(letters) != std::string::npos;
+  });
 }
 
 int channel_of(char letter) { return static_cast<int>(std::string_view("YRUGVBAx").find(letter) / 2); }

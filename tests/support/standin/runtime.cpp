@@ -57,7 +57,7 @@ struct Runtime {
   std::mutex mutex;
   std::map<const std::uint8_t*, Allocation> allocations;
   std::map<Stream*, std::shared_ptr<Stream>> streams;
-  StandinTraffic traffic;
+  StandinTraffic traffic{};
 };
 
 Runtime& runtime() {

@@ -4,9 +4,9 @@
 #include <cstddef>
 
 struct StandinTraffic {
-  int uploads = 0;  ///< From pinned memory: frames, and not a kernel's tables
-  int downloads = 0;
-  std::size_t live_bytes = 0;  ///< Device and pinned memory not yet freed
+  int uploads;  ///< From pinned memory: frames, and not a kernel's tables
+  int downloads;
+  std::size_t live_bytes;  ///< Device and pinned memory not yet freed
 };
 
 extern "C" [[gnu::visibility("default")]] StandinTraffic hipcv_standin_traffic();
