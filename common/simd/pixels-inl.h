@@ -179,8 +179,9 @@ HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {
   if constexpr (Channels == 4 && HWY_TARGET != HWY_AVX3_DL) return cast_each(d, deinterleave_four<T>(bytes));
 #endif
 #if HWY_MAX_BYTES == 64
-  if constexpr (Channels > 1 && sizeof(T) >= sizeof(wide::Unit))
+  if constexpr (Channels > 1 && sizeof(T) >= sizeof(wide::Unit)) {
     return cast_each(d, wide::deinterleave<T>(bytes));
+  }
 #endif
   Pixels<T, Channels> v;
   if constexpr (Channels == 1) v[0] = load(d, from);

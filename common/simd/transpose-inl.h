@@ -71,8 +71,9 @@ HWY_NOINLINE void transpose_partial_tile(const View& from, const View& to, int x
   using Tile = TransposeTile<Size>;
   std::array<std::uint8_t, 16 * Tile::kWidth> padded_in{};
   std::array<std::uint8_t, kVectorBytes * Tile::kHeight> padded_out;
-  for (int i = 0; i < shape.width; ++i)
+  for (int i = 0; i < shape.width; ++i) {
     std::memcpy(&padded_in[16 * i], from.row(x + i) + y * Size, shape.height * Size);
+  }
   Tile::move(padded_in.data(), 16, padded_out.data(), kVectorBytes);
   for (int i = 0; i < shape.height; ++i) {
     std::memcpy(to.row(y + i) + x * Size, &padded_out[kVectorBytes * i], shape.width * Size);

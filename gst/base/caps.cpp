@@ -55,8 +55,9 @@ Result<Port> video_port(const GstCaps* caps) {
   if (!gst_video_info_from_caps(&video, caps)) return fail("the caps do not describe a video frame");
   const auto format =
       std::ranges::find(kAllFormats, GST_VIDEO_INFO_NAME(&video), [](Format f) { return describe(f).name; });
-  if (format == kAllFormats.end())
+  if (format == kAllFormats.end()) {
     return fail("the format ", GST_VIDEO_INFO_NAME(&video), " is not supported");
+  }
   if (video.interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS ||
       video.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
     return fail("interlace-mode=", gst_video_interlace_mode_to_string(video.interlace_mode),
@@ -100,8 +101,9 @@ Error explain_mismatch(const GstCaps* caps, const GstCaps* taken) {
 
 Owned<GstCaps> video_caps(FormatList formats) {
   std::vector<GstVideoFormat> values;
-  for (const Format format : formats)
+  for (const Format format : formats) {
     values.push_back(gst_video_format_from_string(std::string(describe(format).name).c_str()));
+  }
   Owned<GstCaps> caps(gst_video_make_raw_caps(values.data(), values.size()));
   gst_caps_set_simple(caps.get(), "width", GST_TYPE_INT_RANGE, 1, kMaxFrameSide, "height", GST_TYPE_INT_RANGE,
                       1, kMaxFrameSide, nullptr);

@@ -81,8 +81,9 @@ void Element::screen_caps(GstEvent* event) {
   if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) return;
   GstCaps* caps = nullptr;
   gst_event_parse_caps(event, &caps);
-  if (in_force_)
+  if (in_force_) {
     change_while_running(caps);  // Settings that are waiting, or were refused, may suit these caps
+  }
   if (gst_pad_query_accept_caps(GST_BASE_TRANSFORM_SINK_PAD(base_), caps)) return;
   const Owned<GstCaps> outputs(gst_pad_get_pad_template_caps(GST_BASE_TRANSFORM_SRC_PAD(base_)));
   const Owned<GstCaps> inputs(

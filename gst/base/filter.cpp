@@ -105,8 +105,9 @@ bool Filter::set_caps(GstCaps* in, GstCaps* out) {
 
 Result<Owned<GstCaps>> Filter::output_that_downstream_takes(const Operator& next, GstCaps* in) const {
   const Owned<GstCaps> possible = transform_caps(next, GST_PAD_SINK, in);
-  if (gst_caps_is_empty(possible.get()))
+  if (gst_caps_is_empty(possible.get())) {
     return fail("the settings cannot work on ", Owned<gchar>(gst_caps_to_string(in)).get());
+  }
   const Owned<GstCaps> offered(gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(base()), possible.get()));
   const Owned<GstCaps> taken(
       gst_caps_intersect_full(offered.get(), possible.get(), GST_CAPS_INTERSECT_FIRST));

@@ -112,8 +112,9 @@ GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
   });
   if (plan_->op().works_in_place() && may_forward(input)) {
     if (!changes) variant_ = nullptr;
-    if (!changes || (owns_pixels(input) && (runner_ == nullptr || runner_->can_reach(input))))
+    if (!changes || (owns_pixels(input) && (runner_ == nullptr || runner_->can_reach(input)))) {
       return forward();
+    }
   }
 
   const GstFlowReturn flow = pools_.acquire(

@@ -140,8 +140,9 @@ std::tuple<int, bool, bool> fixate(const CapsRule& rule, const GstStructure* inp
   int cost = choose_string(out, "format",
                            [&](const std::string& name) { return format_cost(*in.video.finfo, name); });
   if (rule.any_size) fixate_size(rule, in, out);
-  if (!gst_structure_has_field(input, kPixelAspect) && gst_structure_has_field(out, kPixelAspect))
+  if (!gst_structure_has_field(input, kPixelAspect) && gst_structure_has_field(out, kPixelAspect)) {
     fixate_pixel_aspect(out, 1, 1);
+  }
   const GstVideoInfo defaults = defaults_of(out);
   cost += fixate_colorimetry(input, in.video, defaults, out);
   fixate_siting(input, in.video, defaults, out);

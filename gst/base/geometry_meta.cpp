@@ -67,8 +67,9 @@ std::optional<Motion> motion_of(const GstVideoMetaTransform& scale) {
 }
 
 std::optional<Motion> motion_of(GQuark type, gconstpointer data) {
-  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type))
+  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) {
     return motion_of(*static_cast<const GstVideoMetaTransform*>(data));
+  }
 #if GST_CHECK_VERSION(1, 28, 0)
   if (GST_VIDEO_META_TRANSFORM_IS_MATRIX(type)) {
     const auto& stock = *static_cast<const GstVideoMetaTransformMatrix*>(data);
@@ -79,8 +80,9 @@ std::optional<Motion> motion_of(GQuark type, gconstpointer data) {
     const GstVideoRectangle& from = stock.in_rectangle;
     const GstVideoRectangle& to = stock.out_rectangle;
     const bool straight = inner.m[1] == 0 && inner.m[3] == 0;
-    if ((!straight && (inner.m[0] != 0 || inner.m[4] != 0)) || inner.m[6] != 0 || inner.m[7] != 0)
+    if ((!straight && (inner.m[0] != 0 || inner.m[4] != 0)) || inner.m[6] != 0 || inner.m[7] != 0) {
       return std::nullopt;
+    }
     const auto sign = [&](int i) { return static_cast<double>((inner.m[i] > 0) - (inner.m[i] < 0)); };
     const Matrix3 turn{{sign(0), sign(1), sign(0) + sign(1) < 0 ? 1.0 : 0.0, sign(3), sign(4),
                         sign(3) + sign(4) < 0 ? 1.0 : 0.0, 0, 0, 1}};

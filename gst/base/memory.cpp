@@ -38,7 +38,7 @@ GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* pa
   const gsize total = params->prefix + size + params->padding;
   auto* mirror = new (std::nothrow) gpu::Mirror(*reinterpret_cast<Allocator*>(allocator)->device, total);
   if (mirror == nullptr) return nullptr;
-  Memory* memory = g_new0(Memory, 1);
+  auto* memory = g_new0(Memory, 1);
   memory->mirror = mirror;
   // Both runtimes align allocations to at least 256 bytes. The bytes around the data are not zeroed.
   const auto flags = static_cast<GstMemoryFlags>(
@@ -77,7 +77,7 @@ gsize size_from(const GstMemory* memory, gssize offset, gssize size) {
 
 GstMemory* share(GstMemory* memory, gssize offset, gssize size) noexcept {
   GstMemory* parent = memory->parent != nullptr ? memory->parent : memory;
-  Memory* part = g_new0(Memory, 1);
+  auto* part = g_new0(Memory, 1);
   part->mirror = &mirror_in(parent);
   gst_memory_init(&part->base,
                   static_cast<GstMemoryFlags>(GST_MINI_OBJECT_FLAGS(parent) | GST_MEMORY_FLAG_READONLY),
@@ -173,7 +173,7 @@ std::optional<MirroredBytes> mirror_of(GstBuffer* buffer) {
 
 GstMemory* borrow_mirror(GstBuffer* lender) {
   GstMemory* memory = gst_buffer_peek_memory(lender, 0);
-  Memory* view = g_new0(Memory, 1);
+  auto* view = g_new0(Memory, 1);
   view->mirror = &mirror_in(memory);
   view->lender = gst_buffer_ref(lender);
   gst_memory_init(&view->base, GST_MEMORY_FLAG_READONLY, memory->allocator, nullptr, memory->maxsize,

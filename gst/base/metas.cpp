@@ -45,8 +45,9 @@ void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const Fram
   GstVideoMetaTransformMatrix matrix;
   gst_video_meta_transform_matrix_init(&matrix, &in, &whole_in, &out, &whole_out);
   for (int i = 0; i < 9; ++i) matrix.matrix[i / 3][i % 3] = static_cast<float>(motion.forward.m[i]);
-  if (meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(), &matrix))
+  if (meta->info->transform_func(output, meta, input, gst_video_meta_transform_matrix_get_quark(), &matrix)) {
     return;
+  }
 #endif
   if (motion.forward != Matrix3::placing(motion.from, change.out.layout.bounds())) return;
   GstVideoMetaTransform scale{&in, &out};
@@ -72,8 +73,9 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
       // By us on every version: GStreamer's own transforms lose params, and boxes at the edge.
       const Region region(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta));
       const auto& [forward, from, to] = *change.motion;
-      if (const std::optional<Rect> box = map_box(region.box(), forward, from, to))
+      if (const std::optional<Rect> box = map_box(region.box(), forward, from, to)) {
         region.copy_to(output, *box);
+      }
     } else if (!is_geometry_meta(meta)) {
       move_foreign(meta, input, output, change, *change.motion);
     }

@@ -11,7 +11,7 @@ Properties operator+(Properties first, const Properties& second) {
 
 GType enum_type(const char* name, Choices choices) {
   if (const GType known = g_type_from_name(name); known != 0) return known;
-  GEnumValue* values = g_new0(GEnumValue, choices.size() + 1);  // The type keeps them for good
+  auto* values = g_new0(GEnumValue, choices.size() + 1);  // The type keeps them for good
   int index = 0;
   for (const auto& [nick, meaning] : choices) {
     values[index] = {index, meaning, nick};

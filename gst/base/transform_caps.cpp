@@ -66,8 +66,9 @@ Owned<GstStructure> across_tensor(const Operator& op, GstPadDirection direction,
   Size size;
   gst_structure_get_int(from, "width", &size.width);
   gst_structure_get_int(from, "height", &size.height);
-  if (const std::optional tensor = op.tensor_layout(size); tensor && direction == GST_PAD_SINK)
+  if (const std::optional tensor = op.tensor_layout(size); tensor && direction == GST_PAD_SINK) {
     describe_tensor(*tensor, to.get());
+  }
   return to;
 }
 

@@ -78,10 +78,12 @@ struct Flip final : Operator {
     if (tags == nullptr || !gst_video_orientation_from_tag(tags, &tagged)) return event;
 
     const bool is_global = gst_tag_list_get_scope(tags) == GST_TAG_SCOPE_GLOBAL;
-    if (is_global && global_tag != tagged)
+    if (is_global && global_tag != tagged) {
       settings.update([&](Settings& next) { static_cast<Flip&>(next).global_tag = tagged; });
-    if (!is_global && stream_tag != tagged)
+    }
+    if (!is_global && stream_tag != tagged) {
       settings.update([&](Settings& next) { static_cast<Flip&>(next).stream_tag = tagged; });
+    }
     if (direction != GST_VIDEO_ORIENTATION_AUTO) return event;
 
     // The picture will be upright, and must not be turned again.

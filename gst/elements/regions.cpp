@@ -25,19 +25,23 @@ struct Regions final : Annotation {
   }
 
   Status check() const override {
-    if (boxes.size() % kNumbersInABox != 0)
+    if (boxes.size() % kNumbersInABox != 0) {
       return fail("boxes has ", boxes.size(), " numbers, but each box needs four: x,y,w,h");
+    }
     if (boxes.size() > kNumbersInABox * kMaxRegions) {
       return fail("boxes lists ", boxes.size() / kNumbersInABox, " boxes, and the limit is ", kMaxRegions);
     }
     for (std::size_t i = 0; i < boxes.size(); ++i) {
       const std::size_t box = i / kNumbersInABox + 1;
-      if (!std::isfinite(boxes[i]))
+      if (!std::isfinite(boxes[i])) {
         return fail("box ", box, " of boxes holds something that is not a number");
-      if (boxes[i] != std::floor(boxes[i]))
+      }
+      if (boxes[i] != std::floor(boxes[i])) {
         return fail("box ", box, " of boxes holds ", boxes[i], ", but boxes are in whole pixels");
-      if (i % kNumbersInABox >= 2 && boxes[i] < 0)
+      }
+      if (i % kNumbersInABox >= 2 && boxes[i] < 0) {
         return fail("box ", box, " of boxes has a negative width or height");
+      }
     }
     return {};
   }

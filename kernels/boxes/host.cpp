@@ -24,8 +24,9 @@ class Brush {
   Brush(const View& plane, const Canvas& canvas, const std::array<std::uint16_t, kMaxComponents>& color)
       : plane_(plane), canvas_(canvas) {
     for (int i = 0; i < kPatternBytes / kSampleBytes; i += plane.channels) {
-      for (int c = 0; c < plane.channels; ++c)
+      for (int c = 0; c < plane.channels; ++c) {
         stored_[i + c] = static_cast<Sample>(color[c] << canvas.low_padding);
+      }
     }
   }
 

@@ -169,8 +169,9 @@ class PaddedTail {
         3, [&](int c, std::uint8_t* own, int start, int bytes) { std::memcpy(own, from[c] + start, bytes); });
     for (int c = 0; c < format_.colors() && pixels_ % 2 != 0; ++c) {
       const auto [plane, offset, step] = format_.components[c];
-      if (format_.subsampling(c).shift_x == 0)
+      if (format_.subsampling(c).shift_x == 0) {
         planes_[plane][offset + pixels_ * step] = planes_[plane][offset + (pixels_ - 1) * step];
+      }
     }
   }
 
@@ -187,8 +188,9 @@ class PaddedTail {
     for (int c = 0; c < std::min(components, format_.colors()); ++c) {
       const auto [plane, offset, step] = format_.components[c];
       const int shift = format_.subsampling(c).shift_x;
-      if (format_.shaping_component(plane) == c)
+      if (format_.shaping_component(plane) == c) {
         visit(c, planes_[plane].data(), (x_ >> shift) * step, subsampled(pixels_, shift) * step);
+      }
     }
   }
 

@@ -24,10 +24,12 @@ __global__ void __launch_bounds__(kRowThreads) move_row(const PlaneJob job) {
   const int start = block_start + gpu::thread_x() * kBytes;
   const int source = Mirrors ? row_bytes - start - kBytes : start;
   Chunk<kBytes> run;
-  if (start < row_bytes)
+  if (start < row_bytes) {
     run = Chunk<kBytes>::load(job.from.row(gpu::block_y()) + source, -source, row_bytes - source);
-  if (Mirrors)
+  }
+  if (Mirrors) {
     run = Chunk<kBytes>::shuffle(run, [](int i) { return kBytes - (i / Size + 1) * Size + i % Size; });
+  }
   gpu::store_side_by_side<kRowThreads>(run, job.to.row(gpu::block_y()) + block_start, row_bytes - block_start,
                                        reinterpret_cast<std::uint8_t*>(exchange));
 }

@@ -134,8 +134,9 @@ class Bilinear final : public Kernel {
       shape_.items = {std::max(shape_.items.width, recipe.out.plane(p).row_bytes()),
                       plane.first_block + divide_up(recipe.out.plane(p).height, kRows)};
     }
-    if (format.has(kAlpha) && !format.has_alpha)
+    if (format.has(kAlpha) && !format.has_alpha) {
       arguments_.padding = 0xffU << 8 * format.components[kAlpha].offset;
+    }
     constexpr std::array kByPlanes{resize<1, 0>, resize<1, 2>, resize<1, 1>};
     const int channels = recipe.in.plane(0).channels;
     kernel_ = channels == 4 ? resize<4, 0> : channels == 3 ? resize<3, 0> : kByPlanes[format.planes() - 1];

@@ -205,8 +205,9 @@ class Resampler final : public Kernel {
 
   static Planned make(const Recipe& recipe, gpu::Stream& stream) {
     auto kernel = std::make_unique<Resampler>(stream);
-    for (const Pass& pass : recipe.passes)
+    for (const Pass& pass : recipe.passes) {
       HIPCV_TRY(kernel->passes_.emplace_back().prepare(recipe, pass, stream));
+    }
     return kernel;
   }
 

@@ -146,8 +146,9 @@ typename Stages<Value>::Pack choose_packer(const Recipe& recipe, const View& pla
     if (recipe.out.info().depth > kFineBits) return pack<float, FullWords, 1>;
   }
   if (recipe.out.info().is_packed_422()) return pack_422<Value>;
-  if (plane.type == SampleType::u16)
+  if (plane.type == SampleType::u16) {
     return plane.channels == 1 ? pack<Value, Words, 1> : pack<Value, Words, 2>;
+  }
   constexpr std::array kBytePackers{pack<Value, Bytes, 1>, pack<Value, Bytes, 2>, pack<Value, Bytes, 3>,
                                     pack<Value, Bytes, 4>};
   return kBytePackers[plane.channels - 1];

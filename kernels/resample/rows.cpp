@@ -68,8 +68,9 @@ class Resampler final : public HostKernel {
 
   Route make_route(const Pass& pass) const {
     Route route;
-    for (int i = 0; pass.first + i < kMaxComponents; ++i)
+    for (int i = 0; pass.first + i < kMaxComponents; ++i) {
       route.output[i] = output_[pass.first + i] + pass.picture.x;
+    }
     for (int slot = 0; slot < kMaxComponents; ++slot) {
       // A mix reads three slots, and gives those that the pass lacks a zero factor.
       const int read = slot < pass.slots ? slot : 0;

@@ -154,8 +154,9 @@ HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words,
       if (input.planes[c] == Source::kUnused) continue;
       Values values;
       HIPCV_UNROLL
-      for (int i = 0; i < kChunkPixels; ++i)
+      for (int i = 0; i < kChunkPixels; ++i) {
         values.pixels[i] = static_cast<Value>(sums[i * Channels + c].result());
+      }
       *reinterpret_cast<Values*>(tile_row + input.planes[c] + x) = values;
     }
   }
@@ -179,8 +180,9 @@ HIPCV_DEVICE void filter_slots(const Arguments<Value>& arguments, const Value* t
     HIPCV_UNROLL
     for (int r = 0; r < kRows; ++r) {
       HIPCV_UNROLL
-      for (int s = Begin; s < End; ++s)
+      for (int s = Begin; s < End; ++s) {
         sums[r][s].add(t, from[arguments.slot[s].plane + r * slot.pitch + t], weight);
+      }
     }
   }
   HIPCV_UNROLL
@@ -237,8 +239,9 @@ HIPCV_DEVICE void store(const Arguments<Value>& arguments, int x, int top, const
       const auto sample = encode<How>(arguments, output, column[r][c]);
       using Stored = std::remove_const_t<decltype(sample)>;
       *reinterpret_cast<Stored*>(to + r * output.row_stride) = sample;
-      if (twice && c == 0)
+      if (twice && c == 0) {
         *reinterpret_cast<Stored*>(to + r * output.row_stride + output.step_bytes) = sample;
+      }
     }
   }
 }
@@ -289,8 +292,9 @@ HIPCV_DEVICE void finish_tile(const Arguments<Value>& arguments, const Value* ti
     for (int r = 0; r < kRows; ++r) {
       if (shown.contains(x, top + r)) continue;
       HIPCV_UNROLL
-      for (int c = 0; c < kMaxComponents; ++c)
+      for (int c = 0; c < kMaxComponents; ++c) {
         column[r][c] = static_cast<Sum<Value>>(arguments.output[c].border);
+      }
     }
   }
 

@@ -18,8 +18,9 @@ struct Extent {
 /// Along one axis. A picture that leaves room for a border starts and ends on multiples of `grain`.
 Extent place(double exact_length, int room, int grain, Anchor anchor) {
   int length = static_cast<int>(std::lround(std::clamp(exact_length, 1.0, kLongestSide)));
-  if (length < room)
+  if (length < room) {
     length = std::min(std::max(static_cast<int>(std::lround(exact_length / grain)), 1) * grain, room);
+  }
   if (anchor == Anchor::top_left) return {0, length};
   const int spare = (room - length) / 2;
   return {length < room ? spare - spare % grain : spare, length};

@@ -54,8 +54,9 @@ SampleType sample_type_of(Type type) {
 Status check(const Params& params) {
   HIPCV_TRY(check_list("mean", params.mean, params));
   HIPCV_TRY(check_list("std", params.deviation, params));
-  if (std::ranges::count(params.deviation, 0.0) != 0)
+  if (std::ranges::count(params.deviation, 0.0) != 0) {
     return fail("std holds a zero, and values are divided by it");
+  }
   const auto [gain, bias] = normalization(params);
   for (int c = 0; c < 3; ++c) {
     if (!(255 * std::abs(gain[c]) + std::abs(bias[c]) < std::numeric_limits<float>::max())) {

@@ -37,8 +37,9 @@ class Pipeline {
   }
 
   Owned<GstBuffer> pass(GstBuffer* buffer) {
-    if (gst_harness_push(harness_.get(), buffer) != GST_FLOW_OK)
+    if (gst_harness_push(harness_.get(), buffer) != GST_FLOW_OK) {
       throw std::runtime_error(launch_line_ + " failed");
+    }
     return Owned<GstBuffer>(gst_harness_pull(harness_.get()));
   }
 
@@ -75,8 +76,8 @@ Runner element(const std::string& name, const std::string& launch_line, const Im
   const int type = out_caps.starts_with("other/tensors") ? CV_32F : CV_8U;
   return {name, next, [=] {
             const Owned<GstBuffer> buffer = next();
-            cv::Mat samples(1, static_cast<int>(gst_buffer_get_size(buffer.get())) / CV_ELEM_SIZE(type),
-                            type);
+            const cv::Mat samples(1, static_cast<int>(gst_buffer_get_size(buffer.get())) / CV_ELEM_SIZE(type),
+                                  type);
             gst_buffer_extract(buffer.get(), 0, samples.data, bytes_of(samples));
             return levels_of(samples);
           }};

@@ -97,12 +97,14 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
             runner("copy", [=, &stream](const Frame& in, const Frame& out) {
               require(stream.copy(out[0].data, in[0].data, copied));
             })};
-  if (work.peer && npp_work != nullptr)
+  if (work.peer && npp_work != nullptr) {
     race.peers.push_back(runner("NPP", npp_work(*work.peer, work.in, work.out, stream)));
+  }
 
   race.ours.run();
-  if (buffers->last_output() != on_host(work.plan, work.in, input, work.out))
+  if (buffers->last_output() != on_host(work.plan, work.in, input, work.out)) {
     throw std::runtime_error("the GPU's bytes are not the host's");
+  }
   return race;
 }
 

@@ -104,8 +104,9 @@ Race resize(const Image& in, cv::Size size, cv::InterpolationFlags filter) {
   const bool is_nv12 = in.format == "NV12";
   if (is_nv12) race.peers.push_back(library("libyuv", out.bytes, [=] { scale_nv12(in, out); }));
   race.peers.push_back(library("OpenCV", out.bytes, [=] {
-    for (int p = 0; p < (is_nv12 ? 2 : 1); ++p)
+    for (int p = 0; p < (is_nv12 ? 2 : 1); ++p) {
       cv::resize(in.plane(p), out.plane(p), out.plane(p).size(), 0, 0, filter);
+    }
   }));
   return race;
 }

@@ -18,8 +18,9 @@ void check(NppStatus status) {
 
 NppStreamContext context_of(hipcv::gpu::Stream& stream) {
   cudaDeviceProp device{};
-  if (cudaGetDeviceProperties(&device, stream.device().id()) != cudaSuccess)
+  if (cudaGetDeviceProperties(&device, stream.device().id()) != cudaSuccess) {
     throw std::runtime_error("no CUDA device");
+  }
   NppStreamContext context{};
   context.hStream = static_cast<cudaStream_t>(stream.handle());
   context.nCudaDeviceId = stream.device().id();

@@ -67,8 +67,9 @@ void print_row(const Row& row, const Race& race, std::span<const double> times) 
   const std::span peers = times.subspan(2);
   std::cout << std::fixed << std::setprecision(1) << "| " << row.work << " | " << times[0] << " | "
             << times[1] << " | ";
-  for (std::size_t i = 0; i < peers.size(); ++i)
+  for (std::size_t i = 0; i < peers.size(); ++i) {
     std::cout << (i > 0 ? ", " : "") << race.peers[i].name << ' ' << peers[i];
+  }
   std::cout << " | ";
   const double ratio = peers.empty() ? 0 : *std::ranges::min_element(peers) / times[0];
   if (!peers.empty()) std::cout << std::setprecision(2) << ratio << "×";

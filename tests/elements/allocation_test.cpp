@@ -33,7 +33,7 @@ class Proposal {
 
 /// As a decoder would: with a limit, and with a margin around each frame.
 void configure_padded(GstBufferPool* pool, GstCaps* caps, guint buffers) {
-  GstVideoAlignment margin{2, 2, 16, 16, {}};
+  const GstVideoAlignment margin{2, 2, 16, 16, {}};
   GstStructure* config = gst_buffer_pool_get_config(pool);
   GstVideoInfo info;
   EXPECT(gst_video_info_from_caps(&info, caps));

@@ -197,8 +197,9 @@ Bytes drawn(const std::string& settings, const char* params) {
   Buffer input = frame(caps, Bytes(4));
   for (int x = 0; x < 4; ++x) {
     GstVideoRegionOfInterestMeta* region = add_region(input, x, 0, 1, 1, x < 2 ? "car" : "person");
-    if (x == 1)
+    if (x == 1) {
       gst_video_region_of_interest_meta_add_param(region, gst_structure_from_string(params, nullptr));
+    }
   }
   return Rig("hipcvboxes thickness=1 " + settings, caps).pixels(std::move(input));
 }

@@ -53,7 +53,7 @@ void expect_near(double actual, double expected, double limit, const char* what,
 
 void expect_text(const std::string& actual, const std::string& expected, const char* what, const char* file,
                  int line) {
-  expect(actual == expected, printed("%s, \"%s\", is \"%s\"", what, actual.c_str(), expected.c_str()).c_str(),
+  expect(actual == expected, printed(R"(%s, "%s", is "%s")", what, actual.c_str(), expected.c_str()).c_str(),
          file, line);
 }
 

@@ -143,8 +143,9 @@ TEST(ResizeFieldCase, FieldsStayApart) {
   const auto striped = [](const Layout& layout) {
     Picture picture = video_of(layout).filled(0);
     for (auto& channel : picture) {
-      for (int y = 0; y < channel.height; ++y)
+      for (int y = 0; y < channel.height; ++y) {
         std::fill_n(&channel.at(0, y), channel.width, y % 2 == 0 ? 235 : 16);
+      }
     }
     return picture;
   };

@@ -112,7 +112,7 @@ TEST(Kernel, ResizesFullHdNoiseTo224AsOpenCv) {
                                             {resample::Interpolation::cubic, cv::INTER_CUBIC},
                                             {resample::Interpolation::area, cv::INTER_AREA},
                                             {resample::Interpolation::lanczos, cv::INTER_LANCZOS4}}) {
-    cv::Mat ours(out.height, out.width, CV_8UC3);
+    const cv::Mat ours(out.height, out.width, CV_8UC3);
     const Planned kernel = resize::plan({interpolation}, in, out, {});
     ASSERT_TRUE(kernel && (*kernel)->run(dense_frame(in, input.data), dense_frame(out, ours.data)));
     cv::Mat theirs;

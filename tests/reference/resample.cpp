@@ -157,8 +157,9 @@ Picture resample(const Video& from, const Video& to, const Picture& picture, con
       for (int x = 0; x < channel.width; ++x) {
         const int across = x * to.span_x(target) - how.x;
         const int down = y * to.span_y(target) - how.y;
-        if (across < 0 || across >= how.width || down < 0 || down >= how.height)
+        if (across < 0 || across >= how.width || down < 0 || down >= how.height) {
           channel.at(x, y) = border[target];
+        }
       }
     }
     result.push_back(channel);

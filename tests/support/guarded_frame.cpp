@@ -34,8 +34,9 @@ GuardedFrame::GuardedFrame(const hipcv::Layout& layout, Spacing spacing) {
 void GuardedFrame::write(const reference::Planes& planes) {
   for (std::size_t p = 0; p < planes.size(); ++p) {
     const std::size_t row_bytes = planes[p].row_bytes;
-    for (int y = 0; y < planes[p].rows; ++y)
+    for (int y = 0; y < planes[p].rows; ++y) {
       std::memcpy(frame_[p].row(y), &planes[p].bytes[y * row_bytes], row_bytes);
+    }
   }
 }
 
@@ -43,8 +44,9 @@ reference::Planes GuardedFrame::read() const {
   reference::Planes planes;
   for (const View& view : std::span(frame_).first(storage_.size())) {
     std::vector<std::uint8_t> bytes;
-    for (int y = 0; y < view.height; ++y)
+    for (int y = 0; y < view.height; ++y) {
       bytes.insert(bytes.end(), view.row(y), view.row(y) + view.row_bytes());
+    }
     planes.push_back({view.row_bytes(), view.height, std::move(bytes)});
   }
   return planes;
