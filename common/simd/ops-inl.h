@@ -1,5 +1,7 @@
 // Vector types, row tails, and the operations that Highway 1.0.3 lacks.
 // A "block" is 16 bytes of a vector: x86 shuffles and packs work within each.
+// A local array or struct of vectors that a function returns must not be const: GCC would keep it on the
+// stack.
 
 #if defined(HIPCV_COMMON_SIMD_OPS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef HIPCV_COMMON_SIMD_OPS_INL_H

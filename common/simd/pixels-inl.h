@@ -110,10 +110,10 @@ HWY_INLINE std::array<U8, Channels> deinterleave(const std::array<U8, Channels>&
   } else if constexpr (Channels == 3) {
     return {extract_third<T, 0>(v), extract_third<T, 1>(v), extract_third<T, 2>(v)};
   } else {
-    const auto low = unzip<T>(v[0], v[1]);
-    const auto high = unzip<T>(v[2], v[3]);
-    const auto even = unzip<T>(low[0], high[0]);
-    const auto odd = unzip<T>(low[1], high[1]);
+    auto low = unzip<T>(v[0], v[1]);
+    auto high = unzip<T>(v[2], v[3]);
+    auto even = unzip<T>(low[0], high[0]);
+    auto odd = unzip<T>(low[1], high[1]);
     return {even[0], odd[0], even[1], odd[1]};
   }
 }
@@ -123,14 +123,14 @@ HWY_INLINE std::array<U8, Channels> interleave(const std::array<U8, Channels>& v
   if constexpr (Channels == 2) {
     return zip<T>(v[0], v[1]);
   } else if constexpr (Channels == 3) {
-    const std::array spread{spread_third<T, 0>(v[0]), spread_third<T, 1>(v[1]), spread_third<T, 2>(v[2])};
+    std::array spread{spread_third<T, 0>(v[0]), spread_third<T, 1>(v[1]), spread_third<T, 2>(v[2])};
     return {merge<third<T>(0, 1), third<T>(0, 2)>(spread), merge<third<T>(1, 1), third<T>(1, 2)>(spread),
             merge<third<T>(2, 1), third<T>(2, 2)>(spread)};
   } else {
-    const auto even = zip<T>(v[0], v[2]);
-    const auto odd = zip<T>(v[1], v[3]);
-    const auto low = zip<T>(even[0], odd[0]);
-    const auto high = zip<T>(even[1], odd[1]);
+    auto even = zip<T>(v[0], v[2]);
+    auto odd = zip<T>(v[1], v[3]);
+    auto low = zip<T>(even[0], odd[0]);
+    auto high = zip<T>(even[1], odd[1]);
     return {low[0], low[1], high[0], high[1]};
   }
 }
@@ -147,7 +147,7 @@ HWY_INLINE std::array<U8, 4> deinterleave_four(const std::array<U8, 4>& v) {
     constexpr int kInWord = 4 / sizeof(T);
     return i % kInWord * 4 + i / kInWord % 4;
   };
-  const auto words = array_of<4>(
+  auto words = array_of<4>(
       [&](auto i) HIPCV_INLINE { return hn::TableLookupBytes(v[i], byte_table<T, kByChannel>()); });
 #if HWY_MAX_BYTES == 64
   return wide::deinterleave<std::uint32_t>(words);
@@ -174,7 +174,7 @@ HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {
   const hn::ScalableTag<T> d;
   const T* samples = static_cast<const T*>(from);
 #ifdef HIPCV_X86
-  [[maybe_unused]] const auto bytes =
+  [[maybe_unused]] auto bytes =
       array_of<Channels>([&](auto c) HIPCV_INLINE { return load(kU8, samples + c * kLanes<T>); });
   if constexpr (Channels == 4 && HWY_TARGET != HWY_AVX3_DL) return cast_each(d, deinterleave_four<T>(bytes));
 #endif
@@ -199,7 +199,7 @@ HWY_INLINE void store_pixels(const std::array<V, Channels>& v, void* to, Whole /
   T* samples = static_cast<T*>(to);
 #if HWY_MAX_BYTES == 64
   if constexpr (Channels > 1 && sizeof(T) >= sizeof(wide::Unit)) {
-    const auto bytes = wide::interleave<T>(cast_each(kU8, v));
+    auto bytes = wide::interleave<T>(cast_each(kU8, v));
     return unrolled<Channels>([&](auto c) HIPCV_INLINE { store(bytes[c], samples + c * kLanes<T>); });
   }
 #endif

@@ -77,7 +77,7 @@ HWY_INLINE void full_to_full(const Recipe& recipe, const VectorMix& mix, const R
 
 template <bool Mixes>
 HWY_INLINE void subsampled_to_full(const Recipe& recipe, const VectorMix& mix, const RowPair& rows, int x) {
-  const SubsampledPixels in = read_subsampled(recipe.in, rows.in[0], x);
+  SubsampledPixels in = read_subsampled(recipe.in, rows.in[0], x);
   FullPixels v{in.luma, in.chroma, in.chroma, hn::Set(kU8, 255)};
   if constexpr (Mixes) {
     const I16 even = mix[0].term(0, even_samples(in.luma));
@@ -101,11 +101,11 @@ HWY_INLINE void subsampled_to_full(const Recipe& recipe, const VectorMix& mix, c
 
 template <bool Mixes>
 HWY_INLINE void full_to_subsampled(const Recipe& recipe, const VectorMix& mix, const RowPair& rows, int x) {
-  const FullPixels upper = read_full(recipe.in, rows.in[0], x);
+  FullPixels upper = read_full(recipe.in, rows.in[0], x);
   auto sums = array_of<3>([&](auto c) HIPCV_INLINE { return add_byte_pairs(upper[c]); });
   const U8 luma = Mixes ? mix[0](upper) : upper[0];
   if (recipe.out.chroma.shift_y != 0) {
-    const FullPixels lower = read_full(recipe.in, rows.in[1], x);
+    FullPixels lower = read_full(recipe.in, rows.in[1], x);
     write(rows.out[1][0], x, Mixes ? mix[0](lower) : lower[0]);
     unrolled<3>([&](auto c) HIPCV_INLINE { sums[c] = sums[c] + add_byte_pairs(lower[c]); });
   } else {
@@ -124,7 +124,7 @@ HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& 
                                          int x) {
   SubsampledPixels v = read_subsampled(recipe.in, rows.in[0], x);
   if (recipe.out.chroma.shift_y != 0) {
-    const SubsampledPixels lower = read_subsampled(recipe.in, rows.in[1], x);
+    auto lower = read_subsampled(recipe.in, rows.in[1], x);
     write(rows.out[1][0], x, lower.luma);
     v.chroma = hn::AverageRound(v.chroma, lower.chroma);
   }

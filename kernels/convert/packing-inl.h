@@ -49,7 +49,7 @@ HWY_INLINE FullPixels read_full(const Side& side, const Row& row, std::ptrdiff_t
     v = read<4>(row[0], x);
     if (side.color_last) v = {v[1], v[2], v[3], v[0]};
   } else if (side.packing == Packing::packed3) {
-    const auto colors = read<3>(row[0], x);
+    auto colors = read<3>(row[0], x);
     v = {colors[0], colors[1], colors[2], opaque};
   } else {  // Grey is three planes in one place
     v = {read(row[0], x)[0], read(row[1], x)[0], read(row[2], x)[0], opaque};
@@ -75,7 +75,7 @@ HWY_INLINE void write_full(const Side& side, FullPixels v, const Row& row, std::
 
 HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, std::ptrdiff_t x) {
   if (side.packing == Packing::packed422) {
-    const auto v = read<2>(row[0], x);
+    auto v = read<2>(row[0], x);
     return side.color_last ? SubsampledPixels{v[1], v[0]} : SubsampledPixels{v[0], v[1]};
   }
   const U8 luma = read(row[0], x)[0];

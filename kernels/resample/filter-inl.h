@@ -115,9 +115,9 @@ void blend_rows(const RowTaps<float>& taps, int samples, float* to) {
 
 template <class Value, std::size_t Channels>
 HWY_INLINE void split_channels(const Value* from, int pixels, Value* const* to) {
-  const auto rows = first_of<Channels>(to);
+  auto rows = first_of<Channels>(to);
   for (int x = 0; x < pixels; x += kLanes<Value>) {
-    const auto channels = load_pixels<Value, Channels>(from + x * Channels);
+    auto channels = load_pixels<Value, Channels>(from + x * Channels);
     unrolled<Channels>([&](auto c) HIPCV_INLINE { store(channels[c], rows[c] + x); });
   }
 }
@@ -133,8 +133,8 @@ void split(const Value* from, int pixels, std::span<Value* const> to) {
 template <std::size_t Rows, int Terms>
 void filter_with_terms(const ColumnTable& table, std::int16_t* const* from, std::int16_t* const* to) {
   constexpr int kStep = kLanes<std::int16_t>;
-  const auto inputs = first_of<Rows>(from);
-  const auto outputs = first_of<Rows>(to);
+  auto inputs = first_of<Rows>(from);
+  auto outputs = first_of<Rows>(to);
   const int terms = Terms != 0 ? Terms : table.terms;
   const int pixels = table.vectors * kLanes<std::int32_t>;
   const std::int32_t* starts = table.starts.data();
@@ -153,8 +153,8 @@ void filter_with_terms(const ColumnTable& table, std::int16_t* const* from, std:
     return sums;
   };
   for (int x = 0; x < pixels; x += kStep) {
-    const auto low = next_sums();
-    const auto high = next_sums();
+    auto low = next_sums();
+    auto high = next_sums();
     unrolled<Rows>([&](auto r) HIPCV_INLINE {
       store(narrow(hn::ShiftRight<kWeightBits>(low[r]), hn::ShiftRight<kWeightBits>(high[r])),
             outputs[r] + x);
@@ -189,8 +189,8 @@ inline void filter_rows(const GatherTable& table, std::span<float* const> from, 
 template <std::size_t Colors>
 HWY_INLINE void mix_colors(const MixRow* matrix, std::int16_t* const* from, int pixels,
                            std::int16_t* const* to) {
-  const auto inputs = first_of<3>(from);
-  const auto outputs = first_of<Colors>(to);
+  auto inputs = first_of<3>(from);
+  auto outputs = first_of<Colors>(to);
   std::array<I16, Colors> first_two;
   std::array<I16, Colors> third;
   std::array<I32, Colors> offset;

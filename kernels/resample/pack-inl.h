@@ -104,11 +104,10 @@ struct Numbers {
 template <class Value, class Encoder, std::size_t Channels>
 void pack(const PlaneRow<Value>& plane_row) {
   const PlaneRow<Value> row = plane_row;  // A copy, which stores cannot alias
-  const auto encoders = array_of<Channels>([&](auto c) HIPCV_INLINE { return Encoder(row, c); });
+  auto encoders = array_of<Channels>([&](auto c) HIPCV_INLINE { return Encoder(row, c); });
   using Sample = hn::TFromV<decltype(encoders[0](row.channels[0]))>;
   for_each_vector<kLanes<Sample>>(row.pixels, [&](int x, auto extent) HIPCV_INLINE {
-    const auto pixels =
-        array_of<Channels>([&](auto c) HIPCV_INLINE { return encoders[c](row.channels[c] + x); });
+    auto pixels = array_of<Channels>([&](auto c) HIPCV_INLINE { return encoders[c](row.channels[c] + x); });
     std::uint8_t* to = row.to + x * Channels * sizeof(Sample);
     fetch_ahead<sizeof pixels>(to, row.stride);
     store_pixels(pixels, to, extent);
