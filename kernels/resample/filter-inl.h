@@ -20,14 +20,15 @@ template <class Sample, class D>
 struct SampleReader {
   /// The shift that would make a fine value of what is read.
   static constexpr int kToFine = sizeof(Sample) == 1 ? kByteToFine : 0;
+  static constexpr int kSampleBytes = sizeof(Sample);
 
   WordCoding words;
   std::ptrdiff_t advance;
 
   template <class Extent>
-  HWY_INLINE hn::Vec<D> operator()(const std::uint8_t* row, int x, Extent extent) const {
+  HWY_INLINE hn::Vec<D> operator()(const std::uint8_t* row, int x, Extent extent, bool fetches = true) const {
     const hn::Rebind<Sample, D> stored;
-    fetch_ahead(row + x * sizeof(Sample), advance);
+    if (fetches) fetch_ahead(row + x * sizeof(Sample), advance);
     auto samples = load(stored, row + x * sizeof(Sample), extent);
     if constexpr (sizeof(Sample) == 2) {
       const auto limit = hn::Set(stored, static_cast<Sample>(words.limit));
@@ -40,6 +41,34 @@ struct SampleReader {
     }
   }
 };
+
+template <std::size_t Vectors, class Reader, class Extent>
+HWY_INLINE void blend_vectors(const RowTaps<std::int16_t>& taps, const Reader& read, int x, Extent extent,
+                              std::int16_t* to) {
+  constexpr int kShift = kWeightBits - Reader::kToFine;
+  constexpr int kStep = kLanes<std::int16_t>;
+  auto low = array_of<Vectors>([](auto /*v*/) HIPCV_INLINE { return hn::Set(kI32, 1 << (kShift - 1)); });
+  auto high = low;
+  const auto add = [&](const std::uint8_t* upper, const std::uint8_t* lower, I16 weights) HIPCV_INLINE {
+    unrolled<Vectors>([&](auto v) HIPCV_INLINE {
+      const int at = x + int{v} * kStep;
+      const bool starts_line = v * kStep * Reader::kSampleBytes % kLineBytes == 0;
+      const I16 a = read(upper, at, extent, starts_line);
+      const I16 b = read(lower, at, extent, starts_line);
+      low[v] = add_pair_products(low[v], hn::InterleaveLower(kI16, a, b), weights);
+      high[v] = add_pair_products(high[v], hn::InterleaveUpper(kI16, a, b), weights);
+    });
+  };
+  const std::uint8_t* row = taps.first;
+  int t = 0;
+  for (; t + 1 < taps.count; t += 2, row += 2 * taps.stride) {
+    add(row, row + taps.stride, broadcast_pair(taps.weights + t));
+  }
+  if (t < taps.count) add(row, row, broadcast_pair(taps.weights[t], 0));
+  unrolled<Vectors>([&](auto v) HIPCV_INLINE {
+    store(narrow_blocks(hn::ShiftRight<kShift>(low[v]), hn::ShiftRight<kShift>(high[v])), to + x + v * kStep);
+  });
+}
 
 template <class Sample>
 void blend_rows(const RowTaps<std::int16_t>& row_taps, int samples, std::int16_t* to) {
@@ -61,22 +90,10 @@ void blend_rows(const RowTaps<std::int16_t>& row_taps, int samples, std::int16_t
       store(hn::ShiftLeft<kToFine>(a) + hn::MulFixedPoint15(change, weight), to + x);
     });
   } else {
-    constexpr int kShift = kWeightBits - kToFine;
-    for_each_vector<kStep>(samples, [&](int x, auto extent) HIPCV_INLINE {
-      I32 low = hn::Set(kI32, 1 << (kShift - 1));
-      I32 high = low;
-      const auto add = [&](I16 a, I16 b, I16 weights) HIPCV_INLINE {
-        low = add_pair_products(low, hn::InterleaveLower(kI16, a, b), weights);
-        high = add_pair_products(high, hn::InterleaveUpper(kI16, a, b), weights);
-      };
-      const std::uint8_t* row = taps.first;
-      int t = 0;
-      for (; t + 1 < taps.count; t += 2, row += 2 * taps.stride) {
-        add(read(row, x, extent), read(row + taps.stride, x, extent), broadcast_pair(taps.weights + t));
-      }
-      if (t < taps.count) add(read(row, x, extent), hn::Zero(kI16), hn::Set(kI16, taps.weights[t]));
-      store(narrow_blocks(hn::ShiftRight<kShift>(low), hn::ShiftRight<kShift>(high)), to + x);
-    });
+    // Two vectors at a time share the weights and the loop, and ask for each cache line once.
+    int x = 0;
+    for (; x + 2 * kStep <= samples; x += 2 * kStep) blend_vectors<2>(taps, read, x, Whole{}, to);
+    for (; x < samples; x += kStep) blend_vectors<1>(taps, read, x, Part{std::min(samples - x, kStep)}, to);
   }
 }
 
@@ -143,6 +160,7 @@ void filter_with_terms(const ColumnTable& table, std::int16_t* const* from, std:
   const auto next_sums = [&]() HIPCV_INLINE {
     std::array<I32, Rows> sums;
     unrolled<Rows>([&](auto r) HIPCV_INLINE { sums[r] = hn::Set(kI32, 1 << (kWeightBits - 1)); });
+#pragma GCC unroll 3
     for (int t = 0; t < terms; ++t, starts += kWindows, lanes += 2 * kStep) {
       const I16 selectors = hn::Load(kI16, lanes);
       const I16 weights = hn::Load(kI16, lanes + kStep);
@@ -162,13 +180,14 @@ void filter_with_terms(const ColumnTable& table, std::int16_t* const* from, std:
   }
 }
 
+template <int Terms>
+inline constexpr std::array kFilters{filter_with_terms<1, Terms>, filter_with_terms<2, Terms>,
+                                     filter_with_terms<3, Terms>, filter_with_terms<4, Terms>};
+
 inline void filter_rows(const ColumnTable& table, std::span<std::int16_t* const> from,
                         std::int16_t* const* to) {
-  static constexpr std::array kOneTerm{filter_with_terms<1, 1>, filter_with_terms<2, 1>,
-                                       filter_with_terms<3, 1>, filter_with_terms<4, 1>};
-  static constexpr std::array kAnyTerms{filter_with_terms<1, 0>, filter_with_terms<2, 0>,
-                                        filter_with_terms<3, 0>, filter_with_terms<4, 0>};
-  (table.terms == 1 ? kOneTerm : kAnyTerms)[from.size() - 1](table, from.data(), to);
+  static constexpr std::array kByTerms{kFilters<0>, kFilters<1>, kFilters<2>, kFilters<3>};
+  kByTerms[table.terms < std::ssize(kByTerms) ? table.terms : 0][from.size() - 1](table, from.data(), to);
 }
 
 inline void filter_rows(const GatherTable& table, std::span<float* const> from, float* const* to) {
