@@ -77,7 +77,7 @@ HWY_INLINE void full_to_full(const Recipe& recipe, const VectorMix& mix, const R
 
 template <bool Mixes>
 HWY_INLINE void subsampled_to_full(const Recipe& recipe, const VectorMix& mix, const RowPair& rows, int x) {
-  SubsampledPixels in = read_subsampled(recipe.in, rows.in[0], x);
+  auto in = read_subsampled(recipe.in, rows.in[0], x);
   FullPixels v{in.luma, in.chroma, in.chroma, hn::Set(kU8, 255)};
   if constexpr (Mixes) {
     const I16 even = mix[0].term(0, even_samples(in.luma));

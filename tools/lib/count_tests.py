@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 # For GoogleTest, Check and unittest: how many cases ran, and how many of those did not pass.
-RAN = re.compile(r"(\d+) tests? from \d+ test suites? ran|%: Checks: (\d+)|^Ran (\d+) tests? in", re.MULTILINE)
+RAN = re.compile(r"(\d+) tests? from \d+ test suites? ran|%: Checks: (\d+)|^Ran (\d+) test", re.MULTILINE)
 FAILED = re.compile(r"^ *(\d+) FAILED TEST|(?:, Failures: |, Errors: |failures=|errors=)(\d+)", re.MULTILINE)
 SKIPPED = re.compile(r"\[  SKIPPED \] (\d+) test|skipped=(\d+)")
 

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <type_traits>
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier, performance-enum-size): HIP's
 // names
@@ -15,7 +14,8 @@
 #define __forceinline__ inline
 #define __launch_bounds__(threads)
 #define HIP_DYNAMIC_SHARED(type, name) \
-  auto* const name = static_cast<std::add_pointer_t<type>>(standin::shared_memory);
+  auto* const name =                   \
+      static_cast<type*>(standin::shared_memory); /* NOLINT(bugprone-macro-parentheses): a type */
 
 struct dim3 {
   unsigned x, y, z;
