@@ -96,4 +96,16 @@ std::array<int, kMaxComponents> sample_values(Argb color, const Layout& layout) 
   return values;
 }
 
+std::uint32_t plane_pixel(Argb color, const Layout& layout, int plane) {
+  const FormatInfo& format = layout.info();
+  const std::array values = sample_values(color, layout);
+  std::uint32_t pixel = 0;
+  for (int c = 0; c < kMaxComponents; ++c) {
+    if (!format.has(c) || format.components[c].plane != plane) continue;
+    const int first_bit = 8 * format.components[c].offset * size_of(layout.sample_type());
+    pixel |= static_cast<std::uint32_t>(values[c]) << (first_bit + format.low_padding);
+  }
+  return pixel;
+}
+
 }  // namespace hipcv

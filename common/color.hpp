@@ -37,4 +37,8 @@ inline constexpr Argb kOpaqueBlack{0xff000000};
 /// A colour's rounded sample value for each component of a layout. Padding is 255.
 std::array<int, kMaxComponents> sample_values(Argb color, const Layout& layout);
 
+/// The bytes of one pixel of that colour in a plane, the first byte lowest. The format is in
+/// kPlanewiseFormats.
+std::uint32_t plane_pixel(Argb color, const Layout& layout, int plane);
+
 }  // namespace hipcv

@@ -57,6 +57,8 @@ struct FormatInfo {
     return component == 1 || component == 2 ? chroma : Subsampling{};
   }
 
+  constexpr Subsampling plane_subsampling(int plane) const { return subsampling(shaping_component(plane)); }
+
   constexpr int planes() const {
     int last = 0;
     for (const Component& component : components) last = component.plane > last ? component.plane : last;
@@ -146,6 +148,20 @@ inline constexpr auto kFormatValues = [] {
 
 constexpr const FormatInfo& describe(Format format) {
   return detail::kFormatTable[static_cast<std::size_t>(format)];
+}
+
+/// Adjacent planes of one shape, which can share a launch and its coordinates.
+struct PlaneGroup {
+  int first = 0;
+  int count = 0;
+};
+
+/// All the planes; or, where there is subsampling, luma and then chroma. Not for packed 4:2:2.
+inline std::span<const PlaneGroup> plane_groups(const FormatInfo& format) {
+  static constexpr std::array<PlaneGroup, 5> kGroups{{{0, 3}, {0, 1}, {1, 1}, {0, 1}, {1, 2}}};
+  const std::span<const PlaneGroup> all = kGroups;
+  if (!format.is_subsampled()) return all.subspan(format.planes() == 1 ? 1 : 0, 1);
+  return all.subspan(format.planes() == 2 ? 1 : 3, 2);
 }
 
 using FormatList = std::span<const Format>;

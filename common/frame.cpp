@@ -9,6 +9,12 @@ std::size_t bytes_of(const View& plane) { return static_cast<std::size_t>(plane.
 
 }  // namespace
 
+Status check_frame_size(Size size, const std::string& cause) {
+  if (size.width <= kMaxFrameSide && size.height <= kMaxFrameSide) return {};
+  return fail(cause, " would make a frame of ", size.width, "x", size.height, ", and a side can be at most ",
+              kMaxFrameSide);
+}
+
 std::size_t dense_bytes(const Layout& layout) {
   std::size_t bytes = 0;
   for (int p = 0; p < layout.info().planes(); ++p) bytes += bytes_of(layout.plane(p));

@@ -9,6 +9,7 @@
 #include "common/format.hpp"
 #include "common/geometry.hpp"
 #include "common/numbers.hpp"
+#include "common/result.hpp"
 #include "common/view.hpp"
 
 namespace hipcv {
@@ -76,6 +77,9 @@ struct Layout {
 
 /// The planes of one frame or tensor. Those that the format lacks are empty.
 using Frame = std::array<View, kMaxPlanes>;
+
+/// Refuses a frame past the limit. `cause` names the settings that would make it.
+Status check_frame_size(Size size, const std::string& cause);
 
 /// The size of a frame with no padding anywhere.
 std::size_t dense_bytes(const Layout& layout);

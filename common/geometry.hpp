@@ -59,20 +59,20 @@ struct Matrix3 {
 
   bool operator==(const Matrix3&) const = default;
 
+  static Matrix3 shift(double x, double y) { return {{1, 0, x, 0, 1, y, 0, 0, 1}}; }
+
   /// The map that stretches a frame of size `from` over `to`.
   static Matrix3 placing(Size from, const Rect& to);
+
+  constexpr bool is_affine() const { return m[6] == 0 && m[7] == 0; }
 
   Point operator()(Point point) const;
 
   /// `other`, then this.
   Matrix3 operator*(const Matrix3& other) const;
 
-  /// Nothing if the matrix is singular or not finite.
+  /// Nothing if the matrix is not finite, or is singular to within rounding.
   std::optional<Matrix3> inverse() const;
 };
-
-/// The smallest whole-pixel box that holds the pixels of `box` after they move from one frame to another.
-/// Nothing if none of them arrives. A box with no area is kept while its corner is in both frames.
-std::optional<Rect> map_box(const Rect& box, const Matrix3& map, Size from, Size to);
 
 }  // namespace hipcv

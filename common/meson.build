@@ -4,6 +4,7 @@ host_sources += files(
   'geometry.cpp',
   'gpu/mirror.cpp',
   'host_kernel.cpp',
+  'motion.cpp',
   'simd/target.cpp',
   'thread_pool.cpp',
 )

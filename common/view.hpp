@@ -40,4 +40,27 @@ struct View {
   }
 };
 
+/// The pixel of a plane in kPlanewiseFormats, as a type.
+template <class SampleT, int Channels>
+struct PixelKind {
+  using Sample = SampleT;
+  static constexpr int kChannels = Channels;
+  static constexpr int kBytes = Channels * sizeof(Sample);
+};
+
+/// Returns `choose(kind)` for the plane's PixelKind: the way to pick an instance of a kernel.
+template <class Choose>
+constexpr auto for_pixel_kind(const View& plane, const Choose& choose) {
+  if (plane.type == SampleType::u16) {
+    return plane.channels == 1 ? choose(PixelKind<std::uint16_t, 1>())
+                               : choose(PixelKind<std::uint16_t, 2>());
+  }
+  switch (plane.channels) {
+    case 1: return choose(PixelKind<std::uint8_t, 1>());
+    case 2: return choose(PixelKind<std::uint8_t, 2>());
+    case 3: return choose(PixelKind<std::uint8_t, 3>());
+    default: return choose(PixelKind<std::uint8_t, 4>());
+  }
+}
+
 }  // namespace hipcv

@@ -4,12 +4,17 @@ foreach module : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
 endforeach
 
 elements = files(
+  'elements/border.cpp',
   'elements/boxes.cpp',
   'elements/convert.cpp',
+  'elements/crop.cpp',
   'elements/flip.cpp',
   'elements/regions.cpp',
+  'elements/remap.cpp',
   'elements/resize.cpp',
+  'elements/rotate.cpp',
   'elements/tensor.cpp',
+  'elements/warp.cpp',
 )
 
 base = files(

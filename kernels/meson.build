@@ -1,11 +1,18 @@
+yaml = dependency('yaml-cpp', version: '>= 0.7', required: get_option('yaml'), include_type: 'system')
+calibration_reader = yaml.found() ? ['calibration.cpp', 'document.cpp'] : ['calibration_without_yaml.cpp']
+
 # A folder's plan.cpp, host.cpp and device.hip are found by name. Other files are listed.
 operators = {
   'boxes': [],
   'convert': [],
   'flip': [],
+  'remap': ['input_file.cpp', 'lens.cpp', 'map_type.cpp', 'npy.cpp'] + calibration_reader,
   'resample': ['bilinear.hip', 'column_table.cpp', 'rows.cpp', 'taps.cpp'],
   'resize': [],
+  'rotate': [],
   'tensor': [],
+  'warp': ['footprints.cpp', 'position_map.cpp'],
+  'window': ['runs.cpp'],
 }
 
 foreach folder, others : operators

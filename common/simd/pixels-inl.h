@@ -168,6 +168,33 @@ HWY_INLINE std::array<U8, 4> deinterleave_four(const std::array<U8, 4>& v) {
 }
 #endif
 
+/// Lane i of result k is 32-bit word `i * Count + k` of the vectors, taken in order. `Count` is a power of
+/// two.
+template <std::size_t Count>
+HWY_INLINE std::array<U8, Count> deinterleave_words(const std::array<U8, Count>& v) {
+  if constexpr (Count == 1) {
+    return v;
+  } else {
+    const auto word = [&](std::size_t i) HIPCV_INLINE { return hn::BitCast(kI32, v[i]); };
+    auto even = deinterleave_words(array_of<Count / 2>([&](auto i) HIPCV_INLINE {
+      return hn::BitCast(kU8, hn::ConcatEven(kI32, word(2 * i + 1), word(2 * i)));
+    }));
+    auto odd = deinterleave_words(array_of<Count / 2>([&](auto i) HIPCV_INLINE {
+      return hn::BitCast(kU8, hn::ConcatOdd(kI32, word(2 * i + 1), word(2 * i)));
+    }));
+    return array_of<Count>([&](auto k) HIPCV_INLINE { return k % 2 == 0 ? even[k / 2] : odd[k / 2]; });
+  }
+}
+
+/// Bytes `First` and `Second` of each 32-bit word, as its two 16-bit lanes.
+template <int First, int Second>
+HWY_INLINE I16 widen_bytes(U8 words) {
+  constexpr auto kSource = [](int i) {
+    return i % 2 != 0 ? 0x80 : i % 16 / 4 * 4 + (i % 4 == 0 ? First : Second);
+  };
+  return hn::BitCast(kI16, hn::TableLookupBytesOr0(words, table<std::uint8_t, kSource>()));
+}
+
 /// Reads kLanes<T> pixels.
 template <class T, std::size_t Channels>
 HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {

@@ -64,7 +64,7 @@ void Filter::reset() {
   offered_video_meta_ = false;
   active_backend_ = Backend::automatic;
   const std::lock_guard lock(pointer_mutex_);
-  pointer_map_.reset();
+  pointer_motion_.reset();
 }
 
 GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
@@ -74,9 +74,10 @@ GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* f
 }
 
 /// GstBaseTransform answers a caps query with what suits both pads first. Across a quarter turn that is a
-/// square.
+/// square, and across a crop it is a frame that is too small.
 bool Filter::query(GstPadDirection direction, GstQuery* query) {
-  if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS || !op()->caps_rule().transposes) {
+  const CapsRule rule = op()->caps_rule();
+  if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS || !(rule.transposes || rule.sizing == Sizing::set)) {
     return parent_class().query(base(), direction, query) != FALSE;
   }
   GstPad* other = direction == GST_PAD_SINK ? base()->srcpad : base()->sinkpad;
@@ -135,10 +136,8 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
 
   const Owned<GstCaps> in(gst_pad_get_current_caps(GST_BASE_TRANSFORM_SINK_PAD(base())));
   const Owned<GstCaps> out(gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(base())));
-  const Size size = plan_->in().layout.size();
   const bool same_input = in && out && gst_caps_is_equal(in.get(), caps);
-  const bool same_rule = next->caps_rule() == plan_->op().caps_rule() &&
-                         next->tensor_layout(size) == plan_->op().tensor_layout(size);
+  const bool same_rule = plan_->has_caps_for(*next);
   const Result<Owned<GstCaps>> next_out = same_input && same_rule ? Owned<GstCaps>(gst_caps_ref(out.get()))
                                                                   : output_that_downstream_takes(*next, caps);
   HIPCV_TRY(next_out);
@@ -158,9 +157,8 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
 void Filter::install(std::unique_ptr<Plan> plan) {
   plan_ = std::move(plan);
   gst_base_transform_set_passthrough(base(), plan_->is_identity());
-  const std::optional<Motion> motion = plan_->change(plan_->in().layout.interlaced).motion;
   const std::lock_guard lock(pointer_mutex_);
-  pointer_map_ = motion ? motion->forward.inverse() : std::nullopt;
+  pointer_motion_ = plan_->change(plan_->in().layout.interlaced).motion;
 }
 
 bool Filter::sink_event(GstEvent* event) {
@@ -172,8 +170,9 @@ bool Filter::source_event(GstEvent* event) {
   if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION &&
       gst_navigation_event_get_coordinates(event, &pointer.x, &pointer.y)) {
     const std::lock_guard lock(pointer_mutex_);
-    if (pointer_map_) {
-      pointer = (*pointer_map_)(pointer);
+    if (pointer_motion_) {
+      constexpr Point kOutside{-1, -1};
+      pointer = pointer_motion_->source_of(pointer).value_or(kOutside);
       event = gst_event_make_writable(event);
       gst_navigation_event_set_coordinates(event, pointer.x, pointer.y);
     }

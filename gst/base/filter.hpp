@@ -73,7 +73,7 @@ class Filter final : public Element {
 
   std::atomic<Backend> active_backend_ = Backend::automatic;
   std::mutex pointer_mutex_;
-  std::optional<Matrix3> pointer_map_;  ///< From output to input
+  std::optional<Motion> pointer_motion_;
 };
 
 }  // namespace hipcv::gst

@@ -136,10 +136,17 @@ void fixate_siting(const GstStructure* input, const GstVideoInfo& in, const GstV
 
 /// Fixes one candidate, and says how far it is from ideal, most important first.
 std::tuple<int, bool, bool> fixate(const CapsRule& rule, const GstStructure* input, const Port& in,
-                                   GstStructure* out) {
+                                   Size wanted, GstStructure* out) {
   int cost = choose_string(out, "format",
                            [&](const std::string& name) { return format_cost(*in.video.finfo, name); });
-  if (rule.any_size) fixate_size(rule, in, out);
+  if (rule.sizing == Sizing::scaled) fixate_size(rule, in, out);
+  if (rule.sizing == Sizing::suggested) {
+    fixate_side(out, "width", wanted.width);
+    fixate_side(out, "height", wanted.height);
+    if (gst_structure_has_field(input, kPixelAspect)) {
+      fixate_pixel_aspect(out, in.video.par_n, in.video.par_d);
+    }
+  }
   if (!gst_structure_has_field(input, kPixelAspect) && gst_structure_has_field(out, kPixelAspect)) {
     fixate_pixel_aspect(out, 1, 1);
   }
@@ -150,7 +157,7 @@ std::tuple<int, bool, bool> fixate(const CapsRule& rule, const GstStructure* inp
       rule.prefers_square_pixels
           ? defaults.par_n != defaults.par_d
           : gst_util_fraction_compare(defaults.par_n, defaults.par_d, in.video.par_n, in.video.par_d) != 0;
-  return {cost, reshapes_pixels, defaults.width != in.video.width || defaults.height != in.video.height};
+  return {cost, reshapes_pixels, Size{defaults.width, defaults.height} != wanted};
 }
 
 }  // namespace
@@ -159,11 +166,12 @@ Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCa
   const Result<Port> in = video_port(input);
   if (!in || op.tensor_layout({})) return Owned<GstCaps>(gst_caps_fixate(gst_caps_copy(candidates)));
 
+  const Size wanted = op.output_size(in->layout.size(), in->layout.pixel_aspect);
   Owned<GstCaps> best;
   std::tuple<int, bool, bool> lowest;
   for (guint i = 0; i < gst_caps_get_size(candidates); ++i) {
     Owned<GstCaps> candidate(gst_caps_copy_nth(candidates, i));
-    const auto cost = fixate(op.caps_rule(), gst_caps_get_structure(input, 0), *in,
+    const auto cost = fixate(op.caps_rule(), gst_caps_get_structure(input, 0), *in, wanted,
                              gst_caps_get_structure(candidate.get(), 0));
     if (best && cost >= lowest) continue;
     best = std::move(candidate);

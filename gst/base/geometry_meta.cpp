@@ -125,6 +125,7 @@ void register_geometry_meta() {
 bool is_geometry_meta(const GstMeta* meta) { return meta->info == meta_info; }
 
 void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion) {
+  if (motion.map) return;
   const std::optional<Geometry> known = read(gst_buffer_get_custom_meta(input, kName));
   attach_moved(output, known && known->size == motion.from ? *known : Geometry{{}, motion.from, motion.from},
                motion);

@@ -3,23 +3,16 @@
 
 #include <gst/gst.h>
 
-#include "common/geometry.hpp"
+#include "common/motion.hpp"
 
 namespace hipcv::gst {
-
-/// A move of pixels from one frame to another.
-struct Motion {
-  Matrix3 forward;
-  Size from;
-  Size to;
-};
 
 void register_geometry_meta();
 
 bool is_geometry_meta(const GstMeta* meta);
 
 /// Gives `output` the input's meta, extended by `motion`. With none, or a stale one, the input is the first
-/// frame.
+/// frame. A move that no matrix describes gives none.
 void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion);
 
 }  // namespace hipcv::gst

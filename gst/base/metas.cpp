@@ -36,7 +36,7 @@ Fate fate_of(GType api, const FrameChange& change) {
 /// Asks a meta that is not ours to follow the pixels, in the ways that this GStreamer has.
 void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const FrameChange& change,
                   const Motion& motion) {
-  if (change.out.is_tensor()) return;
+  if (change.out.is_tensor() || motion.map) return;
   GstVideoInfo in = change.in.video;
   GstVideoInfo out = change.out.video;
 #if GST_CHECK_VERSION(1, 28, 0)
@@ -72,8 +72,7 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
     } else if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
       // By us on every version: GStreamer's own transforms lose params, and boxes at the edge.
       const Region region(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta));
-      const auto& [forward, from, to] = *change.motion;
-      if (const std::optional<Rect> box = map_box(region.box(), forward, from, to)) {
+      if (const std::optional<Rect> box = change.motion->follow(region.box())) {
         region.copy_to(output, *box);
       }
     } else if (!is_geometry_meta(meta)) {

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "common/kernel.hpp"
+#include "common/motion.hpp"
 #include "gst/base/caps_rule.hpp"
 #include "gst/base/settings.hpp"
 
@@ -33,8 +34,20 @@ class Operator : public Settings {
 
   virtual CapsRule caps_rule() const { return {}; }
 
+  /// For Sizing::set and suggested. If no frame can have that size, plan() says why.
+  virtual Size output_size(Size in, double /*pixel_aspect*/) const { return in; }
+
+  /// For Sizing::set: the input that would give this output. A side that is not positive may be any.
+  virtual Size input_size(Size /*out*/) const { return {}; }
+
   /// The output, for an operator that makes tensors.
   virtual std::optional<Layout> tensor_layout(Size /*in*/) const { return std::nullopt; }
+
+  /// For an operator that reads files: a copy of itself that holds what they give for this stream. All that
+  /// follows is asked of that copy, so a file is not needed again while the settings last.
+  virtual Result<std::shared_ptr<const Operator>> loaded(const Layout& /*in*/, const Layout& /*out*/) const {
+    return nullptr;
+  }
 
   /// Whether the output would be the input. Buffers then pass through.
   virtual bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const { return false; }
@@ -43,6 +56,9 @@ class Operator : public Settings {
   virtual std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& /*out*/) const {
     return std::nullopt;
   }
+
+  /// In place of geometry(), where no matrix can say it.
+  virtual std::shared_ptr<const PixelMap> pixel_map() const { return nullptr; }
 
   /// Whether the kernel takes one frame as both input and output.
   virtual bool works_in_place() const { return false; }

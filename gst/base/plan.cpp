@@ -21,11 +21,20 @@ Result<std::unique_ptr<Plan>> Plan::make(std::shared_ptr<const Operator> op, con
   const Result<Port> output = tensor ? Port{*tensor} : video_port(out);
   HIPCV_TRY(output);
   HIPCV_TRY(check_transfer(input->video.colorimetry, output->video.colorimetry));
-  plan->op_ = std::move(op);
+  plan->own_size_ = op->output_size(input->layout.size(), input->layout.pixel_aspect);
+  const Result<std::shared_ptr<const Operator>> loaded = op->loaded(input->layout, output->layout);
+  HIPCV_TRY(loaded);
+  plan->op_ = *loaded ? *loaded : std::move(op);
   plan->in_ = *input;
   plan->out_ = *output;
   if (!plan->is_identity()) HIPCV_TRY(plan->variant(stream, input->layout.interlaced));
   return plan;
+}
+
+bool Plan::has_caps_for(const Operator& next) const {
+  const Size size = in_.layout.size();
+  return next.caps_rule() == op_->caps_rule() && next.tensor_layout(size) == op_->tensor_layout(size) &&
+         next.output_size(size, in_.layout.pixel_aspect) == own_size_;
 }
 
 bool Plan::is_interlaced(GstBuffer* buffer) const {
@@ -34,9 +43,10 @@ bool Plan::is_interlaced(GstBuffer* buffer) const {
 }
 
 FrameChange Plan::change(bool interlaced) const {
-  const std::optional<Matrix3> forward = op_->geometry(with_fields(in_.layout, interlaced), out_.layout);
   const Size from = in_.layout.size();
   const Size to = out_.layout.size();
+  if (auto map = op_->pixel_map()) return {in_, out_, Motion{{}, from, to, std::move(map)}};
+  const std::optional<Matrix3> forward = op_->geometry(with_fields(in_.layout, interlaced), out_.layout);
   const bool moves = forward && (*forward != Matrix3{} || from != to || out_.is_tensor());
   return {in_, out_, moves ? std::optional(Motion{*forward, from, to}) : std::nullopt};
 }

@@ -30,6 +30,9 @@ class Plan {
   const Port& out() const { return out_; }
   bool is_identity() const { return op_->is_identity(in_.layout, out_.layout); }
 
+  /// Whether other settings would ask for the same output from the same input.
+  bool has_caps_for(const Operator& next) const;
+
   /// Whether this buffer's frame has fields.
   bool is_interlaced(GstBuffer* buffer) const;
 
@@ -45,6 +48,7 @@ class Plan {
   std::shared_ptr<const Operator> op_;
   Port in_;
   Port out_;
+  Size own_size_;  ///< What the operator asked for, which downstream may have overruled
   std::list<Variant> variants_;
 };
 

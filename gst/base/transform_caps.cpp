@@ -12,8 +12,33 @@ void copy_field(const GstStructure* from, const char* name, GstStructure* to, co
   }
 }
 
-/// False if the structure is only for interlaced video.
-bool transpose(const GstStructure* from, GstStructure* to, GstPadDirection direction) {
+/// A side that is not fixed is 0.
+Size size_in(const GstStructure* structure) {
+  Size size;
+  gst_structure_get_int(structure, "width", &size.width);
+  gst_structure_get_int(structure, "height", &size.height);
+  return size;
+}
+
+/// A size that cannot be is held to one that can, so that the plan gets to say what is wrong.
+void set_size(const Operator& op, GstPadDirection direction, GstStructure* structure) {
+  const Size size = size_in(structure);
+  gst_structure_remove_fields(structure, "width", "height", nullptr);
+  if (size.width <= 0 || size.height <= 0) return;
+  int numerator = 1;
+  int denominator = 1;
+  gst_structure_get_fraction(structure, "pixel-aspect-ratio", &numerator, &denominator);
+  const Size other = direction == GST_PAD_SRC
+                         ? op.input_size(size)
+                         : op.output_size(size, numerator > 0 ? 1.0 * numerator / denominator : 1);
+  for (const auto& [name, side] : {std::pair{"width", other.width}, {"height", other.height}}) {
+    if (side > 0 || direction == GST_PAD_SINK) {
+      gst_structure_set(structure, name, G_TYPE_INT, clamped(side, 1, kMaxFrameSide), nullptr);
+    }
+  }
+}
+
+void transpose(const GstStructure* from, GstStructure* to) {
   copy_field(from, "width", to, "height");
   copy_field(from, "height", to, "width");
   int numerator = 0;
@@ -23,7 +48,10 @@ bool transpose(const GstStructure* from, GstStructure* to, GstPadDirection direc
   } else {
     gst_structure_remove_field(to, "pixel-aspect-ratio");
   }
+}
 
+/// False if the structure is only for interlaced video.
+bool keep_progressive(const GstStructure* from, GstStructure* to, GstPadDirection direction) {
   const Owned<GstStructure> progressive(
       gst_structure_new("video/x-raw", "interlace-mode", G_TYPE_STRING, "progressive", nullptr));
   if (direction == GST_PAD_SRC || gst_structure_has_field(from, "interlace-mode")) {
@@ -44,17 +72,27 @@ void reverse_rows(GstStructure* structure) {
   }
 }
 
-Owned<GstStructure> other_video(const CapsRule& rule, GstPadDirection direction, const GstStructure* from) {
+Owned<GstStructure> other_video(const Operator& op, GstPadDirection direction, const GstStructure* from) {
+  const CapsRule rule = op.caps_rule();
   Owned<GstStructure> to(gst_structure_copy(from));
-  if (rule.transposes && !transpose(from, to.get(), direction)) return nullptr;
+  if (rule.only_progressive && !keep_progressive(from, to.get(), direction)) return nullptr;
+  if (rule.transposes) transpose(from, to.get());
+  if (rule.sizing == Sizing::set) set_size(op, direction, to.get());
   if (rule.reverses_rows) reverse_rows(to.get());
   return to;
 }
 
-Owned<GstStructure> widened(const CapsRule& rule, const GstStructure* from) {
+/// Upstream may send a size that the settings cannot use, and is then told why. An empty answer would say
+/// nothing.
+Owned<GstStructure> widened(const CapsRule& rule, GstPadDirection direction, const GstStructure* from) {
   Owned<GstStructure> to(gst_structure_copy(from));
   if (rule.any_format) gst_structure_remove_fields(to.get(), "format", "colorimetry", "chroma-site", nullptr);
-  if (rule.any_size) gst_structure_remove_fields(to.get(), "width", "height", "pixel-aspect-ratio", nullptr);
+  if (rule.sizing == Sizing::set && direction == GST_PAD_SRC) {
+    gst_structure_remove_fields(to.get(), "width", "height", nullptr);
+  }
+  if (rule.sizing == Sizing::suggested || rule.sizing == Sizing::scaled) {
+    gst_structure_remove_fields(to.get(), "width", "height", "pixel-aspect-ratio", nullptr);
+  }
   return to;
 }
 
@@ -63,10 +101,7 @@ Owned<GstStructure> across_tensor(const Operator& op, GstPadDirection direction,
                              ? gst_structure_new_empty("video/x-raw")
                              : gst_structure_copy(gst_caps_get_structure(tensor_caps().get(), 0)));
   if (gst_structure_has_field(from, "framerate")) copy_field(from, "framerate", to.get(), "framerate");
-  Size size;
-  gst_structure_get_int(from, "width", &size.width);
-  gst_structure_get_int(from, "height", &size.height);
-  if (const std::optional tensor = op.tensor_layout(size); tensor && direction == GST_PAD_SINK) {
+  if (const std::optional tensor = op.tensor_layout(size_in(from)); tensor && direction == GST_PAD_SINK) {
     describe_tensor(*tensor, to.get());
   }
   return to;
@@ -83,9 +118,9 @@ Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, con
     const GstStructure* from = gst_caps_get_structure(caps, i);
     const GstCapsFeatures* features = gst_caps_get_features(caps, i);
     Owned<GstStructure> to =
-        makes_tensors ? across_tensor(op, direction, from) : other_video(rule, direction, from);
+        makes_tensors ? across_tensor(op, direction, from) : other_video(op, direction, from);
     if (!to) continue;
-    wider = gst_caps_merge_structure_full(wider, widened(rule, to.get()).release(),
+    wider = gst_caps_merge_structure_full(wider, widened(rule, direction, to.get()).release(),
                                           gst_caps_features_copy(features));
     closest = gst_caps_merge_structure_full(closest, to.release(), gst_caps_features_copy(features));
   }

@@ -50,7 +50,9 @@ struct Flip final : Operator {
 
   FormatList formats() const override { return flip::kFormats; }
   CapsRule caps_rule() const override {
-    return {.transposes = move().transposes, .reverses_rows = move().reverses_rows};
+    return {.only_progressive = move().transposes,
+            .transposes = move().transposes,
+            .reverses_rows = move().reverses_rows};
   }
   bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const override {
     return move() == flip::Params{};

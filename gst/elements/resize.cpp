@@ -15,7 +15,8 @@ struct Resize final : Operator, resize::Params {
   FormatList formats() const override { return resize::kFormats; }
 
   CapsRule caps_rule() const override {
-    return {.any_format = true, .any_size = true, .prefers_square_pixels = fit != resize::Fit::stretch};
+    return {
+        .any_format = true, .sizing = Sizing::scaled, .prefers_square_pixels = fit != resize::Fit::stretch};
   }
 
   bool is_identity(const Layout& in, const Layout& out) const override {

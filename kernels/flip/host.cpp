@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "kernels/flip/host.cpp"
 #include <hwy/foreach_target.h>
 
+#include "common/simd/rows-inl.h"
 #include "common/simd/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,54 +18,10 @@ namespace {
 
 using namespace simd::HWY_NAMESPACE;
 
-/// Three-byte pixels straddle blocks, so they take the widest shuffle that can move any byte anywhere.
-template <int Size>
-inline constexpr int kMirrorBytes = Size != 3 || HWY_TARGET == HWY_AVX3_DL ? kVectorBytes : 16;
-
-/// Reverses the whole pixels that end a run of kMirrorBytes, and writes them at the start of another.
-template <int Size>
-HWY_INLINE void mirror_run(const std::uint8_t* from, std::uint8_t* to) {
-  constexpr int kReach = HWY_TARGET == HWY_AVX3_DL ? kVectorBytes : 16;
-  constexpr auto kSource = [](int i) {
-    return (2 * kReach - (i % kReach / Size + 1) * Size + i % kReach % Size) % kReach;
-  };
-  const U8 order = table<std::uint8_t, kSource>();
-#if HWY_TARGET == HWY_AVX3_DL
-  store(U8{_mm512_permutexvar_epi8(order.raw, load(kU8, from).raw)}, to);
-#else
-  if constexpr (Size == 3) {
-    store(hn::TableLookupBytes(load(kBlock, from), first_block(order)), to);
-  } else {
-    store(hn::ReverseBlocks(kU8, hn::TableLookupBytes(load(kU8, from), order)), to);
-  }
-#endif
-}
-
 template <int Size>
 void mirror(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
-  constexpr int kRun = kMirrorBytes<Size>;
-  constexpr int kStep = kRun / Size * Size;
-  const int bytes = job.to.row_bytes();
-  std::array<std::uint8_t, 2 * kRun> tail{};
   for (int y = rows.begin; y < rows.end; ++y) {
-    const std::uint8_t* from = job.from.row(y);
-    std::uint8_t* to = job.to.row(y);
-    int done = 0;
-    const auto next_run = [&](auto... /*index*/) HIPCV_INLINE {
-      mirror_run<Size>(from + bytes - done - kRun, to + done);
-      done += kStep;
-    };
-    while (done + kLineBytes <= bytes) {
-      fetch_ahead(from + done, job.from.row_stride);
-      fetch_ahead(to + done);
-      unrolled<kLineBytes / kRun>(next_run);
-    }
-    for (; done + kRun <= bytes; done += kStep) mirror_run<Size>(from + bytes - done - kRun, to + done);
-    if (const int rest = bytes - done; rest != 0) {
-      std::memcpy(&tail[kRun - rest], from, rest);
-      mirror_run<Size>(tail.data(), &tail[kRun]);
-      std::memcpy(to + done, &tail[kRun], rest);
-    }
+    mirror_pixels<Size>(job.from.row(y), job.to.row(y), job.to.width, job.from.row_stride);
   }
 }
 

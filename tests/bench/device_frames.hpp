@@ -8,6 +8,7 @@
 
 #include "common/frame.hpp"
 #include "common/gpu/device.hpp"
+#include "kernels/warp/position_map.hpp"
 
 namespace bench {
 
@@ -38,5 +39,18 @@ enum class NppOperation : std::uint8_t {
 /// NPP's fastest way between these layouts, which are those of some row. Null in a build with no NPP.
 [[gnu::weak]] DeviceWork npp_work(NppOperation operation, const hipcv::Layout& from, const hipcv::Layout& to,
                                   hipcv::gpu::Stream& stream);
+
+/// What NPP does for a crop, a border or a warp.
+struct NppGeometry {
+  enum class Kind : std::uint8_t { window, matrix, map };
+
+  Kind kind;
+  hipcv::warp::Params params;
+  hipcv::Matrix3 matrix{};  ///< From output to input. For a window it is a shift.
+  hipcv::warp::Mapping mapping{};
+};
+
+[[gnu::weak]] DeviceWork npp_geometry(const NppGeometry& geometry, const hipcv::Layout& to,
+                                      hipcv::gpu::Stream& stream);
 
 }  // namespace bench

@@ -1,10 +1,15 @@
 // Our kernels on frames that are already on the device, beside NPP where the build has it.
+#include <cmath>
 #include <cstring>
 #include <iostream>
+#include <numbers>
+#include <variant>
 
 #include "kernels/convert/convert.hpp"
 #include "kernels/flip/flip.hpp"
+#include "kernels/remap/lens.hpp"
 #include "kernels/tensor/tensor.hpp"
+#include "kernels/window/window.hpp"
 #include "tests/bench/device_frames.hpp"
 #include "tests/bench/race.hpp"
 
@@ -79,8 +84,47 @@ struct Work {
   Planner plan;
   Layout in;
   Layout out;
-  std::optional<NppOperation> peer;
+  std::variant<std::monostate, NppOperation, NppGeometry> peer;
 };
+
+/// NPP has nothing for NV12's chroma.
+Work with_npp(const Planner& plan, const Layout& in, const Layout& out, const NppGeometry& peer) {
+  Work work{plan, in, out, peer};
+  if (in.format == Format::nv12) work.peer = {};
+  return work;
+}
+
+Work windowing(const Layout& in, const Rect& area, Border border = {}) {
+  return with_npp(std::bind_front(window::plan, window::Params{{border}, area.x, area.y}), in,
+                  layout_of(in.format, area.width, area.height),
+                  {NppGeometry::Kind::window, {{border}}, Matrix3::shift(area.x, area.y)});
+}
+
+Work warping(const Layout& layout, const Matrix3& to_source,
+             warp::Interpolation filter = warp::Interpolation::linear) {
+  const auto plan = [=](const Layout& in, const Layout& out, const Executor& executor) {
+    return warp::plan({{}, filter}, to_source, in, out, executor);
+  };
+  return with_npp(plan, layout, layout, {NppGeometry::Kind::matrix, {{}, filter}, to_source});
+}
+
+Work correcting_a_lens(const Layout& layout) {
+  const remap::Calibration lens{
+      {{2400, 0, 1900, 0, 2400, 1100, 0, 0, 1}}, {-0.27, 0.09, 0.002, -0.001, -0.02}, {}};
+  const warp::Mapping mapping = require(remap::undistortion(lens, {}, -1, layout.size()));
+  const auto plan = [=](const Layout& in, const Layout& out, const Executor& executor) {
+    return warp::plan({}, std::make_shared<warp::PositionMap>(mapping, out), in, out, executor);
+  };
+  return with_npp(plan, layout, layout, {NppGeometry::Kind::map, {}, {}, mapping});
+}
+
+/// From output to input, for a frame of 3840x2160.
+Matrix3 turned(double degrees) {
+  const double cos = std::cos(degrees * std::numbers::pi / 180);
+  const double sin = std::sin(degrees * std::numbers::pi / 180);
+  return Matrix3::shift(1919.5, 1079.5) * Matrix3{{cos, -sin, 0, sin, cos, 0, 0, 0, 1}} *
+         Matrix3::shift(-1919.5, -1079.5);
+}
 
 Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
   const Layout full_hd = layout_of(Format::nv12, kFootageWidth, kFootageHeight);
@@ -97,8 +141,13 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
             runner("copy", [=, &stream](const Frame& in, const Frame& out) {
               require(stream.copy(out[0].data, in[0].data, copied));
             })};
-  if (work.peer && npp_work != nullptr) {
-    race.peers.push_back(runner("NPP", npp_work(*work.peer, work.in, work.out, stream)));
+  if (const auto* operation = std::get_if<NppOperation>(&work.peer);
+      operation != nullptr && npp_work != nullptr) {
+    race.peers.push_back(runner("NPP", npp_work(*operation, work.in, work.out, stream)));
+  }
+  if (const auto* geometry = std::get_if<NppGeometry>(&work.peer);
+      geometry != nullptr && npp_geometry != nullptr) {
+    race.peers.push_back(runner("NPP", npp_geometry(*geometry, work.out, stream)));
   }
 
   race.ours.run();
@@ -127,6 +176,10 @@ bool run(const Bytes& footage, const std::string& filter) {
   letterbox.fit = resize::Fit::letterbox;
   letterbox.width = letterbox.height = 640;
 
+  const Matrix3 keystone =
+      warp::to_corners({3840, 2160}, {{{400, 200}, {3500, 120}, {3760, 2100}, {80, 2000}}})
+          .value_or(Matrix3{});
+
   using enum Format;
   using enum resample::Interpolation;
   using Npp = NppOperation;
@@ -150,6 +203,21 @@ bool run(const Bytes& footage, const std::string& filter) {
       row("Transpose, BGRA", 1,
           {std::bind_front(flip::plan, flip::Params{.transposes = true}), uhd(bgra),
            layout_of(bgra, 2160, 3840), Npp::transpose}),
+      row("Crop to 3200×1800, RGB", 1, windowing(uhd(rgb), {321, 181, 3200, 1800})),
+      row("Crop to 3200×1800, I420", 1, windowing(uhd(i420), {322, 182, 3200, 1800})),
+      row("Crop to 3200×1800, NV12, odd origin", 0, windowing(uhd(nv12), {321, 181, 3200, 1800})),
+      row("Border of 64, constant, RGB", 1, windowing(uhd(rgb), {-64, -64, 3968, 2288})),
+      row("Border of 64, wrap, RGB", 1, windowing(uhd(rgb), {-64, -64, 3968, 2288}, Border::wrap)),
+      row("Rotate 7°, linear, RGB", 1.3, warping(uhd(rgb), turned(7))),
+      row("Rotate 7°, linear, BGRA", 1, warping(uhd(bgra), turned(7))),
+      row("Rotate 7°, linear, I420", 1, warping(uhd(i420), turned(7))),
+      row("Rotate 7°, linear, NV12", 0, warping(uhd(nv12), turned(7))),
+      row("Rotate 7°, nearest, RGB", 1, warping(uhd(rgb), turned(7), warp::Interpolation::nearest)),
+      row("Rotate 7°, cubic, RGB", 1, warping(uhd(rgb), turned(7), warp::Interpolation::cubic)),
+      row("Rotate 45°, linear, RGB", 1, warping(uhd(rgb), turned(45))),
+      row("Warp in perspective, linear, RGB", 1, warping(uhd(rgb), keystone)),
+      row("Remap for a lens, linear, RGB", 1, correcting_a_lens(uhd(rgb))),
+      row("Remap for a lens, linear, NV12", 0, correcting_a_lens(uhd(nv12))),
   };
   std::cout << "GPU: 3840×2160, " << (*device)->name() << "\n\n";
   return run_rows(rows, {kRunsInATurn, [&] { require(stream->finish()); }}, filter);

@@ -1,44 +1,16 @@
 // Our elements on one thread, beside libyuv, OpenCV, zimg and the stock elements.
 #include <gst/gst.h>
 #include <libyuv.h>
-#include <opencv2/imgproc.hpp>
 #include <zimg++.hpp>
 
 #include <iostream>
 #include <memory>
 
 #include "common/simd/target.hpp"
-#include "tests/bench/element.hpp"
+#include "tests/bench/host_rows.hpp"
 
 namespace bench {
 namespace {
-
-const cv::Size kFullHd(kFootageWidth, kFootageHeight);
-
-/// The footage, in each format that a row starts from.
-struct Sources {
-  Image nv12{"NV12", kFullHd};
-  Image i420{"I420", kFullHd};
-  Image rgb{"RGB", kFullHd};
-  Image bgra{"BGRA", kFullHd};
-
-  explicit Sources(const std::vector<std::uint8_t>& footage) {
-    std::ranges::copy(footage, nv12.bytes.data);
-    cv::cvtColor(nv12.bytes, rgb.bytes, cv::COLOR_YUV2RGB_NV12);
-    cv::cvtColor(nv12.bytes, bgra.bytes, cv::COLOR_YUV2BGRA_NV12);
-    cv::cvtColor(rgb.bytes, i420.bytes, cv::COLOR_RGB2YUV_I420);
-  }
-};
-
-int stride(const cv::Mat& mat) { return static_cast<int>(mat.step); }
-
-/// Ours, the copy, and the stock element if there is one.
-Race elements(const std::string& ours, const std::string& stock, const Image& in, const Image& out) {
-  Race race{
-      element("ours", ours + " backend=host n-threads=1", in, out.caps()), {}, copy_of(in.bytes, out.bytes)};
-  if (!stock.empty()) race.peers.push_back(element(stock.substr(0, stock.find(' ')), stock, in, out.caps()));
-  return race;
-}
 
 /// With libyuv's function from NV12 to packed pixels.
 void from_nv12(decltype(libyuv::NV12ToRAW) convert, const Image& in, const Image& out) {
@@ -196,7 +168,7 @@ bool run(const std::vector<std::uint8_t>& footage, const std::string& filter) {
   const Sources in(footage);
   const cv::Size hd(1280, 720);
   const cv::Size uneven(1000, 562);
-  const std::vector<Row> rows{
+  std::vector<Row> rows{
       {"NV12 to a 640×640 letterboxed float tensor", {4}, [&] { return to_tensor(in.nv12, 640, 360); }},
       {"NV12 to a 416×416 stretched float tensor", {4}, [&] { return to_tensor(in.nv12, 416, 416); }},
       {"Convert NV12 to BGRA", {1.2, true}, [&] { return convert_nv12(in.nv12, "BGRA"); }},
@@ -218,6 +190,7 @@ bool run(const std::vector<std::uint8_t>& footage, const std::string& filter) {
       {"Ten boxes on 2160p NV12", {}, [&] { return ten_boxes({3840, 2160}); }},
       {"Overhead: mirror 16×16 NV12", {}, overhead},
   };
+  std::ranges::copy(geometry_rows(in), std::back_inserter(rows));
   std::cout << "Host: 1920×1080, one thread, " << name_of(hipcv::simd::best_target()) << "\n\n";
   return run_rows(rows, {}, filter);
 }

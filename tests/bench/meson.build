@@ -1,11 +1,12 @@
 race = static_library('race', 'race.cpp', include_directories: root)
 
-executable('bench-host', 'element.cpp', 'host.cpp',
+executable('bench-host', 'element.cpp', 'host.cpp', 'host_geometry.cpp',
   link_with: race,
   dependencies: [
     host,
     gstreamer,
     opencv,
+    cpp.find_library('opencv_calib3d'),
     cpp.find_library('yuv'),
     dependency('gstreamer-check-1.0', include_type: 'system'),
     dependency('zimg', include_type: 'system'),

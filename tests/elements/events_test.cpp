@@ -1,6 +1,8 @@
 // Pointer events, orientation tags, QoS and flushes.
 #include <gst/video/navigation.h>
 
+#include <cmath>
+
 #include "tests/elements/support.hpp"
 
 namespace elements {
@@ -69,6 +71,11 @@ GST_END_TEST
 GST_START_TEST(the_pointer_goes_back_through_the_inverse) {
   EXPECT_TEXT(pointed_at(Rig("hipcvresize", kGray, "video/x-raw,width=32"), 3, 5), "6,10");
   EXPECT_TEXT(pointed_at(Rig("hipcvtensor fit=letterbox width=32 height=32", kGray), 3, 5), "6,2");
+  EXPECT_TEXT(pointed_at(Rig("hipcvcrop x=4 y=8", kGray), 3, 5), "7,13");
+  EXPECT_TEXT(pointed_at(Rig("hipcvrotate angle=90", kGray), 32, 4), "52,24");
+  const std::string map = write_map("pointer.npy", 3, 1, {9, 2, 7, 2, NAN, 0});
+  EXPECT_TEXT(pointed_at(Rig("hipcvremap map=" + map, kGray), 1.25, 0.5), "8,2.5");
+  EXPECT_TEXT(pointed_at(Rig("hipcvremap map=" + map, kGray), 2.5, 0.5), "-1,-1");
   const Rig flip("hipcvflip video-direction=90r", kGray);
   EXPECT_TEXT(pointed_at(flip, 3, 5), "5,45");
   flip.set("video-direction=horiz");

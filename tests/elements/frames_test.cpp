@@ -21,7 +21,8 @@ void expect_same_however_packed(const Subject& it, const std::string& caps) {
 GST_START_TEST(back_ends_agree_at_odd_sizes) {
   const Subject& it = subject(__i__);
   for (const std::string& format : it.formats()) {
-    for (const std::string& caps : {video(format, 1, 1), video(format, 3, 3), video(format, 67, 5)}) {
+    for (const std::string& caps :
+         {video(format, it.least_side, it.least_side), video(format, 3, 3), video(format, 67, 5)}) {
       const Buffer input = busy_frame(caps);
       const Outcome expected = Rig(it.lines().front(), caps, it.output).outcome(shared(input));
       EXPECT(Rig(it.lines().back(), caps, it.output).outcome(shared(input)) == expected);

@@ -41,18 +41,21 @@ GST_START_TEST(only_elements_that_move_pixels_attach_it) {
   for (const std::string& line : it.lines()) {
     const Rig rig(line, kGray, it.output);
     for (int recycled = 0; recycled < 3; ++recycled) {
-      EXPECT_EQ(sizes_of(rig.process(busy_frame(kGray))).ends_with(" from 64x48"), it.moves_pixels);
+      EXPECT_EQ(sizes_of(rig.process(busy_frame(kGray))).ends_with(" from 64x48"), it.has_matrix);
     }
   }
   if (it.identity != nullptr) EXPECT_TEXT(sizes_of(through(it.name + " " + it.identity)), "none");
 }
 GST_END_TEST
 
-GST_START_TEST(every_element_passes_it_on) {
+GST_START_TEST(every_element_passes_it_on_unless_no_matrix_can_follow_it) {
   const Subject& it = subject(__i__);
   const Buffer output = Rig(kHalved + it.lines()[0], kGray, it.output).process(busy_frame(kGray));
-  EXPECT(sizes_of(output).ends_with(" from 64x48"));
-  EXPECT_EQ(sizes_of(output).starts_with("32x24"), !it.moves_pixels);
+  EXPECT(sizes_of(output).ends_with(it.moves_pixels && !it.has_matrix ? "none" : " from 64x48"));
+  if (it.has_matrix) EXPECT(in_source(output, 3, 5) != "6,10");
+  if (!it.moves_pixels) {
+    EXPECT_TEXT(sizes_of(output) + " " + in_source(output, 3, 5), "32x24 from 64x48 6,10");
+  }
 }
 GST_END_TEST
 
@@ -72,6 +75,10 @@ GST_START_TEST(it_accumulates_along_a_chain) {
   EXPECT_TEXT(in_source(tensor, 2, 0), "0,48");
   EXPECT_TEXT(in_source(tensor, 14, 16), "64,0");
   EXPECT_TEXT(in_source(tensor, 5, 1), "4,36");
+  const Buffer warped = through(
+      "hipcvcrop x=4 y=8 ! hipcvborder left=2 ! hipcvrotate angle=180 ! hipcvwarp matrix=<2,0,0.5,0,2,0.5>");
+  EXPECT_TEXT(sizes_of(warped), "62x40 from 64x48");
+  EXPECT_TEXT(in_source(warped, 10, 20), "59,38");
 }
 GST_END_TEST
 
@@ -123,7 +130,7 @@ GST_END_TEST
 
 void add_geometry_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, only_elements_that_move_pixels_attach_it);
-  ADD_FOR_EACH_ELEMENT(tests, every_element_passes_it_on);
+  ADD_FOR_EACH_ELEMENT(tests, every_element_passes_it_on_unless_no_matrix_can_follow_it);
   tcase_add_test(tests, a_letterboxed_tensor_maps_back);
   tcase_add_test(tests, it_accumulates_along_a_chain);
   tcase_add_test(tests, it_follows_videoscale_and_videoconvert);

@@ -4,6 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "tests/elements/support.hpp"
 
 namespace elements {
@@ -42,6 +44,8 @@ Suite* make_suite() {
   add("pictures", add_picture_tests);
   add("metas", add_meta_tests);
   add("geometry", add_geometry_tests);
+  add("warps", add_warp_tests);
+  add("chains", add_chain_tests);
   add("events", add_event_tests);
   add("changes", add_change_tests);
   add("errors", add_error_tests);
@@ -76,5 +80,8 @@ int main(int argc, char** argv) {
     return 1;
   }
   if (elements::traffic_counter() == nullptr && elements::lacks_device()) return elements::kSkipped;
-  return gst_check_run_suite(elements::make_suite(), "hipcv", __FILE__) == 0 ? 0 : 1;
+  const std::string scratch = elements::scratch_path();
+  const int failures = gst_check_run_suite(elements::make_suite(), "hipcv", __FILE__);
+  std::filesystem::remove_all(scratch);
+  return failures == 0 ? 0 : 1;
 }

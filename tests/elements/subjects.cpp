@@ -6,15 +6,23 @@
 namespace elements {
 namespace {
 
-const std::vector<Subject> kSubjects{
-    {"hipcvboxes", "color=0xc0ff8000 fill-color=0x4000ff00", "", "thickness=5", "thickness=0", false},
-    {"hipcvconvert", "", "video/x-raw,format=Y444,colorimetry=1:3:5:1", "chroma-interpolation=linear", "",
-     false},
-    {"hipcvflip", "video-direction=90r", "", "video-direction=horiz", "", true},
-    {"hipcvregions", "boxes=<1,1,2,2>", "", "boxes=<3,2,5,4>", "", false},
-    {"hipcvresize", "interpolation=cubic", "video/x-raw,width=23,height=9", "fit=letterbox", "", true},
-    {"hipcvtensor", "width=12 height=10", "", "width=7", nullptr, true},
-};
+std::vector<Subject> all_subjects() {
+  const std::string map = write_map("subject.npy", 2, 1, {0.05F, 0.1F, -0.1F, 0.02F});
+  return {
+      {"hipcvborder", "left=3 top=2 right=1 border=reflect", "", "bottom=3", "", true},
+      {"hipcvboxes", "color=0xc0ff8000 fill-color=0x4000ff00", "", "thickness=5", "thickness=0", false},
+      {"hipcvconvert", "", "video/x-raw,format=Y444,colorimetry=1:3:5:1", "chroma-interpolation=linear", "",
+       false},
+      {"hipcvcrop", "x=1 y=1", "", "width=9", "", true, true, 2},
+      {"hipcvflip", "video-direction=90r", "", "video-direction=horiz", "", true},
+      {"hipcvregions", "boxes=<1,1,2,2>", "", "boxes=<3,2,5,4>", "", false},
+      {"hipcvremap", "map-type=relative-normalized map=" + map, "", "interpolation=cubic", "", true, false},
+      {"hipcvresize", "interpolation=cubic", "video/x-raw,width=23,height=9", "fit=letterbox", "", true},
+      {"hipcvrotate", "angle=20 expand=true", "", "angle=-35", "", true},
+      {"hipcvtensor", "width=12 height=10", "", "width=7", nullptr, true},
+      {"hipcvwarp", "matrix=<1,0.1,0.5,0,1,0,0.002,0,1>", "", "inverse=true", "", true},
+  };
+}
 
 Strings registered_names() {
   Strings names;
@@ -36,10 +44,11 @@ Owned<GstElement> make(const std::string& name) {
 int count_elements() { return static_cast<int>(registered_names().size()); }
 
 const Subject& subject(int index) {
+  static const std::vector<Subject> subjects = all_subjects();
   const std::string name = registered_names().at(index);
-  const auto row = std::ranges::find(kSubjects, name, &Subject::name);
-  fail_if(row == kSubjects.end(), "%s needs a row in %s", name.c_str(), __FILE__);
-  EXPECT_EQ(count_elements(), kSubjects.size());
+  const auto row = std::ranges::find(subjects, name, &Subject::name);
+  fail_if(row == subjects.end(), "%s needs a row in %s", name.c_str(), __FILE__);
+  EXPECT_EQ(count_elements(), subjects.size());
   note(name);
   return *row;
 }

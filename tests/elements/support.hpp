@@ -78,6 +78,14 @@ GstVideoRegionOfInterestMeta* add_region(const Buffer& buffer, int x, int y, int
 /// As "(x,y,w,h)(x,y,w,h)".
 std::string regions_of(const Buffer& buffer);
 
+// Files
+
+/// In a folder that main() makes, and removes at the end.
+std::string scratch_path(const std::string& name = "");
+
+/// Writes a .npy map there, and returns its path.
+std::string write_map(const std::string& name, int width, int height, const std::vector<float>& xy);
+
 // Running elements
 
 /// The errors and warnings on a bus, each as "source: text".
@@ -150,6 +158,8 @@ struct Subject {
   std::string change;    ///< One property, which makes a difference to a busy NV12 frame
   const char* identity;  ///< Settings that change nothing, or null if there are none
   bool moves_pixels;
+  bool has_matrix = moves_pixels;  ///< For HipCvGeometryMeta
+  int least_side = 1;              ///< Of a frame that the settings suit
 
   /// The element with its settings, once for each back end that it has.
   Strings lines() const;
@@ -171,6 +181,7 @@ inline const Strings kBackends{" backend=host", " backend=hip"};
 
 void add_allocation_tests(TCase* tests);
 void add_caps_tests(TCase* tests);
+void add_chain_tests(TCase* tests);
 void add_change_tests(TCase* tests);
 void add_error_tests(TCase* tests);
 void add_event_tests(TCase* tests);
@@ -180,5 +191,6 @@ void add_meta_tests(TCase* tests);
 void add_picture_tests(TCase* tests);
 void add_property_tests(TCase* tests);
 void add_traffic_tests(TCase* tests);
+void add_warp_tests(TCase* tests);
 
 }  // namespace elements

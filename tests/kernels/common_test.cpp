@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "common/border.hpp"
-#include "common/geometry.hpp"
+#include "common/motion.hpp"
 #include "common/thread_pool.hpp"
 #include "tests/support/harness.hpp"
 
@@ -33,17 +33,35 @@ TEST(Geometry, InverseUndoesAPerspective) {
   EXPECT_NEAR(back.x, 12, 1e-9);
   EXPECT_NEAR(back.y, 34, 1e-9);
   EXPECT_FALSE((Matrix3{{1, 2, 3, 2, 4, 6, 0, 0, 1}}.inverse()));
+  EXPECT_FALSE((Matrix3{{0.1, 0.2, 5, 0.3, 0.6, 7, 0, 0, 1}}.inverse()));
+  EXPECT_TRUE((Matrix3{{1e-6, 0, 1e9, 0, 1e-6, 1e9, 0, 0, 1}}.inverse()));
 }
 
 TEST(Geometry, BoxesAreTightClippedAndDroppedOnlyWhenOutside) {
   const Size frame{90, 90};
-  const Matrix3 third = Matrix3::placing(frame, {0, 0, 30, 30});
-  EXPECT_EQ(map_box({3, 6, 21, 30}, third, frame, {30, 30}), (Rect{1, 2, 7, 10}));
-  EXPECT_EQ(map_box({4, 4, 1, 3}, third, frame, {30, 30}), (Rect{1, 1, 1, 2}));
-  EXPECT_EQ(map_box(bounded_box(60, -9, 4e9, 18), third, frame, {30, 30}), (Rect{20, 0, 10, 3}));
-  EXPECT_EQ(map_box({31, 31, 0, 0}, third, frame, {30, 30}), (Rect{10, 10, 0, 0}));
-  EXPECT_EQ(map_box({90, 0, 5, 5}, third, frame, {30, 30}), std::nullopt);
-  EXPECT_EQ(map_box({60, 0, 5, 5}, third, frame, {20, 30}), std::nullopt);
+  const Motion third{Matrix3::placing(frame, {0, 0, 30, 30}), frame, {30, 30}};
+  EXPECT_EQ(third.follow({3, 6, 21, 30}), (Rect{1, 2, 7, 10}));
+  EXPECT_EQ(third.follow({4, 4, 1, 3}), (Rect{1, 1, 1, 2}));
+  EXPECT_EQ(third.follow(bounded_box(60, -9, 4e9, 18)), (Rect{20, 0, 10, 3}));
+  EXPECT_EQ(third.follow({31, 31, 0, 0}), (Rect{10, 10, 0, 0}));
+  EXPECT_EQ(third.follow({90, 0, 5, 5}), std::nullopt);
+  EXPECT_EQ((Motion{third.forward, frame, {20, 30}}.follow({60, 0, 5, 5})), std::nullopt);
+}
+
+TEST(Geometry, ABoxHoldsOnlyWhatArrives) {
+  // Sheared, the box would span columns 0 to 30, but only its top ten rows are in the output.
+  const Motion shear{{{1, 1, 0, 0, 1, 0, 0, 0, 1}}, {40, 40}, {40, 10}};
+  EXPECT_EQ(shear.follow({0, 0, 10, 20}), (Rect{0, 0, 20, 10}));
+  EXPECT_EQ((Motion{shear.forward, {40, 40}, {15, 40}}.follow({5, 10, 10, 20})), std::nullopt);
+}
+
+TEST(Geometry, ABoxAcrossTheHorizonReachesTheEdge) {
+  for (const double sign : {1, -1}) {
+    const Motion tilt{
+        {{sign, 0, 0, 0, sign, 0, 0, sign * -0.05, sign}}, {40, 40}, {100, 100}};  // Row 20 goes to infinity
+    EXPECT_EQ(tilt.follow({2, 10, 3, 20}), (Rect{4, 20, 26, 80}));
+    EXPECT_EQ(tilt.follow({2, 25, 3, 5}), std::nullopt);
+  }
 }
 
 class Tally final : public ParallelWork {

@@ -5,6 +5,7 @@
 
 #include "kernels/resize/resize.hpp"
 #include "tests/reference/resample.hpp"
+#include "tests/reference/warp.hpp"
 #include "tests/support/content.hpp"
 
 namespace {
@@ -118,6 +119,49 @@ TEST(Kernel, ResizesFullHdNoiseTo224AsOpenCv) {
     cv::Mat theirs;
     cv::resize(input, theirs, ours.size(), 0, 0, flag);
     EXPECT_LE(cv::norm(ours, theirs, cv::NORM_INF), 1) << flag;
+  }
+}
+
+constexpr std::array<std::pair<const char*, cv::BorderTypes>, 5> kBorders{
+    {{"constant", cv::BORDER_CONSTANT},
+     {"replicate", cv::BORDER_REPLICATE},
+     {"reflect", cv::BORDER_REFLECT},
+     {"reflect101", cv::BORDER_REFLECT_101},
+     {"wrap", cv::BORDER_WRAP}}};
+
+TEST(OpenCv, Borders) {
+  const Video from{"RGB", 7, 5};
+  const Video to{"RGB", 7 + 17 + 3, 5 + 2 + 12};
+  const Picture input = support::Random(11).picture(from);
+  for (const auto& [rule, border] : kBorders) {
+    cv::Mat theirs;
+    cv::copyMakeBorder(bytes_of(from, input).reshape(3, from.height), theirs, 2, 12, 17, 3, border,
+                       {1, 2, 3});
+    EXPECT_EQ(support::distance(reference::window(from, to, input, -17, -2, {rule, 0xff010203}),
+                                picture_of(to, theirs))
+                  .largest,
+              0)
+        << rule;
+  }
+}
+
+/// OpenCV snaps positions to 1/32 pixel, so this map keeps to that grid, and away from ties.
+TEST(OpenCv, Warps) {
+  const Video video{"RGB", 41, 29};
+  const Picture input = support::Random(12).picture(video);
+  const std::array<double, 9> map{1.25, 0.4375, -14.03125, -0.3125, 1.125, 2.15625, 0, 0, 1};
+  for (const auto& [rule, border] : kBorders) {
+    for (const auto& [filter, flag] : {std::pair{"nearest", cv::INTER_NEAREST},
+                                       {"linear", cv::INTER_LINEAR},
+                                       {"cubic", cv::INTER_CUBIC}}) {
+      cv::Mat theirs;
+      cv::warpPerspective(bytes_of(video, input).reshape(3, video.height), theirs, cv::Matx33d(map.data()),
+                          {video.width, video.height}, flag | cv::WARP_INVERSE_MAP, border, {1, 2, 3});
+      const Picture exact =
+          reference::warp(video, video, input, reference::through_matrix(map), filter, {rule, 0xff010203});
+      EXPECT_LE(support::distance(exact, picture_of(video, theirs)).largest, kOpenCvRounding)
+          << rule << ' ' << filter;
+    }
   }
 }
 

@@ -41,6 +41,9 @@ hipcv::Layout random_layout(Random& random, hipcv::Format format, hipcv::Size si
 /// From 1x1 up, with widths on both sides of each vector length.
 hipcv::Size random_size(Random& random);
 
+/// The reference's name for each hipcv::Border.
+inline constexpr std::array kBorderNames{"constant", "replicate", "reflect", "reflect101", "wrap"};
+
 /// For SCOPED_TRACE.
 std::string text_of(const hipcv::Layout& layout);
 

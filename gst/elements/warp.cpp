@@ -1,0 +1,87 @@
+// gst-launch-1.0 videotestsrc ! hipcvwarp matrix="<1,0.2,0, 0,1,10>" ! fakesink
+#include <algorithm>
+#include <cmath>
+
+#include "gst/base/filter.hpp"
+#include "gst/elements/border_properties.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+struct Warp final : Operator, warp::Params {
+  static constexpr About kAbout{"hipcvwarp", "GstHipCvWarp", "Warp", "Filter/Effect/Video",
+                                "Applies an affine or perspective map; boxes follow"};
+
+  std::vector<double> matrix;
+  bool inverse = false;
+  std::vector<double> corners;
+
+  static Properties properties() {
+    return Properties{
+               numbers("matrix", &Warp::matrix,
+                       "6 or 9 numbers, row by row, as OpenCV takes them: from input pixel to output pixel"),
+               flag("inverse", &Warp::inverse, "The matrix goes from output to input"),
+               numbers("corners", &Warp::corners,
+                       "In place of a matrix, the input points for the output's corners: <x,y, x,y, x,y, "
+                       "x,y>, clockwise from the top left")} +
+           sampling_properties();
+  }
+
+  Result<Matrix3> to_source(Size out) const {
+    if (!corners.empty()) {
+      const auto corner = [&](std::size_t i) { return Point{corners[2 * i], corners[2 * i + 1]}; };
+      if (const std::optional map = warp::to_corners(out, {corner(0), corner(1), corner(2), corner(3)})) {
+        return *map;
+      }
+      return fail("corners do not make a convex shape; give them in order, clockwise from the top left");
+    }
+    Matrix3 given;
+    std::ranges::copy(matrix, given.m.begin());
+    const std::optional<Matrix3> undone = given.inverse();
+    if (!undone || !undone->inverse()) {
+      return fail("matrix is singular: it flattens the picture to a line or a point");
+    }
+    return inverse ? given : *undone;
+  }
+
+  Status check() const override {
+    if (!matrix.empty() && !corners.empty()) {
+      return fail("matrix and corners are both set; use one, and set the other to <>");
+    }
+    if (!matrix.empty() && matrix.size() != 6 && matrix.size() != 9) {
+      return fail("matrix has ", matrix.size(), " numbers, but needs 6 (affine) or 9 (perspective)");
+    }
+    if (!corners.empty() && corners.size() != 8) {
+      return fail("corners has ", corners.size(), " numbers, but needs 8");
+    }
+    if (!std::ranges::all_of(matrix.empty() ? corners : matrix,
+                             [](double number) { return std::isfinite(number); })) {
+      return fail(matrix.empty() ? "corners" : "matrix", " holds something that is not a finite number");
+    }
+    HIPCV_TRY(to_source({}));
+    return {};
+  }
+
+  FormatList formats() const override { return warp::kFormats; }
+  CapsRule caps_rule() const override { return {.sizing = Sizing::suggested, .only_progressive = true}; }
+
+  bool is_identity(const Layout& in, const Layout& out) const override {
+    return in.size() == out.size() && geometry(in, out) == Matrix3{};
+  }
+
+  std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& out) const override {
+    const Result<Matrix3> map = to_source(out.size());
+    return map ? std::optional(warp::geometry(*map)) : std::nullopt;
+  }
+
+  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    const Result<Matrix3> map = to_source(out.size());
+    HIPCV_TRY(map);
+    return warp::plan(*this, *map, in, out, executor);
+  }
+};
+
+const Registration kWarpElement(register_element<Warp>);
+
+}  // namespace
+}  // namespace hipcv::gst

@@ -1,0 +1,20 @@
+// Opens a file that a user named.
+#pragma once
+
+#include <cstdint>
+#include <fstream>
+#include <string>
+
+#include "common/result.hpp"
+
+namespace hipcv::remap {
+
+struct InputFile {
+  std::ifstream stream;
+  std::uintmax_t size = 0;  ///< In bytes, and never 0
+};
+
+/// Takes only ordinary files with something in them: a pipe or a device could block, or never end.
+Result<InputFile> open_input(const std::string& path);
+
+}  // namespace hipcv::remap

@@ -1,0 +1,29 @@
+// Lens correction, with the pinhole and fisheye models of OpenCV.
+//
+// An output pixel goes through the inverse of the output's camera matrix to a ray, through the distortion,
+// and through the calibration's focal lengths and principal point to the source. As in
+// initUndistortRectifyMap, that last step leaves out the skew.
+#pragma once
+
+#include <cstdint>
+
+#include "common/result.hpp"
+#include "kernels/remap/calibration.hpp"
+#include "kernels/warp/position_map.hpp"
+
+namespace hipcv::remap {
+
+/// `automatic` is fisheye if the calibration says so, and otherwise pinhole.
+enum class Model : std::uint8_t { automatic, pinhole, fisheye };
+
+/// It must be -1, or from 0 to 1.
+Status check_alpha(double alpha);
+
+/// The source and the output are both of size `frame`, to which the calibration is rescaled.
+///
+/// `alpha` chooses the output's camera matrix. -1 keeps the calibration's. From 0 (no empty margins) to 1
+/// (the widest view) it is that of getOptimalNewCameraMatrix, or for a fisheye the `balance` of
+/// estimateNewCameraMatrixForUndistortRectify.
+Result<warp::Mapping> undistortion(const Calibration& calibration, Model model, double alpha, Size frame);
+
+}  // namespace hipcv::remap

@@ -1,0 +1,49 @@
+// What part of the source each pixel of a map shows: the way for boxes and pointers through a map that has no
+// inverse. Unlike positions, points and boxes here have (0, 0) at the frame's corner.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernels/warp/positions.hpp"
+
+namespace hipcv::warp {
+
+class Footprints {
+ public:
+  /// The tiles of an output of this size, which must outlive this.
+  Footprints(const TilePositions* tiles, Size size);
+
+  /// As in PixelMap.
+  Rect image_of(const Rect& box) const;
+  std::optional<Point> source_of(Point point) const;
+
+ private:
+  /// Part of the source.
+  struct Area {
+    Point low;
+    Point high;
+
+    bool overlaps(const Area& other) const;
+    bool holds(const Area& other) const;
+    void add(const Area& other);
+  };
+
+  /// A square of output pixels, so that a search passes over most of them unseen.
+  struct Cell {
+    Rect pixels;
+    Area shown;
+    bool has_holes = false;  ///< Pixels that look nowhere
+  };
+
+  std::optional<Point> center(int x, int y) const;
+  Point slope(int x, int y, int step_x, int step_y) const;
+  std::optional<Area> shown_by(int x, int y) const;
+  Rect grow(Rect found, const Rect& pixels, const Area& wanted) const;
+
+  const TilePositions* tiles_;
+  Size size_;
+  std::vector<Cell> cells_;
+};
+
+}  // namespace hipcv::warp

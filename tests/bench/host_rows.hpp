@@ -1,0 +1,40 @@
+// What the host's rows share.
+#pragma once
+
+#include <opencv2/imgproc.hpp>
+
+#include "tests/bench/element.hpp"
+
+namespace bench {
+
+inline const cv::Size kFullHd(kFootageWidth, kFootageHeight);
+
+/// The footage, in each format that a row starts from.
+struct Sources {
+  Image nv12{"NV12", kFullHd};
+  Image i420{"I420", kFullHd};
+  Image rgb{"RGB", kFullHd};
+  Image bgra{"BGRA", kFullHd};
+
+  explicit Sources(const std::vector<std::uint8_t>& footage) {
+    std::ranges::copy(footage, nv12.bytes.data);
+    cv::cvtColor(nv12.bytes, rgb.bytes, cv::COLOR_YUV2RGB_NV12);
+    cv::cvtColor(nv12.bytes, bgra.bytes, cv::COLOR_YUV2BGRA_NV12);
+    cv::cvtColor(rgb.bytes, i420.bytes, cv::COLOR_RGB2YUV_I420);
+  }
+};
+
+inline int stride(const cv::Mat& mat) { return static_cast<int>(mat.step); }
+
+/// Ours, the copy, and the stock element if there is one.
+inline Race elements(const std::string& ours, const std::string& stock, const Image& in, const Image& out) {
+  Race race{
+      element("ours", ours + " backend=host n-threads=1", in, out.caps()), {}, copy_of(in.bytes, out.bytes)};
+  if (!stock.empty()) race.peers.push_back(element(stock.substr(0, stock.find(' ')), stock, in, out.caps()));
+  return race;
+}
+
+/// Crop, border, rotate, warp and remap. The sources must outlive the rows.
+std::vector<Row> geometry_rows(const Sources& in);
+
+}  // namespace bench

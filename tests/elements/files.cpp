@@ -1,0 +1,22 @@
+#include <fstream>
+
+#include "tests/elements/support.hpp"
+
+namespace elements {
+
+std::string scratch_path(const std::string& name) {
+  static const std::string folder = Owned<gchar>(g_dir_make_tmp("hipcv-XXXXXX", nullptr)).get();
+  return folder + "/" + name;
+}
+
+std::string write_map(const std::string& name, int width, int height, const std::vector<float>& xy) {
+  const std::string header =
+      printed("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d, 2), }\n", height, width);
+  std::ofstream file(scratch_path(name), std::ios::binary);
+  file << "\x93NUMPY\1" << '\0' << static_cast<char>(header.size()) << '\0' << header;
+  file.write(reinterpret_cast<const char*>(xy.data()),
+             static_cast<std::streamsize>(xy.size() * sizeof(float)));
+  return scratch_path(name);
+}
+
+}  // namespace elements
