@@ -51,35 +51,46 @@ class Gatherer {
  public:
   using Runs = Gathered<Pixel, Taps>;
 
-  Gatherer(const Plane& plane, Border border)
-      : from_(plane.from),
-        color_(plane.color),
-        border_(border),
-        last_inner_x_(offsets_fit(from_) ? from_.width - divide_up(Runs::kRunBytes, Pixel::kBytes) : -1) {}
-
-  HWY_INLINE void operator()(const TilePositions::Row& positions, Runs& runs) const {
-    alignas(kVectorBytes) std::array<int, kTileWidth> offsets;
-    unsigned outer = 0;  // A bit for each vector with a tap that needs the border rule
-    for (int x = 0; x < kTileWidth; x += kStep) {
-      const I32 column = first_tap(&positions.x[x]);
-      const I32 row = first_tap(&positions.y[x]);
-      const I32 signs =
-          column | row | (hn::Set(kI32, last_inner_x_) - column) | (hn::Set(kI32, from_.height - Taps) - row);
-      outer |= (hn::AllFalse(kI32, signs < hn::Zero(kI32)) ? 0U : 1U) << x / kStep;
-      store(row * hn::Set(kI32, static_cast<int>(from_.row_stride)) + column * hn::Set(kI32, Pixel::kBytes),
-            &offsets[x]);
+  Gatherer(const Plane& plane, Border border, const TilePositions& tile)
+      : from_(plane.from), color_(plane.color), border_(border), tile_(tile) {
+    last_whole_run_ = offsets_fit(from_) ? from_.width - divide_up(Runs::kRunBytes, Pixel::kBytes) : -1;
+    const I32 stride = hn::Set(kI32, static_cast<int>(from_.row_stride));
+    for (int y = 0; y < kTileHeight; ++y) {
+      I32 signs = hn::Zero(kI32);
+      unrolled<kTileWidth / kStep>([&](auto v) HIPCV_INLINE {
+        const I32 column = first_tap(&tile.rows[y].x[v * kStep]);
+        const I32 row = first_tap(&tile.rows[y].y[v * kStep]);
+        signs = signs | outer_signs(column, row);
+        store(row * stride + column * hn::Set(kI32, Pixel::kBytes), &offsets_[y][v * kStep]);
+      });
+      is_inner_[y] = !any_negative(signs);
     }
+    const TilePositions::Row& middle = tile.rows[kTileHeight / 2];
+    const auto travel = [](const auto& coordinates) {
+      return std::ptrdiff_t{coordinates.back() >> kFractionBits} - (coordinates.front() >> kFractionBits);
+    };
+    ahead_ = (travel(middle.y) + Taps / 2) * from_.row_stride + travel(middle.x) * Pixel::kBytes;
+  }
+
+  HWY_INLINE void operator()(int y, Runs& runs) const {
     const std::uint8_t* const data = from_.data;
     const std::ptrdiff_t stride = from_.row_stride;
-    for (int x = 0; x < kTileWidth; x += kStep, outer >>= 1) {
-      if (outer % 2 != 0) {
-        gather_outer(positions, x, runs);
+    const std::ptrdiff_t ahead = ahead_;
+    const bool all_inner = is_inner_[y];
+    for (int x = 0; x < kTileWidth; x += kStep) {
+      if (!all_inner &&
+          any_negative(outer_signs(first_tap(&tile_.rows[y].x[x]), first_tap(&tile_.rows[y].y[x])))) {
+        gather_outer(tile_.rows[y], x, runs);
         continue;
       }
-      unrolled<kStep>([&](auto i) HIPCV_INLINE {
-        const std::uint8_t* first = data + offsets[x + i];
+      unrolled<kStep / 4>([&](auto four) HIPCV_INLINE {
+        const int first = x + 4 * int{four};
+        auto at = array_of<4>([&](auto i) HIPCV_INLINE { return std::ptrdiff_t{offsets_[y][first + i]}; });
+        fetch_ahead<1>(data + at[0], ahead);
         unrolled<Taps>([&](auto r) HIPCV_INLINE {
-          std::memcpy(runs.run(r, x + i), first + int{r} * stride, Runs::kRunBytes);
+          unrolled<4>([&](auto i) HIPCV_INLINE {
+            std::memcpy(runs.run(r, first + i), data + int{r} * stride + at[i], Runs::kRunBytes);
+          });
         });
       });
     }
@@ -95,6 +106,14 @@ class Gatherer {
     }
     return hn::ShiftRight<kFractionBits>(load(kI32, positions)) + hn::Set(kI32, kToFirstTap<Taps> / kOne);
   }
+
+  /// Negative where a run cannot be read straight from the plane.
+  HWY_INLINE I32 outer_signs(I32 column, I32 row) const {
+    return column | row | (hn::Set(kI32, last_whole_run_) - column) |
+           (hn::Set(kI32, from_.height - Taps) - row);
+  }
+
+  static HWY_INLINE bool any_negative(I32 lanes) { return !hn::AllFalse(kI32, lanes < hn::Zero(kI32)); }
 
   HWY_NOINLINE void gather_outer(const TilePositions::Row& positions, int x, Runs& runs) const {
     alignas(kVectorBytes) std::array<std::array<int, kStep>, Taps> columns;
@@ -135,7 +154,12 @@ class Gatherer {
   View from_;
   std::uint32_t color_;
   Border border_;
-  int last_inner_x_;  ///< A whole run can be read from there
+  const TilePositions& tile_;
+  int last_whole_run_;    ///< The last column from which one can be read
+  std::ptrdiff_t ahead_;  ///< From a tap of this tile to about where the next tile has its own
+  std::array<bool, kTileHeight> is_inner_;
+  alignas(kVectorBytes)
+      std::array<std::array<int, kTileWidth>, kTileHeight> offsets_;  ///< Of first taps, in bytes
 };
 
 }  // namespace hipcv::warp::HWY_NAMESPACE

@@ -18,17 +18,22 @@ namespace {
 
 template <class Pixel, int Taps>
 void sample_tile(const Plane& plane, const Sampling& shared_sampling, const TilePositions& tile,
-                 const Rect& place) {
+                 const Rect& place, bool fetches_next_tile) {
   const Sampling sampling = shared_sampling;
-  const Gatherer<Pixel, Taps> gather(plane, sampling.border);
-  Gathered<Pixel, Taps> runs{};
+  const Gatherer<Pixel, Taps> gather(plane, sampling.border, tile);
+  // A row is gathered while the one before is blended, because a vector load stalls on narrower stores that
+  // are recent.
+  std::array<Gathered<Pixel, Taps>, 2> runs;
   alignas(kVectorBytes) Blended<Pixel> values;
-  for (int y = 0; y < place.height; ++y) {
+  for (int y = -1; y < place.height; ++y) {
+    if (y + 1 < place.height) gather(y + 1, runs[(y + 1) % 2]);
+    if (y < 0) continue;
+    if (fetches_next_tile) fetch_ahead<sizeof(TilePositions::Row)>(&tile.rows[y], sizeof tile);
     std::uint8_t* to = plane.to.row(place.y + y) + place.x * Pixel::kBytes;
     fetch_ahead<kTileWidth * Pixel::kBytes>(to, kTileWidth * Pixel::kBytes + kLineBytes - 1);
-    gather(tile.rows[y], runs);
+
     for (int x = 0; x < kTileWidth; x += kLanes<int>) {
-      auto channels = blend(runs, tile.rows[y], x, sampling.low_padding);
+      auto channels = blend(runs[y % 2], tile.rows[y], x, sampling.low_padding);
       unrolled<Pixel::kChannels>([&](auto c) HIPCV_INLINE { store(channels[c], &values[c][x]); });
     }
     write_pixels<Pixel>(values, sampling, to, place.width);
@@ -61,7 +66,8 @@ class HostSampler final : public HostKernel {
           const TilePositions& tile = positions_of_tile(positions, shape, left, top, room);
           const Rect place = intersect({left, top, kTileWidth, kTileHeight}, {0, 0, shape.width, rows.end});
           for (int p = first; p < first + count; ++p) {
-            samplers_[first]({band.in[p], band.out[p], recipe_.colors[p]}, recipe_.sampling, tile, place);
+            samplers_[first]({band.in[p], band.out[p], recipe_.colors[p]}, recipe_.sampling, tile, place,
+                             p == first && &tile != &room);
           }
         }
       }
@@ -69,8 +75,7 @@ class HostSampler final : public HostKernel {
   }
 
   Recipe recipe_;
-  std::array<void (*)(const Plane&, const Sampling&, const TilePositions&, const Rect&), kMaxPlanes>
-      samplers_{};
+  std::array<decltype(&sample_tile<PixelKind<std::uint8_t, 1>, 1>), kMaxPlanes> samplers_{};
 };
 
 Planned make_sampler(const Recipe& recipe, const Executor& executor) {

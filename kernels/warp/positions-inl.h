@@ -31,12 +31,13 @@ inline void affine_coordinates(const AffineAxis& axis, int left, int top,
 inline void project(const TileProjection& shared_projection, TilePositions& tile) {
   const TileProjection p = shared_projection;
   const auto set = [](float value) HIPCV_INLINE { return hn::Set(kF32, value); };
+  constexpr auto kLane = [](int i) { return i; };
   const F32 zero = hn::Zero(kF32);
   const F32 longest = set(TileProjection::kLongestReach);
   for (int y = 0; y < kTileHeight; ++y) {
     const auto j = static_cast<float>(y - p.row);
     for (int x = 0; x < kTileWidth; x += kLanes<int>) {
-      const F32 i = hn::Iota(kF32, 0) + set(static_cast<float>(x - p.column));
+      const F32 i = table<float, kLane>() + set(static_cast<float>(x - p.column));
       const F32 scale = set(1) / (set(p.g) * i + set(p.h * j + 1));
       const auto reach = [&](const TileProjection::Axis& axis) HIPCV_INLINE {
         return (set(axis.a) * i + set(axis.b * j)) * scale + set(axis.rest);

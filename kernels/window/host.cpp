@@ -71,8 +71,13 @@ void write_line(const Runs& runs, const View& from, int y, std::uint32_t color, 
 template <class Pixel>
 void make_rows(const PlaneWork& work, const View& from, const View& to, Rows rows, std::uint8_t* scratch) {
   const bool mixes_columns = work.runs[0] != work.runs[1];
+  const Axis axis = work.plane.rows;
   for (int y = rows.begin; y < rows.end; ++y) {
-    const std::array sources{work.plane.rows.source(y, 0), work.plane.rows.source(y, 1)};
+    const bool is_inner = axis.field_shift == 0 && y >= axis.inner_begin() && y < axis.inner_end();
+    const auto source = [&](int pixel) {
+      return is_inner ? y + axis.inner_offset(pixel) : axis.source(y, pixel);
+    };
+    const std::array sources{source(0), source(1)};
     const bool mixes_rows = sources[0] != sources[1];
     if (!mixes_rows && !mixes_columns) {
       write_line<Pixel::kBytes>(work.runs[0], from, sources[0], work.plane.color, to.row(y));

@@ -223,13 +223,16 @@ GST_START_TEST(geometry_mistakes_are_named) {
            {"hipcvremap map=a calibration=b", "both set"},
            {"hipcvremap alpha=-0.5", "alpha is -0.5"},
            {"hipcvremap map=no-such.npy", "map no-such.npy: the file does not exist"},
-           {"capssetter caps=video/x-raw,interlace-mode=interleaved ! hipcvrotate angle=1",
-            "must be progressive"},
+
        }) {
     note(line);
     const std::string source = "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,width=64,height=48";
     EXPECT(is_one_with(launch(source + " ! " + line + " ! fakesink").errors, words));
   }
+  const Rig fields("hipcvrotate angle=1", "");
+  fields.set_input(kGray + ",interlace-mode=interleaved");
+  EXPECT(
+      is_one_with(fields.take_complaints().errors, "interlace-mode is interleaved, but must be progressive"));
 }
 GST_END_TEST
 
