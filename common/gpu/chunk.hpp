@@ -66,7 +66,21 @@ struct Chunk {
         return __byte_perm(from.words[index(i) / 4], from.words[index(i + 1) / 4],
                            index(i) % 4 + (4 + index(i + 1) % 4) * 16);
       };
-      chunk.words[w] = __byte_perm(pair(4 * w), pair(4 * w + 2), 0x5410);
+      // One permute will do if the bytes lie in at most two words.
+      const int first = index(4 * w) / 4;
+      int second = first;
+      int selectors = 0;
+      bool fits = true;
+      HIPCV_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        const int word = index(4 * w + i) / 4;
+        if (second == first) second = word;
+        fits = fits && (word == first || word == second);
+        selectors |= (index(4 * w + i) % 4 + (word == first ? 0 : 4)) << 4 * i;
+      }
+      chunk.words[w] = selectors == 0x3210 ? from.words[first]
+                       : fits              ? __byte_perm(from.words[first], from.words[second], selectors)
+                                           : __byte_perm(pair(4 * w), pair(4 * w + 2), 0x5410);
     }
     return chunk;
   }
@@ -166,6 +180,21 @@ HIPCV_DEVICE auto interleave(const std::array<Chunk<Bytes>, Channels>& channels)
   HIPCV_UNROLL
   for (int w = 0; w < joined.kWords; ++w) joined.words[w] = channels[w / (Bytes / 4)].words[w % (Bytes / 4)];
   return decltype(joined)::shuffle(joined, [](int i) { return i % kChannels * Bytes + i / kChannels; });
+}
+
+/// `sum`, plus bytes `2 * Pair` and `2 * Pair + 1` of a word times the two halves of `weights`.
+/// The bytes and halves are signed if `Word` is.
+template <int Pair, class Word>
+HIPCV_DEVICE Word add_pair_products(Word sum, Word bytes, Word weights) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
+  return Pair == 0 ? __dp2a_lo(weights, bytes, sum) : __dp2a_hi(weights, bytes, sum);
+#else
+  const auto field = [](Word word, int first_bit, int bits) {
+    return static_cast<Word>(static_cast<std::uint32_t>(word) << (32 - first_bit - bits)) >> (32 - bits);
+  };
+  return sum + field(bytes, 16 * Pair, 8) * field(weights, 0, 16) +
+         field(bytes, 16 * Pair + 8, 8) * field(weights, 16, 16);
+#endif
 }
 
 /// The mean of each pair of bytes. Halves round up.

@@ -1,5 +1,4 @@
-// A block makes a tile. Neighbouring threads sample neighbouring pixels, so that their loads share cache
-// lines, and then trade them through shared memory, so that each writes whole words.
+// A block makes a tile, and a thread a few pixels of one column, so that neighbours' loads share cache lines.
 #include <memory>
 
 #include "kernels/warp/sample.hpp"
@@ -7,22 +6,9 @@
 namespace hipcv::warp {
 namespace {
 
-#ifndef PX
-#define PX 4
-#endif
-#ifndef PATCH
-#define PATCH 16
-#endif
-constexpr int kPixels = PX;  ///< Of a thread
-constexpr int kThreads = kTileWidth * kTileHeight / kPixels;
-
-/// Threads take the tile in patches this wide and kRowStep high, which at any angle cover few rows of the
-/// input.
-constexpr int kPatchWidth = PATCH;
+constexpr int kPixels = 4;  ///< Of a thread, kRowStep rows apart
 constexpr int kRowStep = kTileHeight / kPixels;
-
-/// Padded, so that the rows of a patch lie in different banks.
-constexpr int kSharedRowWords = kTileWidth + kPatchWidth % 32;
+constexpr int kThreads = kTileWidth * kRowStep;
 
 struct Arguments {
   std::array<Plane, kMaxPlanes> planes;  ///< Of one shape, each in its layer of the grid
@@ -40,9 +26,9 @@ HIPCV_DEVICE std::array<Position, kPixels> positions_at(const Positions& positio
   if (positions.kind == Positions::Kind::affine) {
     HIPCV_UNROLL
     for (int i = 0; i < kPixels; ++i) {
-      const int y = top + first_row + i * kRowStep;
-      found[i] = {static_cast<int>(positions.x.column_term(left + column) + positions.x.row_term(y)),
-                  static_cast<int>(positions.y.column_term(left + column) + positions.y.row_term(y))};
+      const int row = first_row + i * kRowStep;
+      found[i] = {positions.x.anchor(left, top) + positions.x.reach(column, row),
+                  positions.y.anchor(left, top) + positions.y.reach(column, row)};
     }
   } else if (positions.kind == Positions::Kind::mapped) {
     const TilePositions& tile =
@@ -60,56 +46,76 @@ HIPCV_DEVICE std::array<Position, kPixels> positions_at(const Positions& positio
   return found;
 }
 
+using Pixels = std::array<std::uint32_t, kPixels>;
+
+/// Threads trade pixels through shared memory, so that each has four in a row and can write whole words.
 template <int Size>
-HIPCV_DEVICE void write_tile(const std::uint32_t* tile, const View& to) {
-  constexpr int kAcross = kTileWidth / 4;
+HIPCV_DEVICE void write_in_fours(const Pixels& pixels, const View& to) {
+  HIP_DYNAMIC_SHARED(uint4, shared)
+  const int thread = gpu::thread_y() * kTileWidth + gpu::thread_x();
   HIPCV_UNROLL
-  for (int round = 0; round < kPixels / 4; ++round) {
-    const int column = gpu::thread_x() % kAcross * 4;
-    const int row = gpu::thread_x() / kAcross + round * (kThreads / kAcross);
-    const int x = gpu::block_x() * kTileWidth + column;
-    const int y = gpu::block_y() * kTileHeight + row;
-    if (x >= to.width || y >= to.height) continue;
-    const auto four = gpu::Chunk<16>::load_aligned(
-        reinterpret_cast<const std::uint8_t*>(tile + row * kSharedRowWords + column));
-    gpu::Chunk<4 * Size>::shuffle(four, [](int i) {
-      return i / Size * 4 + i % Size;
-    }).store(to.row(y) + x * Size, (to.width - x) * Size);
+  for (int i = 0; i < kPixels; ++i) {
+    reinterpret_cast<std::uint32_t*>(shared)[i * kThreads + thread] = pixels[i];
+  }
+  __syncthreads();
+  static_assert(kPixels == 4);
+  const int x = gpu::block_x() * kTileWidth + static_cast<int>(4U * thread % kTileWidth);
+  const int y = gpu::block_y() * kTileHeight + static_cast<int>(4U * thread / kTileWidth);
+  if (x >= to.width || y >= to.height) return;
+  const auto words = gpu::Chunk<16>::load_aligned(reinterpret_cast<const std::uint8_t*>(shared + thread));
+  gpu::Chunk<4 * Size>::shuffle(words, [](int i) {
+    return i / Size * 4 + i % Size;
+  }).store(to.row(y) + x * Size, (to.width - x) * Size);
+}
+
+/// For pixels that are each one aligned store.
+template <int Size>
+HIPCV_DEVICE void write_singly(const Pixels& pixels, const View& to) {
+  using Stored = std::conditional_t<Size == 1, std::uint8_t,
+                                    std::conditional_t<Size == 2, std::uint16_t, std::uint32_t>>;
+  const int x = gpu::block_x() * kTileWidth + gpu::thread_x();
+  const int top = gpu::block_y() * kTileHeight + gpu::thread_y();
+  if (x >= to.width) return;
+  std::uint8_t* next = to.row(top) + x * Size;
+  HIPCV_UNROLL
+  for (int i = 0; i < kPixels; ++i, next += kRowStep * to.row_stride) {
+    if (top + i * kRowStep < to.height) *reinterpret_cast<Stored*>(next) = static_cast<Stored>(pixels[i]);
   }
 }
 
 template <class Pixel, int Taps>
 __global__ void __launch_bounds__(kThreads) sample_tile(const Arguments arguments) {
-  HIP_DYNAMIC_SHARED(uint4, shared)
-  auto* tile = reinterpret_cast<std::uint32_t*>(shared);
-  const Plane& plane = arguments.planes[gpu::layer()];
-  const PixelSampler<Pixel, Taps> sampler(plane, arguments.sampling, arguments.inner[gpu::layer()]);
-  const int column = gpu::thread_x() % kPatchWidth + gpu::thread_x() / (kPatchWidth * kRowStep) * kPatchWidth;
-  const int row = gpu::thread_x() / kPatchWidth % kRowStep;
-  std::array<Position, kPixels> positions = positions_at(arguments.positions, column, row);
-  std::uint32_t* first = tile + row * kSharedRowWords + column;
+  const int layer = Pixel::kChannels == 1 ? gpu::layer() : 0;  // No format has two planes of several channels
+  const Plane& plane = arguments.planes[layer];
+  const PixelSampler<Pixel, Taps> sampler(plane, arguments.sampling, arguments.inner[layer]);
+  std::array<Position, kPixels> positions =
+      positions_at(arguments.positions, gpu::thread_x(), gpu::thread_y());
 
   bool all_inner = true;
   HIPCV_UNROLL
   for (int i = 0; i < kPixels; ++i) all_inner &= sampler.is_inner(positions[i]);
+  Pixels pixels{};
   if (all_inner) {
-    std::array<std::uint32_t, kPixels> pixels;
     HIPCV_UNROLL
     for (int i = 0; i < kPixels; ++i) pixels[i] = sampler.inner(positions[i]);
-    HIPCV_UNROLL
-    for (int i = 0; i < kPixels; ++i) first[i * kRowStep * kSharedRowWords] = pixels[i];
   } else {
     HIPCV_KEEP_LOOP
     for (int i = 0; i < kPixels; ++i) {
-      first[i * kRowStep * kSharedRowWords] = sampler.anywhere(positions[0]);
+      const std::uint32_t pixel = sampler.anywhere(positions[0]);
       HIPCV_UNROLL
-      for (int next = 1; next < kPixels; ++next) {
-        positions[next - 1] = positions[next];  // Indexing would leave registers
+      for (int next = 1; next < kPixels; ++next) {  // To index by i would take them out of registers
+        positions[next - 1] = positions[next];
+        pixels[next - 1] = pixels[next];
       }
+      pixels.back() = pixel;
     }
   }
-  __syncthreads();
-  write_tile<Pixel::kBytes>(tile, plane.to);
+  const auto skew = reinterpret_cast<std::uintptr_t>(plane.to.data) | plane.to.row_stride;
+  if (Pixel::kBytes != 3 && skew % Pixel::kBytes == 0) {
+    write_singly<Pixel::kBytes>(pixels, plane.to);
+  } else {
+    write_in_fours<Pixel::kBytes>(pixels, plane.to);
+  }
 }
 
 template <class Pixel, int Taps>
@@ -120,9 +126,9 @@ Status launch(gpu::Stream& stream, Arguments& arguments, int planes) {
   const View& to = arguments.planes[0].to;
   const gpu::Launch shape{{to.width, to.height},
                           {kTileWidth, kTileHeight},
-                          {kThreads, 1},
+                          {kTileWidth, kRowStep},
                           planes,
-                          kTileHeight * kSharedRowWords * 4};
+                          kTileHeight * kTileWidth * 4};
   return gpu::launch(stream, sample_tile<Pixel, Taps>, shape, arguments);
 }
 

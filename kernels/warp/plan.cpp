@@ -7,8 +7,12 @@
 namespace hipcv::warp {
 namespace {
 
-/// Whether every tile of a plane looks within kFarthest, as it does for any map that is of use.
+/// Whether every tile of a plane looks within kFarthest, in short steps, as it does for any map that is of
+/// use.
 bool stays_near(const Matrix3& affine, const View& plane) {
+  for (const int i : {0, 1, 3, 4}) {
+    if (!(std::abs(affine.m[i] / affine.m[8]) <= AffineAxis::kLongestStep)) return false;
+  }
   for (const double y : {0, round_up(plane.height, kTileHeight)}) {
     for (const double x : {0, round_up(plane.width, kTileWidth)}) {
       const Point corner = affine({x, y});
@@ -22,10 +26,15 @@ Positions positions_of(const Matrix3& map, const View& plane) {
   if (!map.is_affine() || !stays_near(map, plane)) {
     return {.kind = Positions::Kind::projective, .projection = map};
   }
-  const auto fixed = [&](int i) {
-    return std::llround(std::ldexp(map.m[i] / map.m[8], kFractionBits + AffineAxis::kExtraBits));
+  const auto axis = [&](int first) {
+    const auto fixed = [&](int i, int bits) {
+      return std::llround(std::ldexp(map.m[first + i] / map.m[8], kFractionBits + bits));
+    };
+    return AffineAxis{fixed(0, AffineAxis::kAnchorBits), fixed(1, AffineAxis::kAnchorBits),
+                      fixed(2, AffineAxis::kAnchorBits), static_cast<int>(fixed(0, AffineAxis::kStepBits)),
+                      static_cast<int>(fixed(1, AffineAxis::kStepBits))};
   };
-  return {.x = {fixed(0), fixed(1), fixed(2)}, .y = {fixed(3), fixed(4), fixed(5)}};
+  return {.x = axis(0), .y = axis(3)};
 }
 
 Result<Recipe> recipe_of(const Params& params, const Layout& in, const Layout& out) {

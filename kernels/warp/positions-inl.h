@@ -15,15 +15,19 @@ namespace hipcv::warp::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
+inline constexpr auto kLaneNumber = [](int i) { return i; };
+
 inline void affine_coordinates(const AffineAxis& axis, int left, int top,
                                std::array<int, kTileWidth> TilePositions::Row::* coordinates,
                                TilePositions& tile) {
-  alignas(kVectorBytes) std::array<std::uint32_t, kTileWidth> columns;
-  for (int i = 0; i < kTileWidth; ++i) columns[i] = axis.column_term(left + i);
-  for (int y = top; TilePositions::Row & row : tile.rows) {
-    const I32 term = hn::Set(kI32, static_cast<int>(axis.row_term(y++)));
-    for (int i = 0; i < kTileWidth; i += kLanes<int>) {
-      store(load(kI32, &columns[i]) + term, &(row.*coordinates)[i]);
+  const I32 anchor = hn::Set(kI32, axis.anchor(left, top));
+  const I32 row_step = hn::Set(kI32, axis.row_step);
+  for (int x = 0; x < kTileWidth; x += kLanes<int>) {
+    const I32 columns = table<int, kLaneNumber>() + hn::Set(kI32, x);
+    I32 reach = columns * hn::Set(kI32, axis.column_step) + hn::Set(kI32, 1 << (AffineAxis::kStepBits - 1));
+    for (TilePositions::Row& row : tile.rows) {
+      store(anchor + hn::ShiftRight<AffineAxis::kStepBits>(reach), &(row.*coordinates)[x]);
+      reach = reach + row_step;
     }
   }
 }
@@ -31,13 +35,12 @@ inline void affine_coordinates(const AffineAxis& axis, int left, int top,
 inline void project(const TileProjection& shared_projection, TilePositions& tile) {
   const TileProjection p = shared_projection;
   const auto set = [](float value) HIPCV_INLINE { return hn::Set(kF32, value); };
-  constexpr auto kLane = [](int i) { return i; };
   const F32 zero = hn::Zero(kF32);
   const F32 longest = set(TileProjection::kLongestReach);
   for (int y = 0; y < kTileHeight; ++y) {
     const auto j = static_cast<float>(y - p.row);
     for (int x = 0; x < kTileWidth; x += kLanes<int>) {
-      const F32 i = table<float, kLane>() + set(static_cast<float>(x - p.column));
+      const F32 i = table<float, kLaneNumber>() + set(static_cast<float>(x - p.column));
       const F32 scale = set(1) / (set(p.g) * i + set(p.h * j + 1));
       const auto reach = [&](const TileProjection::Axis& axis) HIPCV_INLINE {
         return (set(axis.a) * i + set(axis.b * j)) * scale + set(axis.rest);

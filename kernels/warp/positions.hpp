@@ -34,21 +34,24 @@ struct TilePositions {
   std::array<Row, kTileHeight> rows;
 };
 
-/// One coordinate of an affine map: a term for the column plus a term for the row, which may each wrap round.
+/// One coordinate of an affine map. For i columns and j rows into a tile, it is `anchor + reach(i, j)`.
 struct AffineAxis {
-  static constexpr int kExtraBits = 18;
+  static constexpr int kAnchorBits = 18;  ///< Finer than a position, as are the next
+  static constexpr int kStepBits = 6;
+  /// The most that a step of one sample may move, in pixels, or a reach could overflow.
+  static constexpr int kLongestStep = (1 << (31 - kFractionBits - kStepBits)) / (kTileWidth + kTileHeight);
 
   std::int64_t per_column = 0;
   std::int64_t per_row = 0;
   std::int64_t origin = 0;
+  int column_step = 0;
+  int row_step = 0;
 
-  constexpr std::uint32_t column_term(int x) const { return rounded(per_column * x); }
-  constexpr std::uint32_t row_term(int y) const { return rounded(per_row * y + origin); }
-
- private:
-  static constexpr std::uint32_t rounded(std::int64_t value) {
-    return static_cast<std::uint32_t>((value + (1 << (kExtraBits - 1))) >> kExtraBits);
+  constexpr int anchor(int left, int top) const {
+    return static_cast<int>((per_column * left + per_row * top + origin + (1 << (kAnchorBits - 1))) >>
+                            kAnchorBits);
   }
+  constexpr int reach(int i, int j) const { return round_shift(column_step * i + row_step * j, kStepBits); }
 };
 
 /// Any map, over one tile. A float cannot hold a position in a wide frame, but can hold its distance from an

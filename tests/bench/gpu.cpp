@@ -64,7 +64,12 @@ class Rotation {
     work(dense_frame(in_, inputs_[last_].get()), dense_frame(out_, outputs_[last_].get()));
   }
 
-  Bytes last_output() const {
+  /// What the work makes of an output that starts as `before`.
+  Bytes output_of(const DeviceWork& work, const Bytes& before) {
+    if (!before.empty()) {
+      require(stream_.upload(outputs_[(last_ + 1) % kBuffers].get(), before.data(), before.size()));
+    }
+    run(work);
     Bytes bytes(dense_bytes(out_));
     require(stream_.download(bytes.data(), outputs_[last_].get(), bytes.size()));
     require(stream_.finish());
@@ -85,11 +90,12 @@ struct Work {
   Layout in;
   Layout out;
   std::variant<std::monostate, NppOperation, NppGeometry> peer;
+  bool reads_part = false;  ///< Only as much as it writes
 };
 
 /// NPP has nothing for NV12's chroma.
 Work with_npp(const Planner& plan, const Layout& in, const Layout& out, const NppGeometry& peer) {
-  Work work{plan, in, out, peer};
+  Work work{plan, in, out, peer, out.width < in.width};
   if (in.format == Format::nv12) work.peer = {};
   return work;
 }
@@ -130,15 +136,19 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
   const Layout full_hd = layout_of(Format::nv12, kFootageWidth, kFootageHeight);
   const Bytes input = on_host(resizing(resample::Interpolation::cubic), full_hd, footage, work.in);
   const auto buffers = std::make_shared<Rotation>(stream, work.in, input, work.out);
+  const Bytes black = work.out.tensor_type
+                          ? Bytes()
+                          : on_host(std::bind_front(window::plan, window::Params{{}, kMaxFrameSide}),
+                                    work.out, Bytes(dense_bytes(work.out)), work.out);
   const auto runner = [&](const char* name, const DeviceWork& queue) {
-    return Runner{name, [=] { buffers->run(queue); },
-                  [=, type = work.out.sample_type()] { return levels_of(buffers->last_output(), type); }};
+    return Runner{
+        name, [=] { buffers->run(queue); },
+        [=, type = work.out.sample_type()] { return levels_of(buffers->output_of(queue, black), type); }};
   };
   const std::shared_ptr<Kernel> kernel = require(work.plan(work.in, work.out, {.stream = &stream}));
-  const std::size_t copied = (dense_bytes(work.in) + dense_bytes(work.out)) / 2;
-  Race race{runner("ours", [=](const Frame& in, const Frame& out) { require(kernel->run(in, out)); }),
-            {},
-            runner("copy", [=, &stream](const Frame& in, const Frame& out) {
+  const std::size_t copied = (dense_bytes(work.reads_part ? work.out : work.in) + dense_bytes(work.out)) / 2;
+  const DeviceWork ours = [=](const Frame& in, const Frame& out) { require(kernel->run(in, out)); };
+  Race race{runner("ours", ours), {}, runner("copy", [=, &stream](const Frame& in, const Frame& out) {
               require(stream.copy(out[0].data, in[0].data, copied));
             })};
   if (const auto* operation = std::get_if<NppOperation>(&work.peer);
@@ -150,8 +160,7 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
     race.peers.push_back(runner("NPP", npp_geometry(*geometry, work.out, stream)));
   }
 
-  race.ours.run();
-  if (buffers->last_output() != on_host(work.plan, work.in, input, work.out)) {
+  if (buffers->output_of(ours, black) != on_host(work.plan, work.in, input, work.out)) {
     throw std::runtime_error("the GPU's bytes are not the host's");
   }
   return race;
