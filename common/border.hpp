@@ -21,6 +21,17 @@ struct Surroundings {
   Argb border_color = kOpaqueBlack;
 };
 
+/// For a filter's parameters to derive from.
+struct FilterSurroundings : Surroundings {
+  constexpr FilterSurroundings() : Surroundings{Border::replicate} {}
+};
+
+struct BorderedPlane {
+  View view;
+  Border border{};
+  std::uint32_t color = 0;  ///< From plane_pixel()
+};
+
 /// What border_index() gives where the border colour stands in for a sample.
 inline constexpr int kUseBorderColor = -1;
 

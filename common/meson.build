@@ -1,10 +1,11 @@
 host_sources += files(
+  'bands.cpp',
   'color.cpp',
   'frame.cpp',
   'geometry.cpp',
   'gpu/mirror.cpp',
-  'host_kernel.cpp',
   'motion.cpp',
+  'padded_rows.cpp',
   'simd/target.cpp',
   'thread_pool.cpp',
 )

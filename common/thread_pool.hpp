@@ -20,24 +20,26 @@ int available_cores();
 /// It never waits for a worker to become free, so a busy pool only means less help.
 void run_in_parallel(ParallelWork& work, int pieces, int threads);
 
-/// Calls `body(i)` for each i below `count`, on all idle cores. It is for building tables, and `body` must
-/// not throw.
+/// The same for `body(piece, seat)`, which must not throw.
 template <class Body>
-void for_each_in_parallel(int count, const Body& body) {
-  static constexpr int kPieces = 64;
+void run_pieces(int pieces, int threads, const Body& body) {
   struct Work final : ParallelWork {
     const Body& body;
-    long count;
 
-    Work(const Body& body, int count) : body(body), count(count) {}
+    explicit Work(const Body& body) : body(body) {}
+    void run_piece(int piece, int seat) noexcept override { body(piece, seat); }
+  } work(body);
+  run_in_parallel(work, pieces, threads);
+}
 
-    void run_piece(int piece, int /*seat*/) noexcept override {
-      for (long i = count * piece / kPieces; i < count * (piece + 1) / kPieces; ++i) {
-        body(static_cast<int>(i));
-      }
-    }
-  } work(body, count);
-  run_in_parallel(work, kPieces, available_cores());
+/// Calls `body(i)` for each i below `count`, on all idle cores. It is for building tables.
+template <class Body>
+void for_each_in_parallel(int count, const Body& body) {
+  constexpr int kPieces = 64;
+  const auto first_of = [&](int piece) { return static_cast<int>(1LL * count * piece / kPieces); };
+  run_pieces(kPieces, available_cores(), [&](int piece, int /*seat*/) {
+    for (int i = first_of(piece); i < first_of(piece + 1); ++i) body(i);
+  });
 }
 
 }  // namespace hipcv

@@ -19,6 +19,7 @@ elements = files(
 
 base = files(
   'base/annotator.cpp',
+  'base/area_operator.cpp',
   'base/borrow.cpp',
   'base/caps.cpp',
   'base/element.cpp',

@@ -3,6 +3,7 @@ calibration_reader = yaml.found() ? ['calibration.cpp', 'document.cpp'] : ['cali
 
 # A folder's plan.cpp, host.cpp and device.hip are found by name. Other files are listed.
 operators = {
+  'areas': ['planewise.cpp'],
   'boxes': [],
   'convert': [],
   'flip': [],

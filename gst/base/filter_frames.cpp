@@ -21,7 +21,7 @@ bool Filter::propose_allocation(GstQuery* downstream, GstQuery* query) {
   const std::shared_ptr<const Operator> current = op();
   const Result<DeviceRunner*> runner = runner_for(*current, nullptr);
   gpu::Device* device = runner && *runner != nullptr ? &(*runner)->stream().device() : nullptr;
-  return propose_pool(query, device, current->works_in_place() ? downstream : nullptr);
+  return propose_pool(query, device, current->may_pass_buffers_on() ? downstream : nullptr);
 }
 
 bool Filter::decide_allocation(GstQuery* query) {
@@ -107,12 +107,12 @@ GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
   if (!succeeded(choose_variant(input), Fault::resource)) return GST_FLOW_ERROR;
   if (variant_ == nullptr) return may_forward(input) ? forward() : copy_to_default_layout(input, output);
 
-  const bool changes = plan_->op().begin_frame(*variant_->kernel, input, [this](const std::string& message) {
+  const Effect effect = plan_->op().begin_frame(*variant_->kernel, input, [this](const std::string& message) {
     if (warnings_.insert(message).second) post_warning(message);
   });
-  if (plan_->op().works_in_place() && may_forward(input)) {
-    if (!changes) variant_ = nullptr;
-    if (!changes || (owns_pixels(input) && (runner_ == nullptr || runner_->can_reach(input)))) {
+  if (effect != Effect::new_frame && may_forward(input)) {
+    if (effect == Effect::none) variant_ = nullptr;
+    if (effect == Effect::none || (owns_pixels(input) && (runner_ == nullptr || runner_->can_reach(input)))) {
       return forward();
     }
   }
@@ -127,7 +127,8 @@ GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
 GstFlowReturn Filter::transform(GstBuffer* input, GstBuffer* output) {
   if (variant_ == nullptr) return GST_FLOW_OK;
   GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
-  const Job job{variant_->kernel.get(), variant_->copier.get(), input, output, plan_->in(), plan_->out()};
+  const Job job{variant_->kernel.get(),           input, output, plan_->in(), plan_->out(),
+                plan_->op().may_pass_buffers_on()};
   return succeeded(runner_ != nullptr ? runner_->run(job) : run_on_host(job), Fault::resource)
              ? GST_FLOW_OK
              : GST_FLOW_ERROR;

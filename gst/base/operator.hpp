@@ -18,6 +18,13 @@ class Filter;
 
 enum class Backend : std::uint8_t { automatic, host, hip };
 
+/// What a kernel needs for one frame. In each case it must also be able to fill a separate output.
+enum class Effect : std::uint8_t {
+  none,      ///< It would change nothing
+  in_place,  ///< It can take one frame as both input and output
+  new_frame,
+};
+
 /// Posts a warning, unless the same one has been posted in this stream.
 using Warn = std::function<void(const std::string& message)>;
 
@@ -60,15 +67,14 @@ class Operator : public Settings {
   /// In place of geometry(), where no matrix can say it.
   virtual std::shared_ptr<const PixelMap> pixel_map() const { return nullptr; }
 
-  /// Whether the kernel takes one frame as both input and output.
-  virtual bool works_in_place() const { return false; }
+  /// Whether begin_frame() ever lets an input buffer go downstream.
+  virtual bool may_pass_buffers_on() const { return false; }
 
   virtual Planned plan(const Layout& in, const Layout& out, const Executor& executor) const = 0;
 
   /// Gives a kernel from plan() whatever it needs from this frame's metas.
-  /// An operator that works in place returns false if it would change nothing.
-  virtual bool begin_frame(Kernel& /*kernel*/, GstBuffer* /*input*/, const Warn& /*warn*/) const {
-    return true;
+  virtual Effect begin_frame(Kernel& /*kernel*/, GstBuffer* /*input*/, const Warn& /*warn*/) const {
+    return Effect::new_frame;
   }
 
   /// Sees each event on its way downstream, and returns it or its replacement. It is called on the latest

@@ -1,7 +1,5 @@
 #include "gst/base/plan.hpp"
 
-#include "kernels/flip/flip.hpp"
-
 namespace hipcv::gst {
 namespace {
 
@@ -59,9 +57,7 @@ Result<Plan::Variant*> Plan::variant(gpu::Stream* stream, bool interlaced) {
   const Layout in = with_fields(in_.layout, interlaced);
   Planned kernel = op_->plan(in, with_fields(out_.layout, interlaced), executor);
   HIPCV_TRY(kernel);
-  Planned copier = op_->works_in_place() ? flip::plan({}, in, in, executor) : nullptr;
-  HIPCV_TRY(copier);
-  variants_.push_back({stream, interlaced, std::move(*kernel), std::move(*copier)});
+  variants_.push_back({stream, interlaced, std::move(*kernel)});
   return &variants_.back();
 }
 

@@ -18,7 +18,6 @@ class Plan {
     gpu::Stream* stream;
     bool interlaced;
     std::unique_ptr<Kernel> kernel;
-    std::unique_ptr<Kernel> copier;  ///< Only for an operator that works in place
   };
 
   /// Plans the variant for `stream` (null for the host) at once, so that whatever is wrong shows now.

@@ -8,12 +8,6 @@ namespace {
 /// Staged rows start on this, which gives every kernel its widest loads.
 constexpr int kStagingAlignment = 64;
 
-Status run_kernels(const Job& job, const Frame& in, const Frame& out) {
-  if (job.copier == nullptr) return job.kernel->run(in, out);
-  if (job.input != job.output) HIPCV_TRY(job.copier->run(in, out));
-  return job.kernel->run(out, out);
-}
-
 }  // namespace
 
 Status run_on_host(const Job& job) {
@@ -21,8 +15,8 @@ Status run_on_host(const Job& job) {
   HostFrame in;
   HostFrame out;
   if (!in_place) HIPCV_TRY(in.map(job.input, job.in, GST_MAP_READ));
-  HIPCV_TRY(out.map(job.output, job.out, job.copier != nullptr ? GST_MAP_READWRITE : GST_MAP_WRITE));
-  return run_kernels(job, in_place ? *out : *in, *out);
+  HIPCV_TRY(out.map(job.output, job.out, job.reads_output ? GST_MAP_READWRITE : GST_MAP_WRITE));
+  return job.kernel->run(in_place ? *out : *in, *out);
 }
 
 bool DeviceRunner::can_reach(GstBuffer* buffer) const {
@@ -79,7 +73,7 @@ Status DeviceRunner::run(const Job& job) {
   const Result<Frame> out = in_place ? in : begin_access(*target, job.out, gpu::Access::replace);
   HIPCV_TRY(out);
 
-  Status status = run_kernels(job, *in, *out);  // Even if it fails, some of its work may be queued
+  Status status = job.kernel->run(*in, *out);  // Even if it fails, some of its work may be queued
   HIPCV_TRY(source->bytes.mirror->end_device_access(*stream_));
   if (!in_place) HIPCV_TRY(target->bytes.mirror->end_device_access(*stream_));
   return status;

@@ -13,11 +13,12 @@ namespace hipcv::gst {
 
 struct Job {
   Kernel* kernel;
-  Kernel* copier;  ///< For a kernel that works in place: fills `output` first, unless that is `input`
+
   GstBuffer* input;
   GstBuffer* output;
   const Port& in;
   const Port& out;
+  bool reads_output;  ///< As a kernel that can work in place may
 };
 
 Status run_on_host(const Job& job);

@@ -55,7 +55,7 @@ struct Boxes final : Operator {
     return doubt_about_drawing({{"color", outline}, {"fill-color", fill}});
   }
   FormatList formats() const override { return boxes::kFormats; }
-  bool works_in_place() const override { return true; }
+  bool may_pass_buffers_on() const override { return true; }
 
   Planned plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
     auto painter = boxes::plan(in, executor);
@@ -72,14 +72,14 @@ struct Boxes final : Operator {
             std::min(drawn_with(draw, "thickness", thickness), kMaxFrameSide)};
   }
 
-  bool begin_frame(Kernel& kernel, GstBuffer* input, const Warn& warn) const override {
+  Effect begin_frame(Kernel& kernel, GstBuffer* input, const Warn& warn) const override {
     std::vector<boxes::Box> list;
     for_each_region(input, [&](const Region& region) {
       if (!selects(roi_label, region) || region.confidence() < min_confidence) return;
       if (list.size() < kMaxRegions) return list.push_back(box_of(region));
       warn(fail("a frame has more than ", kMaxRegions, " regions, and the rest are not drawn").message);
     });
-    return static_cast<boxes::Painter&>(kernel).set_boxes(list);
+    return static_cast<boxes::Painter&>(kernel).set_boxes(list) ? Effect::in_place : Effect::none;
   }
 };
 

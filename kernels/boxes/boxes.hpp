@@ -34,14 +34,15 @@ class Painter final : public Kernel {
   /// Sets what run() draws from now on. False if none of it would show.
   bool set_boxes(std::span<const Box> boxes);
 
-  /// Draws on `out`, which must be `in`.
-  Status run(const Frame& in, const Frame& out) override { return kernel_->run(in, out); }
+  /// Draws on `out`, which is first made a copy of `in` unless it is `in`.
+  Status run(const Frame& in, const Frame& out) override;
 
  private:
   void add(const Rect& outer, const Rect& hole, Argb color);
 
   Layout layout_;
   std::vector<Shape> shapes_;
+  std::unique_ptr<Kernel> copier_;
   std::unique_ptr<Kernel> kernel_;
 };
 

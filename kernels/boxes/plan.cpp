@@ -1,5 +1,7 @@
 #include "kernels/boxes/boxes.hpp"
 
+#include "kernels/areas/areas.hpp"
+
 namespace hipcv::boxes {
 namespace {
 
@@ -11,6 +13,7 @@ Rect grown(const Rect& rect, int by) {
 
 Painter::Painter(const Layout& layout, const Executor& executor)
     : layout_(layout),
+      copier_(areas::plan_copy(layout, executor)),
       kernel_(executor.stream != nullptr ? device_kernel(shapes_, layout, *executor.stream)
                                          : host_kernel(shapes_, layout, executor)) {}
 
@@ -24,6 +27,11 @@ bool Painter::set_boxes(std::span<const Box> boxes) {
     add(outer, grown(outer, -box.thickness), box.color);
   }
   return !shapes_.empty();
+}
+
+Status Painter::run(const Frame& in, const Frame& out) {
+  HIPCV_TRY(copier_->run(in, out));
+  return kernel_->run(out, out);
 }
 
 void Painter::add(const Rect& outer, const Rect& hole, Argb color) {

@@ -50,7 +50,7 @@ struct NppGeometry {
   hipcv::warp::Mapping mapping{};
 };
 
-[[gnu::weak]] DeviceWork npp_geometry(const NppGeometry& geometry, const hipcv::Layout& to,
-                                      hipcv::gpu::Stream& stream);
+[[gnu::weak]] DeviceWork npp_geometry(const NppGeometry& geometry, const hipcv::Layout& from,
+                                      const hipcv::Layout& to, hipcv::gpu::Stream& stream);
 
 }  // namespace bench

@@ -1,6 +1,9 @@
 race = static_library('race', 'race.cpp', include_directories: root)
 
-executable('bench-host', 'element.cpp', 'host.cpp', 'host_geometry.cpp',
+executable('bench-host',
+  'element.cpp',
+  'host.cpp',
+  'host_geometry.cpp',
   link_with: race,
   dependencies: [
     host,
@@ -17,7 +20,7 @@ npp = []
 if gpu == 'nvidia'
   prefix = get_option('npp') != '' ? get_option('npp') : cuda
   found = true
-  foreach name : ['nppc', 'nppicc', 'nppidei', 'nppig']
+  foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppig', 'nppim', 'nppist', 'nppitc']
     npp += cpp.find_library(name, dirs: [prefix / 'lib64', prefix / 'lib'], required: get_option('npp') != '')
     found = found and npp[-1].found()
   endforeach
@@ -25,7 +28,16 @@ if gpu == 'nvidia'
   foreach folder : [cuda / 'include', prefix / 'include', prefix / 'targets/x86_64-linux/include']
     headers += '-idirafter' + folder
   endforeach
-  npp = found ? declare_dependency(sources: 'npp.cpp', compile_args: headers, dependencies: npp) : []
+  npp_sources = [
+    'npp.cpp',
+    'npp_geometry.cpp',
+  ]
+  npp = found ? declare_dependency(sources: npp_sources, compile_args: headers, dependencies: npp) : []
 endif
 
-executable('bench-gpu', 'gpu.cpp', link_with: race, dependencies: [host, device, npp])
+executable('bench-gpu',
+  'gpu.cpp',
+  'gpu_geometry.cpp',
+  link_with: race,
+  dependencies: [host, device, npp],
+)

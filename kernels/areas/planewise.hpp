@@ -1,0 +1,93 @@
+// Makes a frame's filter of filters for single planes, which then need know nothing of formats, fields or
+// rectangles.
+#pragma once
+
+#include <functional>
+
+#include "common/bands.hpp"
+#include "common/border.hpp"
+#include "kernels/areas/areas.hpp"
+
+namespace hipcv::areas {
+
+/// All that a plane's filter is planned for.
+struct PlaneSpec {
+  static constexpr int kNoChannel = -1;
+
+  View shape;                       ///< The largest that it will be given, with no data
+  Subsampling subsampling;          ///< A reach in pixels is shifted down by this
+  std::array<int, 4> components{};  ///< Which of the format's components each channel is
+  int kept_channel = kNoChannel;    ///< Alpha or padding, to be copied from input to output
+  int low_padding = 0;              ///< A sample's value is what is stored, shifted down by this
+  int max_value = 0;                ///< A stored value may be larger, and then must do no harm
+  int black = 0;                    ///< With `white`, the stream's range: 16 and 235 for 8-bit limited luma
+  int white = 0;
+  Border border{};
+  std::uint32_t border_pixel = 0;
+
+  BorderedPlane bordered(const View& plane) const { return {plane, border, border_pixel}; }
+  Size reach(int pixels) const { return {pixels >> subsampling.shift_x, pixels >> subsampling.shift_y}; }
+};
+
+class PlaneFilter {
+ public:
+  PlaneFilter() = default;
+  PlaneFilter(const PlaneFilter&) = delete;
+  PlaneFilter& operator=(const PlaneFilter&) = delete;
+  virtual ~PlaneFilter() = default;
+
+  /// The two have one size, from 1x1 to the planned shape. On a device it only queues work.
+  virtual Status run(const View& in, const View& out) = 0;
+};
+
+using PlannedPlane = Result<std::unique_ptr<PlaneFilter>>;
+
+/// A plane's filter on the host.
+class HostPlaneFilter : public PlaneFilter {
+ public:
+  Status run(const View& in, const View& out) final {
+    bands_.run(out.height, 1.0 * out.width * out.height / pixels_,
+               [&](Rows rows, std::uint8_t* scratch) { run_rows(in, out, rows, scratch); });
+    return {};
+  }
+
+ protected:
+  /// Call it once, while planning. `cost` is about how many times as long as a copy the filter takes.
+  void prepare_bands(const View& shape, int cost, std::size_t scratch_bytes, const Executor& executor) {
+    pixels_ = 1.0 * shape.width * shape.height;
+    bands_ = Bands({shape.height, 1, std::size_t{2} * cost * shape.row_bytes() * shape.height, scratch_bytes},
+                   executor.threads);
+  }
+
+ private:
+  /// Writes these rows of `out`, and no other byte. The result never depends on where bands start.
+  virtual void run_rows(const View& in, const View& out, Rows rows, std::uint8_t* scratch) const noexcept = 0;
+
+  double pixels_ = 1;
+  Bands bands_;
+};
+
+/// What a filter works on.
+enum class Scope : std::uint8_t {
+  everything,  ///< Smoothing: chroma and alpha too
+  brightness,  ///< R, G and B; or luma, and chroma is kept. Alpha is kept.
+  to_gray,     ///< The same, but chroma becomes neutral
+};
+
+struct Planewise {
+  Scope scope = Scope::everything;
+  bool mixes_rows = true;  ///< Then each field of an interlaced frame is a plane of its own
+  Surroundings surroundings{};
+};
+
+/// `plan_plane` is called for each plane in scope. It may return null, for a plane that would not change.
+PlannedFilter plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
+                             const std::function<PlannedPlane(const PlaneSpec&)>& plan_plane);
+
+// These copy a plane; or, given a `word`, fill it with that.
+std::unique_ptr<PlaneFilter> host_copy(const View& shape, std::optional<std::uint32_t> word,
+                                       const Executor& executor);
+HIPCV_DEVICE_FACTORY std::unique_ptr<PlaneFilter> device_copy(std::optional<std::uint32_t> word,
+                                                              gpu::Stream& stream);
+
+}  // namespace hipcv::areas

@@ -1,0 +1,46 @@
+// What the GPU's rows share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/kernel.hpp"
+#include "tests/bench/device_frames.hpp"
+
+namespace bench {
+
+using Planner = std::function<hipcv::Planned(const hipcv::Layout& in, const hipcv::Layout& out,
+                                             const hipcv::Executor& executor)>;
+using Peer =
+    std::function<DeviceWork(const hipcv::Layout& in, const hipcv::Layout& out, hipcv::gpu::Stream& stream)>;
+
+/// A weak function that calls NPP, with its first arguments. In a build with no NPP there is no peer.
+template <class Function, class... Arguments>
+Peer npp(Function* function, const Arguments&... arguments) {
+  return function != nullptr ? Peer(std::bind_front(function, arguments...)) : nullptr;
+}
+
+struct Work {
+  Planner plan;
+  hipcv::Layout in;
+  hipcv::Layout out;
+  Peer peer;
+  bool reads_part = false;  ///< Only as much as it writes
+};
+
+struct GpuRow {
+  std::string name;
+  double target;  ///< Over NPP
+  Work work;
+};
+
+inline hipcv::Layout layout_of(hipcv::Format format, int width, int height) {
+  if (describe(format).family != hipcv::Family::yuv) return {format, width, height};
+  return {format, width, height, hipcv::kBt709, hipcv::Range::limited};
+}
+
+inline hipcv::Layout uhd(hipcv::Format format) { return layout_of(format, 3840, 2160); }
+
+std::vector<GpuRow> geometry_gpu_rows();
+
+}  // namespace bench
