@@ -1,5 +1,6 @@
 """Holds the plugin that HIPCV_PLUGIN names to Pillow and numpy, as a Python program would use it."""
 import os
+import tempfile
 import unittest
 
 import gi
@@ -115,6 +116,24 @@ class GeometryMeta(unittest.TestCase):
         matrix = np.array([numbers.get_nth(i) for i in range(9)]).reshape(3, 3)
         corners = np.array([[300, 380, 1], [460, 501, 1]]) @ matrix.T
         assert_within(1e-9, np.clip(corners[:, :2], 0, sizes[2:]), [[900, 720], [1380, 1080]])
+
+
+class Maps(unittest.TestCase):
+    def test_a_map_as_numpy_saves_it(self):
+        image = noise(16, 9)
+        columns, rows = np.meshgrid(np.arange(15, 7, -1), np.arange(0, 9, 2))
+        positions = np.dstack((columns, rows)).astype(np.float32)
+        for saved in (positions, np.asfortranarray(positions), positions.astype(">f4")):
+            with tempfile.NamedTemporaryFile(suffix=".npy") as file:
+                np.save(file.name, saved)
+                made = array_of(process(image, f"hipcvremap map={file.name}"))
+            np.testing.assert_array_equal(made, image[rows, columns].ravel())
+
+    def test_a_wrong_type_is_named(self):
+        with tempfile.NamedTemporaryFile(suffix=".npy") as file:
+            np.save(file.name, np.zeros((9, 16, 2)))
+            with self.assertRaisesRegex(AssertionError, "holds float64"):
+                process(noise(16, 9), f"hipcvremap map={file.name}")
 
 
 if __name__ == "__main__":
