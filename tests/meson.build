@@ -30,6 +30,7 @@ reference = declare_dependency(include_directories: root, link_with: static_libr
   'reference/color.cpp',
   'reference/flip.cpp',
   'reference/picture.cpp',
+  'reference/planewise.cpp',
   'reference/resample.cpp',
   'reference/warp.cpp',
   'support/content.cpp',

@@ -53,14 +53,14 @@ class Pipeline {
 }  // namespace
 
 Image::Image(std::string format, cv::Size size) : format(std::move(format)), size(size) {
-  const bool is_420 = this->format == "NV12" || this->format == "I420";
-  bytes = is_420 ? cv::Mat::zeros(size.height * 3 / 2, size.width, CV_8UC1)
-                 : cv::Mat::zeros(size, CV_8UC(static_cast<int>(this->format.size())));
+  const int channels = this->format == "GRAY8" ? 1 : static_cast<int>(this->format.size());
+  bytes = is_420() ? cv::Mat::zeros(size.height * 3 / 2, size.width, CV_8UC1)
+                   : cv::Mat::zeros(size, CV_8UC(channels));
 }
 
 std::string Image::caps() const {
   return cv::format("video/x-raw,format=%s,width=%d,height=%d,framerate=30/1%s", format.c_str(), size.width,
-                    size.height, bytes.channels() == 1 ? ",colorimetry=bt601,chroma-site=jpeg" : "");
+                    size.height, is_420() ? ",colorimetry=bt601,chroma-site=jpeg" : "");
 }
 
 cv::Mat Image::plane(int index) const {

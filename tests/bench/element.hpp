@@ -15,8 +15,10 @@ struct Image {
   cv::Size size;
   cv::Mat bytes;
 
-  /// Of zeros. The format is NV12, I420, RGB or BGRA.
+  /// Of zeros. The format is NV12, I420, GRAY8, RGB or BGRA.
   Image(std::string format, cv::Size size);
+
+  bool is_420() const { return format == "NV12" || format == "I420"; }
 
   /// BT.601, the one matrix that every peer has.
   std::string caps() const;

@@ -154,7 +154,11 @@ bool run(const Bytes& footage, const std::string& filter) {
   }
   const std::unique_ptr<gpu::Stream> stream = require((*device)->make_stream());
   std::vector<Row> rows;
-  for (const auto family : {basic_gpu_rows, geometry_gpu_rows}) {
+  const std::array families{
+      basic_gpu_rows,
+      geometry_gpu_rows,
+  };
+  for (const auto family : families) {
     for (const GpuRow& row : family()) {
       rows.push_back({row.name, {row.work.peer ? row.target : 0}, [row, &footage, &stream] {
                         return prepare(row.work, footage, *stream);

@@ -190,7 +190,10 @@ bool run(const std::vector<std::uint8_t>& footage, const std::string& filter) {
       {"Ten boxes on 2160p NV12", {}, [&] { return ten_boxes({3840, 2160}); }},
       {"Overhead: mirror 16×16 NV12", {}, overhead},
   };
-  for (const auto family : {geometry_rows}) std::ranges::copy(family(in), std::back_inserter(rows));
+  const std::array families{
+      geometry_rows,
+  };
+  for (const auto family : families) std::ranges::copy(family(in), std::back_inserter(rows));
   std::cout << "Host: 1920×1080, one thread, " << name_of(hipcv::simd::best_target()) << "\n\n";
   return run_rows(rows, {}, filter);
 }

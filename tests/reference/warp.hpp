@@ -6,14 +6,10 @@
 #include <functional>
 #include <string>
 
+#include "tests/reference/border.hpp"
 #include "tests/reference/picture.hpp"
 
 namespace reference {
-
-struct Outside {
-  std::string rule = "constant";
-  std::uint32_t argb = 0xff000000;
-};
 
 /// The picture of `to`, whose top-left pixel is at `x`, `y` of `from`.
 Picture window(const Video& from, const Video& to, const Picture& picture, int x, int y,
