@@ -86,7 +86,11 @@ Complaints launch(const std::string& line) {
     record(message, complaints);
   }
   gst_element_set_state(pipeline.get(), GST_STATE_NULL);
-  return drain(bus.get(), complaints);
+  complaints = drain(bus.get(), complaints);
+  // The source may or may not get to say that the first error stopped it.
+  if (complaints.errors.size() > 1 && complaints.errors.back().starts_with("videotestsrc"))
+    complaints.errors.pop_back();
+  return complaints;
 }
 
 bool Outcome::operator==(const Outcome& other) const {

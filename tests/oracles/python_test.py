@@ -34,7 +34,8 @@ def process(image, line):
         pipeline.set_state(Gst.State.PAUSED)
         pipeline.get_by_name("in").emit("push-buffer", Gst.Buffer.new_wrapped(image.tobytes()))
         if pipeline.get_state(Gst.CLOCK_TIME_NONE)[0] == Gst.StateChangeReturn.FAILURE:
-            raise AssertionError(pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR).parse_error())
+            message = pipeline.get_bus().timed_pop_filtered(Gst.CLOCK_TIME_NONE, Gst.MessageType.ERROR)
+            raise AssertionError(message.parse_error())
         return pipeline.get_by_name("out").emit("pull-preroll")
     finally:
         pipeline.set_state(Gst.State.NULL)
