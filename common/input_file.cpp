@@ -1,10 +1,10 @@
-#include "kernels/remap/input_file.hpp"
+#include "common/input_file.hpp"
 
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 
-namespace hipcv::remap {
+namespace hipcv {
 
 Result<InputFile> open_input(const std::string& path) {
   namespace fs = std::filesystem;
@@ -25,4 +25,4 @@ Result<InputFile> open_input(const std::string& path) {
   return file;
 }
 
-}  // namespace hipcv::remap
+}  // namespace hipcv

@@ -7,7 +7,7 @@
 
 #include "common/result.hpp"
 
-namespace hipcv::remap {
+namespace hipcv {
 
 struct InputFile {
   std::ifstream stream;
@@ -17,4 +17,4 @@ struct InputFile {
 /// Takes only ordinary files with something in them: a pipe or a device could block, or never end.
 Result<InputFile> open_input(const std::string& path);
 
-}  // namespace hipcv::remap
+}  // namespace hipcv

@@ -4,9 +4,11 @@ host_sources += files(
   'frame.cpp',
   'geometry.cpp',
   'gpu/mirror.cpp',
+  'input_file.cpp',
   'motion.cpp',
   'padded_rows.cpp',
   'simd/target.cpp',
+  'storage.cpp',
   'thread_pool.cpp',
 )
 device_sources += files('gpu/device.hip')

@@ -9,8 +9,9 @@ int margin_bytes(const View& plane, int reach) {
   return round_up<int>(reach * plane.pixel_bytes(), kCacheLine);
 }
 
+/// An odd number of lines, so that a column does not crowd into a few sets of the cache.
 int stride_of(const View& plane, int reach) {
-  return round_up<int>(plane.row_bytes(), kCacheLine) + 2 * margin_bytes(plane, reach);
+  return (round_up<int>(plane.row_bytes(), kCacheLine) + 2 * margin_bytes(plane, reach)) | int{kCacheLine};
 }
 
 template <int Size>

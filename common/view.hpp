@@ -63,4 +63,12 @@ constexpr auto for_pixel_kind(const View& plane, const Choose& choose) {
   }
 }
 
+/// The same for a plane of luma, grey or RGB, which never has two channels.
+template <class Choose>
+constexpr auto for_brightness_kind(const View& plane, const Choose& choose) {
+  if (plane.type == SampleType::u16) return choose(PixelKind<std::uint16_t, 1>());
+  if (plane.channels == 1) return choose(PixelKind<std::uint8_t, 1>());
+  return plane.channels == 3 ? choose(PixelKind<std::uint8_t, 3>()) : choose(PixelKind<std::uint8_t, 4>());
+}
+
 }  // namespace hipcv

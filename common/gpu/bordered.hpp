@@ -30,17 +30,4 @@ HIPCV_DEVICE Chunk<Bytes> read_bordered(const BorderedPlane& plane, int start, i
   return chunk;
 }
 
-/// The block's `threads` fill a tile in shared memory, aligned to 16 bytes, from `area` of the plane. Its `x`
-/// and `width` are in bytes, and the width, which is also the tile's stride, is a multiple of 16. The caller
-/// must then synchronise.
-template <int Size>
-HIPCV_DEVICE void load_tile(const BorderedPlane& plane, const Rect& area, std::uint8_t* tile, int thread,
-                            int threads) {
-  const int across = area.width / 16;
-  for (int i = thread; i < across * area.height; i += threads) {
-    read_bordered<16, Size>(plane, area.x + i % across * 16, area.y + i / across)
-        .store_aligned(tile + i * 16);
-  }
-}
-
 }  // namespace hipcv::gpu

@@ -66,6 +66,17 @@ Status launch(Stream& stream, void (*kernel)(Arguments), const Launch& shape, co
   });
 }
 
+/// Calls `body(i)` for each i below `count`: unrolled if that is the constant `Count`, and a loop if it is 0.
+template <int Count, class Body>
+HIPCV_DEVICE void repeat(int count, const Body& body) {
+  if constexpr (Count > 0) {
+    HIPCV_UNROLL
+    for (int i = 0; i < Count; ++i) body(i);
+  } else {
+    for (int i = 0; i < count; ++i) body(i);
+  }
+}
+
 // The built-in indices are unsigned, and our coordinates are not.
 HIPCV_DEVICE int thread_x() { return static_cast<int>(threadIdx.x); }
 HIPCV_DEVICE int thread_y() { return static_cast<int>(threadIdx.y); }

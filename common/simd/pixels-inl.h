@@ -197,7 +197,7 @@ HWY_INLINE I16 widen_bytes(U8 words) {
 
 /// Reads kLanes<T> pixels.
 template <class T, std::size_t Channels>
-HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {
+HWY_INLINE Pixels<T, Channels> load_pixels(const void* from, Whole /*extent*/ = {}) {
   const hn::ScalableTag<T> d;
   const T* samples = static_cast<const T*>(from);
 #ifdef HIPCV_X86
@@ -216,6 +216,17 @@ HWY_INLINE Pixels<T, Channels> load_pixels(const void* from) {
   if constexpr (Channels == 3) hn::LoadInterleaved3(d, samples, v[0], v[1], v[2]);
   if constexpr (Channels == 4) hn::LoadInterleaved4(d, samples, v[0], v[1], v[2], v[3]);
   return v;
+}
+
+template <class T, std::size_t Channels>
+HWY_INLINE Pixels<T, Channels> load_pixels(const void* from, Part part) {
+  if constexpr (Channels == 1) {
+    return {load(hn::ScalableTag<T>(), from, part)};
+  } else {
+    alignas(kVectorBytes) std::array<std::uint8_t, kVectorBytes * Channels> padded{};
+    std::memcpy(padded.data(), from, part.count * Channels * sizeof(T));
+    return load_pixels<T, Channels>(padded.data());
+  }
 }
 
 /// Writes a vector's worth of pixels.

@@ -15,6 +15,8 @@ namespace hipcv::areas {
 
 inline constexpr FormatList kFormats = kPlanewiseFormats;
 
+Status check_format(const Layout& layout);
+
 /// An operator that keeps a frame's layout.
 class Filter : public Kernel {
  public:

@@ -4,6 +4,11 @@
 
 namespace hipcv::areas {
 
+Status check_format(const Layout& layout) {
+  if (!layout.info().is_packed_422()) return {};
+  return fail(layout.info().name, " cannot be filtered; convert it first");
+}
+
 Rect samples_of(const Rect& area, const Layout& layout, int plane) {
   const auto [shift_x, shift_y] = layout.info().plane_subsampling(plane);
   // Interlaced 4:2:0 has two rows of chroma, one for each field, for four of luma.

@@ -1,5 +1,7 @@
 #include "kernels/areas/planewise.hpp"
 
+#include "common/storage.hpp"
+
 namespace hipcv::areas {
 namespace {
 
@@ -54,6 +56,7 @@ PlaneSpec spec_of(const Planewise& how, const Layout& layout, int plane) {
   if (how.scope != Scope::everything && format.has(kAlpha)) {
     spec.kept_channel = format.components[kAlpha].offset;
   }
+  if (format.has(kAlpha) && !format.has_alpha) spec.unused_channel = format.components[kAlpha].offset;
   spec.low_padding = format.low_padding;
   spec.max_value = format.max_value();
   spec.black = sample_values(kOpaqueBlack, layout)[0];
@@ -73,10 +76,24 @@ std::unique_ptr<PlaneFilter> plan_plane_copy(const View& shape, std::optional<st
 
 }  // namespace
 
+Status check_odd(const char* name, int size) {
+  if (size % 2 == 1) return {};
+  return fail(name, " is ", size, ", but must be odd, so that the window has a middle");
+}
+
+Result<SparePlane> SparePlane::make(const View& shape, const Executor& executor) {
+  SparePlane spare;
+  spare.stride_ = round_up<int>(shape.row_bytes(), kCacheLine);
+  Result<gpu::Memory> memory = allocate(spare.stride_ * shape.height, executor);
+  HIPCV_TRY(memory);
+  spare.memory_ = std::move(*memory);
+  return spare;
+}
+
 PlannedFilter plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
                              const std::function<PlannedPlane(const PlaneSpec&)>& plan_plane) {
   const FormatInfo& format = layout.info();
-  if (format.is_packed_422()) return fail(format.name, " cannot be filtered; convert it first");
+  HIPCV_TRY(check_format(layout));
   std::vector<PlaneStep> steps;
   for (int p = 0; p < format.planes(); ++p) {
     const bool in_scope = how.scope == Scope::everything || format.family != Family::yuv || p == 0;

@@ -6,6 +6,7 @@
 
 #include "common/bands.hpp"
 #include "common/border.hpp"
+#include "common/gpu/device.hpp"
 #include "kernels/areas/areas.hpp"
 
 namespace hipcv::areas {
@@ -18,12 +19,26 @@ struct PlaneSpec {
   Subsampling subsampling;          ///< A reach in pixels is shifted down by this
   std::array<int, 4> components{};  ///< Which of the format's components each channel is
   int kept_channel = kNoChannel;    ///< Alpha or padding, to be copied from input to output
+  int unused_channel = kNoChannel;  ///< Padding
   int low_padding = 0;              ///< A sample's value is what is stored, shifted down by this
   int max_value = 0;                ///< A stored value may be larger, and then must do no harm
   int black = 0;                    ///< With `white`, the stream's range: 16 and 235 for 8-bit limited luma
   int white = 0;
   Border border{};
   std::uint32_t border_pixel = 0;
+
+  bool is_deep() const { return shape.type == SampleType::u16; }
+
+  /// An 8-bit level, in this plane's values.
+  double level() const { return (white - black) / 255.0; }
+
+  /// The kept channel's bits in each 32-bit word of a row.
+  std::uint32_t kept_bits() const { return kept_channel == kNoChannel ? 0 : 0xffU << 8 * kept_channel; }
+
+  /// How much of the planned work a part of the plane is.
+  double share_of(const View& part) const {
+    return 1.0 * part.width * part.height / shape.width / shape.height;
+  }
 
   BorderedPlane bordered(const View& plane) const { return {plane, border, border_pixel}; }
   Size reach(int pixels) const { return {pixels >> subsampling.shift_x, pixels >> subsampling.shift_y}; }
@@ -41,6 +56,20 @@ class PlaneFilter {
 };
 
 using PlannedPlane = Result<std::unique_ptr<PlaneFilter>>;
+
+/// The filter whose run() is this function, which may own things.
+template <class Run>
+PlannedPlane plane_filter(Run run) {
+  class Function final : public PlaneFilter {
+   public:
+    explicit Function(Run function) : function_(std::move(function)) {}
+    Status run(const View& in, const View& out) override { return function_(in, out); }
+
+   private:
+    Run function_;
+  };
+  return std::make_unique<Function>(std::move(run));
+}
 
 /// A plane's filter on the host.
 class HostPlaneFilter : public PlaneFilter {
@@ -83,6 +112,26 @@ struct Planewise {
 /// `plan_plane` is called for each plane in scope. It may return null, for a plane that would not change.
 PlannedFilter plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
                              const std::function<PlannedPlane(const PlaneSpec&)>& plan_plane);
+
+/// For the size of a window, which needs a middle.
+Status check_odd(const char* name, int size);
+
+/// Room for a plane of this shape, where the executor works.
+class SparePlane {
+ public:
+  static Result<SparePlane> make(const View& shape, const Executor& executor);
+
+  /// With the size of `plane`.
+  View like(View plane) const {
+    plane.data = memory_.get();
+    plane.row_stride = stride_;
+    return plane;
+  }
+
+ private:
+  gpu::Memory memory_;
+  std::ptrdiff_t stride_ = 0;
+};
 
 // These copy a plane; or, given a `word`, fill it with that.
 std::unique_ptr<PlaneFilter> host_copy(const View& shape, std::optional<std::uint32_t> word,

@@ -10,8 +10,8 @@
 #include <optional>
 #include <string_view>
 
+#include "common/input_file.hpp"
 #include "kernels/remap/calibration.hpp"
-#include "kernels/remap/input_file.hpp"
 
 namespace hipcv::remap {
 namespace {

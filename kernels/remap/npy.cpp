@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "common/frame.hpp"
-#include "kernels/remap/input_file.hpp"
+#include "common/input_file.hpp"
 
 namespace hipcv::remap {
 namespace {

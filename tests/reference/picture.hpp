@@ -47,6 +47,13 @@ struct Video {
   int depth() const;
   int max_value() const { return (1 << depth()) - 1; }
 
+  /// Of luma, grey or RGB.
+  double black() const { return limited ? 16 << (depth() - 8) : 0; }
+  double white() const { return limited ? 235 << (depth() - 8) : max_value(); }
+
+  /// The value of an 8-bit level, counted from black.
+  double level() const { return (white() - black()) / 255; }
+
   /// How many pixels a sample of this channel spans.
   int span_x(int channel) const;
   int span_y(int channel) const;

@@ -34,7 +34,8 @@ Picture planewise(const Video& video, const Picture& picture, Scope scope, const
                   video.span_x(c),
                   video.span_y(c),
                   outside.rule,
-                  color_samples(video, outside.argb)[c]};
+                  color_samples(video, outside.argb)[c],
+                  field};
       sheet.samples = sheet.map([&](int x, int y) { return in.at(x, y * fields + field); });
       const Channel out = formula(sheet);
       for (int y = 0; y < out.height; ++y) {

@@ -14,8 +14,9 @@ struct Sheet {
   int channel = 0;
   int span_x = 1;  ///< Pixels that a sample spans
   int span_y = 1;
-  std::string rule;
+  std::string rule = "replicate";
   double border_color = 0;
+  int field = 0;
 
   /// Anywhere.
   double at(int x, int y) const;

@@ -10,12 +10,12 @@
 
 #include "common/result.hpp"
 
-namespace hipcv::remap {
+namespace hipcv {
 
 class WithFiles : public testing::Test {
  protected:
   void SetUp() override {
-    folder_ = testing::TempDir() + "hipcv-maps-XXXXXX";
+    folder_ = testing::TempDir() + "hipcv-files-XXXXXX";
     ASSERT_NE(mkdtemp(folder_.data()), nullptr);
   }
   void TearDown() override { std::filesystem::remove_all(folder_); }
@@ -39,4 +39,4 @@ testing::AssertionResult fails_with(const Result<T>& result, const std::string& 
   return testing::AssertionFailure() << '"' << result.error().message << "\" lacks \"" << words << '"';
 }
 
-}  // namespace hipcv::remap
+}  // namespace hipcv

@@ -70,6 +70,14 @@ reference::Picture run_everywhere(const Case& test, const reference::Picture& in
   return unpack(video_of(test.out), first);
 }
 
+reference::Picture run_once(const Layout& layout, hipcv::Kernel& kernel, const reference::Picture& input) {
+  GuardedFrame in(layout, Spacing::tight);
+  GuardedFrame out(layout, Spacing::tight);
+  in.write(pack(video_of(layout), input));
+  EXPECT_TRUE(kernel.run(in.on_host(), out.on_host()));
+  return unpack(video_of(layout), out.read());
+}
+
 testing::AssertionResult is_within(double limit, const reference::Picture& actual,
                                    const reference::Picture& expected) {
   const double largest = distance(actual, expected).largest;

@@ -22,6 +22,10 @@ struct Case {
 /// Runs every variant on `input`, checks guards and that they agree, and returns what they made.
 reference::Picture run_everywhere(const Case& test, const reference::Picture& input);
 
+/// One run of a host kernel that keeps the layout.
+reference::Picture run_once(const hipcv::Layout& layout, hipcv::Kernel& kernel,
+                            const reference::Picture& input);
+
 /// Within 1 level of the unrounded reference, and where there are enough samples to say, under 0.3 on
 /// average.
 testing::AssertionResult is_accurate(const reference::Picture& actual, const reference::Picture& exact);

@@ -38,6 +38,12 @@ inline unsigned atomicOr(unsigned* address, unsigned bits) {
   return old;
 }
 
+inline unsigned atomicAdd(unsigned* address, unsigned amount) {
+  const unsigned old = *address;
+  *address = old + amount;
+  return old;
+}
+
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
   const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
   const auto pick = [&](int i) {

@@ -1,0 +1,116 @@
+// Arithmetic on the samples of a Chunk: as pairs of 16-bit lanes, and as floats.
+#pragma once
+
+#include <bit>
+
+#include "common/gpu/chunk.hpp"
+
+namespace hipcv::gpu {
+
+/// The lesser, or the greater, of each 16-bit half.
+template <bool Greater>
+HIPCV_DEVICE std::uint32_t extreme_halves(std::uint32_t a, std::uint32_t b) {
+#ifdef __NVCC__
+  return Greater ? __vmaxu2(a, b) : __vminu2(a, b);
+#else
+  using Halves [[gnu::vector_size(4)]] = std::uint16_t;
+  const auto first = __builtin_bit_cast(Halves, a);
+  const auto second = __builtin_bit_cast(Halves, b);
+  if constexpr (Greater) return __builtin_bit_cast(std::uint32_t, first > second ? first : second);
+  return __builtin_bit_cast(std::uint32_t, first < second ? first : second);
+#endif
+}
+
+/// Each sample in a 16-bit lane.
+template <class Sample, int Bytes>
+HIPCV_DEVICE Chunk<2 * Bytes / sizeof(Sample)> widen(const Chunk<Bytes>& samples) {
+  if constexpr (sizeof(Sample) == 2) {
+    return samples;
+  } else {
+    Chunk<2 * Bytes> lanes;
+    HIPCV_UNROLL
+    for (int w = 0; w < lanes.kWords; ++w) {
+      lanes.words[w] = __byte_perm(samples.words[w / 2], 0, w % 2 == 0 ? 0x4140 : 0x4342);
+    }
+    return lanes;
+  }
+}
+
+/// Undoes widen(). A byte comes from the low or the high half of its lane.
+template <class Sample, int Half = 0, int Bytes>
+HIPCV_DEVICE Chunk<Bytes * sizeof(Sample) / 2> narrow(const Chunk<Bytes>& lanes) {
+  if constexpr (sizeof(Sample) == 2) {
+    return lanes;
+  } else {
+    return Chunk<Bytes / 2>::shuffle(lanes, [](int i) { return 2 * i + Half; });
+  }
+}
+
+/// The chunk whose sample i is the low bits of `sample(i)`.
+template <class Sample, int Bytes, class Value>
+HIPCV_DEVICE Chunk<Bytes> chunk_of(const Value& sample) {
+  if constexpr (sizeof(Sample) == 1) {
+    return Chunk<Bytes>::of(sample);
+  } else {
+    Chunk<Bytes> chunk;
+    HIPCV_UNROLL
+    for (int w = 0; w < chunk.kWords; ++w)
+      chunk.words[w] = __byte_perm(sample(2 * w), sample(2 * w + 1), 0x5410);
+    return chunk;
+  }
+}
+
+/// The value of sample i. PlaneSpec explains `low_padding`.
+template <class Sample, int Bytes>
+HIPCV_DEVICE int value_of(const Chunk<Bytes>& chunk, int i, int low_padding) {
+  return sizeof(Sample) == 1 ? chunk.get(i) : chunk.template get<Sample>(i) >> low_padding;
+}
+
+/// For values from 0 to 2^23. A conversion instruction runs at a fraction of this speed.
+HIPCV_DEVICE float to_float(int value) { return std::bit_cast<float>(value | 0x4b000000) - 0x1p23F; }
+
+/// `result`, but with `original` where `kept` has its bits set in each word.
+template <int Bytes>
+HIPCV_DEVICE Chunk<Bytes> keeping(std::uint32_t kept, const Chunk<Bytes>& original, Chunk<Bytes> result) {
+  HIPCV_UNROLL
+  for (int w = 0; w < result.kWords; ++w)
+    result.words[w] = (original.words[w] & kept) | (result.words[w] & ~kept);
+  return result;
+}
+
+/// The bytes that lie `shift` from an address in shared memory, which is aligned to Chunk<Bytes>::kUnit.
+/// It may read the word after them. With constant shifts, the compiler merges the reads of several calls.
+template <int Bytes>
+HIPCV_DEVICE Chunk<Bytes> read_shifted(const std::uint8_t* aligned, int shift) {
+  const auto* words =
+      static_cast<const std::uint32_t*>(__builtin_assume_aligned(aligned, Chunk<Bytes>::kUnit)) +
+      (shift >> 2);
+  Chunk<Bytes> chunk;
+  HIPCV_UNROLL
+  for (int w = 0; w < chunk.kWords; ++w) {
+    chunk.words[w] = __byte_perm(words[w], words[w + 1], 0x3210 + 0x1111 * (shift & 3));
+  }
+  return chunk;
+}
+
+/// The same, for a shift that all threads share but that is no constant. It reads two whole chunks, since
+/// threads that read single words this far apart would collide in the banks.
+template <int Bytes>
+HIPCV_DEVICE Chunk<Bytes> read_shifted_units(const std::uint8_t* aligned, int shift) {
+  constexpr int kWords = Chunk<Bytes>::kWords;
+  const Chunk<Bytes> low = Chunk<Bytes>::load_aligned(aligned + (shift & -Bytes));
+  const Chunk<Bytes> high = Chunk<Bytes>::load_aligned(aligned + (shift & -Bytes) + Bytes);
+  const auto word = [&](int w) { return w < kWords ? low.words[w % kWords] : high.words[w % kWords]; };
+  Chunk<Bytes> chunk;
+  HIPCV_UNROLL
+  for (int first = 0; first < kWords; ++first) {
+    if (first != (shift & (Bytes - 1)) / 4) continue;
+    HIPCV_UNROLL
+    for (int w = 0; w < kWords; ++w) {
+      chunk.words[w] = __byte_perm(word(first + w), word(first + w + 1), 0x3210 + 0x1111 * (shift & 3));
+    }
+  }
+  return chunk;
+}
+
+}  // namespace hipcv::gpu

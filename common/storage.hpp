@@ -1,0 +1,17 @@
+// A kernel's own memory, on the host or on a device.
+#pragma once
+
+#include <span>
+
+#include "common/gpu/device.hpp"
+#include "common/kernel.hpp"
+
+namespace hipcv {
+
+/// Where the executor works, aligned to a cache line. What it holds at first is not defined.
+Result<gpu::Memory> allocate(std::size_t bytes, const Executor& executor);
+
+/// The same, holding these bytes. On a device, only the executor's stream is sure to see them.
+Result<gpu::Memory> allocate_copy(std::span<const std::byte> bytes, const Executor& executor);
+
+}  // namespace hipcv

@@ -1,0 +1,139 @@
+#include "common/simd/config.hpp"
+#include "kernels/combine/combine.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/combine/host.cpp"
+#include <hwy/foreach_target.h>
+
+#include "common/simd/samples-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hipcv::combine::HWY_NAMESPACE {
+namespace {
+
+using namespace simd::HWY_NAMESPACE;
+
+template <class T>
+class HostCombiner final : public Combiner {
+ public:
+  HostCombiner(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
+      : recipe_(recipe),
+        plane_(plane),
+        bands_({plane.shape.height, 1, std::size_t{3} * plane.shape.row_bytes() * plane.shape.height},
+               executor.threads) {}
+
+  Status run(const View& a, const View& b, const View& out) override {
+    bands_.run(out.height, plane_.share_of(out), [&](Rows rows, std::uint8_t* /*scratch*/) HWY_ATTR {
+      const Planes planes{a, b, out, rows};
+      switch (recipe_.operation) {
+        case Operation::difference: return difference(planes);
+        case Operation::unsharp: return unsharp(planes);
+        case Operation::choice: return choice(planes);
+      }
+    });
+    return {};
+  }
+
+ private:
+  static constexpr hn::ScalableTag<T> kD{};
+  using V = hn::Vec<hn::ScalableTag<T>>;
+
+  struct Planes {
+    View a, b, out;
+    Rows rows;
+  };
+
+  HWY_INLINE V stored(int value) const {
+    return hn::Set(kD, static_cast<T>(clamped(value, 0, plane_.max_value) << plane_.low_padding));
+  }
+
+  template <class Combine>
+  HWY_INLINE void apply(const Planes& planes, const Combine& combine) const {
+    const U8 kept = repeat_word(plane_.kept_bits());
+    for (int y = planes.rows.begin; y < planes.rows.end; ++y) {
+      const std::uint8_t* a = planes.a.row(y);
+      const std::uint8_t* b = planes.b.data != nullptr ? planes.b.row(y) : nullptr;
+      std::uint8_t* out = planes.out.row(y);
+      for_each_vector<kVectorBytes>(planes.out.row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
+        fetch_ahead(a + x);
+        fetch_ahead(out + x);
+        const U8 first = load(kU8, a + x, extent);
+        const U8 second = b != nullptr ? load(kU8, b + x, extent) : hn::Zero(kU8);
+        const V result = combine(hn::BitCast(kD, first), hn::BitCast(kD, second));
+        store(keeping(kept, first, hn::BitCast(kU8, result)), out + x, extent);
+      });
+    }
+  }
+
+  void difference(const Planes& planes) const {
+    const V black = stored(plane_.black);
+    const V range = stored(plane_.white - plane_.black);
+    apply(planes, [&](V a, V b) HIPCV_INLINE { return hn::Min(hn::SaturatedSub(a, b), range) + black; });
+  }
+
+  void unsharp(const Planes& planes) const {
+    const int padding = plane_.low_padding;
+    const F32 amount = hn::Set(kF32, recipe_.amount);
+    const F32 black = hn::Set(kF32, plane_.black);
+    const F32 white = hn::Set(kF32, plane_.white);
+    const V least = stored(recipe_.least);
+    apply(planes, [&](V a, V b) HIPCV_INLINE {
+      auto sharp = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
+        const F32 value = to_floats(word_part<T, i>(hn::BitCast(kU8, a), padding));
+        const F32 blurred = to_floats(word_part<T, i>(hn::BitCast(kU8, b), padding));
+        return round_within(value + amount * (value - blurred), black, white);
+      });
+      const V gap = hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a);
+      return hn::IfThenElse(gap < least, a, hn::BitCast(kD, join_word_parts<T>(sharp, padding)));
+    });
+  }
+
+  void choice(const Planes& planes) const {
+    const V raise = stored(recipe_.bias);
+    const V lower = stored(-recipe_.bias);
+    const V black = stored(plane_.black);
+    const V white = stored(plane_.white);
+    // For each outcome: its constant, and masks for the sample and for the limit.
+    auto parts = array_of<2>([&](auto i) HIPCV_INLINE {
+      const Outcome& outcome = i == 0 ? recipe_.above : recipe_.below;
+      const auto mask = [&](Outcome::Kind kind) HIPCV_INLINE {
+        return hn::Set(kD, static_cast<T>(outcome.kind == kind ? -1 : 0));
+      };
+      return std::array{stored(outcome.value) & mask(Outcome::Kind::constant), mask(Outcome::Kind::sample),
+                        mask(Outcome::Kind::limit)};
+    });
+    apply(planes, [&](V a, V b) HIPCV_INLINE {
+      const V raised = hn::SaturatedAdd(b, raise);
+      const V limit = hn::Min(hn::Max(hn::SaturatedSub(raised, lower), black), white);
+      const auto outcome = [&](int i) HIPCV_INLINE {
+        return parts[i][0] | (a & parts[i][1]) | (limit & parts[i][2]);
+      };
+      return hn::IfThenElse(hn::Or(raised < a, hn::SaturatedSub(raised, a) < lower), outcome(0), outcome(1));
+    });
+  }
+
+  Recipe recipe_;
+  areas::PlaneSpec plane_;
+  Bands bands_;
+};
+
+std::unique_ptr<Combiner> make_combiner(const Recipe& recipe, const areas::PlaneSpec& plane,
+                                        const Executor& executor) {
+  if (plane.is_deep()) return std::make_unique<HostCombiner<std::uint16_t>>(recipe, plane, executor);
+  return std::make_unique<HostCombiner<std::uint8_t>>(recipe, plane, executor);
+}
+
+}  // namespace
+}  // namespace hipcv::combine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hipcv::combine {
+
+std::unique_ptr<Combiner> host_combiner(const Recipe& recipe, const areas::PlaneSpec& plane,
+                                        const Executor& executor) {
+  return HIPCV_FOR_TARGET(executor.target, make_combiner)(recipe, plane, executor);
+}
+
+}  // namespace hipcv::combine
+#endif

@@ -1,0 +1,78 @@
+#include "common/simd/config.hpp"
+#include "kernels/curves/curves.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/curves/host.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/curves/lookup-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hipcv::curves::HWY_NAMESPACE {
+namespace {
+
+using namespace simd::HWY_NAMESPACE;
+
+/// With one channel, it takes any row as a run of samples.
+template <class Kind>
+class HostLookup final : public areas::HostPlaneFilter {
+ public:
+  HostLookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
+             const Executor& executor)
+      : tables_(tables), shape_(shape), kept_bits_(plane.kept_bits()) {
+    prepare_bands(plane.shape, plane.is_deep() ? 4 : 1, 0, executor);
+  }
+
+ private:
+  using T = typename Kind::Sample;
+
+  void run_rows(const View& in, const View& out, Rows rows,
+                std::uint8_t* /*scratch*/) const noexcept override {
+    const hn::ScalableTag<T> d;
+    const Shape shape = shape_;
+    const std::uint8_t* tables = tables_;
+    const U8 kept = repeat_word(kept_bits_);
+    for (int y = rows.begin; y < rows.end; ++y) {
+      const std::uint8_t* from = in.row(y);
+      std::uint8_t* to = out.row(y);
+      for_each_vector<kLanes<T>>(out.row_bytes() / Kind::kBytes, [&](int x, auto extent) HIPCV_INLINE {
+        fetch_ahead<kVectorBytes * Kind::kChannels>(from + x * Kind::kBytes);
+        fetch_ahead<kVectorBytes * Kind::kChannels>(to + x * Kind::kBytes);
+        auto samples = cast_each(kU8, load_pixels<T, Kind::kChannels>(from + x * Kind::kBytes, extent));
+        auto found = array_of<Kind::kChannels>([&](auto c) HIPCV_INLINE {
+          return look_up<T>(tables + c * shape.entries * sizeof(T), samples[c], shape);
+        });
+        if constexpr (Kind::kBytes == 1) found[0] = keeping(kept, samples[0], found[0]);
+        store_pixels(cast_each(d, found), to + x * Kind::kBytes, extent);
+      });
+    }
+  }
+
+  const std::uint8_t* tables_;
+  Shape shape_;
+  std::uint32_t kept_bits_;
+};
+
+areas::PlannedPlane make_lookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
+                                const Executor& executor) {
+  View pixel = plane.shape;
+  if (shape.is_shared) pixel.channels = 1;
+  return for_pixel_kind(pixel, [&](auto kind) HWY_ATTR -> areas::PlannedPlane {
+    return std::make_unique<HostLookup<decltype(kind)>>(tables, shape, plane, executor);
+  });
+}
+
+}  // namespace
+}  // namespace hipcv::curves::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hipcv::curves {
+
+areas::PlannedPlane host_lookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
+                                const Executor& executor) {
+  return HIPCV_FOR_TARGET(executor.target, make_lookup)(tables, shape, plane, executor);
+}
+
+}  // namespace hipcv::curves
+#endif

@@ -1,0 +1,59 @@
+#include <vector>
+
+#include "common/storage.hpp"
+#include "kernels/histogram/recipe.hpp"
+
+namespace hipcv::histogram {
+namespace {
+
+constexpr int kMaxBins = 1 << 24;
+
+areas::PlannedPlane plan_plane(Recipe recipe, const areas::PlaneSpec& plane, const Executor& executor) {
+  recipe.channels = plane.shape.channels;
+  recipe.kept_channel = plane.kept_channel;
+  recipe.black = plane.black;
+  recipe.white = plane.white;
+  recipe.shape = curves::Shape::of(plane);
+  const std::size_t bins = static_cast<std::size_t>(recipe.histograms()) * recipe.shape.entries;
+  if (bins > kMaxBins) return fail("tiles is ", recipe.tiles, ", and with 16 bits its limit is 16");
+
+  const std::size_t earlier_words = recipe.smoothing > 0 ? bins : 0;
+  std::vector<float> words(bins + earlier_words + bins * size_of(plane.shape.type) / 4 +
+                           curves::Shape::kSlack);
+  std::ranges::fill(std::span(words).subspan(bins, earlier_words), -1.0F);
+  Result<gpu::Memory> memory = allocate_copy(std::as_bytes(std::span(words)), executor);
+  HIPCV_TRY(memory);
+  recipe.counts = reinterpret_cast<std::uint32_t*>(memory->get());
+  recipe.earlier = earlier_words != 0 ? reinterpret_cast<float*>(recipe.counts + bins) : nullptr;
+  recipe.tables = reinterpret_cast<std::uint8_t*>(recipe.counts + bins + earlier_words);
+
+  areas::PlannedPlane filter = executor.stream != nullptr ? device_filter(recipe, plane, *executor.stream)
+                                                          : host_filter(recipe, plane, executor);
+  HIPCV_TRY(filter);
+  areas::PlannedPlane lookup =
+      recipe.tiles == 1 ? curves::plan_lookup(recipe.tables, recipe.shape, plane, executor) : nullptr;
+  HIPCV_TRY(lookup);
+  return areas::plane_filter([memory = std::move(*memory), filter = std::move(*filter),
+                              lookup = std::move(*lookup)](const View& in, const View& out) -> Status {
+    HIPCV_TRY(filter->run(in, out));
+    return lookup ? lookup->run(in, out) : Status();
+  });
+}
+
+}  // namespace
+
+areas::PlannedFilter plan(const Equalize& params, const Layout& layout, const Executor& executor) {
+  const bool is_clahe = params.method == Equalize::Method::clahe;
+  const Recipe recipe{is_clahe ? Rule::clahe : Rule::equalize, is_clahe ? params.tiles : 1, params.clip_limit,
+                      static_cast<float>(params.smoothing)};
+  return areas::plan_planewise(
+      {areas::Scope::brightness, false}, layout, executor,
+      [&](const areas::PlaneSpec& plane) { return plan_plane(recipe, plane, executor); });
+}
+
+areas::PlannedPlane plan_otsu(const combine::Recipe& choice, const areas::PlaneSpec& plane,
+                              const Executor& executor) {
+  return plan_plane({.rule = Rule::otsu, .choice = choice}, plane, executor);
+}
+
+}  // namespace hipcv::histogram

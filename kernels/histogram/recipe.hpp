@@ -1,0 +1,60 @@
+// Three steps: count the samples of each tile, turn each histogram into a table, and look the samples up.
+// With several tiles, a sample is looked up in the four nearest, and those are blended as floats.
+#pragma once
+
+#include "kernels/curves/curves.hpp"
+#include "kernels/histogram/histogram.hpp"
+
+namespace hipcv::histogram {
+
+enum class Rule : std::uint8_t { equalize, clahe, otsu };
+
+struct Recipe {
+  Rule rule{};
+  int tiles = 1;
+  double clip_limit = 0;
+  float smoothing = 0;
+  combine::Recipe choice{};
+  int channels = 1;
+  int kept_channel = areas::PlaneSpec::kNoChannel;
+  int black = 0;
+  int white = 0;
+  curves::Shape shape{};
+
+  /// Each of these has `shape.entries` items for each channel of each tile, row by row.
+  std::uint32_t* counts = nullptr;  ///< Zero between frames
+  std::uint8_t* tables = nullptr;
+  float* earlier = nullptr;  ///< The last frame's curves, where there is smoothing. Negative at first.
+
+  constexpr int histograms() const { return tiles * tiles * channels; }
+
+  /// As in OpenCV: unless tiles fit both ways, the plane is taken to go on to the right and below, mirrored.
+  constexpr Size tile_of(const View& plane) const {
+    const int extra = plane.width % tiles == 0 && plane.height % tiles == 0 ? 0 : 1;
+    return {plane.width / tiles + extra, plane.height / tiles + extra};
+  }
+};
+
+/// The span between the centres of two tiles, along one axis. Cell -1 is before the first centre.
+struct Cell {
+  int index;
+  int tile_size;
+
+  static constexpr Cell at(int position, int tile_size) {
+    return {(position + tile_size / 2) / tile_size - 1, tile_size};
+  }
+
+  constexpr int end() const { return (index + 1) * tile_size + (tile_size + 1) / 2; }
+  constexpr int tile(int side, int tiles) const { return clamped(index + side, 0, tiles - 1); }
+
+  /// The second tile's share is `(position - origin()) * inverse_size`.
+  constexpr float origin() const { return 0.5F * static_cast<float>((2 * index + 1) * tile_size); }
+};
+
+// These count and make the tables. With one tile they write no output: that is then a plain look-up.
+areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
+                                const Executor& executor);
+HIPCV_DEVICE_FACTORY areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
+                                                       gpu::Stream& stream);
+
+}  // namespace hipcv::histogram

@@ -1,0 +1,146 @@
+#include "common/gpu/column.hpp"
+#include "common/gpu/lanes.hpp"
+#include "kernels/morphology/recipe.hpp"
+
+namespace hipcv::morphology {
+namespace {
+
+constexpr Size kBlock{128, 2};
+constexpr int kBytes =
+    8;  ///< A thread has this many bytes of each of kRows rows, from the first step to the last
+constexpr int kRows = 4;
+
+struct MorphologyJob {
+  BorderedPlane in;
+  View out;
+  std::uint32_t kept_bits;
+  int margin;  ///< Threads at each end of a row that only feed their neighbours
+  Recipe recipe;
+};
+
+template <class T, bool Dilates>
+struct Extremes {
+  static constexpr int kLaneBytes = 2 * kBytes / sizeof(T);
+  using Lanes = gpu::Chunk<kLaneBytes>;
+
+  std::array<Lanes, kRows> rows;
+
+  static HIPCV_DEVICE Lanes none() {
+    Lanes lanes;
+    HIPCV_UNROLL
+    for (std::uint32_t& word : lanes.words) word = Dilates ? 0 : ~0U;
+    return lanes;
+  }
+
+  static HIPCV_DEVICE void take(Lanes& so_far, const Lanes& more) {
+    HIPCV_UNROLL
+    for (int w = 0; w < Lanes::kWords; ++w)
+      so_far.words[w] = gpu::extreme_halves<Dilates>(so_far.words[w], more.words[w]);
+  }
+
+  /// Each of the rows takes in those from `first` to `last` below it. They share the middle ones.
+  HIPCV_DEVICE void take_rows(const gpu::Column<kBytes>& column, int first, int last) {
+    Lanes shared = none();
+    for (int y = first; y < last + kRows; ++y) {
+      const Lanes lanes = gpu::widen<T>(column(y));
+      if (y >= first + kRows - 1 && y <= last) {
+        take(shared, lanes);
+        continue;
+      }
+      HIPCV_UNROLL
+      for (int row = 0; row < kRows; ++row) {
+        if (y - row >= first && y - row <= last) take(rows[row], lanes);
+      }
+    }
+    HIPCV_UNROLL
+    for (Lanes& row : rows) take(row, shared);
+  }
+
+  template <int Reach>
+  HIPCV_DEVICE void take_few_rows(const gpu::Column<kBytes>& column, int top) {
+    const std::array samples = column.template rows<kRows + 2 * Reach>(top - Reach);
+    HIPCV_UNROLL
+    for (int row = 0; row < kRows; ++row) {
+      HIPCV_UNROLL
+      for (int i = 0; i <= 2 * Reach; ++i) take(rows[row], gpu::widen<T>(samples[row + i]));
+    }
+  }
+};
+
+template <class T, bool Dilates>
+__global__ void __launch_bounds__(kBlock.width* kBlock.height) take_extremes(const MorphologyJob job) {
+  HIP_DYNAMIC_SHARED(uint4, shared)
+  using Own = Extremes<T, Dilates>;
+  constexpr int kStride = kBlock.width * Own::kLaneBytes;
+  const Recipe& recipe = job.recipe;
+  const int thread = gpu::thread_x();
+  const int start = (gpu::block_x() * (kBlock.width - 2 * job.margin) + thread - job.margin) * kBytes;
+  const int top = (gpu::block_y() * kBlock.height + gpu::thread_y()) * kRows;
+  const bool is_needed = start < job.out.row_bytes() + job.margin * kBytes && top < job.out.height;
+  const gpu::Column<kBytes> column(job.in, is_needed ? start : 0);
+  // A row before the first, and one after the last, are there for the threads at the ends to read into.
+  std::uint8_t* mine = reinterpret_cast<std::uint8_t*>(shared) + (1 + gpu::thread_y() * kRows) * kStride +
+                       thread * Own::kLaneBytes;
+
+  Own own{{Own::none(), Own::none(), Own::none(), Own::none()}};
+  int taken = recipe.first_reach;
+  if (is_needed && taken == 1) {
+    own.template take_few_rows<1>(column, top);
+  } else if (is_needed && taken == 2) {
+    own.template take_few_rows<2>(column, top);
+  } else if (is_needed) {
+    own.take_rows(column, top - taken, top + taken);
+  }
+  for (int s = 0; s < recipe.step_count; ++s) {
+    const Step step = recipe.steps[s];
+    if (s > 0) __syncthreads();
+    HIPCV_UNROLL
+    for (int row = 0; row < kRows; ++row) own.rows[row].store_aligned(mine + row * kStride);
+    __syncthreads();
+    if (!is_needed) continue;
+    const int gap = step.spacing * job.out.channels * 2;
+    HIPCV_UNROLL
+    for (int row = 0; row < kRows; ++row) {
+      Own::take(own.rows[row], gpu::read_shifted_units<Own::kLaneBytes>(mine + row * kStride, -gap));
+      Own::take(own.rows[row], gpu::read_shifted_units<Own::kLaneBytes>(mine + row * kStride, gap));
+    }
+    for (int side = 0; side < 2 && step.reach > taken; ++side) {
+      const int first = side == 0 ? top - step.reach : top + taken + 1;
+      own.take_rows(column, first, first + step.reach - taken - 1);
+    }
+    taken = step.reach;
+  }
+
+  if (thread < job.margin || thread >= kBlock.width - job.margin || start >= job.out.row_bytes()) return;
+  HIPCV_UNROLL
+  for (int row = 0; row < kRows; ++row) {
+    if (top + row >= job.out.height) return;
+    gpu::Chunk<kBytes> result = gpu::narrow<T>(own.rows[row]);
+    if (job.kept_bits != 0) result = gpu::keeping(job.kept_bits, column(top + row), result);
+    result.store(job.out.row(top + row) + start, job.out.row_bytes() - start);
+  }
+}
+
+template <class T>
+auto kernel_that(bool dilates) {
+  return dilates ? &take_extremes<T, true> : &take_extremes<T, false>;
+}
+
+}  // namespace
+
+areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+  const auto kernel = plane.is_deep() ? kernel_that<std::uint16_t>(recipe.dilates)
+                                      : kernel_that<std::uint8_t>(recipe.dilates);
+  const int margin = round_up(divide_up(recipe.reach * plane.shape.pixel_bytes(), kBytes), 2);
+  return areas::plane_filter([=, &stream](const View& in, const View& out) {
+    const gpu::Launch shape{{out.row_bytes(), out.height},
+                            {(kBlock.width - 2 * margin) * kBytes, kBlock.height * kRows},
+                            kBlock,
+                            1,
+                            (kBlock.height * kRows + 2) * kBlock.width * 2 * kBytes};
+    return gpu::launch(stream, kernel, shape,
+                       MorphologyJob{plane.bordered(in), out, plane.kept_bits(), margin, recipe});
+  });
+}
+
+}  // namespace hipcv::morphology
