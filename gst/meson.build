@@ -4,16 +4,31 @@ foreach module : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
 endforeach
 
 elements = files(
+  'elements/balance.cpp',
+  'elements/bilateral.cpp',
   'elements/border.cpp',
+  'elements/boxblur.cpp',
   'elements/boxes.cpp',
   'elements/convert.cpp',
+  'elements/convolve.cpp',
   'elements/crop.cpp',
+  'elements/edges.cpp',
+  'elements/emboss.cpp',
+  'elements/equalize.cpp',
   'elements/flip.cpp',
+  'elements/gamma.cpp',
+  'elements/gaussian.cpp',
+  'elements/linear.cpp',
+  'elements/lut.cpp',
+  'elements/median.cpp',
+  'elements/morphology.cpp',
   'elements/regions.cpp',
   'elements/remap.cpp',
   'elements/resize.cpp',
   'elements/rotate.cpp',
+  'elements/sharpen.cpp',
   'elements/tensor.cpp',
+  'elements/threshold.cpp',
   'elements/warp.cpp',
 )
 

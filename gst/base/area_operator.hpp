@@ -44,4 +44,37 @@ class AreaOperator : public Operator {
   Rect limit() const;
 };
 
+namespace detail {
+
+// Outside the class, whose own check() and plan() would hide the kernel's.
+template <class Params>
+Status check_params(const Params& params) {
+  return check(params);
+}
+template <class Params>
+bool are_idle(const Params& params) {
+  return is_idle(params);
+}
+template <class Params>
+areas::PlannedFilter plan_params(const Params& params, const Layout& layout, const Executor& executor) {
+  return plan(params, layout, executor);
+}
+
+}  // namespace detail
+
+/// The operator for a kernel's parameters, whose namespace has check(), is_idle() and plan() for them.
+template <class Params>
+struct AreaFilter : AreaOperator, Params {
+  Status check_filter() const override { return detail::check_params<Params>(*this); }
+  bool is_idle() const override { return detail::are_idle<Params>(*this); }
+  areas::PlannedFilter plan_filter(const Layout& layout, const Executor& executor) const override {
+    return detail::plan_params<Params>(*this, layout, executor);
+  }
+};
+
+template <class Params>
+struct PointFilter : AreaFilter<Params> {
+  bool is_pointwise() const override { return true; }
+};
+
 }  // namespace hipcv::gst
