@@ -53,4 +53,21 @@ struct NppGeometry {
 [[gnu::weak]] DeviceWork npp_geometry(const NppGeometry& geometry, const hipcv::Layout& from,
                                       const hipcv::Layout& to, hipcv::gpu::Stream& stream);
 
+/// One of NPP's filters or tone operations, with a replicated border.
+struct NppFilter {
+  // clang-format off
+  enum class Kind : std::uint8_t {
+    gaussian, gaussian_5x5, box, large_box, median, bilateral, unsharp, convolve, convolve_whole, sobel, erode,
+    table, twist, lattice, compare, equalize,
+  };
+  // clang-format on
+
+  Kind kind;
+  int size = 0;
+  std::vector<float> numbers{};  ///< Its kernel, mask, table or matrix
+};
+
+[[gnu::weak]] DeviceWork npp_filter(const NppFilter& filter, const hipcv::Layout& from,
+                                    const hipcv::Layout& to, hipcv::gpu::Stream& stream);
+
 }  // namespace bench

@@ -93,7 +93,9 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
   Race race{runner("ours", ours), {}, runner("copy", [=, &stream](const Frame& in, const Frame& out) {
               require(stream.copy(out[0].data, in[0].data, copied));
             })};
-  if (work.peer) race.peers.push_back(runner("NPP", work.peer(work.in, work.out, stream)));
+  for (const Peer& peer : {work.peer, work.second_peer}) {
+    if (peer) race.peers.push_back(runner("NPP", peer(work.in, work.out, stream)));
+  }
 
   if (buffers->output_of(ours, black) != on_host(work.plan, work.in, input, work.out)) {
     throw std::runtime_error("the GPU's bytes are not the host's");
@@ -157,6 +159,7 @@ bool run(const Bytes& footage, const std::string& filter) {
   const std::array families{
       basic_gpu_rows,
       geometry_gpu_rows,
+      filter_gpu_rows,
   };
   for (const auto family : families) {
     for (const GpuRow& row : family()) {

@@ -26,6 +26,7 @@ struct Work {
   hipcv::Layout out;
   Peer peer;
   bool reads_part = false;  ///< Only as much as it writes
+  Peer second_peer{};       ///< Where NPP has two ways
 };
 
 struct GpuRow {
@@ -42,5 +43,6 @@ inline hipcv::Layout layout_of(hipcv::Format format, int width, int height) {
 inline hipcv::Layout uhd(hipcv::Format format) { return layout_of(format, 3840, 2160); }
 
 std::vector<GpuRow> geometry_gpu_rows();
+std::vector<GpuRow> filter_gpu_rows();
 
 }  // namespace bench

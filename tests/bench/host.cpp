@@ -192,6 +192,8 @@ bool run(const std::vector<std::uint8_t>& footage, const std::string& filter) {
   };
   const std::array families{
       geometry_rows,
+      filter_rows,
+      tone_rows,
   };
   for (const auto family : families) std::ranges::copy(family(in), std::back_inserter(rows));
   std::cout << "Host: 1920×1080, one thread, " << name_of(hipcv::simd::best_target()) << "\n\n";

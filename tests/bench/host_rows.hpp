@@ -54,7 +54,9 @@ Race beside_opencv(const std::string& ours, const Image& in, int planes, const F
   return race;
 }
 
-/// Crop, border, rotate, warp and remap. The sources must outlive the rows.
+// The sources must outlive the rows.
 std::vector<Row> geometry_rows(const Sources& in);
+std::vector<Row> filter_rows(const Sources& in);
+std::vector<Row> tone_rows(const Sources& in);
 
 }  // namespace bench

@@ -3,7 +3,9 @@ race = static_library('race', 'race.cpp', include_directories: root)
 executable('bench-host',
   'element.cpp',
   'host.cpp',
+  'host_filters.cpp',
   'host_geometry.cpp',
+  'host_tone.cpp',
   link_with: race,
   dependencies: [
     host,
@@ -30,6 +32,7 @@ if gpu == 'nvidia'
   endforeach
   npp_sources = [
     'npp.cpp',
+    'npp_filters.cpp',
     'npp_geometry.cpp',
   ]
   npp = found ? declare_dependency(sources: npp_sources, compile_args: headers, dependencies: npp) : []
@@ -37,6 +40,7 @@ endif
 
 executable('bench-gpu',
   'gpu.cpp',
+  'gpu_filters.cpp',
   'gpu_geometry.cpp',
   link_with: race,
   dependencies: [host, device, npp],
