@@ -7,15 +7,29 @@
 namespace hipcv::gpu {
 
 /// The border rule is worked out once for the columns, so a thread at the edge holds up its block little.
+/// One that only repeats the edge's pixel loads whole chunks, in step with its neighbours.
 template <int Bytes>
 class Column {
  public:
   HIPCV_DEVICE Column(const BorderedPlane& plane, int start)
-      : plane_(plane), start_(start), is_inside_(start >= 0 && start + Bytes <= plane.view.row_bytes()) {
-    if (is_inside_ && plane.border != Border::constant) return;
+      : plane_(plane),
+        start_(clamped(start, 0, plane.view.row_bytes() - Bytes)),
+        is_whole_(start >= 0 && start == start_) {
+    if (is_whole_ && plane.border != Border::constant) return;
     const int size = plane.view.pixel_bytes();
     int x = (start + size * kMaxFrameSide) / size - kMaxFrameSide;
     int byte = start - x * size;
+    if (plane.border == Border::replicate && start_ >= 0 &&
+        (start + Bytes <= 0 || start >= plane.view.row_bytes())) {
+      is_whole_ = true;
+      edge_ = start < 0 ? Edge::left : Edge::right;
+      const std::uint32_t cycle = size == 1   ? 0
+                                  : size == 2 ? 0x10101010
+                                  : size == 3 ? 0x10210210
+                                              : 0x32103210;
+      repeats_ = (cycle >> 4 * byte) + (start < 0 ? 0 : 0x111111 * (4 - size));
+      return;
+    }
     HIPCV_KEEP_LOOP
     for (int i = 0; i < Bytes; ++i) {
       const int source = border_index(x, plane.view.width, plane.border);
@@ -31,7 +45,7 @@ class Column {
     const int row = border_index(y, plane_.view.height, plane_.border);
     if (row == kUseBorderColor) return color_;
     const std::uint8_t* bytes = plane_.view.row(row);
-    if (is_inside_) return Chunk<Bytes>::load(bytes + start_, 0, Bytes);
+    if (is_whole_) return repeated(Chunk<Bytes>::load(bytes + start_, 0, Bytes));
     return Chunk<Bytes>::of([&](int i) -> int {
       const int sample = bytes[offsets_.template get<std::uint16_t>(i)];
       return (is_color_ >> i & 1) != 0 ? color_.get(i) : sample;
@@ -45,10 +59,14 @@ class Column {
     constexpr int kUnit = Chunk<Bytes>::kUnit;
     const View& view = plane_.view;
     std::array<Chunk<Bytes>, Count> all;
-    if (is_inside_ && top >= 0 && top + kCount <= view.height && is_aligned<kUnit>(view.data + start_) &&
-        view.row_stride % kUnit == 0) {
+    const bool clamps = plane_.border == Border::replicate || (top >= 0 && top + kCount <= view.height);
+    if (is_whole_ && clamps && is_aligned<kUnit>(view.data + start_) && view.row_stride % kUnit == 0) {
       HIPCV_UNROLL
-      for (int y = 0; y < kCount; ++y) all[y] = Chunk<Bytes>::load_aligned(view.row(top + y) + start_);
+      for (int y = 0; y < kCount; ++y)
+        all[y] = Chunk<Bytes>::load_aligned(view.row(clamped(top + y, 0, view.height - 1)) + start_);
+      if (edge_ == Edge::none) return all;
+      HIPCV_UNROLL
+      for (Chunk<Bytes>& row : all) row = repeated(row);
       return all;
     }
     HIPCV_KEEP_LOOP
@@ -61,6 +79,18 @@ class Column {
   }
 
  private:
+  enum class Edge : std::uint8_t { none, left, right };
+
+  HIPCV_DEVICE Chunk<Bytes> repeated(Chunk<Bytes> chunk) const {
+    if (edge_ == Edge::none) return chunk;
+    const std::uint32_t word = edge_ == Edge::left ? chunk.words.front() : chunk.words.back();
+    const bool is_three = plane_.view.channels == 3;
+    HIPCV_UNROLL
+    for (int w = 0; w < chunk.kWords; ++w)
+      chunk.words[w] = __byte_perm(word, 0, repeats_ >> (is_three ? w % 3 * 4 : 0) & 0x7777);
+    return chunk;
+  }
+
   /// From the top, since indexing would take the chunk out of registers.
   template <int Selectors, int Size>
   static HIPCV_DEVICE void shift_in(Chunk<Size>& chunk, std::uint32_t value) {
@@ -73,8 +103,10 @@ class Column {
 
   const BorderedPlane& plane_;
   int start_;
-  bool is_inside_;
-  int is_color_ = 0;  ///< A bit for each byte
+  bool is_whole_;  ///< The chunk at `start_` has all that is needed
+  Edge edge_ = Edge::none;
+  std::uint32_t repeats_ = 0;  ///< Selectors of the edge pixel's bytes
+  int is_color_ = 0;           ///< A bit for each byte
   Chunk<2 * Bytes> offsets_;
   Chunk<Bytes> color_;
 };
@@ -89,8 +121,34 @@ HIPCV_DEVICE void load_tile(const BorderedPlane& plane, const Rect& area, std::u
   const int x = thread % across * 16;
   if (thread >= across * down) return;
   const Column<16> column(plane, area.x + x);
-  for (int y = thread / across; y < area.height; y += down) {
-    column(area.y + y).store_aligned(tile + y * area.width + x);
+  constexpr int kBatch = 3;
+  for (int y = thread / across * kBatch; y < area.height; y += down * kBatch) {
+    const std::array rows = column.rows<kBatch>(area.y + y);
+    HIPCV_UNROLL
+    for (int i = 0; i < kBatch; ++i) {
+      if (y + i < area.height) rows[i].store_aligned(tile + (y + i) * area.width + x);
+    }
+  }
+}
+
+/// Writes what lies inside the plane of these rows, which start at byte `left` of row `top`.
+template <int Bytes, std::size_t Count>
+HIPCV_DEVICE void store_rows(std::array<Chunk<Bytes>, Count> rows, const View& plane, int left, int top) {
+  constexpr int kCount = Count;
+  constexpr int kUnit = Chunk<Bytes>::kUnit;
+  std::uint8_t* to = plane.row(top) + left;
+  const int count = plane.row_bytes() - left;
+  if (count >= Bytes && top + kCount <= plane.height && is_aligned<kUnit>(to) &&
+      plane.row_stride % kUnit == 0) {
+    HIPCV_UNROLL
+    for (int y = 0; y < kCount; ++y) rows[y].store_aligned(to + y * plane.row_stride);
+    return;
+  }
+  HIPCV_KEEP_LOOP
+  for (int y = 0; y < kCount && top + y < plane.height; ++y) {
+    rows[0].store(to + y * plane.row_stride, count);
+    HIPCV_UNROLL
+    for (int i = 1; i < kCount; ++i) rows[i - 1] = rows[i];
   }
 }
 

@@ -21,6 +21,13 @@ HIPCV_DEVICE std::uint32_t extreme_halves(std::uint32_t a, std::uint32_t b) {
 #endif
 }
 
+template <bool Greater, int Bytes>
+HIPCV_DEVICE Chunk<Bytes> extremes(Chunk<Bytes> a, const Chunk<Bytes>& b) {
+  HIPCV_UNROLL
+  for (int w = 0; w < a.kWords; ++w) a.words[w] = extreme_halves<Greater>(a.words[w], b.words[w]);
+  return a;
+}
+
 /// Each sample in a 16-bit lane.
 template <class Sample, int Bytes>
 HIPCV_DEVICE Chunk<2 * Bytes / sizeof(Sample)> widen(const Chunk<Bytes>& samples) {

@@ -109,6 +109,12 @@ HWY_INLINE void for_each_vector(int count, const Body& body) {
   if (x < count) body(x, Part{count - x});
 }
 
+/// The same, from `begin` to `end`.
+template <int Step, class Body>
+HWY_INLINE void for_each_vector(int begin, int end, const Body& body) {
+  for_each_vector<Step>(end - begin, [&](int x, auto extent) HIPCV_INLINE { body(begin + x, extent); });
+}
+
 /// Loads from any address. Lanes past a Part are zero, and their memory is not touched.
 template <class D>
 HWY_INLINE hn::Vec<D> load(D d, const void* from, Whole /*extent*/ = {}) {

@@ -11,6 +11,7 @@
 
 #include "common/gpu/column.hpp"
 #include "common/gpu/lanes.hpp"
+#include "kernels/areas/planewise.hpp"
 
 namespace hipcv::areas {
 
@@ -18,10 +19,11 @@ template <class Passes>
 struct SeparableJob {
   /// Where the reach is a constant, rows that a thread has read serve several rows of output.
   static constexpr int kRows = Passes::kReach != 0 ? 4 : 1;
-  static constexpr int kThreads = 256;
+  static constexpr int kThreads = Passes::kReach != 0 ? 128 : 256;
 
   BorderedPlane in;
   View out;
+  std::uint32_t kept_bits;
   int margin;   ///< Threads at each end of a row that only feed their neighbours
   int threads;  ///< In a row
   Passes passes;
@@ -64,28 +66,34 @@ __global__ void __launch_bounds__(SeparableJob<Passes>::kThreads)
   for (int y = 0; y < kRows && top + y < job.out.height; ++y) {
     for (int x = gpu::thread_x() * kBytes; x < count; x += threads * kBytes) {
       const std::uint8_t* centre = middle + y * stride + (margin * 16 + x) * kGrowth;
-      job.passes
-          .template across<kBytes>(
-              [&](int dx) { return gpu::read_shifted<kBytes * kGrowth>(centre, dx * step); })
-          .store(job.out.row(top + y) + left + x, count - x);
+      gpu::Chunk<kBytes> result = job.passes.template across<kBytes>(
+          [&](int dx) { return gpu::read_shifted<kBytes * kGrowth>(centre, dx * step); });
+      if (job.kept_bits != 0) {
+        result =
+            gpu::keeping(job.kept_bits,
+                         gpu::Chunk<kBytes>::load(job.in.view.row(top + y) + left + x, 0, count - x), result);
+      }
+      result.store(job.out.row(top + y) + left + x, count - x);
     }
   }
 }
 
 /// `reach` is along the rows, in pixels: at most 16 bytes if it is a constant, and otherwise 1024.
 template <class Passes>
-Status launch_separable(gpu::Stream& stream, const BorderedPlane& in, const View& out, int reach,
-                        const Passes& passes) {
+PlannedPlane separable_filter(const Passes& passes, int reach, const PlaneSpec& plane, gpu::Stream& stream) {
   using Job = SeparableJob<Passes>;
-  const int margin = divide_up(reach * out.pixel_bytes(), 16);
+  const int margin = divide_up(reach * plane.shape.pixel_bytes(), 16);
   const int threads = clamped(static_cast<int>(std::bit_ceil(16U * margin)), 32, Job::kThreads);
   const int rows = Job::kThreads / threads;
-  const gpu::Launch shape{{out.row_bytes(), out.height},
-                          {(threads - 2 * margin) * 16, rows * Job::kRows},
-                          {threads, rows},
-                          1,
-                          Job::kThreads * Job::kRows * 16 * Passes::kGrowth + 16};
-  return gpu::launch(stream, filter_separably<Passes>, shape, Job{in, out, margin, threads, passes});
+  return plane_filter([=, &stream](const View& in, const View& out) {
+    const gpu::Launch shape{{out.row_bytes(), out.height},
+                            {(threads - 2 * margin) * 16, rows * Job::kRows},
+                            {threads, rows},
+                            1,
+                            Job::kThreads * Job::kRows * 16 * Passes::kGrowth + 16};
+    return gpu::launch(stream, filter_separably<Passes>, shape,
+                       Job{plane.bordered(in), out, plane.kept_bits(), margin, threads, passes});
+  });
 }
 
 /// Returns `choose(reach, pixel_bytes)` with both as constants. Each is from 1 to its limit.

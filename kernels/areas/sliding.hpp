@@ -29,7 +29,7 @@ class SlidingFilter : public HostPlaneFilter {
 
   /// What lies before pixel 0 of a row of intermediates, in bytes of samples. As much may follow the row.
   static int margin_of(const PlaneSpec& plane, int reach) {
-    return round_up<int>(reach * plane.shape.pixel_bytes(), kCacheLine);
+    return PaddedRows::margin_of(plane.shape, reach);
   }
 
   /// Room for such a row, and for reading some vectors past it.

@@ -46,7 +46,7 @@ class HostBilateral final : public areas::SlidingFilter {
   };
 
   static int stride_of(const areas::PlaneSpec& plane) {
-    return round_up(plane.shape.width + 2 * kMargin, 64) + 16;
+    return round_up(plane.shape.width + 2 * kMargin, 64) + 80;
   }
 
   /// Slot 0 is the output's.
@@ -62,8 +62,16 @@ class HostBilateral final : public areas::SlidingFilter {
   void run_row(const areas::RowTask& task) const noexcept override {
     const int width = task.bytes / Kind::kBytes;
     for (int dy = task.rows_done == 0 ? -reach().height : reach().height; dy <= reach().height; ++dy) {
-      unpack_pixels<Kind>(task.in[task.y + dy] - kMargin * Kind::kBytes, width + 2 * kMargin,
-                          plane().low_padding, floats_of(task, dy));
+      for (const PaddedRows::Part& in : task.in.parts()) {
+        // A pixel that straddles two parts is within reach of the second. The ends take in the border too.
+        const int first = in.begin == 0 ? -reach().width : in.begin / Kind::kBytes;
+        const int end = in.end == task.bytes ? width + reach().width : in.end / Kind::kBytes;
+        const FloatRows row = floats_of(task, dy);
+        if (in.begin < in.end) {
+          unpack_pixels<Kind>(in[task.y + dy] + first * Kind::kBytes, end - first, plane().low_padding,
+                              {row.first + kMargin + first, row.stride});
+        }
+      }
     }
     std::array<Tap, kMaxDiameter * kMaxDiameter> taps;
     int count = 0;

@@ -136,9 +136,7 @@ areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& 
     return areas::with_constants<kMostUnrolled>(
         reach.width, plane.shape.channels, [&](auto unrolled, auto bytes) {
           using Passes = SmallPasses<decltype(unrolled)::value, decltype(bytes)::value>;
-          return areas::plane_filter([=, &stream](const View& in, const View& out) {
-            return areas::launch_separable(stream, plane.bordered(in), out, reach.width, Passes{});
-          });
+          return areas::separable_filter(Passes{}, reach.width, plane, stream);
         });
   }
   const auto kernel = for_pixel_kind(plane.shape, [](auto kind) { return &blur_any_box<decltype(kind)>; });

@@ -18,31 +18,31 @@ using namespace simd::HWY_NAMESPACE;
 
 /// Brings the sums of the columns up to date for the task's row. `values(address)` loads lanes of type `Sum`.
 template <class Sum, class T, class Values>
-HWY_INLINE void sum_columns(const areas::RowTask& task, int reach, int margin, Sum* sums,
-                            const Values& values) {
+HWY_INLINE void sum_columns(const areas::RowTask& task, int reach, Sum* sums, const Values& values) {
   const hn::ScalableTag<Sum> d;
   constexpr int kSize = sizeof(T);
-  const int begin = -margin / kSize;
-  const int end = (task.bytes + margin) / kSize;
-  const auto update = [&](const auto& change) HIPCV_INLINE {
-    const std::uint8_t* upcoming = task.upcoming;
-    for (int x = begin; x < end; x += kLanes<T>) {
-      fetch_ahead(upcoming, x * kSize);
-      unrolled<sizeof(Sum) / kSize>([&](auto part) HIPCV_INLINE {
-        const int at = x + part * kLanes<Sum>;
-        store(load(d, sums + at) + change(at * kSize), sums + at);
-      });
+  for (const PaddedRows::Part& in : task.in.parts(true)) {
+    const auto update = [&, upcoming = task.upcoming](const auto& sum_at) HIPCV_INLINE {
+      for (int x = in.begin / kSize, end = in.end / kSize; x < end; x += kLanes<T>) {
+        fetch_ahead(upcoming, x * kSize);
+        unrolled<sizeof(Sum) / kSize>([&](auto part) HIPCV_INLINE {
+          const int at = x + part * kLanes<Sum>;
+          store(sum_at(load(d, sums + at), at * kSize), sums + at);
+        });
+      }
+    };
+    if (task.rows_done > 0) {
+      const std::uint8_t* entering = in[task.y + reach];
+      const std::uint8_t* leaving = in[task.y - reach - 1];
+      update([&](auto sum, int at)
+                 HIPCV_INLINE { return sum + values(entering + at) - values(leaving + at); });
+      continue;
     }
-  };
-  if (task.rows_done > 0) {
-    const std::uint8_t* entering = task.in[task.y + reach];
-    const std::uint8_t* leaving = task.in[task.y - reach - 1];
-    return update([&](int at) HIPCV_INLINE { return values(entering + at) - values(leaving + at); });
-  }
-  std::fill(sums + begin, sums + end, 0);
-  for (int dy = -reach; dy <= reach; ++dy) {
-    const std::uint8_t* row = task.in[task.y + dy];
-    update([&](int at) HIPCV_INLINE { return values(row + at); });
+    for (int dy = -reach; dy <= reach; ++dy) {
+      const std::uint8_t* row = in[task.y + dy];
+      update([&](auto sum, int at)
+                 HIPCV_INLINE { return (dy == -reach ? hn::Zero(d) : sum) + values(row + at); });
+    }
   }
 }
 
@@ -62,7 +62,7 @@ class SmallBox final : public areas::SlidingFilter {
     const int margin = margin_of(plane(), reach().width);
     auto* columns = reinterpret_cast<std::uint16_t*>(task.scratch) + margin;
     sum_columns<std::uint16_t, std::uint8_t>(
-        task, reach().height, margin, columns, [](const void* from) HIPCV_INLINE {
+        task, reach().height, columns, [](const void* from) HIPCV_INLINE {
           return hn::PromoteTo(kU16, load(hn::Half<decltype(kU8)>(), from));
         });
     const int step = plane().shape.channels;
@@ -129,7 +129,7 @@ class AnyBox final : public areas::SlidingFilter {
     const int margin = margin_of(plane(), reach().width);
     const int padding = plane().low_padding;
     auto* columns = reinterpret_cast<std::int32_t*>(task.scratch) + margin / kSize;
-    sum_columns<std::int32_t, T>(task, reach().height, margin, columns, [=](const void* from) HIPCV_INLINE {
+    sum_columns<std::int32_t, T>(task, reach().height, columns, [=](const void* from) HIPCV_INLINE {
       return load_values<T>(from, padding);
     });
 

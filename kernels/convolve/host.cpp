@@ -33,10 +33,10 @@ class Finish {
   F32 scale_, offset_, black_, white_;
 };
 
-/// 8-bit planes with whole weights, two taps to a multiply.
-class WholeConvolution final : public areas::SlidingFilter {
+/// 8-bit planes with narrow weights, two taps to a multiply.
+class NarrowConvolution final : public areas::SlidingFilter {
  public:
-  WholeConvolution(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
+  NarrowConvolution(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
       : SlidingFilter(plane, recipe.reach, 2 + recipe.starts[1] / 6, 0, executor), recipe_(recipe) {}
 
  private:
@@ -47,24 +47,25 @@ class WholeConvolution final : public areas::SlidingFilter {
   };
 
   void run_row(const areas::RowTask& task) const noexcept override {
-    switch (recipe_.starts[1] / 2) {
-      case 3: return convolve<3>(task);
-      case 4: return convolve<4>(task);
-      case 5: return convolve<5>(task);
-      default: return convolve<0>(task);
+    for (const PaddedRows::Part& in : task.in.parts()) {
+      switch (recipe_.starts[1] / 2) {
+        case 3: convolve<3>(task, in); break;
+        case 4: convolve<4>(task, in); break;
+        default: convolve<0>(task, in);
+      }
     }
   }
 
   /// Each sum has `Pairs` pairs of taps; or 0, for any number.
   template <int Pairs>
-  HWY_NOINLINE void convolve(const areas::RowTask& task) const {
+  HWY_NOINLINE void convolve(const areas::RowTask& task, const PaddedRows::Part& in) const {
     const int count = recipe_.starts[1] / 2;
     const Response response = recipe_.response;
     std::array<Pair, Pairs != 0 ? 2 * Pairs : kMaxSide * kMaxSide / 2 + 1> pairs{};
     for (int i = 0; i < (response == Response::magnitude ? 2 * count : count); ++i) {
       const Tap* taps = &recipe_.taps[2 * i];
       const auto address = [&](int t) {
-        return task.in[task.y + taps[t].dy] + taps[t].dx * plane().shape.channels;
+        return in[task.y + taps[t].dy] + taps[t].dx * plane().shape.channels;
       };
       const auto byte = [&](int t) {
         return static_cast<std::uint32_t>(static_cast<int>(taps[t].weight) & 0xff);
@@ -88,7 +89,7 @@ class WholeConvolution final : public areas::SlidingFilter {
                            finish(respond(hn::InterleaveUpper(kI16, a, b))));
     };
     if (response == Response::magnitude) {
-      return write_row(task, [&](int x) HIPCV_INLINE {
+      return write_part(task, in, [&](int x) HIPCV_INLINE {
         auto along_x = sums_at(x, 0);
         auto along_y = sums_at(x, Pairs != 0 ? Pairs : count);
         return array_of<2>([&](auto half) HIPCV_INLINE {
@@ -101,7 +102,7 @@ class WholeConvolution final : public areas::SlidingFilter {
     const bool stays_whole = recipe_.scale == 1 && recipe_.offset == std::floor(recipe_.offset) &&
                              std::abs(recipe_.offset) < 0x4000;
     const I16 offset = hn::Set(kI16, static_cast<std::int16_t>(stays_whole ? recipe_.offset : 0));
-    write_row(task, [&](int x) HIPCV_INLINE {
+    write_part(task, in, [&](int x) HIPCV_INLINE {
       auto sums = sums_at(x, 0);
       if (response == Response::absolute) sums = {hn::Abs(sums[0]), hn::Abs(sums[1])};
       if (stays_whole)
@@ -115,14 +116,15 @@ class WholeConvolution final : public areas::SlidingFilter {
   }
 
   template <class Values>
-  HWY_INLINE void write_row(const areas::RowTask& task, const Values& values_at) const {
+  HWY_INLINE void write_part(const areas::RowTask& task, const PaddedRows::Part& in,
+                             const Values& values_at) const {
     const U8 kept = repeat_word(plane().kept_bits());
     const U8 black = hn::Set(kU8, plane().black);
     const U8 white = hn::Set(kU8, plane().white);
-    const std::uint8_t* own = task.in[task.y];
+    const std::uint8_t* own = in[task.y];
     const std::uint8_t* upcoming = task.upcoming;
     std::uint8_t* out = task.out;
-    for_each_vector<kVectorBytes>(task.bytes, [&](int x, auto extent) HIPCV_INLINE {
+    for_each_vector<kVectorBytes>(in.begin, in.end, [&](int x, auto extent) HIPCV_INLINE {
       fetch_ahead(upcoming, x);
       fetch_ahead(out + x);
       auto values = values_at(x);
@@ -135,7 +137,7 @@ class WholeConvolution final : public areas::SlidingFilter {
 };
 
 /// Each row is turned to floats once, into a ring of its own.
-template <class T>
+template <class T, bool IsExact>
 class FloatConvolution final : public areas::SlidingFilter {
  public:
   FloatConvolution(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
@@ -155,12 +157,13 @@ class FloatConvolution final : public areas::SlidingFilter {
 
   void run_row(const areas::RowTask& task) const noexcept override {
     const int padding = plane().low_padding;
-    const int margin = margin_of(plane(), reach().width);
     for (int dy = task.rows_done == 0 ? -reach().height : reach().height; dy <= reach().height; ++dy) {
-      const std::uint8_t* from = task.in[task.y + dy];
       float* to = floats_of(task, dy);
-      for (int x = -margin / kSize, end = (task.bytes + margin) / kSize; x < end; x += kLanes<float>) {
-        store(to_floats(load_values<T>(from + x * kSize, padding)), to + x);
+      for (const PaddedRows::Part& in : task.in.parts(true)) {
+        const std::uint8_t* from = in[task.y + dy];
+        for (int x = in.begin / kSize, end = in.end / kSize; x < end; x += kLanes<float>) {
+          store(to_floats(load_values<T>(from + x * kSize, padding)), to + x);
+        }
       }
     }
     std::array<const float*, kMaxSide * kMaxSide> sources;
@@ -172,7 +175,8 @@ class FloatConvolution final : public areas::SlidingFilter {
       for (int t = recipe_.starts[which]; t < recipe_.starts[which + 1]; ++t) {
         const F32 weight = hn::Set(kF32, recipe_.taps[t].weight);
         unrolled<kWidening<T>>([&](auto part) HIPCV_INLINE {
-          sums[part] += load(kF32, sources[t] + x / kSize + part * kLanes<float>) * weight;
+          const F32 values = load(kF32, sources[t] + x / kSize + part * kLanes<float>);
+          sums[part] = IsExact ? hn::MulAdd(values, weight, sums[part]) : sums[part] + values * weight;
         });
       }
       return sums;
@@ -180,19 +184,21 @@ class FloatConvolution final : public areas::SlidingFilter {
     const Finish finish(recipe_);
     const Response response = recipe_.response;
     const U8 kept = repeat_word(plane().kept_bits());
-    const std::uint8_t* own = task.in[task.y];
-    for_each_vector<kVectorBytes>(task.bytes, [&](int x, auto extent) HIPCV_INLINE {
-      fetch_ahead(task.upcoming, x);
-      fetch_ahead(task.out + x);
-      auto first = sums_at(x, 0);
-      auto second = sums_at(x, 1);
-      auto values = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
-        if (response == Response::magnitude)
-          return finish(hn::Sqrt(first[i] * first[i] + second[i] * second[i]));
-        return finish(response == Response::absolute ? hn::Abs(first[i]) : first[i]);
+    for (const PaddedRows::Part& in : task.in.parts()) {
+      const std::uint8_t* own = in[task.y];
+      for_each_vector<kVectorBytes>(in.begin, in.end, [&](int x, auto extent) HIPCV_INLINE {
+        fetch_ahead(task.upcoming, x);
+        fetch_ahead(task.out + x);
+        auto first = sums_at(x, 0);
+        auto second = sums_at(x, 1);
+        auto values = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
+          if (response == Response::magnitude)
+            return finish(hn::Sqrt(first[i] * first[i] + second[i] * second[i]));
+          return finish(response == Response::absolute ? hn::Abs(first[i]) : first[i]);
+        });
+        store(keeping(kept, load(kU8, own + x), to_samples<T>(values, padding)), task.out + x, extent);
       });
-      store(keeping(kept, load(kU8, own + x), to_samples<T>(values, padding)), task.out + x, extent);
-    });
+    }
   }
 
   Recipe recipe_;
@@ -200,9 +206,13 @@ class FloatConvolution final : public areas::SlidingFilter {
 
 areas::PlannedPlane make_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
                                 const Executor& executor) {
-  if (recipe.is_whole) return std::make_unique<WholeConvolution>(recipe, plane, executor);
-  if (plane.is_deep()) return std::make_unique<FloatConvolution<std::uint16_t>>(recipe, plane, executor);
-  return std::make_unique<FloatConvolution<std::uint8_t>>(recipe, plane, executor);
+  if (recipe.precision == Precision::narrow)
+    return std::make_unique<NarrowConvolution>(recipe, plane, executor);
+  if (plane.is_deep())
+    return std::make_unique<FloatConvolution<std::uint16_t, false>>(recipe, plane, executor);
+  if (recipe.precision == Precision::whole)
+    return std::make_unique<FloatConvolution<std::uint8_t, true>>(recipe, plane, executor);
+  return std::make_unique<FloatConvolution<std::uint8_t, false>>(recipe, plane, executor);
 }
 
 }  // namespace

@@ -17,19 +17,47 @@ struct Formula {
   double offset = 0;
 };
 
-bool fits_whole_lanes(const Weights& kernel) {
+bool is_whole(const Weights& kernel) {
+  return std::ranges::all_of(kernel, [](double weight) { return weight == std::floor(weight); });
+}
+
+/// The greater of the sums of the positive and of the negative weights.
+double swing_of(const Weights& kernel) {
   double rise = 0;
   double fall = 0;
   for (const double weight : kernel) (weight > 0 ? rise : fall) += std::abs(weight);
-  return std::max(rise, fall) < 128 &&
-         std::ranges::all_of(kernel, [](double w) { return w == std::floor(w); });
+  return std::max(rise, fall);
 }
 
-Recipe recipe_for(const Formula& formula, const areas::PlaneSpec& plane) {
+/// May scale and round the weights. Two kernels, which are those of edges, are always whole, and swing alike.
+Precision fit_to_bytes(Formula& formula) {
+  constexpr double kMostSwing = 32000;
+  constexpr double kMostError = 0.25;  // In levels, for the worst picture
+  Weights& kernel = formula.kernels.front();
+  const double swing = swing_of(kernel);
+  if (is_whole(kernel) && swing <= (formula.response == Response::magnitude ? 16 : 127))
+    return Precision::narrow;
+  if (is_whole(kernel) && swing <= kMostSwing) return Precision::whole;
+  const double unit = swing / kMostSwing;
+  Weights whole;
+  Weights errors;
+  double exact = 0;  // It is the running sum that is rounded, so that flat areas come out right
+  for (const double weight : kernel) {
+    const double before = std::round(exact);
+    exact += weight / unit;
+    errors.push_back(whole.emplace_back(std::round(exact) - before) * unit - weight);
+  }
+  if (!(255 * swing_of(errors) * std::abs(formula.scale) <= kMostError)) return Precision::floats;
+  kernel = whole;
+  formula.scale *= unit;
+  return Precision::whole;
+}
+
+Recipe recipe_for(Formula formula, const areas::PlaneSpec& plane) {
   const Weights& first = formula.kernels.front();
   Recipe recipe;
   recipe.reach = {formula.width / 2, static_cast<int>(first.size()) / formula.width / 2};
-  recipe.is_whole = !plane.is_deep() && std::ranges::all_of(formula.kernels, fits_whole_lanes);
+  recipe.precision = plane.is_deep() ? Precision::floats : fit_to_bytes(formula);
   int count = 0;
   for (std::size_t k = 0; k < formula.kernels.size(); ++k) {
     for (int i = 0; i < std::ssize(first); ++i) {
@@ -38,7 +66,7 @@ Recipe recipe_for(const Formula& formula, const areas::PlaneSpec& plane) {
                               static_cast<std::int16_t>(i / formula.width - recipe.reach.height),
                               static_cast<float>(formula.kernels[k][i])};
     }
-    if (recipe.is_whole) count = round_up(count, 2);
+    if (recipe.precision == Precision::narrow) count = round_up(count, 2);
     recipe.starts[k + 1] = count;
   }
   const double gain = formula.scale * std::accumulate(first.begin(), first.end(), 0.0);

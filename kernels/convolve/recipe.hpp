@@ -1,5 +1,5 @@
-// Products are summed as floats, in the order of the taps. With small whole weights that is exact, and so
-// 8-bit planes can use 16-bit lanes for the same sums.
+// Products are summed as floats, in the order of the taps. For 8-bit planes, weights are made whole numbers
+// where that is accurate enough. The sums are then exact, and so may be made in any way at all.
 #pragma once
 
 #include <array>
@@ -20,13 +20,19 @@ enum class Response : std::uint8_t {
   magnitude,  ///< Of two sums
 };
 
+enum class Precision : std::uint8_t {
+  floats,
+  whole,   ///< Each weight fits 16 bits, and each sum 24
+  narrow,  ///< Each weight fits 8 bits, each sum 16, and for a magnitude each square 24
+};
+
 struct Recipe {
-  /// Those whose weight is not 0: the first sum's, and then the second's. Where `is_whole`, each sum has an
-  /// even number.
+  /// Those whose weight is not 0: the first sum's, and then the second's. With narrow weights, each sum has
+  /// an even number.
   std::array<Tap, kMaxSide * kMaxSide + 1> taps{};
   std::array<int, 3> starts{};  ///< Of each sum's taps, and their end
   Size reach;
-  bool is_whole = false;  ///< Each weight fits a byte, and each sum 16 bits, with their signs
+  Precision precision{};
   Response response = Response::sum;
   float scale = 1;
   float offset = 0;

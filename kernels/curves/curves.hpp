@@ -8,6 +8,9 @@ namespace hipcv::curves {
 /// The new value for a component's value. It is rounded, and held to what a sample can be.
 using Curve = std::function<double(const areas::PlaneSpec& plane, int component, int value)>;
 
+/// Null if the plane would not change.
+areas::PlannedPlane plan_plane(const Curve& curve, const areas::PlaneSpec& plane, const Executor& executor);
+
 /// For the colours, or for luma alone. Alpha is kept, and a plane that would not change is not touched.
 areas::PlannedFilter plan(const Curve& curve, bool with_chroma, const Layout& layout,
                           const Executor& executor);

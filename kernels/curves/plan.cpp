@@ -9,7 +9,7 @@ namespace hipcv::curves {
 namespace {
 
 template <class T>
-areas::PlannedPlane plan_plane(const Curve& curve, const areas::PlaneSpec& plane, const Executor& executor) {
+areas::PlannedPlane tabulate(const Curve& curve, const areas::PlaneSpec& plane, const Executor& executor) {
   Shape shape = Shape::of(plane);
   std::vector<T> identity(shape.entries);
   for (int value = 0; value < shape.entries; ++value)
@@ -47,14 +47,16 @@ areas::PlannedPlane plan_lookup(const std::uint8_t* tables, const Shape& shape, 
                                     : host_lookup(tables, shape, plane, executor);
 }
 
+areas::PlannedPlane plan_plane(const Curve& curve, const areas::PlaneSpec& plane, const Executor& executor) {
+  return (plane.is_deep() ? tabulate<std::uint16_t> : tabulate<std::uint8_t>)(curve, plane, executor);
+}
+
 areas::PlannedFilter plan(const Curve& curve, bool with_chroma, const Layout& layout,
                           const Executor& executor) {
   const bool has_chroma = with_chroma && layout.info().family == Family::yuv;
-  return areas::plan_planewise({has_chroma ? areas::Scope::everything : areas::Scope::brightness, false},
-                               layout, executor, [&](const areas::PlaneSpec& plane) {
-                                 return (plane.is_deep() ? plan_plane<std::uint16_t>
-                                                         : plan_plane<std::uint8_t>)(curve, plane, executor);
-                               });
+  return areas::plan_planewise(
+      {has_chroma ? areas::Scope::everything : areas::Scope::brightness, false}, layout, executor,
+      [&](const areas::PlaneSpec& plane) { return plan_plane(curve, plane, executor); });
 }
 
 areas::PlannedFilter plan(const Gamma& params, const Layout& layout, const Executor& executor) {

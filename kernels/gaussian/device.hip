@@ -94,9 +94,7 @@ struct FloatPasses {
 
 template <class Passes>
 areas::PlannedPlane filter_with(const Passes& passes, const areas::PlaneSpec& plane, gpu::Stream& stream) {
-  return areas::plane_filter([=, &stream](const View& in, const View& out) {
-    return areas::launch_separable(stream, plane.bordered(in), out, passes.recipe.across.reach, passes);
-  });
+  return areas::separable_filter(passes, passes.recipe.across.reach, plane, stream);
 }
 
 }  // namespace

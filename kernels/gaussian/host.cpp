@@ -14,11 +14,11 @@ namespace {
 
 using namespace simd::HWY_NAMESPACE;
 
-/// The two rows at each distance from the task's.
+/// The two rows at each distance from row y.
 template <int MostReach>
-HWY_INLINE auto pairs_of_rows(const areas::RowTask& task, int reach) {
+HWY_INLINE auto pairs_of_rows(const PaddedRows::Part& part, int y, int reach) {
   std::array<std::array<const std::uint8_t*, 2>, MostReach + 1> rows;
-  for (int i = 0; i <= reach; ++i) rows[i] = {task.in[task.y - i], task.in[task.y + i]};
+  for (int i = 0; i <= reach; ++i) rows[i] = {part[y - i], part[y + i]};
   return rows;
 }
 
@@ -38,17 +38,18 @@ class ShortGaussian final : public areas::SlidingFilter {
   void run_row(const areas::RowTask& task) const noexcept override {
     const int margin = margin_of(plane(), reach().width);
     auto* middle = reinterpret_cast<std::uint16_t*>(task.scratch) + margin;
-    down(task, margin, middle);
+    for (const PaddedRows::Part& part : task.in.parts(true)) down(task, part, middle);
     across(task, middle);
   }
 
-  HWY_INLINE void down(const areas::RowTask& task, int margin, std::uint16_t* middle) const {
+  HWY_INLINE void down(const areas::RowTask& task, const PaddedRows::Part& part,
+                       std::uint16_t* middle) const {
     const int pairs = (Reach != 0 ? Reach : reach().height) + 1;
-    const auto rows = pairs_of_rows<kMostReach>(task, pairs - 1);
+    const auto rows = pairs_of_rows<kMostReach>(part, task.y, pairs - 1);
     const auto weights = first_of<kMostReach + 1>(recipe_.down.short_weights.data());
     const I16 both_times_64 = hn::Set(kI16, 0x4040);
     const std::uint8_t* upcoming = task.upcoming;
-    for (int x = -margin, end = task.bytes + margin; x < end; x += kVectorBytes) {
+    for (int x = part.begin, end = part.end; x < end; x += kVectorBytes) {
       fetch_ahead(upcoming, x);
       std::array sums{hn::Zero(kU16), hn::Zero(kU16)};
       repeat<kPairs>(pairs, [&](int i) HIPCV_INLINE {
@@ -113,16 +114,19 @@ class FloatGaussian final : public areas::SlidingFilter {
     constexpr int kSize = sizeof(T);
     const int margin = margin_of(plane(), reach().width);
     const int padding = plane().low_padding;
-    const auto rows = pairs_of_rows<kMaxReach>(task, reach().height);
     float* middle = reinterpret_cast<float*>(task.scratch) + margin / kSize;
-    for (int x = -margin; x < task.bytes + margin; x += kVectorBytes) {
-      fetch_ahead(task.upcoming, x);
-      auto sums = weigh(recipe_.down, [&](int i, int lane) HIPCV_INLINE {
-        const int at = x + lane * kSize;
-        return to_floats(load_values<T>(rows[i][0] + at, padding) + load_values<T>(rows[i][1] + at, padding));
-      });
-      unrolled<kWidening<T>>(
-          [&](auto part) HIPCV_INLINE { store(sums[part], middle + x / kSize + part * kLanes<float>); });
+    for (const PaddedRows::Part& in : task.in.parts(true)) {
+      const auto rows = pairs_of_rows<kMaxReach>(in, task.y, reach().height);
+      for (int x = in.begin; x < in.end; x += kVectorBytes) {
+        fetch_ahead(task.upcoming, x);
+        auto sums = weigh(recipe_.down, [&](int i, int lane) HIPCV_INLINE {
+          const int at = x + lane * kSize;
+          return to_floats(load_values<T>(rows[i][0] + at, padding) +
+                           load_values<T>(rows[i][1] + at, padding));
+        });
+        unrolled<kWidening<T>>(
+            [&](auto part) HIPCV_INLINE { store(sums[part], middle + x / kSize + part * kLanes<float>); });
+      }
     }
     const int step = plane().shape.channels;
     const F32 most = hn::Set(kF32, plane().max_value);

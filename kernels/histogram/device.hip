@@ -6,7 +6,8 @@ namespace hipcv::histogram {
 namespace {
 
 constexpr int kThreads = areas::kRunThreadCount;
-constexpr int kCountedRows = 64;       ///< By one block
+constexpr int kBatch = 4;  ///< Rows that a thread counts
+constexpr int kCountedRows = kBatch * areas::kRunThreads.height;
 constexpr int kMostSharedBins = 1024;  ///< With more, threads count straight into global memory
 
 struct HistogramJob {
@@ -30,6 +31,10 @@ __global__ void __launch_bounds__(kThreads) count_samples(const HistogramJob job
   const int bins = entries * Kind::kChannels;
   const int across = gpu::block_x() / job.blocks_across;
   std::uint32_t* totals = recipe.counts + (gpu::layer() * recipe.tiles + across) * bins;
+  const auto total_of = [&](int bin) {
+    const int value = bin & (entries - 1);
+    return totals + bin - value + clamped(value, recipe.black, recipe.white);
+  };
   auto* own = reinterpret_cast<std::uint32_t*>(shared);
   const bool has_own = bins <= kMostSharedBins;
   for (int bin = areas::Run::thread(); has_own && bin < bins; bin += kThreads) own[bin] = 0;
@@ -41,21 +46,31 @@ __global__ void __launch_bounds__(kThreads) count_samples(const HistogramJob job
       (begin / 16 + gpu::block_x() % job.blocks_across * areas::kRunThreads.width + gpu::thread_x()) * 16, 0,
       0};
   const gpu::Column<16> column(job.in, run.start < end ? run.start : 0);
-  const int last = run.start < end ? std::min((gpu::block_y() + 1) * kCountedRows, job.tile.height) : 0;
-  for (int y = gpu::block_y() * kCountedRows + gpu::thread_y(); y < last; y += areas::kRunThreads.height) {
-    const gpu::Chunk<16> samples = column(gpu::layer() * job.tile.height + y);
-    HIPCV_UNROLL
-    for (int i = 0; i < 16 / kSize; ++i) {
-      if (run.start + i * kSize < begin || run.start + i * kSize >= end) continue;
-      const int bin =
-          run.channel_of<Kind>(i) * entries +
-          clamped(gpu::value_of<T>(samples, i, recipe.shape.low_padding), recipe.black, recipe.white);
-      has_own ? atomicAdd(own + bin, 1U) : atomicAdd(totals + bin, 1U);
+  const int top = gpu::block_y() * kCountedRows + gpu::thread_y() * kBatch;
+  if (run.start < end && top < job.tile.height) {
+    const std::array rows = column.rows<kBatch>(gpu::layer() * job.tile.height + top);
+    const bool is_all_mine = run.start >= begin && run.start + 16 <= end && top + kBatch <= job.tile.height;
+    const auto count = [&](const auto& add) {
+      HIPCV_UNROLL
+      for (int n = 0; n < kBatch * 16 / kSize; ++n) {
+        const int y = n / (16 / kSize);
+        const int i = n % (16 / kSize);
+        const int value = std::min(gpu::value_of<T>(rows[y], i, recipe.shape.low_padding), entries - 1);
+        add(run.channel_of<Kind>(i) * entries + value, run.start + i * kSize, top + y);
+      }
+    };
+    if (has_own && is_all_mine) {
+      count([&](int bin, int /*x*/, int /*y*/) { atomicAdd(own + bin, 1U); });
+    } else {
+      count([&](int bin, int x, int y) {
+        if (x >= begin && x < end && y < job.tile.height)
+          has_own ? atomicAdd(own + bin, 1U) : atomicAdd(total_of(bin), 1U);
+      });
     }
   }
   __syncthreads();
   for (int bin = areas::Run::thread(); has_own && bin < bins; bin += kThreads) {
-    if (own[bin] != 0) atomicAdd(totals + bin, own[bin]);
+    if (own[bin] != 0) atomicAdd(total_of(bin), own[bin]);
   }
 }
 

@@ -39,40 +39,45 @@ class NetworkMedian final : public areas::HostPlaneFilter {
 
  private:
   /// Starting a column costs more with a taller window; and more rows at once are more streams to fetch.
-  static constexpr int kStrip = Height == 3 ? 4 : 2 * (Height - 1);
+  static constexpr int kStrip = Height == 3 ? 4 : 16;
   static constexpr int kRowsKept = kStrip + Height - 1;
 
   void run_rows(const View& in, const View& out, Rows rows, std::uint8_t* scratch) const noexcept override {
     PaddedRows ring(plane_.bordered(in), Width / 2, kRowsKept, scratch);
-    const hn::ScalableTag<T> d;
-    const int step = in.pixel_bytes();
-    const int bytes = out.row_bytes();
-    const std::ptrdiff_t in_stride = in.row_stride;
-    const std::ptrdiff_t out_stride = out.row_stride;
     int loaded = rows.begin - Height / 2;
     for (int top = rows.begin; top < rows.end; top += kStrip) {
       const int count = std::min(rows.end - top, kStrip);
       for (; loaded < top + count + Height / 2; ++loaded) ring.load(loaded);
-      std::array<const std::uint8_t*, kRowsKept> sources;
-      for (int i = 0; i < kRowsKept; ++i) sources[i] = ring[top - Height / 2 + i] - Width / 2 * step;
-      const std::uint8_t* upcoming = in.row(std::min(loaded, in.height - 1));
-      std::uint8_t* first_out = out.row(top);
-      for (int x = 0; x < bytes; x += kVectorBytes) {
-        const auto row_at = [&](std::size_t y) HIPCV_INLINE {
-          return array_of<Width>([&](auto i) HIPCV_INLINE { return load(d, sources[y] + x + i * step); });
-        };
-        MedianWalk<hn::Vec<decltype(d)>, Width, Height> walk(row_at);
-        for (int y = 0; y < count; y += 2) {
-          auto medians = walk.step(row_at(y + Height - 1), row_at(y + Height));
-          unrolled<2>([&](auto i) HIPCV_INLINE {
-            if (y + int{i()} == count) return;
-            std::uint8_t* to = first_out + (y + int{i()}) * out_stride + x;
-            fetch_ahead(upcoming, (y + int{i()}) * in_stride + x);
-            fetch_ahead(to, kStrip * out_stride);
-            x + kVectorBytes <= bytes ? store(medians[i], to)
-                                      : store(hn::BitCast(kU8, medians[i]), to, Part{bytes - x});
-          });
-        }
+      for (const PaddedRows::Part& part : ring.parts()) run_strip(part, in, out, top, count);
+    }
+  }
+
+  static HWY_INLINE void run_strip(const PaddedRows::Part& part, const View& in, const View& out, int top,
+                                   int count) {
+    const hn::ScalableTag<T> d;
+    const int step = in.pixel_bytes();
+    const int end = part.end;
+    const std::ptrdiff_t in_stride = in.row_stride;
+    const std::ptrdiff_t out_stride = out.row_stride;
+    std::array<const std::uint8_t*, kRowsKept> sources;
+    for (int i = 0; i < kRowsKept; ++i) sources[i] = part[top - Height / 2 + i] - Width / 2 * step;
+    const std::uint8_t* upcoming = in.row(std::min(top + count + Height / 2, in.height - 1));
+    std::uint8_t* first_out = out.row(top);
+    for (int x = part.begin; x < end; x += kVectorBytes) {
+      const auto row_at = [&](std::size_t y) HIPCV_INLINE {
+        return array_of<Width>([&](auto i) HIPCV_INLINE { return load(d, sources[y] + x + i * step); });
+      };
+      MedianWalk<hn::Vec<decltype(d)>, Width, Height> walk(row_at);
+      for (int y = 0; y < count; y += 2) {
+        auto medians = walk.step(row_at(y + Height - 1), row_at(y + Height));
+        unrolled<2>([&](auto i) HIPCV_INLINE {
+          if (y + int{i()} == count) return;
+          std::uint8_t* to = first_out + (y + int{i()}) * out_stride + x;
+          fetch_ahead(upcoming, (y + int{i()}) * in_stride + x);
+          fetch_ahead(to, kStrip * out_stride);
+          x + kVectorBytes <= end ? store(medians[i], to)
+                                  : store(hn::BitCast(kU8, medians[i]), to, Part{end - x});
+        });
       }
     }
   }

@@ -1,9 +1,42 @@
-#include "common/gpu/column.hpp"
-#include "common/gpu/lanes.hpp"
+#include "kernels/areas/separable.hpp"
 #include "kernels/morphology/recipe.hpp"
 
 namespace hipcv::morphology {
 namespace {
+
+/// Small squares. To dilate is to erode the negative.
+template <int Reach, int PixelBytes>
+struct SquarePasses {
+  static constexpr int kReach = Reach;
+  static constexpr int kPixelBytes = PixelBytes;
+  static constexpr int kGrowth = 2;
+
+  std::uint32_t negation;
+
+  template <class At>
+  static HIPCV_DEVICE gpu::Chunk<32> least_of(const At& at) {
+    gpu::Chunk<32> least = at(-Reach);
+    HIPCV_UNROLL
+    for (int i = 1 - Reach; i <= Reach; ++i) least = gpu::extremes<false>(least, at(i));
+    return least;
+  }
+
+  HIPCV_DEVICE gpu::Chunk<16> negated(gpu::Chunk<16> samples) const {
+    HIPCV_UNROLL
+    for (std::uint32_t& word : samples.words) word ^= negation;
+    return samples;
+  }
+
+  template <class Row>
+  HIPCV_DEVICE gpu::Chunk<32> down(const Row& row) const {
+    return least_of([&](int dy) { return gpu::widen<std::uint8_t>(negated(row(dy))); });
+  }
+
+  template <int Bytes, class At>
+  HIPCV_DEVICE gpu::Chunk<Bytes> across(const At& at) const {
+    return negated(gpu::narrow<std::uint8_t>(least_of(at)));
+  }
+};
 
 constexpr Size kBlock{128, 2};
 constexpr int kBytes =
@@ -33,37 +66,28 @@ struct Extremes {
   }
 
   static HIPCV_DEVICE void take(Lanes& so_far, const Lanes& more) {
-    HIPCV_UNROLL
-    for (int w = 0; w < Lanes::kWords; ++w)
-      so_far.words[w] = gpu::extreme_halves<Dilates>(so_far.words[w], more.words[w]);
+    so_far = gpu::extremes<Dilates>(so_far, more);
   }
 
   /// Each of the rows takes in those from `first` to `last` below it. They share the middle ones.
   HIPCV_DEVICE void take_rows(const gpu::Column<kBytes>& column, int first, int last) {
     Lanes shared = none();
-    for (int y = first; y < last + kRows; ++y) {
-      const Lanes lanes = gpu::widen<T>(column(y));
-      if (y >= first + kRows - 1 && y <= last) {
-        take(shared, lanes);
+    HIPCV_KEEP_LOOP
+    for (int top = first; top < last + kRows; top += kRows) {
+      const std::array batch = column.template rows<kRows>(top);
+      if (top >= first + kRows - 1 && top + kRows - 1 <= last) {
+        HIPCV_UNROLL
+        for (const gpu::Chunk<kBytes>& samples : batch) take(shared, gpu::widen<T>(samples));
         continue;
       }
       HIPCV_UNROLL
-      for (int row = 0; row < kRows; ++row) {
-        if (y - row >= first && y - row <= last) take(rows[row], lanes);
+      for (int i = 0; i < kRows * kRows; ++i) {
+        const int below = top + i / kRows - i % kRows;
+        if (below >= first && below <= last) take(rows[i % kRows], gpu::widen<T>(batch[i / kRows]));
       }
     }
     HIPCV_UNROLL
     for (Lanes& row : rows) take(row, shared);
-  }
-
-  template <int Reach>
-  HIPCV_DEVICE void take_few_rows(const gpu::Column<kBytes>& column, int top) {
-    const std::array samples = column.template rows<kRows + 2 * Reach>(top - Reach);
-    HIPCV_UNROLL
-    for (int row = 0; row < kRows; ++row) {
-      HIPCV_UNROLL
-      for (int i = 0; i <= 2 * Reach; ++i) take(rows[row], gpu::widen<T>(samples[row + i]));
-    }
   }
 };
 
@@ -84,13 +108,7 @@ __global__ void __launch_bounds__(kBlock.width* kBlock.height) take_extremes(con
 
   Own own{{Own::none(), Own::none(), Own::none(), Own::none()}};
   int taken = recipe.first_reach;
-  if (is_needed && taken == 1) {
-    own.template take_few_rows<1>(column, top);
-  } else if (is_needed && taken == 2) {
-    own.template take_few_rows<2>(column, top);
-  } else if (is_needed) {
-    own.take_rows(column, top - taken, top + taken);
-  }
+  if (is_needed) own.take_rows(column, top - taken, top + taken);
   for (int s = 0; s < recipe.step_count; ++s) {
     const Step step = recipe.steps[s];
     if (s > 0) __syncthreads();
@@ -98,12 +116,14 @@ __global__ void __launch_bounds__(kBlock.width* kBlock.height) take_extremes(con
     for (int row = 0; row < kRows; ++row) own.rows[row].store_aligned(mine + row * kStride);
     __syncthreads();
     if (!is_needed) continue;
-    const int gap = step.spacing * job.out.channels * 2;
-    HIPCV_UNROLL
-    for (int row = 0; row < kRows; ++row) {
-      Own::take(own.rows[row], gpu::read_shifted_units<Own::kLaneBytes>(mine + row * kStride, -gap));
-      Own::take(own.rows[row], gpu::read_shifted_units<Own::kLaneBytes>(mine + row * kStride, gap));
+    for (int i = -step.pairs; i <= step.pairs; i += i == -1 ? 2 : 1) {
+      const int gap = i * step.spacing * job.out.channels * 2;
+      HIPCV_UNROLL
+      for (int row = 0; row < kRows; ++row) {
+        Own::take(own.rows[row], gpu::read_shifted_units<Own::kLaneBytes>(mine + row * kStride, gap));
+      }
     }
+    HIPCV_KEEP_LOOP
     for (int side = 0; side < 2 && step.reach > taken; ++side) {
       const int first = side == 0 ? top - step.reach : top + taken + 1;
       own.take_rows(column, first, first + step.reach - taken - 1);
@@ -112,13 +132,12 @@ __global__ void __launch_bounds__(kBlock.width* kBlock.height) take_extremes(con
   }
 
   if (thread < job.margin || thread >= kBlock.width - job.margin || start >= job.out.row_bytes()) return;
+  std::array<gpu::Chunk<kBytes>, kRows> results{};
+  if (job.kept_bits != 0) results = column.template rows<kRows>(top);
   HIPCV_UNROLL
-  for (int row = 0; row < kRows; ++row) {
-    if (top + row >= job.out.height) return;
-    gpu::Chunk<kBytes> result = gpu::narrow<T>(own.rows[row]);
-    if (job.kept_bits != 0) result = gpu::keeping(job.kept_bits, column(top + row), result);
-    result.store(job.out.row(top + row) + start, job.out.row_bytes() - start);
-  }
+  for (int row = 0; row < kRows; ++row)
+    results[row] = gpu::keeping(job.kept_bits, results[row], gpu::narrow<T>(own.rows[row]));
+  if (is_needed) gpu::store_rows(results, job.out, start, top);
 }
 
 template <class T>
@@ -129,6 +148,15 @@ auto kernel_that(bool dilates) {
 }  // namespace
 
 areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+  constexpr int kMostUnrolled = 2;
+  if (!plane.is_deep() && recipe.first_reach == recipe.reach && recipe.reach >= 1 &&
+      recipe.reach <= kMostUnrolled) {
+    return areas::with_constants<kMostUnrolled>(
+        recipe.reach, plane.shape.channels, [&](auto reach, auto bytes) {
+          using Passes = SquarePasses<decltype(reach)::value, decltype(bytes)::value>;
+          return areas::separable_filter(Passes{recipe.dilates ? ~0U : 0}, recipe.reach, plane, stream);
+        });
+  }
   const auto kernel = plane.is_deep() ? kernel_that<std::uint16_t>(recipe.dilates)
                                       : kernel_that<std::uint8_t>(recipe.dilates);
   const int margin = round_up(divide_up(recipe.reach * plane.shape.pixel_bytes(), kBytes), 2);

@@ -48,17 +48,16 @@ class HostMorphology final : public areas::SlidingFilter {
     return task.scratch + index * stride_ + 2 * margin_;
   }
 
-  /// Fills a row and its margins.
   template <class Value>
-  HWY_INLINE void fill(std::uint8_t* row, int bytes, const Value& value_at) const {
-    for (int x = -margin_, end = bytes + margin_; x < end; x += kVectorBytes) store(value_at(x), row + x);
+  static HWY_INLINE void fill(std::uint8_t* row, const PaddedRows::Part& part, const Value& value_at) {
+    for (int x = part.begin, end = part.end; x < end; x += kVectorBytes) store(value_at(x), row + x);
   }
 
   template <int Reach>
-  void take_few_rows(const areas::RowTask& task, std::uint8_t* to) const {
+  static void take_few_rows(const areas::RowTask& task, const PaddedRows::Part& in, std::uint8_t* to) {
     const auto rows =
-        array_of<2 * Reach + 1>([&](auto i) HIPCV_INLINE { return task.in[task.y - Reach + int{i()}]; });
-    fill(to, task.bytes, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
+        array_of<2 * Reach + 1>([&](auto i) HIPCV_INLINE { return in[task.y - Reach + int{i()}]; });
+    fill(to, in, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
       fetch_ahead(upcoming, x);
       U8 result = load(kU8, rows[0] + x);
       unrolled<2 * Reach>([&](auto i) HIPCV_INLINE { result = extreme(result, load(kU8, rows[i + 1] + x)); });
@@ -68,20 +67,20 @@ class HostMorphology final : public areas::SlidingFilter {
 
   /// Van Herk's way. Rows come in blocks as tall as the window, which so covers the tail of one block and the
   /// head of the next. All of a block's tails are found in one sweep, and the head grows a row at a time.
-  void take_many_rows(const areas::RowTask& task, std::uint8_t* to) const {
+  void take_many_rows(const areas::RowTask& task, const PaddedRows::Part& in, std::uint8_t* to) const {
     const int reach = recipe_.first_reach;
     const int phase = task.rows_done % (2 * reach + 1);
     for (int i = 2 * reach; phase == 0 && i >= 0; --i) {
-      const std::uint8_t* row = task.in[task.y - reach + i];
+      const std::uint8_t* row = in[task.y - reach + i];
       const std::uint8_t* below = i == 2 * reach ? row : row_of(task, kOwnRows + i + 1);
-      fill(row_of(task, kOwnRows + i), task.bytes,
+      fill(row_of(task, kOwnRows + i), in,
            [&](int x) HIPCV_INLINE { return extreme(load(kU8, row + x), load(kU8, below + x)); });
     }
-    const std::uint8_t* entering = task.in[task.y + reach];
+    const std::uint8_t* entering = in[task.y + reach];
     const std::uint8_t* tail = row_of(task, kOwnRows + phase);
     std::uint8_t* head = row_of(task, 2);
     const std::uint8_t* head_so_far = phase == 0 ? entering : head;
-    fill(to, task.bytes, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
+    fill(to, in, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
       fetch_ahead(upcoming, x);
       const U8 grown = extreme(load(kU8, head_so_far + x), load(kU8, entering + x));
       store(grown, head + x);
@@ -89,54 +88,56 @@ class HostMorphology final : public areas::SlidingFilter {
     });
   }
 
-  /// Calls `write(value_at)` with what a step makes of `from`, which has the rows up to `taken`.
-  template <class Write>
-  HWY_INLINE void take_step(const areas::RowTask& task, Step step, const std::uint8_t* from, int taken,
-                            const Write& write) const {
+  /// The last step writes the output, and the others a row of intermediates with its margins.
+  template <int Pairs, bool IsLast>
+  void take_step(const areas::RowTask& task, int index) const {
+    const Step step = recipe_.steps[index];
     const int gap = step.spacing * plane().shape.pixel_bytes();
-    const auto widened = [=](int x) HIPCV_INLINE {
-      return extreme(extreme(load(kU8, from + x - gap), load(kU8, from + x + gap)), load(kU8, from + x));
-    };
-    if (step.reach == taken) return write(widened);
-    std::array<const std::uint8_t*, kMaxSize> rows;
-    int count = 0;
-    for (int dy = taken + 1; dy <= step.reach; ++dy) {
-      for (const int y : {task.y - dy, task.y + dy}) rows[count++] = task.in[y];
+    const std::uint8_t* from = row_of(task, index % 2);
+    std::uint8_t* to = IsLast ? task.out : row_of(task, 1 - index % 2);
+    const std::uint32_t kept_bits = plane().kept_bits();
+    for (const PaddedRows::Part& in : task.in.parts(!IsLast)) {
+      std::array<const std::uint8_t*, kMaxSize> rows;
+      int count = 0;
+      for (int dy = (index == 0 ? recipe_.first_reach : recipe_.steps[index - 1].reach) + 1; dy <= step.reach;
+           ++dy) {
+        for (const int y : {task.y - dy, task.y + dy}) rows[count++] = in[y];
+      }
+      const auto value_at = [&](int x) HIPCV_INLINE {
+        U8 result = load(kU8, from + x);
+        const auto take = [&](const std::uint8_t* a, const std::uint8_t* b) HIPCV_INLINE {
+          result = extreme(result, extreme(load(kU8, a + x), load(kU8, b + x)));
+        };
+        unrolled<Pairs>([&](auto i)
+                            HIPCV_INLINE { take(from - int{i() + 1} * gap, from + int{i() + 1} * gap); });
+        for (int i = 0; i < count; i += 2) take(rows[i], rows[i + 1]);
+        return result;
+      };
+      if constexpr (IsLast) {
+        const std::uint8_t* own = in[task.y];
+        for_each_vector<kVectorBytes>(in.begin, in.end, [&](int x, auto extent) HIPCV_INLINE {
+          fetch_ahead(to + x);
+          const U8 result = value_at(x);
+          store(kept_bits == 0 ? result : keeping(repeat_word(kept_bits), load(kU8, own + x), result), to + x,
+                extent);
+        });
+      } else {
+        fill(to, in, value_at);
+      }
     }
-    write([&](int x) HIPCV_INLINE {
-      U8 result = widened(x);
-      for (int i = 0; i < count; i += 2)
-        result = extreme(result, extreme(load(kU8, rows[i] + x), load(kU8, rows[i + 1] + x)));
-      return result;
-    });
   }
 
   void run_row(const areas::RowTask& task) const noexcept override {
-    switch (recipe_.first_reach) {
-      case 0: take_few_rows<0>(task, row_of(task, 0)); break;
-      case 1: take_few_rows<1>(task, row_of(task, 0)); break;
-      case 2: take_few_rows<2>(task, row_of(task, 0)); break;
-      case kMostDirectReach: take_few_rows<kMostDirectReach>(task, row_of(task, 0)); break;
-      default: take_many_rows(task, row_of(task, 0));
+    constexpr std::array kFewRows{take_few_rows<0>, take_few_rows<1>, take_few_rows<2>,
+                                  take_few_rows<kMostDirectReach>};
+    for (const PaddedRows::Part& in : task.in.parts(true)) {
+      recipe_.first_reach > kMostDirectReach ? take_many_rows(task, in, row_of(task, 0))
+                                             : kFewRows[recipe_.first_reach](task, in, row_of(task, 0));
     }
     const int last = recipe_.step_count - 1;
-    int taken = recipe_.first_reach;
-    for (int s = 0; s < last; ++s) {
-      take_step(task, recipe_.steps[s], row_of(task, s % 2), taken, [&](const auto& value_at) HIPCV_INLINE {
-        fill(row_of(task, 1 - s % 2), task.bytes, value_at);
-      });
-      taken = recipe_.steps[s].reach;
-    }
-    const U8 kept = repeat_word(plane().kept_bits());
-    const std::uint8_t* own = task.in[task.y];
-    std::uint8_t* out = task.out;
-    take_step(task, recipe_.steps[last], row_of(task, last % 2), taken,
-              [&](const auto& value_at) HIPCV_INLINE {
-                for_each_vector<kVectorBytes>(task.bytes, [&](int x, auto extent) HIPCV_INLINE {
-                  fetch_ahead(out + x);
-                  store(keeping(kept, load(kU8, own + x), value_at(x)), out + x, extent);
-                });
-              });
+    for (int s = 0; s < last; ++s)
+      recipe_.steps[s].pairs == 1 ? take_step<1, false>(task, s) : take_step<2, false>(task, s);
+    recipe_.steps[last].pairs == 1 ? take_step<1, true>(task, last) : take_step<2, true>(task, last);
   }
 
   Recipe recipe_;

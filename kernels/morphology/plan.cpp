@@ -24,11 +24,12 @@ Recipe recipe_for(Shape shape, int reach, bool dilates) {
   int grown = 0;  // How far the rows that came in last reach
   for (int left = reach; left > 0 || recipe.step_count == 0;) {
     const int next_width = rows < reach ? half_width(shape, reach, rows + 1) : 0;
-    const int spacing = std::min(2 * grown + 1, left - next_width);
-    left -= spacing;
-    grown = left == next_width ? 0 : grown + spacing;
+    const int pairs = left - next_width > 2 * grown + 1 ? 2 : 1;
+    const int spacing = std::min(2 * grown + 1, (left - next_width) / pairs);
+    left -= pairs * spacing;
+    grown = left == next_width ? 0 : grown + pairs * spacing;
     rows = last_row_of(left);
-    recipe.steps[recipe.step_count++] = {spacing, rows};
+    recipe.steps[recipe.step_count++] = {spacing, pairs, rows};
   }
   return recipe;
 }

@@ -1,5 +1,5 @@
 // One erosion or dilation. A row of extremes starts from the shape's widest rows, and then takes steps: each
-// widens what it has so far, and may take in narrower rows. Widening triples the width at a time.
+// widens what it has so far, and may take in narrower rows. A step makes it up to five times as wide.
 #pragma once
 
 #include <array>
@@ -10,6 +10,7 @@ namespace hipcv::morphology {
 
 struct Step {
   int spacing = 0;  ///< Each sample meets those this many pixels to its left and right
+  int pairs = 1;    ///< With 2, also those twice as far
   int reach = 0;    ///< Then the rows up to this far above and below have been taken in
 };
 

@@ -69,14 +69,15 @@ HWY_INLINE Colors in_lattice(const Grid& grid, const Colors& colors) {
   std::array shares{all(1) - most, most - middle, middle - least, least};
 
   constexpr int kCount = kLanes<float>;
-  alignas(kVectorBytes) std::array<std::array<std::uint32_t, kCount>, 4> offsets;
-  unrolled<4>([&](auto i) HIPCV_INLINE { store(hn::ShiftLeft<4>(corners[i]), offsets[i].data()); });
+  alignas(kVectorBytes) std::array<std::uint32_t, 4 * kCount> offsets;
+  unrolled<4>([&](auto i) HIPCV_INLINE { store(hn::ShiftLeft<4>(corners[i]), &offsets[i * kCount]); });
+  const volatile std::uint32_t* offset = offsets.data();  // Loads, which cost far less than extracting lanes
   const auto* nodes = reinterpret_cast<const std::uint8_t*>(grid.nodes);
   // Block b of vector k is the colour of the pixel in lane k of block b.
   auto pixels = array_of<4>([&](auto k) HIPCV_INLINE {
     auto terms = array_of<4>([&](auto i) HIPCV_INLINE {
       const U8 values =
-          load_blocks([&](int block) HIPCV_INLINE { return nodes + offsets[i][4 * block + k]; });
+          load_blocks([&](int block) HIPCV_INLINE { return nodes + offset[i * kCount + 4 * block + k]; });
       return hn::BitCast(kF32, values) * hn::Broadcast<k>(shares[i]);
     });
     return terms[0] + terms[1] + terms[2] + terms[3];

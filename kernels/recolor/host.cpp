@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "kernels/recolor/colors-inl.h"
+#include "kernels/recolor/whole-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hipcv::recolor::HWY_NAMESPACE {
@@ -89,6 +90,10 @@ class HostRecolor final : public areas::Filter {
     bands_.run(groups.height, 1.0 * area.width * area.height / layout_.width / layout_.height,
                [&](Rows rows, std::uint8_t* scratch) HWY_ATTR {
                  for (int y = groups.y + rows.begin; y < groups.y + rows.end; ++y) {
+                   if (recipe_.is_whole) {
+                     recolor_whole_row(recipe_, layout_.info(), in, out, {area.x, y, area.width, 1});
+                     continue;
+                   }
                    for (int x = groups.x; x < groups.right(); x += kSpan) {
                      run_span({in, out, area, x, y, std::min(groups.right() - x, kSpan),
                                *reinterpret_cast<Scratch*>(scratch)});

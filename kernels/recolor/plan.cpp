@@ -40,6 +40,23 @@ Affine in_floats(const ColorMatrix& matrix) {
   return affine;
 }
 
+void make_whole_if_small(Recipe& recipe) {
+  const auto is_small = [](const std::array<float, 4>& row) {
+    return 255 * (std::abs(row[0]) + std::abs(row[1]) + std::abs(row[2])) + std::abs(row[3]) < 2000;
+  };
+  recipe.is_whole = std::ranges::all_of(recipe.first.rows, is_small);
+  if (!recipe.is_whole) return;
+  constexpr float kOne = 1 << kFactorBits;
+  for (std::array<float, 4>& row : recipe.first.rows) {
+    float at_gray = row[3];  // Rounding the factors must not move the middle of the range
+    for (int c = 0; c < 3; ++c) {
+      const float rounded = std::round(row[c] * kOne) / kOne;
+      at_gray += 128 * (std::exchange(row[c], rounded) - rounded);
+    }
+    row[3] = (std::floor(at_gray * kOne) + 0.5F) / kOne;
+  }
+}
+
 /// The recipe, and the memory of its tables.
 struct Prepared {
   Recipe recipe;
@@ -89,6 +106,7 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
   Prepared prepared{{is_direct               ? Path::direct
                      : change.lut != nullptr ? Path::tables
                                              : Path::through_rgb,
+                     false,
                      in_floats(is_direct ? last * first : first),
                      in_floats(last),
                      {},
@@ -102,6 +120,7 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
                           (is_direct ? is_diagonal(last * first)
                                      : format.family == Family::rgb && is_diagonal(change.matrix) &&
                                            change.lut->lattice.size == 0);
+  if (is_direct && !prepared.is_separable && !format.is_subsampled()) make_whole_if_small(recipe);
   if (change.lut != nullptr) {
     const Executor reader = prepared.is_separable ? Executor() : executor;
     HIPCV_TRY(place(change.lut->curves, reader, recipe.curves, prepared.tables[0]));

@@ -90,8 +90,14 @@ enum class Path : std::uint8_t {
   tables,       ///< The same, with tables before the clipping
 };
 
+inline constexpr int kFactorBits = 12;
+
 struct Recipe {
   Path path{};
+  /// For a direct path with 8 bits and no subsampling: the factors fit 16 bits with kFactorBits of fraction,
+  /// and the offsets lie midway between such numbers. Then every sum is exact, none is a tie, and integers
+  /// will do.
+  bool is_whole = false;
   Affine first;
   Affine last;
   Grid curves;

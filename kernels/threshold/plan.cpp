@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "kernels/boxblur/boxblur.hpp"
+#include "kernels/curves/curves.hpp"
 #include "kernels/gaussian/gaussian.hpp"
 #include "kernels/histogram/histogram.hpp"
 #include "kernels/threshold/threshold.hpp"
@@ -26,6 +27,19 @@ combine::Recipe choice_for(const Params& params, const areas::PlaneSpec& plane) 
           .below = below};
 }
 
+/// A GPU looks a byte up faster than it compares one, and the host the other way round.
+areas::PlannedPlane plan_fixed(const combine::Recipe& choice, const areas::PlaneSpec& plane,
+                               const Executor& executor) {
+  if (executor.stream != nullptr && !plane.is_deep()) {
+    const auto curve = [&](const areas::PlaneSpec& /*plane*/, int /*component*/, int value) {
+      return (value > choice.bias ? choice.above : choice.below).of(value, choice.bias);
+    };
+    return curves::plan_plane(curve, plane, executor);
+  }
+  return areas::plane_filter([combiner = combine::plan(choice, plane, executor)](
+                                 const View& in, const View& out) { return combiner->run(in, {}, out); });
+}
+
 areas::PlannedPlane plan_plane(const Params& params, const areas::PlaneSpec& plane,
                                const Executor& executor) {
   const combine::Recipe choice = choice_for(params, plane);
@@ -37,9 +51,7 @@ areas::PlannedPlane plan_plane(const Params& params, const areas::PlaneSpec& pla
     case Method::gaussian:
       return combine::with_filtered(gaussian::plan_plane({params, 0, params.size}, plane, executor), choice,
                                     plane, executor);
-    default:
-      return areas::plane_filter([combiner = combine::plan(choice, plane, executor)](
-                                     const View& in, const View& out) { return combiner->run(in, {}, out); });
+    default: return plan_fixed(choice, plane, executor);
   }
 }
 

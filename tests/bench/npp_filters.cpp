@@ -59,7 +59,9 @@ DeviceWork equalizing(NppiSize frame, hipcv::gpu::Stream& stream) {
       require(stream.download(sums.data(), counts.get(), 256 * sizeof(int)));
       require(stream.finish());
       std::partial_sum(sums.begin(), sums.end(), sums.begin());
-      for (int& sum : sums) sum = static_cast<int>(std::lrint(255.0 * sum / (frame.width * frame.height)));
+      const int darkest = *std::ranges::upper_bound(sums, 0);
+      for (int& sum : sums)
+        sum = static_cast<int>(std::lrint(255.0 * std::max(sum - darkest, 0) / (sums.back() - darkest)));
       table->emplace(stream, sums, false);
     }
     pointwise(nppiLUTPalette_8u_C1R_Ctx, in, out, table->value().get(), 8, context);

@@ -18,6 +18,7 @@ using Clock = std::chrono::steady_clock;
 using Microseconds = std::chrono::duration<double, std::micro>;
 
 constexpr auto kTimeForARow = std::chrono::milliseconds(1500);
+constexpr Microseconds kLongestTurn{20000};
 constexpr int kFewestRounds = 5;
 constexpr int kTurnsInARound = 4;  ///< The first brings the runner's data back into cache
 constexpr double kCopyLimit = 1.3;
@@ -32,9 +33,12 @@ std::vector<double> best_times(const std::vector<const Runner*>& runners, const 
     for (std::size_t i = 0; i < runners.size(); ++i) {
       for (int turn = 0; turn < kTurnsInARound; ++turn) {
         const Clock::time_point start = Clock::now();
-        for (int run = 0; run < method.runs_in_a_turn; ++run) runners[i]->run();
+        const int runs = round + turn == 0 ? 1
+                                           : std::clamp(static_cast<int>(kLongestTurn.count() / best[i]), 1,
+                                                        method.runs_in_a_turn);
+        for (int run = 0; run < runs; ++run) runners[i]->run();
         method.finish();
-        best[i] = std::min(best[i], Microseconds(Clock::now() - start).count() / method.runs_in_a_turn);
+        best[i] = std::min(best[i], Microseconds(Clock::now() - start).count() / runs);
       }
     }
   }

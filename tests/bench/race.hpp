@@ -36,7 +36,7 @@ struct Row {
 };
 
 struct Method {
-  int runs_in_a_turn = 1;
+  int runs_in_a_turn = 1;                ///< Fewer for slow work
   std::function<void()> finish = [] {};  ///< Waits for what the runs have queued
 };
 

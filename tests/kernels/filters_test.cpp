@@ -150,7 +150,7 @@ void expect_convolution(const Trial& trial, Size size, double unit, double scale
     for (int x = 0; x < size.width; ++x)
       params.kernel.push_back(row.emplace_back(trial.random.between(-1, 1) * unit));
   }
-  EXPECT_TRUE(is_within(0.55, trial.result(params), convolved(trial, kernel, scale, params.offset)))
+  EXPECT_TRUE(is_accurate(trial.result(params), convolved(trial, kernel, scale, params.offset)))
       << size.width << 'x' << size.height << " of " << unit;
 }
 

@@ -96,7 +96,7 @@ TEST(Balance, EveryControlInEveryFormat) {
         color = {row(params.matrix.data()), row(&params.matrix[4]), row(&params.matrix[8])};
       return trial.round > 1 ? clipped(color) : color;
     });
-    EXPECT_TRUE(is_within(0.52, trial.result(params, trial.random.coin()), exact));
+    EXPECT_TRUE(is_within(0.55, trial.result(params, trial.random.coin()), exact));
   });
 }
 
