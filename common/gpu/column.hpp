@@ -46,10 +46,20 @@ class Column {
     if (row == kUseBorderColor) return color_;
     const std::uint8_t* bytes = plane_.view.row(row);
     if (is_whole_) return repeated(Chunk<Bytes>::load(bytes + start_, 0, Bytes));
-    return Chunk<Bytes>::of([&](int i) -> int {
-      const int sample = bytes[offsets_.template get<std::uint16_t>(i)];
-      return (is_color_ >> i & 1) != 0 ? color_.get(i) : sample;
-    });
+    // A word at a time. Unrolled, the addresses would be kept, and cost every thread some forty registers.
+    Chunk<2 * Bytes> offsets = offsets_;
+    Chunk<Bytes> chunk = color_;
+    HIPCV_KEEP_LOOP
+    for (int first = 0; first < Bytes; first += 4) {
+      const auto word = Chunk<4>::of([&](int i) -> int {
+        const int sample = bytes[offsets.template get<std::uint16_t>(i)];
+        return (is_color_ >> (first + i) & 1) != 0 ? chunk.get(i) : sample;
+      });
+      shift_in<0x7654>(chunk, word.words[0]);
+      shift_in<0x7654>(offsets, 0);
+      shift_in<0x7654>(offsets, 0);
+    }
+    return chunk;
   }
 
   /// `Count` rows from `top`. In the usual case nothing stands between the loads, so they overlap.

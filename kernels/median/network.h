@@ -73,6 +73,9 @@ HIPCV_NETWORK V middle_of(const Sorted<V, Width + 1>& most, const Sorted<V, Widt
 template <class V, std::size_t Width, std::size_t Height>
 class MedianWalk {
  public:
+  static constexpr int kWidth = Width;
+  static constexpr int kHeight = Height;
+  static constexpr int kStrip = Height == 3 ? 4 : 16;  ///< On the host
   using Row = std::array<V, Width>;
 
   /// `row_at(y)` gives the values of row y, for y from 0 to `Height` - 2.

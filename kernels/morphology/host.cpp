@@ -6,13 +6,57 @@
 #define HWY_TARGET_INCLUDE "kernels/morphology/host.cpp"
 #include <hwy/foreach_target.h>
 
-#include "common/simd/samples-inl.h"
+#include "kernels/areas/strips-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hipcv::morphology::HWY_NAMESPACE {
 namespace {
 
 using namespace simd::HWY_NAMESPACE;
+
+template <class T, bool Dilates>
+HWY_INLINE U8 extreme_of(U8 a, U8 b) {
+  const hn::ScalableTag<T> d;
+  const auto first = hn::BitCast(d, a);
+  const auto second = hn::BitCast(d, b);
+  return hn::BitCast(kU8, Dilates ? hn::Max(first, second) : hn::Min(first, second));
+}
+
+/// Up to 5x5, each row of a shape is its full width or one pixel. Those within `FullReach` are full.
+template <bool Dilates, int Reach, int FullReach>
+class SmallWalk {
+ public:
+  static constexpr int kWidth = 2 * Reach + 1;
+  static constexpr int kHeight = kWidth;
+  static constexpr int kStrip = 4 * Reach;
+  using Row = std::array<U8, kWidth>;
+
+  template <class RowAt>
+  HWY_INLINE explicit SmallWalk(const RowAt& row_at) {
+    unrolled<kHeight - 1>([&](auto y) HIPCV_INLINE { open_[y] = hn::Zero(kU8); });
+    unrolled<kHeight - 1>([&](auto y) HIPCV_INLINE { take(row_at(y)); });
+  }
+
+  HWY_INLINE std::array<U8, 2> step(const Row& first, const Row& second) {
+    return {take(first), take(second)};
+  }
+
+ private:
+  /// Finishes one window, and opens another.
+  HWY_INLINE U8 take(const Row& row) {
+    U8 full = row[0];
+    unrolled<kWidth - 1>([&](auto i)
+                             HIPCV_INLINE { full = extreme_of<std::uint8_t, Dilates>(full, row[i + 1]); });
+    auto next = array_of<kHeight>([&](auto i) HIPCV_INLINE {
+      const U8 own = i + FullReach >= Reach && i <= Reach + FullReach ? full : row[Reach];
+      return i == kHeight - 1 ? own : extreme_of<std::uint8_t, Dilates>(open_[i % (kHeight - 1)], own);
+    });
+    unrolled<kHeight - 1>([&](auto i) HIPCV_INLINE { open_[i] = next[i + 1]; });
+    return next[0];
+  }
+
+  std::array<U8, kHeight - 1> open_;  ///< The oldest first
+};
 
 /// Up to here it is quicker to read every row of the widest part each time.
 constexpr int kMostDirectReach = 3;
@@ -37,12 +81,7 @@ class HostMorphology final : public areas::SlidingFilter {
     return (padded_bytes(plane, recipe.reach) + 2 * margin_of(plane, recipe.reach)) | kCacheLine;
   }
 
-  static HWY_INLINE U8 extreme(U8 a, U8 b) {
-    const hn::ScalableTag<T> d;
-    const auto first = hn::BitCast(d, a);
-    const auto second = hn::BitCast(d, b);
-    return hn::BitCast(kU8, Dilates ? hn::Max(first, second) : hn::Min(first, second));
-  }
+  static HWY_INLINE U8 extreme(U8 a, U8 b) { return extreme_of<T, Dilates>(a, b); }
 
   std::uint8_t* row_of(const areas::RowTask& task, int index) const {
     return task.scratch + index * stride_ + 2 * margin_;
@@ -145,15 +184,30 @@ class HostMorphology final : public areas::SlidingFilter {
   std::size_t stride_;
 };
 
-template <class T>
+template <bool Dilates, int Reach, int FullReach>
+areas::PlannedPlane make_small(const areas::PlaneSpec& plane, const Executor& executor) {
+  return std::make_unique<
+      areas::HWY_NAMESPACE::StripFilter<std::uint8_t, SmallWalk<Dilates, Reach, FullReach>>>(plane, 1 + Reach,
+                                                                                             executor);
+}
+
+template <bool Dilates>
 areas::PlannedPlane make_for(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor) {
-  if (recipe.dilates) return std::make_unique<HostMorphology<T, true>>(recipe, plane, executor);
-  return std::make_unique<HostMorphology<T, false>>(recipe, plane, executor);
+  if (plane.is_deep())
+    return std::make_unique<HostMorphology<std::uint16_t, Dilates>>(recipe, plane, executor);
+  if (recipe.reach == 1)
+    return std::array{make_small<Dilates, 1, 0>, make_small<Dilates, 1, 1>}[recipe.first_reach](plane,
+                                                                                                executor);
+  if (recipe.reach == 2) {
+    return std::array{make_small<Dilates, 2, 0>, make_small<Dilates, 2, 1>,
+                      make_small<Dilates, 2, 2>}[recipe.first_reach](plane, executor);
+  }
+  return std::make_unique<HostMorphology<std::uint8_t, Dilates>>(recipe, plane, executor);
 }
 
 areas::PlannedPlane make_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
                                 const Executor& executor) {
-  return (plane.is_deep() ? make_for<std::uint16_t> : make_for<std::uint8_t>)(recipe, plane, executor);
+  return (recipe.dilates ? make_for<true> : make_for<false>)(recipe, plane, executor);
 }
 
 }  // namespace

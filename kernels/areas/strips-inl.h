@@ -1,0 +1,86 @@
+// A host filter for small windows, with nothing between input and output but registers. It takes a strip of
+// rows at a time, and walks down one column of vectors after another.
+
+#if defined(HIPCV_KERNELS_AREAS_STRIPS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef HIPCV_KERNELS_AREAS_STRIPS_INL_H
+#undef HIPCV_KERNELS_AREAS_STRIPS_INL_H
+#else
+#define HIPCV_KERNELS_AREAS_STRIPS_INL_H
+#endif
+
+#include "common/padded_rows.hpp"
+#include "common/simd/samples-inl.h"
+#include "kernels/areas/planewise.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hipcv::areas::HWY_NAMESPACE {
+
+using namespace simd::HWY_NAMESPACE;
+
+/// A `Walk` is made from a function that gives row y of the window, for all but the last. Then `step()` takes
+/// two more rows, and gives two results. Its constants are kWidth and kHeight; and kStrip, which is even. A
+/// taller strip starts fewer walks, but is more streams to fetch.
+template <class T, class Walk>
+class StripFilter final : public HostPlaneFilter {
+ public:
+  StripFilter(const PlaneSpec& plane, int cost, const Executor& executor) : plane_(plane) {
+    prepare_bands(plane.shape, cost, PaddedRows::scratch_bytes(plane.shape, kWidth / 2, kRowsKept), executor);
+  }
+
+ private:
+  static constexpr int kWidth = Walk::kWidth;
+  static constexpr int kHeight = Walk::kHeight;
+  static constexpr int kStrip = Walk::kStrip;
+  static constexpr int kRowsKept = kStrip + kHeight - 1;
+
+  void run_rows(const View& in, const View& out, Rows rows, std::uint8_t* scratch) const noexcept override {
+    PaddedRows ring(plane_.bordered(in), kWidth / 2, kRowsKept, scratch);
+    int loaded = rows.begin - kHeight / 2;
+    for (int top = rows.begin; top < rows.end; top += kStrip) {
+      const int count = std::min(rows.end - top, kStrip);
+      for (; loaded < top + count + kHeight / 2; ++loaded) ring.load(loaded);
+      for (const PaddedRows::Part& part : ring.parts()) run_strip(part, in, out, top, count);
+    }
+  }
+
+  HWY_INLINE void run_strip(const PaddedRows::Part& part, const View& in, const View& out, int top,
+                            int count) const {
+    const hn::ScalableTag<T> d;
+    const int step = in.pixel_bytes();
+    const int end = part.end;
+    const std::uint32_t kept_bits = plane_.kept_bits();
+    const std::ptrdiff_t in_stride = in.row_stride;
+    const std::ptrdiff_t out_stride = out.row_stride;
+    std::array<const std::uint8_t*, kRowsKept> sources;
+    for (int i = 0; i < kRowsKept; ++i) sources[i] = part[top - kHeight / 2 + i] - kWidth / 2 * step;
+    const std::uint8_t* upcoming = in.row(std::min(top + count + kHeight / 2, in.height - 1));
+    std::uint8_t* first_out = out.row(top);
+    for (int x = part.begin; x < end; x += kVectorBytes) {
+      const auto row_at = [&](std::size_t y) HIPCV_INLINE {
+        return array_of<kWidth>([&](auto i) HIPCV_INLINE { return load(d, sources[y] + x + i * step); });
+      };
+      Walk walk(row_at);
+      for (int y = 0; y < count; y += 2) {
+        auto results = walk.step(row_at(y + kHeight - 1), row_at(y + kHeight));
+        unrolled<2>([&](auto i) HIPCV_INLINE {
+          if (y + int{i()} == count) return;
+          std::uint8_t* to = first_out + (y + int{i()}) * out_stride + x;
+          fetch_ahead(upcoming, (y + int{i()}) * in_stride + x);
+          fetch_ahead(to, kStrip * out_stride);
+          U8 result = hn::BitCast(kU8, results[i]);
+          if (kept_bits != 0)
+            result = keeping(repeat_word(kept_bits),
+                             hn::BitCast(kU8, row_at(y + i + kHeight / 2)[kWidth / 2]), result);
+          x + kVectorBytes <= end ? store(result, to) : store(result, to, Part{end - x});
+        });
+      }
+    }
+  }
+
+  PlaneSpec plane_;
+};
+
+}  // namespace hipcv::areas::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
