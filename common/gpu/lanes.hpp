@@ -100,24 +100,4 @@ HIPCV_DEVICE Chunk<Bytes> read_shifted(const std::uint8_t* aligned, int shift) {
   return chunk;
 }
 
-/// The same, for a shift that all threads share but that is no constant. It reads two whole chunks, since
-/// threads that read single words this far apart would collide in the banks.
-template <int Bytes>
-HIPCV_DEVICE Chunk<Bytes> read_shifted_units(const std::uint8_t* aligned, int shift) {
-  constexpr int kWords = Chunk<Bytes>::kWords;
-  const Chunk<Bytes> low = Chunk<Bytes>::load_aligned(aligned + (shift & -Bytes));
-  const Chunk<Bytes> high = Chunk<Bytes>::load_aligned(aligned + (shift & -Bytes) + Bytes);
-  const auto word = [&](int w) { return w < kWords ? low.words[w % kWords] : high.words[w % kWords]; };
-  Chunk<Bytes> chunk;
-  HIPCV_UNROLL
-  for (int first = 0; first < kWords; ++first) {
-    if (first != (shift & (Bytes - 1)) / 4) continue;
-    HIPCV_UNROLL
-    for (int w = 0; w < kWords; ++w) {
-      chunk.words[w] = __byte_perm(word(first + w), word(first + w + 1), 0x3210 + 0x1111 * (shift & 3));
-    }
-  }
-  return chunk;
-}
-
 }  // namespace hipcv::gpu

@@ -11,10 +11,9 @@ namespace {
 constexpr int kMostThreads = 1024;
 
 GType backend_type() {
-  return enum_type("GstHipCvBackend",
-                   {{"auto", "Wherever it should be faster; a frame on the GPU stays there"},
-                    {"host", "SIMD kernels on the processor"},
-                    {"hip", "HIP kernels on the GPU"}});
+  return enum_type("GstHipCvBackend", {{"auto", "Where the frame is: on the GPU if it came from there"},
+                                       {"host", "SIMD kernels on the processor"},
+                                       {"hip", "HIP kernels on the GPU"}});
 }
 
 }  // namespace

@@ -37,8 +37,7 @@ Result<DeviceRunner*> Filter::runner_on(gpu::Device& device) {
   return &runners_.try_emplace(&device, std::move(*stream)).first->second;
 }
 
-/// Null for the host. Every operator so far takes less time there than its frame would take to cross the bus,
-/// so `auto` goes where the frame is. `input` may be null.
+/// Null for the host. `auto` goes where the frame is, and so never starts a GPU unasked. `input` may be null.
 Result<DeviceRunner*> Filter::runner_for(const Operator& op, GstBuffer* input) {
   if (op.backend == Backend::hip) {
     const Result<gpu::Device*> device = gpu::open_device(op.device_id);

@@ -38,106 +38,152 @@ struct SquarePasses {
   }
 };
 
-constexpr Size kBlock{128, 2};
-constexpr int kBytes =
-    8;  ///< A thread has this many bytes of each of kRows rows, from the first step to the last
-constexpr int kRows = 4;
+constexpr int kBlock = 256;
+constexpr int kRows = 8;   ///< A thread has one word of each, from the first step to the last
+constexpr int kRoom = 32;  ///< In words: the most that a shape reaches
+
+using Word = gpu::Chunk<4>;
+using Words = std::array<Word, kRows>;
 
 struct MorphologyJob {
   BorderedPlane in;
   View out;
   std::uint32_t kept_bits;
-  int margin;  ///< Threads at each end of a row that only feed their neighbours
+  int margin;  ///< Threads at each end of the block that only feed their neighbours
   Recipe recipe;
 };
 
+/// The extremes of a word's samples. Bytes are compared as the high halves of two words' lanes.
 template <class T, bool Dilates>
-struct Extremes {
-  static constexpr int kLaneBytes = 2 * kBytes / sizeof(T);
-  using Lanes = gpu::Chunk<kLaneBytes>;
+struct WordExtremes {
+  gpu::Chunk<8> lanes{{Dilates ? 0 : ~0U, Dilates ? 0 : ~0U}};
 
-  std::array<Lanes, kRows> rows;
+  HIPCV_DEVICE void take(Word word) { take(WordExtremes{{{word.words[0], word.words[0] << 8}}}); }
+  HIPCV_DEVICE void take(const WordExtremes& other) { lanes = gpu::extremes<Dilates>(lanes, other.lanes); }
+  HIPCV_DEVICE Word word() const {
+    return {{sizeof(T) == 2 ? lanes.words[0] : __byte_perm(lanes.words[1], lanes.words[0], 0x7351)}};
+  }
+};
 
-  static HIPCV_DEVICE Lanes none() {
-    Lanes lanes;
+/// For each of a thread's rows, the extreme of those from `first` to `last` below it: at least kRows - 1. The
+/// windows share their middle, and differ only in a tail of the rows above it and a head of those below.
+template <class T, bool Dilates>
+HIPCV_DEVICE Words extremes_of_tall(const gpu::Column<4>& column, int first, int last) {
+  using Extremes = WordExtremes<T, Dilates>;
+  const std::array above = column.rows<kRows - 1>(first);
+  const std::array below = column.rows<kRows - 1>(last + 1);
+  std::array<Extremes, kRows> windows;
+  for (int top = first + kRows - 1; top <= last; top += kRows) {
+    const Words batch = column.rows<kRows>(top);
     HIPCV_UNROLL
-    for (std::uint32_t& word : lanes.words) word = Dilates ? 0 : ~0U;
-    return lanes;
+    for (int i = 0; i < kRows; ++i) {
+      if (top + i <= last) windows.back().take(batch[i]);
+    }
+  }
+  HIPCV_UNROLL
+  for (int i = kRows - 2; i >= 0; --i) {
+    windows[i] = windows[i + 1];
+    windows[i].take(above[i]);
+  }
+  Extremes head;
+  Words words;
+  HIPCV_UNROLL
+  for (int i = 0; i < kRows; ++i) {
+    if (i > 0) head.take(below[i - 1]);
+    windows[i].take(head);
+    words[i] = windows[i].word();
+  }
+  return words;
+}
+
+/// A thread's samples, each as a vector of its rows. Moving along the row is then only a matter of addresses.
+template <class T, bool Dilates>
+struct Uprights {
+  static constexpr int kCount = 4 / sizeof(T);
+  using Upright = gpu::Chunk<2 * kRows>;
+
+  std::array<Upright, kCount> samples;
+
+  HIPCV_DEVICE Uprights() {
+    HIPCV_UNROLL
+    for (int i = 0; i < kCount * Upright::kWords; ++i)
+      samples[i / Upright::kWords].words[i % Upright::kWords] = Dilates ? 0 : ~0U;
   }
 
-  static HIPCV_DEVICE void take(Lanes& so_far, const Lanes& more) {
-    so_far = gpu::extremes<Dilates>(so_far, more);
+  HIPCV_DEVICE void take(int i, const Upright& more) {
+    samples[i] = gpu::extremes<Dilates>(samples[i], more);
   }
 
-  /// Each of the rows takes in those from `first` to `last` below it. They share the middle ones.
-  HIPCV_DEVICE void take_rows(const gpu::Column<kBytes>& column, int first, int last) {
-    Lanes shared = none();
+  HIPCV_DEVICE void take_rows(const gpu::Column<4>& column, int first, int last) {
+    const bool is_tall = last - first + 2 >= kRows;
     HIPCV_KEEP_LOOP
-    for (int top = first; top < last + kRows; top += kRows) {
-      const std::array batch = column.template rows<kRows>(top);
-      if (top >= first + kRows - 1 && top + kRows - 1 <= last) {
-        HIPCV_UNROLL
-        for (const gpu::Chunk<kBytes>& samples : batch) take(shared, gpu::widen<T>(samples));
-        continue;
-      }
+    for (int y = first; y <= (is_tall ? first : last); ++y) {
+      const Words rows = is_tall ? extremes_of_tall<T, Dilates>(column, first, last) : column.rows<kRows>(y);
       HIPCV_UNROLL
-      for (int i = 0; i < kRows * kRows; ++i) {
-        const int below = top + i / kRows - i % kRows;
-        if (below >= first && below <= last) take(rows[i % kRows], gpu::widen<T>(batch[i / kRows]));
+      for (int i = 0; i < kCount; ++i) {
+        Upright more;
+        HIPCV_UNROLL
+        for (int w = 0; w < Upright::kWords; ++w) {  // A byte fills both halves of its lane
+          more.words[w] = __byte_perm(rows[2 * w].words[0], rows[2 * w + 1].words[0],
+                                      sizeof(T) == 1 ? 0x4400 + 0x1111 * i : 0x5410 + 0x2222 * i);
+        }
+        take(i, more);
       }
     }
-    HIPCV_UNROLL
-    for (Lanes& row : rows) take(row, shared);
+  }
+
+  HIPCV_DEVICE Word row(int y) const {
+    return gpu::chunk_of<T, 4>([&](int i) { return samples[i].template get<std::uint16_t>(y); });
   }
 };
 
 template <class T, bool Dilates>
-__global__ void __launch_bounds__(kBlock.width* kBlock.height) take_extremes(const MorphologyJob job) {
+__global__ void __launch_bounds__(kBlock) take_extremes(const MorphologyJob job) {
   HIP_DYNAMIC_SHARED(uint4, shared)
-  using Own = Extremes<T, Dilates>;
-  constexpr int kStride = kBlock.width * Own::kLaneBytes;
+  using Own = Uprights<T, Dilates>;
   const Recipe& recipe = job.recipe;
   const int thread = gpu::thread_x();
-  const int start = (gpu::block_x() * (kBlock.width - 2 * job.margin) + thread - job.margin) * kBytes;
-  const int top = (gpu::block_y() * kBlock.height + gpu::thread_y()) * kRows;
-  const bool is_needed = start < job.out.row_bytes() + job.margin * kBytes && top < job.out.height;
-  const gpu::Column<kBytes> column(job.in, is_needed ? start : 0);
-  // A row before the first, and one after the last, are there for the threads at the ends to read into.
-  std::uint8_t* mine = reinterpret_cast<std::uint8_t*>(shared) + (1 + gpu::thread_y() * kRows) * kStride +
-                       thread * Own::kLaneBytes;
+  const int start = (gpu::block_x() * (kBlock - 2 * job.margin) + thread - job.margin) * 4;
+  const int top = gpu::block_y() * kRows;
+  const bool is_needed = start < job.out.row_bytes() + job.margin * 4;
+  const gpu::Column<4> column(job.in, is_needed ? start : 0);
+  // Of the sample this far from the thread's first. Neighbouring threads have neighbouring addresses.
+  const auto address = [&](int sample) {
+    const int index = sample + kRoom * Own::kCount;
+    return reinterpret_cast<std::uint8_t*>(shared + (index & (Own::kCount - 1)) * (kBlock + 2 * kRoom) +
+                                           index / Own::kCount + thread);
+  };
 
-  Own own{{Own::none(), Own::none(), Own::none(), Own::none()}};
-  int taken = recipe.first_reach;
-  if (is_needed) own.take_rows(column, top - taken, top + taken);
+  Own own;
+  if (is_needed) own.take_rows(column, top - recipe.first_reach, top + recipe.first_reach);
   for (int s = 0; s < recipe.step_count; ++s) {
     const Step step = recipe.steps[s];
+    const int taken = s == 0 ? recipe.first_reach : recipe.steps[s - 1].reach;
     if (s > 0) __syncthreads();
     HIPCV_UNROLL
-    for (int row = 0; row < kRows; ++row) own.rows[row].store_aligned(mine + row * kStride);
+    for (int i = 0; i < Own::kCount; ++i) own.samples[i].store_aligned(address(i));
     __syncthreads();
-    if (!is_needed) continue;
-    for (int i = -step.pairs; i <= step.pairs; i += i == -1 ? 2 : 1) {
-      const int gap = i * step.spacing * job.out.channels * 2;
+    for (int pair = 1; pair <= step.pairs && is_needed; ++pair) {
+      const int gap = pair * step.spacing * job.out.channels;
       HIPCV_UNROLL
-      for (int row = 0; row < kRows; ++row) {
-        Own::take(own.rows[row], gpu::read_shifted_units<Own::kLaneBytes>(mine + row * kStride, gap));
+      for (int i = 0; i < Own::kCount; ++i) {
+        own.take(i, gpu::extremes<Dilates>(Own::Upright::load_aligned(address(i - gap)),
+                                           Own::Upright::load_aligned(address(i + gap))));
       }
     }
     HIPCV_KEEP_LOOP
-    for (int side = 0; side < 2 && step.reach > taken; ++side) {
+    for (int side = 0; side < 2 && step.reach > taken && is_needed; ++side) {
       const int first = side == 0 ? top - step.reach : top + taken + 1;
       own.take_rows(column, first, first + step.reach - taken - 1);
     }
-    taken = step.reach;
   }
 
-  if (thread < job.margin || thread >= kBlock.width - job.margin || start >= job.out.row_bytes()) return;
-  std::array<gpu::Chunk<kBytes>, kRows> results{};
-  if (job.kept_bits != 0) results = column.template rows<kRows>(top);
+  if (thread < job.margin || thread >= kBlock - job.margin || start >= job.out.row_bytes()) return;
+  Words results{};
+  if (job.kept_bits != 0) results = column.rows<kRows>(top);
   HIPCV_UNROLL
-  for (int row = 0; row < kRows; ++row)
-    results[row] = gpu::keeping(job.kept_bits, results[row], gpu::narrow<T>(own.rows[row]));
-  if (is_needed) gpu::store_rows(results, job.out, start, top);
+  for (int y = 0; y < kRows; ++y) results[y] = gpu::keeping(job.kept_bits, results[y], own.row(y));
+  gpu::store_rows(results, job.out, start, top);
 }
 
 template <class T>
@@ -159,13 +205,13 @@ areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& 
   }
   const auto kernel = plane.is_deep() ? kernel_that<std::uint16_t>(recipe.dilates)
                                       : kernel_that<std::uint8_t>(recipe.dilates);
-  const int margin = round_up(divide_up(recipe.reach * plane.shape.pixel_bytes(), kBytes), 2);
+  const int margin = round_up(divide_up(recipe.reach * plane.shape.pixel_bytes(), 4), 4);
   return areas::plane_filter([=, &stream](const View& in, const View& out) {
     const gpu::Launch shape{{out.row_bytes(), out.height},
-                            {(kBlock.width - 2 * margin) * kBytes, kBlock.height * kRows},
-                            kBlock,
+                            {(kBlock - 2 * margin) * 4, kRows},
+                            {kBlock, 1},
                             1,
-                            (kBlock.height * kRows + 2) * kBlock.width * 2 * kBytes};
+                            4 * (kBlock + 2 * kRoom) * 16};
     return gpu::launch(stream, kernel, shape,
                        MorphologyJob{plane.bordered(in), out, plane.kept_bits(), margin, recipe});
   });

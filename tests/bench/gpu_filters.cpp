@@ -126,6 +126,7 @@ std::vector<GpuRow> filter_gpu_rows() {
       {"Filter: edges, Sobel 3×3, GRAY8", 1, filtering(convolve::Edges{}, gray8, NppFilter{Kind::sobel})},
       {"Filter: erode 3×3, RGB", 1, eroding(3)},
       {"Filter: erode 5×5, RGB", 1, eroding(5)},
+      {"Filter: erode 15×15, RGB", 1, eroding(15)},
       {"Filter: erode 63×63, RGB", 0, filtering(morphology::Params{{}, {}, 63}, rgb)},
       {"Filter: erode, disc of 15, RGB", 1, eroding(15, morphology::Shape::ellipse)},
       {"Tone: gamma, RGB", 1, curving(rgb)},

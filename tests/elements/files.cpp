@@ -9,14 +9,17 @@ std::string scratch_path(const std::string& name) {
   return folder + "/" + name;
 }
 
+std::string write_file(const std::string& name, const std::string& bytes) {
+  std::ofstream(scratch_path(name), std::ios::binary) << bytes;
+  return scratch_path(name);
+}
+
 std::string write_map(const std::string& name, int width, int height, const std::vector<float>& xy) {
   const std::string header =
       printed("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d, 2), }\n", height, width);
-  std::ofstream file(scratch_path(name), std::ios::binary);
-  file << "\x93NUMPY\1" << '\0' << static_cast<char>(header.size()) << '\0' << header;
-  file.write(reinterpret_cast<const char*>(xy.data()),
-             static_cast<std::streamsize>(xy.size() * sizeof(float)));
-  return scratch_path(name);
+  return write_file(name,
+                    std::string("\x93NUMPY\1") + '\0' + static_cast<char>(header.size()) + '\0' + header +
+                        std::string(reinterpret_cast<const char*>(xy.data()), xy.size() * sizeof(float)));
 }
 
 }  // namespace elements

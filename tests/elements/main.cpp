@@ -42,6 +42,7 @@ Suite* make_suite() {
   add("allocation", add_allocation_tests);
   add("frames", add_frame_tests);
   add("pictures", add_picture_tests);
+  add("filters", add_filter_tests);
   add("metas", add_meta_tests);
   add("geometry", add_geometry_tests);
   add("warps", add_warp_tests);

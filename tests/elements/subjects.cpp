@@ -8,18 +8,35 @@ namespace {
 
 std::vector<Subject> all_subjects() {
   const std::string map = write_map("subject.npy", 2, 1, {0.05F, 0.1F, -0.1F, 0.02F});
+  const std::string cube =
+      write_file("subject.cube", "LUT_3D_SIZE 2\n1 0 0\n0 0 1\n0 1 0\n1 1 1\n0 0 0\n1 0 1\n0 1 1\n1 1 0\n");
   return {
+      {"hipcvbalance", "hue=0.3 brightness=0.1", "", "saturation=0.5", "", false},
+      {"hipcvbilateral", "border=constant sigma-color=900", "", "diameter=3", "diameter=1", false},
       {"hipcvborder", "left=3 top=2 right=1 border=reflect", "", "bottom=3", "", true},
+      {"hipcvboxblur", "border=constant", "", "size=13", "size=1", false},
       {"hipcvboxes", "color=0xc0ff8000 fill-color=0x4000ff00", "", "thickness=5", "thickness=0", false},
       {"hipcvconvert", "", "video/x-raw,format=Y444,colorimetry=1:3:5:1", "chroma-interpolation=linear", "",
        false},
+      {"hipcvconvolve", "kernel=<0.5,0.2,-0.1> kernel-width=3 offset=9", "", "scale=0.5", "", false},
       {"hipcvcrop", "x=1 y=1", "", "width=9", "", true, true, 2},
+      {"hipcvedges", "scale=0.2", "", "method=laplacian", nullptr, false},
+      {"hipcvemboss", "strength=0.7", "", "size=5", nullptr, false},
+      {"hipcvequalize", "method=clahe tiles=2", "", "method=global", nullptr, false},
       {"hipcvflip", "video-direction=90r", "", "video-direction=horiz", "", true},
+      {"hipcvgamma", "gamma=3", "", "gamma=0.5", "", false},
+      {"hipcvgaussian", "border=constant", "", "sigma=2", "sigma=0", false},
+      {"hipcvlinear", "gain=-1 offset=255", "", "channel-gain=<1,0.5,1>", "", false},
+      {"hipcvlut", "location=" + cube, "", "strength=0.5", "", false},
+      {"hipcvmedian", "border=constant", "", "size=5", "size=1", false},
+      {"hipcvmorphology", "border=constant", "", "operation=tophat", "size=1", false},
       {"hipcvregions", "boxes=<1,1,2,2>", "", "boxes=<3,2,5,4>", "", false},
       {"hipcvremap", "map-type=relative-normalized map=" + map, "", "interpolation=cubic", "", true, false},
       {"hipcvresize", "interpolation=cubic", "video/x-raw,width=23,height=9", "fit=letterbox", "", true},
       {"hipcvrotate", "angle=20 expand=true", "", "angle=-35", "", true},
+      {"hipcvsharpen", "border=constant", "", "amount=3", "amount=0", false},
       {"hipcvtensor", "width=12 height=10", "", "width=7", nullptr, true},
+      {"hipcvthreshold", "max-value=200", "", "method=gaussian", nullptr, false},
       {"hipcvwarp", "matrix=<1,0.1,0.5,0,1,0,0.002,0,1>", "", "inverse=true", "", true},
   };
 }

@@ -83,6 +83,9 @@ std::string regions_of(const Buffer& buffer);
 /// In a folder that main() makes, and removes at the end.
 std::string scratch_path(const std::string& name = "");
 
+/// Writes a file there, and returns its path.
+std::string write_file(const std::string& name, const std::string& bytes);
+
 /// Writes a .npy map there, and returns its path.
 std::string write_map(const std::string& name, int width, int height, const std::vector<float>& xy);
 
@@ -185,6 +188,7 @@ void add_chain_tests(TCase* tests);
 void add_change_tests(TCase* tests);
 void add_error_tests(TCase* tests);
 void add_event_tests(TCase* tests);
+void add_filter_tests(TCase* tests);
 void add_frame_tests(TCase* tests);
 void add_geometry_tests(TCase* tests);
 void add_meta_tests(TCase* tests);

@@ -38,6 +38,16 @@ GST_START_TEST(a_chain_uploads_once_and_downloads_once) {
 }
 GST_END_TEST
 
+GST_START_TEST(statistics_stay_on_the_device) {
+  const Rig rig("hipcvequalize backend=hip ! hipcvequalize method=clahe ! hipcvthreshold method=otsu",
+                kCounted);
+  rig.pixels(busy_frame(kCounted));  // The first frame also brings the tables
+  const StandinTraffic before = traffic();
+  rig.pixels(busy_frame(kCounted));
+  EXPECT_TEXT(moved_since(before), "1 up, 1 down");
+}
+GST_END_TEST
+
 GST_START_TEST(auto_goes_where_the_frame_is) {
   expect_traffic(chain("backend=hip", ""), "hip", "1 up, 1 down");
   expect_traffic(chain("backend=hip device-id=1", ""), "hip", "1 up, 1 down");
@@ -100,6 +110,7 @@ void add_traffic_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, memory_does_not_grow_and_is_freed_at_null);
   tcase_add_test(tests, a_chain_uploads_once_and_downloads_once);
   tcase_add_test(tests, auto_goes_where_the_frame_is);
+  tcase_add_test(tests, statistics_stay_on_the_device);
   tcase_add_test(tests, a_frame_crosses_to_where_it_is_wanted);
   tcase_add_test(tests, a_frame_that_nobody_maps_is_never_downloaded);
   tcase_add_test(tests, regions_on_a_shared_device_frame_cost_no_new_memory);

@@ -229,6 +229,12 @@ TEST(Morphology, ADotGrowsIntoEveryShape) {
 }
 
 TEST(Morphology, LargeFrames) {
+  on_a_large_frame(Format::bgra, {260, 11}, [](Trial trial) {
+    for (Channel& channel : trial.input) {  // Slopes, so that the farthest pixel is the one that counts
+      channel = Sheet{channel}.map([](int x, int y) { return (x + 3 * y) % 256; });
+    }
+    expect_morphology(trial, 2, 0, 63, 1);
+  });
   on_a_large_frame(Format::rgb, {700, 45}, [](const Trial& trial) { expect_morphology(trial, 0, 0, 9, 1); });
   on_a_large_frame(Format::gray16, {1100, 19},
                    [](const Trial& trial) { expect_morphology(trial, 3, 2, 7, 1); });
