@@ -17,27 +17,12 @@ class Column {
         is_whole_(start >= 0 && start == start_) {
     if (is_whole_ && plane.border != Border::constant) return;
     const int size = plane.view.pixel_bytes();
-    int x = (start + size * kMaxFrameSide) / size - kMaxFrameSide;
-    int byte = start - x * size;
-    if (plane.border == Border::replicate && start_ >= 0 &&
-        (start + Bytes <= 0 || start >= plane.view.row_bytes())) {
-      is_whole_ = true;
-      edge_ = start < 0 ? Edge::left : Edge::right;
-      const std::uint32_t cycle = size == 1   ? 0
-                                  : size == 2 ? 0x10101010
-                                  : size == 3 ? 0x10210210
-                                              : 0x32103210;
-      repeats_ = (cycle >> 4 * byte) + (start < 0 ? 0 : 0x111111 * (4 - size));
-      return;
-    }
-    HIPCV_KEEP_LOOP
-    for (int i = 0; i < Bytes; ++i) {
-      const int source = border_index(x, plane.view.width, plane.border);
-      shift_in<0x5432>(offsets_, std::max(source, 0) * size + byte);
-      shift_in<0x4321>(color_, plane.color >> 8 * byte);
-      is_color_ |= (source == kUseBorderColor ? 1 : 0) << i;
-      x += ++byte == size ? 1 : 0;
-      byte = byte == size ? 0 : byte;
+    const int x = (start + size * kMaxFrameSide) / size - kMaxFrameSide;
+    const bool is_outside = start + Bytes <= 0 || start >= plane.view.row_bytes();
+    if (plane.border == Border::replicate && start_ >= 0 && is_outside) {
+      repeat_edge(start < 0 ? Edge::left : Edge::right, start - x * size);
+    } else {
+      map_bytes(x, start - x * size);
     }
   }
 
@@ -72,8 +57,9 @@ class Column {
     const bool clamps = plane_.border == Border::replicate || (top >= 0 && top + kCount <= view.height);
     if (is_whole_ && clamps && is_aligned<kUnit>(view.data + start_) && view.row_stride % kUnit == 0) {
       HIPCV_UNROLL
-      for (int y = 0; y < kCount; ++y)
+      for (int y = 0; y < kCount; ++y) {
         all[y] = Chunk<Bytes>::load_aligned(view.row(clamped(top + y, 0, view.height - 1)) + start_);
+      }
       if (edge_ == Edge::none) return all;
       HIPCV_UNROLL
       for (Chunk<Bytes>& row : all) row = repeated(row);
@@ -91,13 +77,37 @@ class Column {
  private:
   enum class Edge : std::uint8_t { none, left, right };
 
+  // For these two, the first byte is byte `byte` of its pixel.
+
+  HIPCV_DEVICE void repeat_edge(Edge edge, int byte) {
+    const int size = plane_.view.pixel_bytes();
+    const std::uint32_t cycle = size == 1 ? 0 : size == 2 ? 0x10101010 : size == 3 ? 0x10210210 : 0x32103210;
+    is_whole_ = true;
+    edge_ = edge;
+    repeats_ = (cycle >> 4 * byte) + (edge == Edge::left ? 0 : 0x111111 * (4 - size));
+  }
+
+  HIPCV_DEVICE void map_bytes(int x, int byte) {
+    const int size = plane_.view.pixel_bytes();
+    HIPCV_KEEP_LOOP
+    for (int i = 0; i < Bytes; ++i) {
+      const int source = border_index(x, plane_.view.width, plane_.border);
+      shift_in<0x5432>(offsets_, std::max(source, 0) * size + byte);
+      shift_in<0x4321>(color_, plane_.color >> 8 * byte);
+      is_color_ |= (source == kUseBorderColor ? 1 : 0) << i;
+      x += ++byte == size ? 1 : 0;
+      byte = byte == size ? 0 : byte;
+    }
+  }
+
   HIPCV_DEVICE Chunk<Bytes> repeated(Chunk<Bytes> chunk) const {
     if (edge_ == Edge::none) return chunk;
     const std::uint32_t word = edge_ == Edge::left ? chunk.words.front() : chunk.words.back();
     const bool is_three = plane_.view.channels == 3;
     HIPCV_UNROLL
-    for (int w = 0; w < chunk.kWords; ++w)
+    for (int w = 0; w < chunk.kWords; ++w) {
       chunk.words[w] = __byte_perm(word, 0, repeats_ >> (is_three ? w % 3 * 4 : 0) & 0x7777);
+    }
     return chunk;
   }
 

@@ -61,8 +61,9 @@ HIPCV_DEVICE Chunk<Bytes> chunk_of(const Value& sample) {
   } else {
     Chunk<Bytes> chunk;
     HIPCV_UNROLL
-    for (int w = 0; w < chunk.kWords; ++w)
+    for (int w = 0; w < chunk.kWords; ++w) {
       chunk.words[w] = __byte_perm(sample(2 * w), sample(2 * w + 1), 0x5410);
+    }
     return chunk;
   }
 }
@@ -80,8 +81,9 @@ HIPCV_DEVICE float to_float(int value) { return std::bit_cast<float>(value | 0x4
 template <int Bytes>
 HIPCV_DEVICE Chunk<Bytes> keeping(std::uint32_t kept, const Chunk<Bytes>& original, Chunk<Bytes> result) {
   HIPCV_UNROLL
-  for (int w = 0; w < result.kWords; ++w)
+  for (int w = 0; w < result.kWords; ++w) {
     result.words[w] = (original.words[w] & kept) | (result.words[w] & ~kept);
+  }
   return result;
 }
 

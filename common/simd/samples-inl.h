@@ -71,8 +71,8 @@ template <class T, int Index>
 HWY_INLINE I32 word_part(U8 samples, int low_padding) {
   constexpr int kBits = 8 * sizeof(T);
   const auto words = hn::BitCast(hn::ScalableTag<std::uint32_t>(), samples);
-  I32 part = hn::BitCast(kI32, hn::ShiftRight<Index * kBits>(words));
-  if constexpr (Index + 1 < kWidening<T>) part = part & hn::Set(kI32, (1 << kBits) - 1);
+  const I32 shifted = hn::BitCast(kI32, hn::ShiftRight<Index * kBits>(words));
+  const I32 part = Index + 1 == kWidening<T> ? shifted : shifted & hn::Set(kI32, (1 << kBits) - 1);
   return sizeof(T) == 1 ? part : hn::ShiftRightSame(part, low_padding);
 }
 

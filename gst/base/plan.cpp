@@ -10,7 +10,7 @@ Layout with_fields(Layout layout, bool interlaced) {
 
 }  // namespace
 
-Result<std::unique_ptr<Plan>> Plan::make(std::shared_ptr<const Operator> op, const GstCaps* in,
+Result<std::unique_ptr<Plan>> Plan::make(const std::shared_ptr<const Operator>& op, const GstCaps* in,
                                          const GstCaps* out, gpu::Stream* stream) {
   auto plan = std::make_unique<Plan>();
   const Result<Port> input = video_port(in);
@@ -22,7 +22,7 @@ Result<std::unique_ptr<Plan>> Plan::make(std::shared_ptr<const Operator> op, con
   plan->own_size_ = op->output_size(input->layout.size(), input->layout.pixel_aspect);
   const Result<std::shared_ptr<const Operator>> loaded = op->loaded(input->layout, output->layout);
   HIPCV_TRY(loaded);
-  plan->op_ = *loaded ? *loaded : std::move(op);
+  plan->op_ = *loaded ? *loaded : op;
   plan->in_ = *input;
   plan->out_ = *output;
   if (!plan->is_identity()) HIPCV_TRY(plan->variant(stream, input->layout.interlaced));

@@ -21,7 +21,7 @@ class Plan {
   };
 
   /// Plans the variant for `stream` (null for the host) at once, so that whatever is wrong shows now.
-  static Result<std::unique_ptr<Plan>> make(std::shared_ptr<const Operator> op, const GstCaps* in,
+  static Result<std::unique_ptr<Plan>> make(const std::shared_ptr<const Operator>& op, const GstCaps* in,
                                             const GstCaps* out, gpu::Stream* stream);
 
   const Operator& op() const { return *op_; }

@@ -68,9 +68,10 @@ class StripFilter final : public HostPlaneFilter {
           fetch_ahead(upcoming, (y + int{i()}) * in_stride + x);
           fetch_ahead(to, kStrip * out_stride);
           U8 result = hn::BitCast(kU8, results[i]);
-          if (kept_bits != 0)
+          if (kept_bits != 0) {
             result = keeping(repeat_word(kept_bits),
                              hn::BitCast(kU8, row_at(y + i + kHeight / 2)[kWidth / 2]), result);
+          }
           x + kVectorBytes <= end ? store(result, to) : store(result, to, Part{end - x});
         });
       }

@@ -47,8 +47,9 @@ HIPCV_DEVICE void load_pixels(const BilateralJob& job, const Rect& area, Pixel<K
   for (int y = thread / area.width; y < area.height && thread < down * area.width; y += down) {
     const int row = border_index(area.y + y, job.in.view.height, job.in.border);
     gpu::Chunk<4> stored{{job.in.color}};
-    if ((row | column) >= 0)
+    if ((row | column) >= 0) {
       stored = gpu::Chunk<4>::load(job.in.view.row(row) + column * Kind::kBytes, 0, Kind::kBytes);
+    }
     Pixel<Kind::kChannels> pixel{};
     HIPCV_UNROLL
     for (int c = 0; c < Kind::kChannels; ++c) {

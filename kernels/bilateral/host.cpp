@@ -78,8 +78,9 @@ class HostBilateral final : public areas::SlidingFilter {
     for (int row = 0; row <= 2 * reach().height; ++row) {
       const float* middle = floats_of(task, row - reach().height).first + kMargin;
       for (int dx = -recipe_.half_widths[row]; dx <= recipe_.half_widths[row]; ++dx) {
-        if (dx != 0 || row != reach().height)
+        if (dx != 0 || row != reach().height) {
           taps[count++] = {middle + dx, recipe_.down[row] + recipe_.across[reach().width + dx]};
+        }
       }
     }
     weigh(task, {taps.data(), static_cast<std::size_t>(count)}, width);

@@ -54,7 +54,7 @@ template <int Reach>
 class SmallBox final : public areas::SlidingFilter {
  public:
   SmallBox(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(plane, recipe.reach, 3, 2 * padded_bytes(plane, recipe.reach.width), executor),
+      : SlidingFilter(plane, recipe.reach, 3, 4 * padded_bytes(plane, recipe.reach.width), executor),
         area_(recipe.area()) {}
 
  private:
@@ -71,13 +71,24 @@ class SmallBox final : public areas::SlidingFilter {
     const U16 inverse = hn::Set(kU16, divide_up(0x10000 << shift, area_));
     const U16 rounding = hn::Set(kU16, area_ / 2);
     const std::uint16_t* first = columns - reach().width * step;
+    // Loads that straddle cache lines are the cost here, and nine terms are three of three.
+    constexpr int kTerms = Reach == 4 ? 3 : Reach != 0 ? 2 * Reach + 1 : 0;
+    const int gap = Reach == 4 ? 3 * step : step;
+    if constexpr (Reach == 4) {
+      std::uint16_t* triples = columns + padded_bytes(plane(), Reach) - margin;
+      for (int x = 0, end = task.bytes + 2 * gap; x < end; x += kLanes<std::uint16_t>) {
+        store(load(kU16, first + x) + load(kU16, first + x + step) + load(kU16, first + x + 2 * step),
+              triples + x);
+      }
+      first = triples;
+    }
     std::uint8_t* out = task.out;
     for_each_vector<kVectorBytes>(task.bytes, [&](int x, auto extent) HIPCV_INLINE {
       fetch_ahead(out + x);
       std::array sums{rounding, rounding};
-      repeat<Reach != 0 ? 2 * Reach + 1 : 0>(size, [&](int i) HIPCV_INLINE {
+      repeat<kTerms>(size, [&](int i) HIPCV_INLINE {
         unrolled<2>([&](auto half) HIPCV_INLINE {
-          sums[half] += load(kU16, first + x + i * step + half * kLanes<std::uint16_t>);
+          sums[half] += load(kU16, first + x + i * gap + half * kLanes<std::uint16_t>);
         });
       });
       const auto mean = [&](U16 sum) HIPCV_INLINE {

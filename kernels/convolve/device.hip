@@ -36,8 +36,9 @@ struct FloatKernel {
       for (int y = 0; y < kRows; ++y) {
         const Word samples = gpu::read_shifted<4>(own + (y + tap.dy) * stride, tap.dx * step);
         HIPCV_UNROLL
-        for (int i = 0; i < 4 / int{sizeof(T)}; ++i)
+        for (int i = 0; i < 4 / int{sizeof(T)}; ++i) {
           sums[y][i] += gpu::to_float(gpu::value_of<T>(samples, i, low_padding)) * tap.weight;
+        }
       }
     }
     return sums;
@@ -48,11 +49,11 @@ struct FloatKernel {
 /// odd rows of output need the weights paired in different ways. Samples are made signed, as the weights are.
 struct WholeKernel {
   using Sample = std::uint8_t;
+  using Pair = std::array<int, 2>;
 
   Size reach;
   int start = 0;
-  std::array<std::array<std::array<int, 2>, kMaxSide / 2 + 1>, kMaxSide>
-      weights{};  ///< By column, pair, and parity
+  std::array<std::array<Pair, kMaxSide / 2 + 1>, kMaxSide> weights{};  ///< By column, pair, and parity
 
   WholeKernel(std::span<const Tap> taps, Size reach) : reach(reach) {
     for (const Tap& tap : taps) {
@@ -74,14 +75,14 @@ struct WholeKernel {
         const auto row = [&](int y) {
           return gpu::read_shifted<4>(own + (y - reach.height) * stride, dx * step).words[0] ^ 0x80808080;
         };
-        const std::array rows{row(2 * pair), row(2 * pair + 1)};
-        return std::array{static_cast<int>(__byte_perm(rows[0], rows[1], 0x5140)),
-                          static_cast<int>(__byte_perm(rows[0], rows[1], 0x7362))};
+        const std::array<std::uint32_t, 2> rows{row(2 * pair), row(2 * pair + 1)};
+        return Pair{static_cast<int>(__byte_perm(rows[0], rows[1], 0x5140)),
+                    static_cast<int>(__byte_perm(rows[0], rows[1], 0x7362))};
       };
-      std::array pairs{std::array<int, 2>{}, pair_at(0), pair_at(1), pair_at(2)};
+      std::array<Pair, 4> pairs{Pair{}, pair_at(0), pair_at(1), pair_at(2)};
       for (int first = 0; first <= reach.height; ++first) {
         pairs = {pairs[1], pairs[2], pairs[3], pair_at(first + 3)};
-        const std::array<int, 2> both = weights[dx + reach.width][first];
+        const Pair both = weights[dx + reach.width][first];
         HIPCV_UNROLL
         for (int i = 0; i < 2 * kRows; ++i) {
           std::array<int, 4>& row = totals[i / 2];
@@ -134,8 +135,9 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height)
                                                           : first[y][i];
       return round_to_even(fminf(fmaxf(response * job.scale + job.offset, job.black), job.white)) << padding;
     });
-    if (job.kept_bits != 0)
+    if (job.kept_bits != 0) {
       results[y] = gpu::keeping(job.kept_bits, Word::load_aligned(own + y * stride), results[y]);
+    }
   }
   gpu::store_rows(results, job.out, left, top);
 }

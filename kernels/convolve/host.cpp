@@ -105,8 +105,9 @@ class NarrowConvolution final : public areas::SlidingFilter {
     write_part(task, in, [&](int x) HIPCV_INLINE {
       auto sums = sums_at(x, 0);
       if (response == Response::absolute) sums = {hn::Abs(sums[0]), hn::Abs(sums[1])};
-      if (stays_whole)
+      if (stays_whole) {
         return std::array{hn::SaturatedAdd(sums[0], offset), hn::SaturatedAdd(sums[1], offset)};
+      }
       return array_of<2>([&](auto half) HIPCV_INLINE {
         return through_floats(sums[half], sums[half], [](I16 twice) HIPCV_INLINE {
           return to_floats(hn::ShiftRight<16>(hn::BitCast(kI32, twice)));
@@ -192,8 +193,9 @@ class FloatConvolution final : public areas::SlidingFilter {
         auto first = sums_at(x, 0);
         auto second = sums_at(x, 1);
         auto values = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
-          if (response == Response::magnitude)
+          if (response == Response::magnitude) {
             return finish(hn::Sqrt(first[i] * first[i] + second[i] * second[i]));
+          }
           return finish(response == Response::absolute ? hn::Abs(first[i]) : first[i]);
         });
         store(keeping(kept, load(kU8, own + x), to_samples<T>(values, padding)), task.out + x, extent);
@@ -206,12 +208,15 @@ class FloatConvolution final : public areas::SlidingFilter {
 
 areas::PlannedPlane make_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
                                 const Executor& executor) {
-  if (recipe.precision == Precision::narrow)
+  if (recipe.precision == Precision::narrow) {
     return std::make_unique<NarrowConvolution>(recipe, plane, executor);
-  if (plane.is_deep())
+  }
+  if (plane.is_deep()) {
     return std::make_unique<FloatConvolution<std::uint16_t, false>>(recipe, plane, executor);
-  if (recipe.precision == Precision::whole)
+  }
+  if (recipe.precision == Precision::whole) {
     return std::make_unique<FloatConvolution<std::uint8_t, true>>(recipe, plane, executor);
+  }
   return std::make_unique<FloatConvolution<std::uint8_t, false>>(recipe, plane, executor);
 }
 

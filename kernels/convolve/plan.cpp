@@ -35,8 +35,9 @@ Precision fit_to_bytes(Formula& formula) {
   constexpr double kMostError = 0.25;  // In levels, for the worst picture
   Weights& kernel = formula.kernels.front();
   const double swing = swing_of(kernel);
-  if (is_whole(kernel) && swing <= (formula.response == Response::magnitude ? 16 : 127))
+  if (is_whole(kernel) && swing <= (formula.response == Response::magnitude ? 16 : 127)) {
     return Precision::narrow;
+  }
   if (is_whole(kernel) && swing <= kMostSwing) return Precision::whole;
   const double unit = swing / kMostSwing;
   Weights whole;
@@ -112,8 +113,9 @@ Weights derivative(int order, int size) {
   Weights taps{1};
   for (int step = 1; step < size; ++step) {
     taps.push_back(0);
-    for (int i = step; i >= 0; --i)
+    for (int i = step; i >= 0; --i) {
       taps[i] = (i > 0 ? taps[i - 1] : 0) + (step <= order ? -taps[i] : taps[i]);
+    }
   }
   return taps;
 }

@@ -12,8 +12,9 @@ template <class T>
 areas::PlannedPlane tabulate(const Curve& curve, const areas::PlaneSpec& plane, const Executor& executor) {
   Shape shape = Shape::of(plane);
   std::vector<T> identity(shape.entries);
-  for (int value = 0; value < shape.entries; ++value)
+  for (int value = 0; value < shape.entries; ++value) {
     identity[value] = static_cast<T>(value << plane.low_padding);
+  }
   std::vector tables(plane.shape.channels, identity);
   const std::vector<T>& first = tables[plane.kept_channel == 0 ? 1 : 0];
   shape.is_shared = true;
@@ -28,8 +29,9 @@ areas::PlannedPlane tabulate(const Curve& curve, const areas::PlaneSpec& plane, 
   if (shape.is_shared && first == identity) return nullptr;
 
   std::vector<T> all;
-  for (const std::vector<T>& table : tables)
+  for (const std::vector<T>& table : tables) {
     std::ranges::copy(shape.is_shared ? first : table, std::back_inserter(all));
+  }
   all.resize(all.size() + Shape::kSlack);
   Result<gpu::Memory> memory = allocate_copy(std::as_bytes(std::span(all)), executor);
   HIPCV_TRY(memory);

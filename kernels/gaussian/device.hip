@@ -20,7 +20,7 @@ struct ShortPasses {
       const gpu::Chunk<16> above = row(-i);
       const gpu::Chunk<16> below = row(i);
       HIPCV_UNROLL
-      for (int w = 0; w < sums.kWords; ++w) {
+      for (int w = 0; w < gpu::Chunk<32>::kWords; ++w) {
         const std::uint32_t pairs =
             __byte_perm(above.words[w / 2], below.words[w / 2], w % 2 == 0 ? 0x5140 : 0x7362);
         sums.words[w] += __byte_perm(gpu::add_pair_products<0>(0U, pairs, weights),
@@ -104,8 +104,9 @@ areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& 
   if (plane.is_deep()) {
     return filter_with(FloatPasses<std::uint16_t>{recipe, plane.low_padding, plane.max_value}, plane, stream);
   }
-  if (!recipe.is_short)
+  if (!recipe.is_short) {
     return filter_with(FloatPasses<std::uint8_t>{recipe, 0, plane.max_value}, plane, stream);
+  }
   if (recipe.down.reach != recipe.across.reach || recipe.down.reach > kMostUnrolled) {
     return filter_with(ShortPasses<0, 0>{recipe}, plane, stream);
   }

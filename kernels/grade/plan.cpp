@@ -9,8 +9,9 @@ namespace hipcv::grade {
 namespace {
 
 Status check_list(const char* name, const std::vector<double>& list, std::size_t count, const char* meaning) {
-  if (!list.empty() && list.size() != count)
+  if (!list.empty() && list.size() != count) {
     return fail(name, " has ", list.size(), " numbers, but needs ", count, ": ", meaning);
+  }
   if (std::ranges::all_of(list, [](double number) { return std::abs(number) <= kMaxFactor; })) return {};
   return fail(name, " holds something that is not a number from ", -kMaxFactor, " to ", kMaxFactor);
 }

@@ -63,8 +63,9 @@ __global__ void __launch_bounds__(kThreads) count_samples(const HistogramJob job
       count([&](int bin, int /*x*/, int /*y*/) { atomicAdd(own + bin, 1U); });
     } else {
       count([&](int bin, int x, int y) {
-        if (x >= begin && x < end && y < job.tile.height)
+        if (x >= begin && x < end && y < job.tile.height) {
           has_own ? atomicAdd(own + bin, 1U) : atomicAdd(total_of(bin), 1U);
+        }
       });
     }
   }

@@ -39,8 +39,9 @@ class HostHistogram final : public areas::PlaneFilter {
                [&](Rows rows, std::uint8_t* scratch)
                    HWY_ATTR { count_rows(in, tile, rows, reinterpret_cast<std::uint32_t*>(scratch)); });
     const Alone team;
-    for (int i = 0; i < recipe_.histograms(); ++i)
+    for (int i = 0; i < recipe_.histograms(); ++i) {
       Derivation<T, Alone>(recipe_, i, tile.width * tile.height, team).run();
+    }
     if (recipe_.tiles == 1) return {};
     bands_.run(out.height, plane_.share_of(in), [&](Rows rows, std::uint8_t* /*scratch*/) HWY_ATTR {
       for (int y = rows.begin; y < rows.end; ++y) blend_row(in.row(y), out.row(y), y, out.width, tile);
@@ -59,6 +60,7 @@ class HostHistogram final : public areas::PlaneFilter {
 
   int way_stride() const { return (sizeof(T) == 1 ? 256 : recipe_.shape.entries) + kSkew; }
 
+  // NOLINTNEXTLINE(readability-non-const-parameter): it does write them
   HWY_INLINE void count_run(const std::uint8_t* from, int samples, std::uint32_t* ways) const {
     const int stride = way_stride();
     const int padding = recipe_.shape.low_padding;
@@ -89,10 +91,12 @@ class HostHistogram final : public areas::PlaneFilter {
         }
         store(sum, counts + value);
       }
-      for (int value = 0; value < recipe_.black; ++value)
+      for (int value = 0; value < recipe_.black; ++value) {
         counts[recipe_.black] += std::exchange(counts[value], 0);
-      for (int value = recipe_.white + 1; value < entries; ++value)
+      }
+      for (int value = recipe_.white + 1; value < entries; ++value) {
         counts[recipe_.white] += std::exchange(counts[value], 0);
+      }
     }
   }
 
@@ -105,8 +109,9 @@ class HostHistogram final : public areas::PlaneFilter {
         for (int y = std::max(rows.begin, down * tile.height);
              y < std::min(rows.end, (down + 1) * tile.height); ++y) {
           const std::uint8_t* row = in.row(border_index(y, in.height, Border::reflect101));
-          for (int at = 0; at < inside * Kind::kBytes; at += kLineBytes)
+          for (int at = 0; at < inside * Kind::kBytes; at += kLineBytes) {
             fetch_ahead(row + left * Kind::kBytes + at, 4 * in.row_stride);
+          }
           count_run(row + left * Kind::kBytes, inside * kChannels, ways);
           for (int x = right - tile.width + inside; x < right; ++x) {
             count_run(row + border_index(x, in.width, Border::reflect101) * Kind::kBytes, kChannels, ways);

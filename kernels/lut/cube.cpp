@@ -46,14 +46,16 @@ Result<Color> numbers_in(std::string_view line, int count) {
     double number = NAN;
     const char* end = std::from_chars(digits.begin(), digits.end(), number).ptr;
     if (end != digits.end() || !(std::abs(number) <= kMaxMagnitude)) {
-      return fail(
-          shown(word), " is not a number that a table can hold",
-          word.find(',') != word.npos ? "; decimals need a point, and numbers a space between them" : "");
+      return fail(shown(word), " is not a number that a table can hold",
+                  word.find(',') != std::string_view::npos
+                      ? "; decimals need a point, and numbers a space between them"
+                      : "");
     }
     if (found < count) numbers[found] = number;
   }
-  if (found != count)
+  if (found != count) {
     return fail("there should be ", count, count == 1 ? " number" : " numbers", ", not ", found);
+  }
   return numbers;
 }
 
@@ -64,15 +66,16 @@ class CubeReader {
     std::string_view rest = line;
     const std::string_view word = next_word(rest);
     if (word.empty()) return {};
-    if (std::string_view("0123456789+-.").find(word[0]) != word.npos) return take_node(line);
+    if (std::string_view("0123456789+-.").find(word[0]) != std::string_view::npos) return take_node(line);
     std::string keyword(word);
     std::ranges::transform(keyword, keyword.begin(), [](char c) {
       return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
     });
     if (keyword == "TITLE") return {};
     const auto known = kKeywords.find(keyword);
-    if (known == kKeywords.end())
+    if (known == kKeywords.end()) {
       return fail(shown(word), " is neither a number nor a keyword of .cube files");
+    }
     if (nodes_ > 0) return fail(keyword, " must come before the table");
     const Result<Color> numbers = numbers_in(rest, known->second);
     HIPCV_TRY(numbers);
@@ -84,8 +87,9 @@ class CubeReader {
   Status check_domains() const {
     for (const Table* table : {&lut_.curves, &lut_.lattice}) {
       for (int c = 0; c < 3; ++c) {
-        if (table->high[c] - table->low[c] < 1e-9)
+        if (table->high[c] - table->low[c] < 1e-9) {
           return fail("the domain above does not rise from its minimum to its maximum");
+        }
       }
     }
     return {};
@@ -93,11 +97,13 @@ class CubeReader {
 
   Result<recolor::Lut> finish() {
     if (expected_nodes() == 0) return fail("there is no LUT_1D_SIZE or LUT_3D_SIZE");
-    if (nodes_ < expected_nodes())
+    if (nodes_ < expected_nodes()) {
       return fail("the table ends after ", nodes_, " of its ", expected_nodes(), " rows");
+    }
     for (int c = 0; c < 3 && header_.contains("LUT_IN_VIDEO_RANGE"); ++c) {
-      for (double* limit : {&first_table().low[c], &first_table().high[c]})
+      for (double* limit : {&first_table().low[c], &first_table().high[c]}) {
         *limit = (*limit - kVideoBlack) / kVideoSpan;
+      }
     }
     for (int c = 0; c < 3 && header_.contains("LUT_OUT_VIDEO_RANGE"); ++c) {
       for (Table::Node& node : (lut_.lattice.size != 0 ? lut_.lattice : lut_.curves).nodes) {
@@ -162,7 +168,8 @@ Result<recolor::Lut> parse_file(const std::string& path) {
   if (file->size > kMaxFileBytes) return fail("the file has ", file->size, " bytes, and the limit is 64 MiB");
   std::string bytes(file->size, '\0');
   if (!file->stream.read(bytes.data(), std::ssize(bytes))) return fail("the file cannot be read to its end");
-  if (bytes.find('\0') != bytes.npos) return fail("the file is not plain text; save it as UTF-8 or ASCII");
+  if (bytes.find('\0') != std::string::npos)
+    return fail("the file is not plain text; save it as UTF-8 or ASCII");
 
   std::string_view text = bytes;
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
@@ -170,8 +177,9 @@ Result<recolor::Lut> parse_file(const std::string& path) {
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view line(text.begin(),
                                 std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }));
-    if (const Status status = reader.take(line); !status)
+    if (const Status status = reader.take(line); !status) {
       return fail("line ", number, ": ", status.error().message);
+    }
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
   }

@@ -145,8 +145,9 @@ class HistogramMedian final : public areas::HostPlaneFilter {
         for (int x = 0; x < columns; ++x) {
           stripe.offsets[x] = border_index(left - reach_.width + x, in.width, plane.border) * in.channels + c;
         }
-        for (int y = rows.begin - reach_.height; y < rows.begin + reach_.height; ++y)
+        for (int y = rows.begin - reach_.height; y < rows.begin + reach_.height; ++y) {
           count_row<true>(plane, y, c, columns, stripe);
+        }
         for (int y = rows.begin; y < rows.end; ++y) {
           count_row<true>(plane, y + reach_.height, c, columns, stripe);
           find_medians(stripe, count, out.channels, out.pixel(left, y) + c);

@@ -94,8 +94,8 @@ class MedianWalk {
     // Of the shared values, only these can be the median of either window.
     auto middle =
         pick<Width * Height / 2 - Width, 1>(merge_pairs<0, kPairs>(), std::make_index_sequence<Width + 1>());
-    std::array medians{middle_of(middle, tops_[0], std::make_index_sequence<Width>()),
-                       middle_of(middle, waiting_, std::make_index_sequence<Width>())};
+    std::array<V, 2> medians{middle_of(middle, tops_[0], std::make_index_sequence<Width>()),
+                             middle_of(middle, waiting_, std::make_index_sequence<Width>())};
     shift<0>();
     return medians;
   }

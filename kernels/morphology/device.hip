@@ -106,8 +106,9 @@ struct Uprights {
 
   HIPCV_DEVICE Uprights() {
     HIPCV_UNROLL
-    for (int i = 0; i < kCount * Upright::kWords; ++i)
+    for (int i = 0; i < kCount * Upright::kWords; ++i) {
       samples[i / Upright::kWords].words[i % Upright::kWords] = Dilates ? 0 : ~0U;
+    }
   }
 
   HIPCV_DEVICE void take(int i, const Upright& more) {

@@ -174,8 +174,9 @@ class HostMorphology final : public areas::SlidingFilter {
                                              : kFewRows[recipe_.first_reach](task, in, row_of(task, 0));
     }
     const int last = recipe_.step_count - 1;
-    for (int s = 0; s < last; ++s)
+    for (int s = 0; s < last; ++s) {
       recipe_.steps[s].pairs == 1 ? take_step<1, false>(task, s) : take_step<2, false>(task, s);
+    }
     recipe_.steps[last].pairs == 1 ? take_step<1, true>(task, last) : take_step<2, true>(task, last);
   }
 
@@ -193,11 +194,13 @@ areas::PlannedPlane make_small(const areas::PlaneSpec& plane, const Executor& ex
 
 template <bool Dilates>
 areas::PlannedPlane make_for(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor) {
-  if (plane.is_deep())
+  if (plane.is_deep()) {
     return std::make_unique<HostMorphology<std::uint16_t, Dilates>>(recipe, plane, executor);
-  if (recipe.reach == 1)
+  }
+  if (recipe.reach == 1) {
     return std::array{make_small<Dilates, 1, 0>, make_small<Dilates, 1, 1>}[recipe.first_reach](plane,
                                                                                                 executor);
+  }
   if (recipe.reach == 2) {
     return std::array{make_small<Dilates, 2, 0>, make_small<Dilates, 2, 1>,
                       make_small<Dilates, 2, 2>}[recipe.first_reach](plane, executor);

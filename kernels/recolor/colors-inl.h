@@ -41,10 +41,10 @@ HWY_INLINE Places places_of(const Grid& grid, const Colors& colors, int axis) {
 
 HWY_INLINE Colors along_curves(const Grid& grid, const Colors& colors) {
   return array_of<3>([&](auto c) HIPCV_INLINE {
-    Places places = places_of(grid, colors, c);
-    const I32 index = hn::ShiftLeft<2>(places.node);
+    auto [node, fraction] = places_of(grid, colors, c);
+    const I32 index = hn::ShiftLeft<2>(node);
     const F32 before = hn::GatherIndex(kF32, &grid.nodes[0].values[c], index);
-    return before + (hn::GatherIndex(kF32, &grid.nodes[1].values[c], index) - before) * places.fraction;
+    return before + (hn::GatherIndex(kF32, &grid.nodes[1].values[c], index) - before) * fraction;
   });
 }
 

@@ -100,19 +100,19 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height) recolor_subsa
   if (job.planes == 2) {
     chroma = job.load<2 * kSize>(1);
   } else {
-    const std::array planes{job.load<kSize>(1), job.load<kSize>(2)};
+    const std::array<Planar, 2> planes{job.load<kSize>(1), job.load<kSize>(2)};
     chroma =
         gpu::chunk_of<T, 2 * kGroups * kSize>([&](int i) { return planes[i % 2].template get<T>(i / 2); });
   }
 
-  const std::array rows =
-      job.has_two_rows ? luma_rows(job.y(), job.in[0].height, job.interlaced) : std::array{job.y(), job.y()};
+  const std::array rows = job.has_two_rows ? luma_rows(job.y(), job.in[0].height, job.interlaced)
+                                           : std::array<int, 2>{job.y(), job.y()};
   const int pixels = job.in[0].width - 2 * job.x();
   const auto load_luma = [&](int y) {
     return Luma<T>::load(job.in[0].row(y) + 2 * job.x() * kSize, 0,
                          std::min(pixels, 2 * job.count()) * kSize);
   };
-  const std::array lumas{load_luma(rows[0]), load_luma(rows[1])};
+  const std::array<Luma<T>, 2> lumas{load_luma(rows[0]), load_luma(rows[1])};
   std::array<float, 2 * kGroups> sums{};
   HIPCV_UNROLL
   for (int row = 0; row < 2; ++row) {

@@ -42,8 +42,9 @@ void recolor_groups(const Recipe& shared_recipe, const Groups& shared_groups) {
       finish(colors[0], 0, groups.firsts[i] + x);
       unrolled<2>([&](auto c) HIPCV_INLINE { sums[c] = i == 0 ? colors[c + 1] : sums[c] + colors[c + 1]; });
     });
-    if constexpr (Pixels != 1)
+    if constexpr (Pixels != 1) {
       unrolled<2>([&](auto c) HIPCV_INLINE { sums[c] *= all(1.0F / static_cast<float>(pixels)); });
+    }
     finish(sums[0], 1, groups.second + x);
     finish(sums[1], 2, groups.third + x);
   }
@@ -88,7 +89,7 @@ class HostRecolor final : public areas::Filter {
   Status run_on(const Frame& in, const Frame& out, const Rect& area) override {
     const Rect groups = areas::samples_of(area, layout_, layout_.info().planes() - 1);
     bands_.run(groups.height, 1.0 * area.width * area.height / layout_.width / layout_.height,
-               [&](Rows rows, std::uint8_t* scratch) HWY_ATTR {
+               [&](Rows rows, void* scratch) HWY_ATTR {
                  for (int y = groups.y + rows.begin; y < groups.y + rows.end; ++y) {
                    if (recipe_.is_whole) {
                      recolor_whole_row(recipe_, layout_.info(), in, out, {area.x, y, area.width, 1});
@@ -96,7 +97,7 @@ class HostRecolor final : public areas::Filter {
                    }
                    for (int x = groups.x; x < groups.right(); x += kSpan) {
                      run_span({in, out, area, x, y, std::min(groups.right() - x, kSpan),
-                               *reinterpret_cast<Scratch*>(scratch)});
+                               *static_cast<Scratch*>(scratch)});
                    }
                  }
                });
@@ -139,8 +140,9 @@ class HostRecolor final : public areas::Filter {
     const Rect inside = intersect(span.area, {2 * span.x, y, 2 * span.count, 1});
     if (inside.empty()) return;
     std::uint8_t* to = span.out[0].pixel(inside.x, y);
-    if (inside.width == 2 * span.count)
+    if (inside.width == 2 * span.count) {
       return codecs_[0].pack(from, span.count, layout_.info().low_padding, to);
+    }
     const int size = span.out[0].pixel_bytes();
     auto* whole = reinterpret_cast<std::uint8_t*>(span.scratch.luma.data());
     codecs_[0].pack(from, span.count, layout_.info().low_padding, whole);

@@ -24,8 +24,9 @@ int channel_of(const FormatInfo& format, int component) {
 
 bool is_diagonal(const ColorMatrix& matrix) {
   for (int r = 0; r < 3; ++r) {
-    if (std::abs(matrix.rows[r][(r + 1) % 3]) + std::abs(matrix.rows[r][(r + 2) % 3]) > kNegligible)
+    if (std::abs(matrix.rows[r][(r + 1) % 3]) + std::abs(matrix.rows[r][(r + 2) % 3]) > kNegligible) {
       return false;
+    }
   }
   return true;
 }
@@ -95,8 +96,9 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
   const FormatInfo& format = layout.info();
   ColorMatrix to_channels;
   ColorMatrix from_channels;
-  for (int c = 0; c < format.colors(); ++c)
+  for (int c = 0; c < format.colors(); ++c) {
     to_channels.rows[channel_of(format, c)][c] = from_channels.rows[c][channel_of(format, c)] = 1;
+  }
   const Layout rgb{Format::rgb};
   const ColorMatrix first =
       change.matrix * scaling(1 / 255.0) * color_conversion(layout, rgb) * from_channels;

@@ -68,14 +68,14 @@ struct Grid {
     const int sheet = size * size;
     const Node* first = nodes + r.node + g.node * size + b.node * sheet;
     const Node* last = first + 1 + size + sheet;
-    const std::array corners{*first,
-                             first[r.fraction == most   ? 1
-                                   : g.fraction == most ? size
-                                                        : sheet],
-                             last[b.fraction == least   ? -sheet
-                                  : g.fraction == least ? -size
-                                                        : -1],
-                             *last};
+    const std::array<Node, 4> corners{*first,
+                                      first[r.fraction == most   ? 1
+                                            : g.fraction == most ? size
+                                                                 : sheet],
+                                      last[b.fraction == least   ? -sheet
+                                           : g.fraction == least ? -size
+                                                                 : -1],
+                                      *last};
     const auto channel = [&](int c) {
       return corners[0].values[c] * (1 - most) + corners[1].values[c] * (most - middle) +
              corners[2].values[c] * (middle - least) + corners[3].values[c] * least;

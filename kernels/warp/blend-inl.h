@@ -39,6 +39,7 @@ HWY_INLINE std::array<I16, Taps * Taps / 2> weight_pairs(const TilePositions::Ro
     const I16 first = hn::Neg(hn::MulFixedPoint15(near, hn::Set(kI16, kCubicA)));
     const I16 second = fraction - one - near + hn::MulFixedPoint15(far, hn::Set(kI16, kQuarter));
     const I16 last = hn::Neg(hn::MulFixedPoint15(far, hn::Set(kI16, kCubicA)));
+    // NOLINTNEXTLINE(misc-const-correctness): see ops-inl.h
     std::array<I16, 4> taps{first, second, hn::Neg(one + first + second + last), last};
 
     constexpr auto kUpperHalves = [](int i) { return i % 8 | 1; };

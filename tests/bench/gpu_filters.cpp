@@ -41,8 +41,9 @@ Work boxing(int size) {
 
 Work blurring(Format format, int size, double sigma) {
   NppFilter peer{Kind::gaussian, size};
-  for (int i = -size / 2; i <= size / 2; ++i)
+  for (int i = -size / 2; i <= size / 2; ++i) {
     peer.numbers.push_back(static_cast<float>(std::exp(-i * i / (2 * sigma * sigma))));
+  }
   const float total = std::accumulate(peer.numbers.begin(), peer.numbers.end(), 0.0F);
   for (float& weight : peer.numbers) weight /= total;
   return filtering(gaussian::Params{{}, sigma, size}, format,
@@ -51,8 +52,9 @@ Work blurring(Format format, int size, double sigma) {
 
 Work convolving(int size) {
   NppFilter peer{Kind::convolve, size};
-  for (int i = 0; i < size * size; ++i)
+  for (int i = 0; i < size * size; ++i) {
     peer.numbers.push_back(static_cast<float>((i + 1) / (size * size * (size * size + 1) / 2.0)));
+  }
   return filtering(convolve::Params{{}, {peer.numbers.begin(), peer.numbers.end()}}, Format::rgb, peer);
 }
 
@@ -68,8 +70,9 @@ Work eroding(int size, morphology::Shape shape = {}) {
 
 Work curving(Format format) {
   NppFilter peer{Kind::table};
-  for (int i = 0; i < 256; ++i)
+  for (int i = 0; i < 256; ++i) {
     peer.numbers.push_back(static_cast<float>(std::round(255 * std::pow(i / 255.0, 1 / 1.8))));
+  }
   return filtering(curves::Gamma{1.8}, format, format == Format::rgb ? std::optional(peer) : std::nullopt);
 }
 

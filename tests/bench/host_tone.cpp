@@ -18,9 +18,10 @@ Race gamma(const Image& in) {
   const double black = in.is_420() ? 16 : 0;
   const double range = in.is_420() ? 219 : 255;
   cv::Mat_<std::uint8_t> table(1, 256);
-  for (int i = 0; i < 256; ++i)
+  for (int i = 0; i < 256; ++i) {
     table(i) =
         cv::saturate_cast<std::uint8_t>(black + range * std::pow(std::max(i - black, 0.0) / range, 1 / 1.05));
+  }
   return with_stock(
       beside_opencv("hipcvgamma gamma=1.05", in, 1,
                     [=](const cv::Mat& from, cv::Mat& to, int /*plane*/) { cv::LUT(from, table, to); }),
@@ -68,8 +69,9 @@ Race lut(const Image& in, int dimensions) {
   }
   file.close();
   cv::Mat_<cv::Vec3b> table(1, 256);
-  for (int i = 0; i < 3 * 256; ++i)
+  for (int i = 0; i < 3 * 256; ++i) {
     table(i % 256)[i / 256] = cv::saturate_cast<std::uint8_t>(255 * look(i % 256 / 255.0, i / 256));
+  }
   const std::string ours = "hipcvlut location=" + path;
   Race race = dimensions == 3
                   ? elements(ours, "", in, in)
@@ -84,8 +86,9 @@ Race lut(const Image& in, int dimensions) {
 Race threshold(const Image& in, const std::string& method) {
   return beside_opencv(
       "hipcvthreshold method=" + method, in, 1, [=](const cv::Mat& from, cv::Mat& to, int /*plane*/) {
-        if (method == "mean")
+        if (method == "mean") {
           return cv::adaptiveThreshold(from, to, 255, cv::ADAPTIVE_THRESH_MEAN_C, cv::THRESH_BINARY, 11, 2);
+        }
         cv::threshold(from, to, 127, 255, method == "otsu" ? cv::THRESH_OTSU : cv::THRESH_BINARY);
       });
 }

@@ -60,8 +60,9 @@ DeviceWork equalizing(NppiSize frame, hipcv::gpu::Stream& stream) {
       require(stream.finish());
       std::partial_sum(sums.begin(), sums.end(), sums.begin());
       const int darkest = *std::ranges::upper_bound(sums, 0);
-      for (int& sum : sums)
+      for (int& sum : sums) {
         sum = static_cast<int>(std::lrint(255.0 * std::max(sum - darkest, 0) / (sums.back() - darkest)));
+      }
       table->emplace(stream, sums, false);
     }
     pointwise(nppiLUTPalette_8u_C1R_Ctx, in, out, table->value().get(), 8, context);
@@ -71,8 +72,9 @@ DeviceWork equalizing(NppiSize frame, hipcv::gpu::Stream& stream) {
 /// Trilinear, between nodes of bytes.
 DeviceWork grading(const NppFilter& filter, hipcv::gpu::Stream& stream) {
   std::vector<Npp8u> levels(filter.size);
-  for (int i = 0; i < filter.size; ++i)
+  for (int i = 0; i < filter.size; ++i) {
     levels[i] = static_cast<Npp8u>(std::lrint(255.0 * i / (filter.size - 1)));
+  }
   return [=, nodes = OnDevice<Npp8u>(stream, filter.numbers, false), context = context_of(stream)](
              const Frame& in, const Frame& out) mutable {
     std::array axes{levels.data(), levels.data(), levels.data()};

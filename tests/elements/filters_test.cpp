@@ -20,8 +20,9 @@ Buffer with_animals() {
 
 GST_START_TEST(roi_and_roi_label_choose_the_pixels) {
   for (const std::string& backend : kBackends) {
-    const auto made = [&](const std::string& settings) {
-      return Rig(kNegative + settings + backend, kStrip).pixels(with_animals());
+    const auto made = [&](const char* settings) {
+      return Rig(printed("%s%s%s", kNegative.c_str(), settings, backend.c_str()), kStrip)
+          .pixels(with_animals());
     };
     EXPECT(made("roi=<1,0,2,1>") == Bytes{10, 235, 225, 40, 50, 60, 70, 80});
     EXPECT(made("roi=<1,0,3,0> roi-format=ltrb") == Bytes{10, 235, 225, 215, 50, 60, 70, 80});

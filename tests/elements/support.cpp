@@ -88,8 +88,9 @@ Complaints launch(const std::string& line) {
   gst_element_set_state(pipeline.get(), GST_STATE_NULL);
   complaints = drain(bus.get(), complaints);
   // The source may or may not get to say that the first error stopped it.
-  if (complaints.errors.size() > 1 && complaints.errors.back().starts_with("videotestsrc"))
+  if (complaints.errors.size() > 1 && complaints.errors.back().starts_with("videotestsrc")) {
     complaints.errors.pop_back();
+  }
   return complaints;
 }
 

@@ -86,8 +86,9 @@ void for_each_scene(const Test& test) {
 template <class Params>
 void expect_whole_images(Params params, bool can_be_in_place = false) {
   for_each_scene([&](const Trial& trial) {
-    if constexpr (std::is_base_of_v<FilterSurroundings, Params>)
+    if constexpr (std::is_base_of_v<FilterSurroundings, Params>) {
       static_cast<FilterSurroundings&>(params) = trial.surroundings;
+    }
     expect_areas(trial, params, can_be_in_place,
                  [&](const Rect& area, int c) { return filtered_alone(trial, params, area, c); });
   });

@@ -54,8 +54,9 @@ TEST_F(Cube, VideoRangeInAndOutCancel) {
       read_cube(file_of("LUT_1D_SIZE 2\nLUT_IN_VIDEO_RANGE\nLUT_OUT_VIDEO_RANGE\n0 0 0\n1 1 1\n"));
   ASSERT_TRUE(lut) << lut.error().message;
   const recolor::Table& curves = (*lut)->curves;
-  for (const double first : {curves.low[0], double{curves.nodes[0][0]}})
+  for (const double first : {curves.low[0], double{curves.nodes[0][0]}}) {
     EXPECT_NEAR(first, -64 / 876.0, 1e-6);
+  }
   for (const double last : {curves.high[2], double{curves.nodes[1][2]}}) EXPECT_NEAR(last, 959 / 876.0, 1e-6);
 }
 

@@ -37,8 +37,9 @@ TEST(BoxBlur, EveryFormatAndSize) {
   for_each_trial(1, areas::kFormats, 2, [&](const Trial& trial) { expect_box(trial, kSizes[trial.round]); });
   for_each_trial(2, kUnlikeFormats, 6,
                  [&](const Trial& trial) { expect_box(trial, kSizes[2 + trial.round]); });
-  for (const int size : {9, 41})
+  for (const int size : {9, 41}) {
     on_a_large_frame(Format::rgb, {1100, 37}, [&](const Trial& trial) { expect_box(trial, size); });
+  }
 }
 
 void expect_gaussian(const Trial& trial, const gaussian::Params& params, int size, double sigma) {
@@ -70,10 +71,12 @@ TEST(Smoothing, FlatAreasStayFlat) {
     for (const double share : {0.0, 0.004, 0.3, 0.5, 0.996, 1.0}) {
       Trial trial(random, 0, usual_layout(format, 9, 3));
       trial.input = trial.video.filled(std::round(share * trial.video.max_value()));
-      for (const double sigma : {0.3, 1.0, 5.0, 16.0, 64.0})
+      for (const double sigma : {0.3, 1.0, 5.0, 16.0, 64.0}) {
         EXPECT_TRUE(is_within(0, trial.result(gaussian::Params{{}, sigma}), trial.input));
-      for (const int size : {3, 11, 255})
+      }
+      for (const int size : {3, 11, 255}) {
         EXPECT_TRUE(is_within(0, trial.result(boxblur::Params{{}, size}), trial.input));
+      }
       EXPECT_TRUE(is_within(0, trial.result(bilateral::Params{{}, 9}), trial.input));
     }
   }
@@ -91,8 +94,9 @@ TEST(Median, EveryFormatAndSize) {
   for_each_trial(
       2, std::array{Format::nv12, Format::y42b, Format::rgb, Format::abgr}, 6,
       [](const Trial& trial) { expect_median(trial, std::array{5, 7, 7, 9, 15, 31}[trial.round]); });
-  for (const int size : {5, 7, 9})
+  for (const int size : {5, 7, 9}) {
     on_a_large_frame(Format::nv12, {301, 53}, [&](const Trial& trial) { expect_median(trial, size); });
+  }
   EXPECT_TRUE(fails_with(median::plan({{}, 7}, usual_layout(Format::p010, 8, 8), {}),
                          "P010_10LE has more than 8 bits"));
 }
@@ -123,8 +127,9 @@ TEST(Sharpen, AddsWhatTheBlurTakes) {
     for (int c = 0; c < (trial.video.is_yuv() ? 1 : trial.video.colors()); ++c) {
       std::ranges::transform(exact[c].values, blurred[c].values, exact[c].values.begin(),
                              [&](double value, double blur) {
-                               if (std::abs(value - blur) < params.threshold * trial.video.level())
+                               if (std::abs(value - blur) < params.threshold * trial.video.level()) {
                                  return value;
+                               }
                                return std::clamp(value + params.amount * (value - blur), trial.video.black(),
                                                  trial.video.white());
                              });
@@ -147,8 +152,9 @@ void expect_convolution(const Trial& trial, Size size, double unit, double scale
   convolve::Params params{trial.surroundings, {}, size.width, scale, 1.0 * trial.random.between(-20, 200)};
   reference::Matrix kernel(size.height);
   for (std::vector<double>& row : kernel) {
-    for (int x = 0; x < size.width; ++x)
+    for (int x = 0; x < size.width; ++x) {
       params.kernel.push_back(row.emplace_back(trial.random.between(-1, 1) * unit));
+    }
   }
   EXPECT_TRUE(is_accurate(trial.result(params), convolved(trial, kernel, scale, params.offset)))
       << size.width << 'x' << size.height << " of " << unit;

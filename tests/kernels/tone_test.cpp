@@ -76,8 +76,9 @@ void expect_linear(const Trial& trial) {
 TEST(Linear, IsDefinedOnRgbInEveryFormat) {
   for_each_trial(1, areas::kFormats, 3, [](const Trial& trial) { expect_linear(wholly_progressive(trial)); });
   Random random(1);
-  for (const Format format : {Format::nv12, Format::rgb})
+  for (const Format format : {Format::nv12, Format::rgb}) {
     expect_linear(Trial(random, 1, usual_layout(format, 1101, 19)));
+  }
 }
 
 TEST(Balance, EveryControlInEveryFormat) {
@@ -92,8 +93,9 @@ TEST(Balance, EveryControlInEveryFormat) {
       const auto row = [&](const double* m) {
         return m[0] * color[0] + m[1] * color[1] + m[2] * color[2] + m[3] / 255;
       };
-      if (!params.matrix.empty())
+      if (!params.matrix.empty()) {
         color = {row(params.matrix.data()), row(&params.matrix[4]), row(&params.matrix[8])};
+      }
       return trial.round > 1 ? clipped(color) : color;
     });
     EXPECT_TRUE(is_within(0.55, trial.result(params, trial.random.coin()), exact));
@@ -120,8 +122,9 @@ TEST(Recolor, EachFieldHasItsOwnChroma) {
       Trial alone(random, 0, usual_layout(Format::i420, 14, 4));
       const auto field_of = [&](const Picture& picture) {
         Picture part = alone.video.filled(0);
-        for (int c = 0; c < 3; ++c)
+        for (int c = 0; c < 3; ++c) {
           part[c] = Sheet{part[c]}.map([&](int x, int y) { return picture[c].at(x, 2 * y + field); });
+        }
         return part;
       };
       alone.input = field_of(both.input);

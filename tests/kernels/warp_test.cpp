@@ -37,6 +37,15 @@ Picture remapped(const Params& params, const Mapping& mapping, const Layout& in,
   return run_everywhere({in, out, [&](const Executor& on) { return plan(params, map, in, out, on); }}, input);
 }
 
+/// Takes the samples of `other` as expected, where they are the actual ones.
+void allow(const Picture& other, const Picture& actual, Picture& expected) {
+  for (std::size_t c = 0; c < other.size(); ++c) {
+    for (std::size_t i = 0; i < other[c].values.size(); ++i) {
+      if (other[c].values[i] == actual[c].values[i]) expected[c].values[i] = other[c].values[i];
+    }
+  }
+}
+
 /// In levels of 1/255 of full scale. Within 1/1024 pixel of a tie, `nearest` may take either neighbour.
 testing::AssertionResult matches(Picture actual, const Params& params, const reference::Look& look,
                                  const Layout& in, const Layout& out, const Picture& input) {
@@ -52,11 +61,7 @@ testing::AssertionResult matches(Picture actual, const Params& params, const ref
   if (params.interpolation == Interpolation::nearest) {
     for (int corner = 0; corner < 4 && distance(actual, expected).largest > 0; ++corner) {
       const Picture other = exact((corner % 2 == 0 ? 1 : -1) / 1024.0, (corner < 2 ? 1 : -1) / 1024.0);
-      for (std::size_t c = 0; c < other.size(); ++c) {
-        for (std::size_t i = 0; i < other[c].values.size(); ++i) {
-          if (other[c].values[i] == actual[c].values[i]) expected[c].values[i] = other[c].values[i];
-        }
-      }
+      allow(other, actual, expected);
     }
     return is_within(0, actual, expected);
   }
@@ -175,7 +180,7 @@ TEST(Warp, AMapMayHoldAnything) {
   const Layout out = resized(in, {75, 6});
   const Picture input = random.picture(video_of(in));
   const auto look = [](double x, double y) {
-    const std::array<double, 9> values{NAN,  INFINITY, -INFINITY, 60000.25, -60000.75,
+    const std::array<double, 9> values{NAN,  HUGE_VAL, -HUGE_VAL, 60000.25, -60000.75,
                                        3.25, -0.25,    20.25,     32.25};
     return std::array{values[static_cast<int>(x) % 9], values[static_cast<int>(x / 9 + y) % 9]};
   };

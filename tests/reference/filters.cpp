@@ -49,7 +49,7 @@ Sheet extremes(Sheet sheet, double sign, const std::string& shape, int size, int
   }
   for (int round = 0; round < iterations; ++round) {
     sheet.samples = sheet.map([&](int x, int y) {
-      double most = -INFINITY;
+      double most = -HUGE_VAL;
       for (const auto& [dx, dy] : offsets) most = std::max(most, sign * sheet.at(x + dx, y + dy));
       return sign * most;
     });

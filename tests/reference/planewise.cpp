@@ -24,8 +24,9 @@ Picture planewise(const Video& video, const Picture& picture, Scope scope, const
   for (int c = 0; c < video.channels(); ++c) {
     const Channel& in = picture[c];
     const bool is_chroma = video.is_yuv() && c > 0;
-    if (is_chroma && scope == Scope::to_gray)
+    if (is_chroma && scope == Scope::to_gray) {
       result[c] = {in.width, in.height, (video.max_value() + 1) / 2.0};
+    }
     if ((is_chroma || c == 3) && scope != Scope::everything) continue;
     const int fields = video.interlaced && in.height > 1 ? 2 : 1;
     for (int field = 0; field < fields; ++field) {

@@ -126,8 +126,9 @@ Channel equalized(const Channel& channel, int most) {
   const int darkest = sums[static_cast<int>(std::ranges::min(channel.values))];
   Channel result = channel;
   if (darkest == sums.back()) return result;
-  for (double& value : result.values)
+  for (double& value : result.values) {
     value = 1.0 * (sums[static_cast<int>(value)] - darkest) * most / (sums.back() - darkest);
+  }
   return result;
 }
 

@@ -72,7 +72,7 @@ reference::Picture run_everywhere(const Case& test, const reference::Picture& in
 
 reference::Picture run_once(const Layout& layout, hipcv::Kernel& kernel, const reference::Picture& input) {
   GuardedFrame in(layout, Spacing::tight);
-  GuardedFrame out(layout, Spacing::tight);
+  const GuardedFrame out(layout, Spacing::tight);
   in.write(pack(video_of(layout), input));
   EXPECT_TRUE(kernel.run(in.on_host(), out.on_host()));
   return unpack(video_of(layout), out.read());
