@@ -36,7 +36,8 @@ class Combiner {
  public:
   virtual ~Combiner() = default;
 
-  /// `out` may be either input. The kept channel is a's. For a choice, `b` may have no data, and is then 0.
+  /// `out` may be either input. The kept channel is a's. For a choice, `b` may have no data, and is then 0;
+  /// the bias is then not negative.
   virtual Status run(const View& a, const View& b, const View& out) = 0;
 };
 

@@ -28,7 +28,7 @@ class HostCombiner final : public Combiner {
       switch (recipe_.operation) {
         case Operation::difference: return difference(planes);
         case Operation::unsharp: return unsharp(planes);
-        case Operation::choice: return choice(planes);
+        case Operation::choice: return b.data != nullptr ? choice(planes) : fixed_choice(planes);
       }
     });
     return {};
@@ -47,18 +47,18 @@ class HostCombiner final : public Combiner {
     return hn::Set(kD, static_cast<T>(clamped(value, 0, plane_.max_value) << plane_.low_padding));
   }
 
-  template <class Combine>
+  template <bool HasB = true, class Combine>
   HWY_INLINE void apply(const Planes& planes, const Combine& combine) const {
     const U8 kept = repeat_word(plane_.kept_bits());
     for (int y = planes.rows.begin; y < planes.rows.end; ++y) {
       const std::uint8_t* a = planes.a.row(y);
-      const std::uint8_t* b = planes.b.data != nullptr ? planes.b.row(y) : nullptr;
+      const std::uint8_t* b = HasB ? planes.b.row(y) : a;
       std::uint8_t* out = planes.out.row(y);
       for_each_vector<kVectorBytes>(planes.out.row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
         fetch_ahead(a + x);
         fetch_ahead(out + x);
         const U8 first = load(kU8, a + x, extent);
-        const U8 second = b != nullptr ? load(kU8, b + x, extent) : hn::Zero(kU8);
+        const U8 second = load(kU8, b + x, extent);
         const V result = combine(hn::BitCast(kD, first), hn::BitCast(kD, second));
         store(keeping(kept, first, hn::BitCast(kU8, result)), out + x, extent);
       });
@@ -85,6 +85,21 @@ class HostCombiner final : public Combiner {
       });
       const V gap = hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a);
       return hn::IfThenElse(gap < least, a, hn::BitCast(kD, join_word_parts<T>(sharp, padding)));
+    });
+  }
+
+  /// Each outcome is then the sample or a constant.
+  void fixed_choice(const Planes& planes) const {
+    const int limit = clamped(recipe_.bias, plane_.black, plane_.white);
+    const auto constant = [&](const Outcome& outcome) HIPCV_INLINE { return stored(outcome.of(0, limit)); };
+    const auto own = [](const Outcome& outcome) HIPCV_INLINE {
+      return hn::Set(kD, static_cast<T>(outcome.kind == Outcome::Kind::sample ? -1 : 0));
+    };
+    const V bias = stored(recipe_.bias);
+    std::array above{constant(recipe_.above), own(recipe_.above)};
+    std::array below{constant(recipe_.below), own(recipe_.below)};
+    apply<false>(planes, [&](V a, V /*b*/) HIPCV_INLINE {
+      return hn::IfThenElse(bias < a, above[0] | (a & above[1]), below[0] | (a & below[1]));
     });
   }
 
