@@ -17,9 +17,8 @@ constexpr auto power_series() {
   if constexpr (sizeof(T) == 1) {
     return std::array<float, 3>{0.23842894F, 0.70344801F, 1.0004431F};
   } else {
-    // NOLINTNEXTLINE(modernize-use-std-numbers): fitted, and so not quite ln 2
-    return std::array<float, 6>{0.0013276472F, 0.0096755413F, 0.055507133F,
-                                0.24022120F,   0.69314697F,   1.0000001F};
+    constexpr float kLinear = 0.69314697F;  // NOLINT(modernize-use-std-numbers): fitted, so not quite ln 2
+    return std::array<float, 6>{0.0013276472F, 0.0096755413F, 0.055507133F, 0.24022120F, kLinear, 1.0000001F};
   }
 }
 

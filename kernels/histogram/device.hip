@@ -20,6 +20,22 @@ struct HistogramJob {
   float inverse_height;
 };
 
+/// Calls `add(bin, byte of the row, row of the batch)` for each sample.
+template <class Kind, class Add>
+HIPCV_DEVICE void for_each_bin(const std::array<gpu::Chunk<16>, kBatch>& rows, const areas::Run& run,
+                               const curves::Shape& shape, const Add& add) {
+  using T = typename Kind::Sample;
+  constexpr int kSize = sizeof(T);
+  const int entries = kSize == 1 ? 256 : shape.entries;
+  HIPCV_UNROLL
+  for (int n = 0; n < kBatch * 16 / kSize; ++n) {
+    const int y = n / (16 / kSize);
+    const int i = n % (16 / kSize);
+    const int value = std::min(gpu::value_of<T>(rows[y], i, shape.low_padding), entries - 1);
+    add(run.channel_of<Kind>(i) * entries + value, run.start + i * kSize, y);
+  }
+}
+
 /// A layer is a row of tiles.
 template <class Kind>
 __global__ void __launch_bounds__(kThreads) count_samples(const HistogramJob job) {
@@ -50,20 +66,12 @@ __global__ void __launch_bounds__(kThreads) count_samples(const HistogramJob job
   if (run.start < end && top < job.tile.height) {
     const std::array rows = column.rows<kBatch>(gpu::layer() * job.tile.height + top);
     const bool is_all_mine = run.start >= begin && run.start + 16 <= end && top + kBatch <= job.tile.height;
-    const auto count = [&](const auto& add) {
-      HIPCV_UNROLL
-      for (int n = 0; n < kBatch * 16 / kSize; ++n) {
-        const int y = n / (16 / kSize);
-        const int i = n % (16 / kSize);
-        const int value = std::min(gpu::value_of<T>(rows[y], i, recipe.shape.low_padding), entries - 1);
-        add(run.channel_of<Kind>(i) * entries + value, run.start + i * kSize, top + y);
-      }
-    };
     if (has_own && is_all_mine) {
-      count([&](int bin, int /*x*/, int /*y*/) { atomicAdd(own + bin, 1U); });
+      for_each_bin<Kind>(rows, run, recipe.shape,
+                         [&](int bin, int /*x*/, int /*y*/) { atomicAdd(own + bin, 1U); });
     } else {
-      count([&](int bin, int x, int y) {
-        if (x >= begin && x < end && y < job.tile.height) {
+      for_each_bin<Kind>(rows, run, recipe.shape, [&](int bin, int x, int y) {
+        if (x >= begin && x < end && top + y < job.tile.height) {
           has_own ? atomicAdd(own + bin, 1U) : atomicAdd(total_of(bin), 1U);
         }
       });

@@ -168,8 +168,9 @@ Result<recolor::Lut> parse_file(const std::string& path) {
   if (file->size > kMaxFileBytes) return fail("the file has ", file->size, " bytes, and the limit is 64 MiB");
   std::string bytes(file->size, '\0');
   if (!file->stream.read(bytes.data(), std::ssize(bytes))) return fail("the file cannot be read to its end");
-  if (bytes.find('\0') != std::string::npos)
+  if (bytes.find('\0') != std::string::npos) {
     return fail("the file is not plain text; save it as UTF-8 or ASCII");
+  }
 
   std::string_view text = bytes;
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
