@@ -41,13 +41,15 @@ inline void project(const TileProjection& shared_projection, TilePositions& tile
     const auto j = static_cast<float>(y - p.row);
     for (int x = 0; x < kTileWidth; x += kLanes<int>) {
       const F32 i = table<float, kLaneNumber>() + set(static_cast<float>(x - p.column));
-      const F32 scale = set(1) / (set(p.g) * i + set(p.h * j + 1));
+      const F32 depth = set(p.g) * i + set(p.h * j + 1);
+      const F32 scale = set(1) / depth;
       const auto reach = [&](const TileProjection::Axis& axis) HIPCV_INLINE {
         return (set(axis.a) * i + set(axis.b * j)) * scale + set(axis.rest);
       };
       const F32 reach_x = reach(p.x);
       const F32 reach_y = reach(p.y);
-      const auto finite = reach_x * zero + reach_y * zero == zero;
+      // Highway's emulated target divides by zero to get zero.
+      const auto finite = hn::AndNot(depth == zero, reach_x * zero + reach_y * zero == zero);
       const auto fixed = [&](int anchor, F32 far) HIPCV_INLINE {
         return hn::Set(kI32, anchor) +
                hn::ConvertTo(kI32, hn::Clamp(hn::IfThenElseZero(finite, far), hn::Neg(longest), longest));
