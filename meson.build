@@ -24,7 +24,7 @@ subdir('common')
 subdir('kernels')
 
 # These are the same in every build, whatever the GPU.
-host_library = static_library('hipcv-host', host_sources, include_directories: root, dependencies: [highway, threads, yaml])
+host_library = static_library('hipcv-host', host_sources, include_directories: root, dependencies: [highway, json, threads, yaml])
 simd_library = static_library('hipcv-simd', simd_sources,
   include_directories: root,
   cpp_args: '-fno-tree-vectorize',  # common/simd/config.hpp says why
@@ -41,4 +41,11 @@ subdir('common/gpu')
 subdir('gst')
 subdir('tests')
 
-summary({'GPU': gpu, 'GPU chips': gpu_archs, 'Calibration files': yaml.found()}, list_sep: ', ')
+summary({
+  'GPU': gpu,
+  'GPU chips': gpu_archs,
+  'Calibration files': yaml.found(),
+  'Region files': json.found(),
+  'Labels': pango.found(),
+  'GstAnalytics': analytics.found(),
+}, list_sep: ', ')

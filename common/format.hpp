@@ -15,6 +15,7 @@ enum class Format : std::uint8_t {
   rgb, bgr, rgba, bgra, argb, abgr, rgbx, bgrx, xrgb, xbgr, rgbp, bgrp, gbr,
   gray8, gray16,
   yuy2, uyvy,
+  y444_10,  // Only for a kernel's own work
 };
 // clang-format on
 
@@ -136,10 +137,11 @@ inline constexpr std::array kFormatTable{
     deep(gray("GRAY16_LE"), 16),
     packed_422("YUY2", 0),
     packed_422("UYVY", 1),
+    deep(planar("Y444_10LE", Family::yuv, {0, 1, 2}), 10),
 };
 
 inline constexpr auto kFormatValues = [] {
-  std::array<Format, kFormatTable.size()> formats{};
+  std::array<Format, static_cast<std::size_t>(Format::y444_10)> formats{};
   for (std::size_t i = 0; i < formats.size(); ++i) formats[i] = static_cast<Format>(i);
   return formats;
 }();

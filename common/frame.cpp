@@ -18,7 +18,7 @@ Status check_frame_size(Size size, const std::string& cause) {
 std::size_t dense_bytes(const Layout& layout) {
   std::size_t bytes = 0;
   for (int p = 0; p < layout.info().planes(); ++p) bytes += bytes_of(layout.plane(p));
-  return bytes;
+  return bytes * layout.batch;
 }
 
 Frame dense_frame(const Layout& layout, std::uint8_t* data) {

@@ -48,6 +48,7 @@ struct Layout {
   /// Set for a tensor, which is an RGB or grey image with samples of this type.
   std::optional<SampleType> tensor_type{};
   bool channels_last = false;  ///< NHWC. The format says so too, except for a grey tensor.
+  int batch = 1;               ///< How many such tensors lie end to end. A Frame shows the first.
 
   bool operator==(const Layout&) const = default;
 
@@ -81,7 +82,7 @@ using Frame = std::array<View, kMaxPlanes>;
 /// Refuses a frame past the limit. `cause` names the settings that would make it.
 Status check_frame_size(Size size, const std::string& cause);
 
-/// The size of a frame with no padding anywhere.
+/// The size of a frame, or of a whole batch, with no padding anywhere.
 std::size_t dense_bytes(const Layout& layout);
 
 /// The frame that starts at `data`, with no padding anywhere.

@@ -1,6 +1,7 @@
 #include "common/geometry.hpp"
 
 #include <cmath>
+#include <set>
 
 namespace hipcv {
 namespace {
@@ -9,10 +10,52 @@ constexpr double kFar = 1 << 28;
 
 int bounded(double coordinate) { return static_cast<int>(std::clamp(coordinate, -kFar, kFar)); }
 
+/// The runs of columns that rectangles, sorted by x, cover in rows [top, bottom). None starts or ends there.
+std::vector<Rect> runs_between(const std::vector<Rect>& rects, int top, int bottom) {
+  std::vector<Rect> runs;
+  for (const Rect& rect : rects) {
+    if (rect.y > top || rect.bottom() < bottom) continue;
+    if (runs.empty() || rect.x > runs.back().right()) runs.push_back({rect.x, top, 0, bottom - top});
+    runs.back().width = std::max(runs.back().width, rect.right() - runs.back().x);
+  }
+  return runs;
+}
+
 }  // namespace
 
 Rect bounded_box(double x, double y, double width, double height) {
   return {bounded(x), bounded(y), bounded(x + width) - bounded(x), bounded(y + height) - bounded(y)};
+}
+
+Rect with_margin(const Rect& box, double share) {
+  constexpr double kRoundingError = 1e-6;
+  const double across = std::ceil(box.width * share - kRoundingError);
+  const double down = std::ceil(box.height * share - kRoundingError);
+  return bounded_box(box.x - across, box.y - down, box.width + 2 * across, box.height + 2 * down);
+}
+
+std::vector<Rect> without_overlaps(std::vector<Rect> rects) {
+  std::erase_if(rects, [](const Rect& rect) { return rect.empty(); });
+  std::ranges::sort(rects, {}, &Rect::x);
+  std::set<int> edges;
+  for (const Rect& rect : rects) edges.insert({rect.y, rect.bottom()});
+
+  std::vector<Rect> pieces;
+  std::vector<Rect> above;  // The pieces that may still grow downwards
+  for (auto top = edges.begin(); top != edges.end(); ++top) {
+    std::vector<Rect> runs;
+    if (std::next(top) != edges.end()) runs = runs_between(rects, *top, *std::next(top));
+    for (const Rect& piece : above) {
+      const auto run = std::ranges::lower_bound(runs, piece.x, {}, &Rect::x);
+      if (run != runs.end() && run->x == piece.x && run->width == piece.width) {
+        *run = enclose(piece, *run);
+      } else {
+        pieces.push_back(piece);
+      }
+    }
+    above = std::move(runs);
+  }
+  return pieces;
 }
 
 Matrix3 Matrix3::placing(Size from, const Rect& to) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <vector>
 
 namespace hipcv {
 
@@ -27,6 +28,9 @@ struct Rect {
   constexpr bool contains(int px, int py) const {
     return px >= x && px < right() && py >= y && py < bottom();
   }
+  constexpr bool contains(const Rect& other) const {
+    return other.x >= x && other.right() <= right() && other.y >= y && other.bottom() <= bottom();
+  }
 };
 
 /// What two rectangles share. If that is nothing, a side is 0.
@@ -47,6 +51,12 @@ constexpr Rect enclose(const Rect& a, const Rect& b) {
 
 /// A box from outside, with edges pulled in to where no sum of them overflows: still far past any frame.
 Rect bounded_box(double x, double y, double width, double height);
+
+/// With `share` of its width added left and right, and of its height above and below, rounded up.
+Rect with_margin(const Rect& box, double share);
+
+/// Rectangles that cover just what these do, and do not overlap.
+std::vector<Rect> without_overlaps(std::vector<Rect> rects);
 
 struct Point {
   double x = 0;

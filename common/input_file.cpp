@@ -6,7 +6,7 @@
 
 namespace hipcv {
 
-Result<InputFile> open_input(const std::string& path) {
+Result<InputFile> open_input(const std::string& path, IfEmpty if_empty) {
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::file_type type = fs::status(path, error).type();
@@ -21,7 +21,7 @@ Result<InputFile> open_input(const std::string& path) {
   if (!file.stream) return fail("the file cannot be opened (", std::generic_category().message(errno), ")");
   file.size = fs::file_size(path, error);
   if (error) return fail("the file cannot be read (", error.message(), ")");
-  if (file.size == 0) return fail("the file is empty");
+  if (file.size == 0 && if_empty == IfEmpty::refuse) return fail("the file is empty");
   return file;
 }
 

@@ -11,10 +11,12 @@ namespace hipcv {
 
 struct InputFile {
   std::ifstream stream;
-  std::uintmax_t size = 0;  ///< In bytes, and never 0
+  std::uintmax_t size = 0;  ///< In bytes
 };
 
-/// Takes only ordinary files with something in them: a pipe or a device could block, or never end.
-Result<InputFile> open_input(const std::string& path);
+enum class IfEmpty : std::uint8_t { refuse, accept };
+
+/// Takes only ordinary files: a pipe or a device could block, or never end.
+Result<InputFile> open_input(const std::string& path, IfEmpty if_empty = IfEmpty::refuse);
 
 }  // namespace hipcv

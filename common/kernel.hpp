@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "common/frame.hpp"
 #include "common/result.hpp"
@@ -36,6 +37,15 @@ class Kernel {
   /// They are one frame for an operator that works in place, and otherwise do not overlap.
   /// A device kernel only queues its work.
   virtual Status run(const Frame& in, const Frame& out) = 0;
+};
+
+/// A kernel with several inputs.
+class JointKernel : public Kernel {
+ public:
+  /// As run(). Only the first input may be `out`. One that is absent has no data.
+  virtual Status run_all(std::span<const Frame> in, const Frame& out) = 0;
+
+  Status run(const Frame& in, const Frame& out) final { return run_all({&in, 1}, out); }
 };
 
 using Planned = Result<std::unique_ptr<Kernel>>;

@@ -24,4 +24,11 @@ Result<gpu::Memory> allocate_copy(std::span<const std::byte> bytes, const Execut
   return memory;
 }
 
+Status clear(std::uint8_t* data, std::size_t bytes, const Executor& executor) {
+  if (bytes == 0) return {};
+  if (executor.stream != nullptr) return executor.stream->clear(data, bytes);
+  std::memset(data, 0, bytes);
+  return {};
+}
+
 }  // namespace hipcv

@@ -14,4 +14,7 @@ Result<gpu::Memory> allocate(std::size_t bytes, const Executor& executor);
 /// The same, holding these bytes. On a device, only the executor's stream is sure to see them.
 Result<gpu::Memory> allocate_copy(std::span<const std::byte> bytes, const Executor& executor);
 
+/// Sets bytes that lie where the executor works to zero.
+Status clear(std::uint8_t* data, std::size_t bytes, const Executor& executor);
+
 }  // namespace hipcv

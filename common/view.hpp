@@ -13,7 +13,7 @@ constexpr int size_of(SampleType type) {
   return type == SampleType::u16 || type == SampleType::f16 ? 2 : 1;
 }
 
-/// N x H x W x C samples in somebody else's memory, on the host or on a device.
+/// H x W x C samples in somebody else's memory, on the host or on a device.
 /// A row's samples are adjacent, so a channels-first tensor is one view for each channel.
 /// Strides are in bytes and may be negative. Nothing is promised of alignment, or of the bytes between rows.
 struct View {
@@ -23,8 +23,6 @@ struct View {
   int channels = 1;
   SampleType type = SampleType::u8;
   std::ptrdiff_t row_stride = 0;
-  int batch = 1;
-  std::ptrdiff_t batch_stride = 0;
 
   constexpr int pixel_bytes() const { return channels * size_of(type); }
   constexpr int row_bytes() const { return width * pixel_bytes(); }

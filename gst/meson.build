@@ -2,13 +2,18 @@ gstreamer = []
 foreach module : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
   gstreamer += dependency(module, version: '>= 1.22', include_type: 'system')
 endforeach
+analytics = dependency('gstreamer-analytics-1.0', version: '>= 1.24', required: get_option('analytics'), include_type: 'system')
+pango = dependency('pangocairo', required: get_option('pango'), include_type: 'system')
 
 elements = files(
   'elements/balance.cpp',
+  'elements/batch.cpp',
   'elements/bilateral.cpp',
   'elements/border.cpp',
   'elements/boxblur.cpp',
   'elements/boxes.cpp',
+  'elements/combine.cpp',
+  'elements/composite.cpp',
   'elements/convert.cpp',
   'elements/convolve.cpp',
   'elements/crop.cpp',
@@ -18,25 +23,35 @@ elements = files(
   'elements/flip.cpp',
   'elements/gamma.cpp',
   'elements/gaussian.cpp',
+  'elements/histogram.cpp',
   'elements/linear.cpp',
   'elements/lut.cpp',
   'elements/median.cpp',
   'elements/morphology.cpp',
+  'elements/nms.cpp',
+  'elements/redact.cpp',
   'elements/regions.cpp',
   'elements/remap.cpp',
   'elements/resize.cpp',
+  'elements/restore.cpp',
   'elements/rotate.cpp',
   'elements/sharpen.cpp',
+  'elements/stash.cpp',
   'elements/tensor.cpp',
   'elements/threshold.cpp',
   'elements/warp.cpp',
 )
 
 base = files(
+  'base/aggregator.cpp',
   'base/annotator.cpp',
   'base/area_operator.cpp',
+  'base/area_settings.cpp',
+  'base/backends.cpp',
+  'base/batcher.cpp',
   'base/borrow.cpp',
   'base/caps.cpp',
+  'base/crops.cpp',
   'base/element.cpp',
   'base/element_type.cpp',
   'base/filter.cpp',
@@ -46,21 +61,28 @@ base = files(
   'base/geometry_meta.cpp',
   'base/memory.cpp',
   'base/metas.cpp',
+  'base/mixer.cpp',
   'base/plan.cpp',
   'base/pools.cpp',
   'base/property.cpp',
+  'base/region_log.cpp',
   'base/regions.cpp',
+  'base/restorer.cpp',
   'base/runner.cpp',
+  'base/stash_meta.cpp',
+  'base/transform.cpp',
   'base/transform_caps.cpp',
+  analytics.found() ? 'base/analytics.cpp' : 'base/analytics_absent.cpp',
+  pango.found() ? 'base/text.cpp' : 'base/text_absent.cpp',
 )
 
 # All of the plugin but its GPU runtime. Whole, because nothing refers to an element by name.
 plugin_core = declare_dependency(
   link_whole: static_library('hipcv-gst', 'plugin.cpp', base, elements,
     cpp_args: '-DHIPCV_VERSION="@0@"'.format(meson.project_version()),
-    dependencies: [host, gstreamer],
+    dependencies: [host, gstreamer, analytics, pango],
   ),
-  dependencies: [host, gstreamer],
+  dependencies: [host, gstreamer, analytics, pango],
 )
 
 plugin = shared_library('gsthipcv',

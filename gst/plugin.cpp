@@ -1,5 +1,5 @@
 #include "gst/base/element.hpp"
-#include "gst/base/geometry_meta.hpp"
+#include "gst/base/metas.hpp"
 
 GST_DEBUG_CATEGORY(hipcv_debug);
 
@@ -8,6 +8,7 @@ namespace {
 gboolean init_plugin(GstPlugin* plugin) noexcept {
   GST_DEBUG_CATEGORY_INIT(hipcv_debug, "hipcv", 0, "gst-hipcv");
   hipcv::gst::register_geometry_meta();
+  hipcv::gst::register_report_metas();
   return hipcv::gst::Registration::add_all(plugin);
 }
 

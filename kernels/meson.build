@@ -1,15 +1,18 @@
 yaml = dependency('yaml-cpp', version: '>= 0.7', required: get_option('yaml'), include_type: 'system')
 calibration_reader = yaml.found() ? ['calibration.cpp', 'document.cpp'] : ['calibration_without_yaml.cpp']
+json = dependency('nlohmann_json', version: '>= 3.11', required: get_option('json'), include_type: 'system')
 
 # A folder's plan.cpp, host.cpp and device.hip are found by name. Other files are listed.
 operators = {
   'areas': ['planewise.cpp'],
   'bilateral': [],
   'boxblur': [],
-  'boxes': [],
-  'combine': [],
-  'convert': [],
+  'boxes': ['lettering.cpp'],
+  'combine': ['frames.cpp'],
+  'composite': [],
+  'convert': ['adapter.cpp'],
   'convolve': [],
+  'count': [],
   'curves': [],
   'flip': [],
   'gaussian': [],
@@ -18,12 +21,16 @@ operators = {
   'lut': ['cube.cpp'],
   'median': [],
   'morphology': [],
+  'nms': [],
   'recolor': [],
+  'redact': ['held_boxes.cpp'],
+  'regions': ['recording.cpp', json.found() ? 'line.cpp' : 'line_without_json.cpp'],
   'remap': ['lens.cpp', 'map_type.cpp', 'npy.cpp'] + calibration_reader,
-  'resample': ['bilinear.hip', 'column_table.cpp', 'rows.cpp', 'taps.cpp'],
+  'resample': ['batch.cpp', 'batch.hip', 'bilinear.hip', 'column_table.cpp', 'rows.cpp', 'taps.cpp'],
   'resize': [],
   'rotate': [],
   'sharpen': [],
+  'statistics': ['chart.cpp'],
   'tensor': [],
   'threshold': [],
   'warp': ['footprints.cpp', 'position_map.cpp'],

@@ -58,6 +58,10 @@ class HipStream final : public Stream {
     return transfer(to, from, bytes, hipMemcpyDeviceToDevice);
   }
 
+  Status clear(void* data, std::size_t bytes) override {
+    return on_device(device_.id(), "clear memory", [&] { return hipMemsetAsync(data, 0, bytes, stream_); });
+  }
+
   Status record(Event& event) override {
     return on_device(device_.id(), "record an event",
                      [&] { return hipEventRecord(HipEvent::handle(event), stream_); });

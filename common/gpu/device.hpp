@@ -40,6 +40,7 @@ class Stream {
   virtual Status upload(void* to_device, const void* from_host, std::size_t bytes) = 0;
   virtual Status download(void* to_host, const void* from_device, std::size_t bytes) = 0;
   virtual Status copy(void* to_device, const void* from_device, std::size_t bytes) = 0;
+  virtual Status clear(void* on_device, std::size_t bytes) = 0;
 
   /// Moves the event to the end of what is queued now.
   virtual Status record(Event& event) = 0;

@@ -31,6 +31,7 @@
 #define hipHostMalloc cudaHostAlloc
 #define hipMalloc cudaMalloc
 #define hipMemcpyAsync cudaMemcpyAsync
+#define hipMemsetAsync cudaMemsetAsync
 #define hipSetDevice cudaSetDevice
 #define hipStreamCreateWithFlags cudaStreamCreateWithFlags
 #define hipStreamDestroy cudaStreamDestroy

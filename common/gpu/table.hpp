@@ -1,35 +1,75 @@
 // A kernel's read-only data on the device.
+// Only kernels on the stream that fills a table may read it: that is what orders refills and reads.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "common/gpu/device.hpp"
+#include "common/numbers.hpp"
 
 namespace hipcv::gpu {
 
-/// Only kernels on the stream that fills it may read it: that is what orders refills and reads.
 template <class T>
 class Table {
  public:
-  /// Allocates only when the table grows.
-  Status assign(Stream& stream, std::span<const T> values) {
-    if (values.empty()) return {};
-    if (values.size() > capacity_) {
-      auto memory = stream.device().allocate(values.size_bytes());
-      HIPCV_TRY(memory);
-      memory_ = std::move(*memory);
-      capacity_ = values.size();
-    }
-    return stream.upload(memory_.get(), values.data(), values.size_bytes());
+  /// The first `unchanged` values are as they were last time, and are not sent again.
+  Status assign(Stream& stream, std::span<const T> values, std::size_t unchanged = 0) {
+    const std::span<const T> news = values.subspan(values.size() > capacity_ ? 0 : unchanged);
+    HIPCV_TRY(reserve(stream, values.size()));
+    if (news.empty()) return {};
+    return stream.upload(data() + (news.data() - values.data()), news.data(), news.size_bytes());
   }
 
-  const T* data() const { return reinterpret_cast<const T*>(memory_.get()); }
+  /// If the table has to grow, what it held is lost. That waits for the device, so it at least doubles.
+  Status reserve(Stream& stream, std::size_t count) {
+    if (count <= capacity_) return {};
+    const std::size_t capacity = std::max(count, 2 * capacity_);
+    auto memory = stream.device().allocate(capacity * sizeof(T));
+    HIPCV_TRY(memory);
+    memory_ = std::move(*memory);
+    capacity_ = capacity;
+    return {};
+  }
+
+  T* data() const { return reinterpret_cast<T*>(memory_.get()); }
 
  private:
   Memory memory_;
   std::size_t capacity_ = 0;
+};
+
+/// Many small tables that cross the bus together.
+class TableSet {
+ public:
+  /// Calls `describe()`, which add()s the tables and keeps their addresses: again, if the set had to move.
+  template <class Describe>
+  Status fill(Stream& stream, const Describe& describe) {
+    for (int round = 0; round < 2; ++round) {
+      const std::byte* place = table_.data();
+      bytes_.clear();
+      describe();
+      HIPCV_TRY(table_.reserve(stream, bytes_.size()));
+      if (table_.data() == place) break;
+    }
+    return table_.assign(stream, bytes_);
+  }
+
+  template <class T>
+  const T* add(const std::vector<T>& values) {
+    const std::size_t offset = round_up(bytes_.size(), alignof(std::max_align_t));
+    const std::span added = std::as_bytes(std::span(values));
+    bytes_.resize(offset);
+    bytes_.insert(bytes_.end(), added.begin(), added.end());
+    return table_.data() != nullptr ? reinterpret_cast<const T*>(table_.data() + offset) : nullptr;
+  }
+
+ private:
+  Table<std::byte> table_;
+  std::vector<std::byte> bytes_;
 };
 
 }  // namespace hipcv::gpu

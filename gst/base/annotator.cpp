@@ -1,26 +1,32 @@
 #include "gst/base/annotator.hpp"
 
 #include "gst/base/borrow.hpp"
+#include "gst/base/caps.hpp"
 
 namespace hipcv::gst {
 
-Owned<GstCaps> Annotator::template_caps(const Annotation& /*defaults*/, GstPadDirection /*direction*/) {
-  return Owned<GstCaps>(gst_caps_from_string("video/x-raw(ANY)"));
+std::vector<PadDescription> Annotator::pads(const Settings& /*defaults*/) {
+  return pads_with(any_video_caps(), any_video_caps());
 }
 
 void Annotator::init_class(GstBaseTransformClass* klass) {
-  // GstBaseTransform lets buffers in before any caps unless this is set, and settings are checked with the
-  // caps.
-  klass->set_caps = [](GstBaseTransform* /*base*/, GstCaps* /*in*/, GstCaps* /*out*/) -> gboolean {
-    return TRUE;
-  };
+  Transform::init_class(klass);
+  klass->set_caps = Callback<&Annotator::set_caps>::call;
+  klass->transform_ip_on_passthrough = TRUE;
   klass->prepare_output_buffer = Callback<&Annotator::make_writable, GST_FLOW_ERROR>::call;
   klass->transform_ip = Callback<&Annotator::annotate, GST_FLOW_ERROR>::call;
 }
 
 Status Annotator::prepare(const SharedSettings& next, GstCaps* /*caps*/) {
-  gst_base_transform_set_passthrough(base(), static_cast<const Annotation&>(*next).is_idle());
+  const auto& annotation = static_cast<const Annotation&>(*next);
+  HIPCV_TRY(annotation.open(*this));
+  gst_base_transform_set_passthrough(base(), annotation.is_idle());
   return {};
+}
+
+bool Annotator::set_caps(GstCaps* in, GstCaps* /*out*/) {
+  return gst_video_info_from_caps(&video_, in) ||
+         caps_succeeded(fail("the caps do not describe a video frame"), Fault::stream);
 }
 
 GstFlowReturn Annotator::make_writable(GstBuffer* input, GstBuffer** output) {
@@ -30,8 +36,11 @@ GstFlowReturn Annotator::make_writable(GstBuffer* input, GstBuffer** output) {
 }
 
 GstFlowReturn Annotator::annotate(GstBuffer* buffer) {
-  static_cast<const Annotation&>(*settings()).annotate(buffer);
-  return GST_FLOW_OK;
+  const auto annotation = std::static_pointer_cast<const Annotation>(settings());
+  const Subject frame{*this, buffer, video_, base()->segment};
+  annotation->notice(frame);
+  return gst_base_transform_is_passthrough(base()) ? GST_FLOW_OK
+                                                   : flow_of(annotation->annotate(frame), Fault::resource);
 }
 
 }  // namespace hipcv::gst

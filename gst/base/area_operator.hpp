@@ -1,26 +1,14 @@
-// An operator that keeps the caps, and works on the whole frame, on `roi`, or on the detections of
-// `roi-label`.
+// An operator that keeps the caps, and filters the areas that its settings choose.
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "gst/base/area_settings.hpp"
 #include "gst/base/filter.hpp"
 #include "kernels/areas/areas.hpp"
 
 namespace hipcv::gst {
 
-class AreaOperator : public Operator {
+class AreaOperator : public Operator, public AreaSettings {
  public:
-  enum class RoiFormat : std::uint8_t { xywh, ltrb };
-
-  std::vector<double> roi;
-  RoiFormat roi_format = RoiFormat::xywh;
-  std::string roi_label;
-
-  /// An element adds these to its own.
-  static Properties area_properties();
-
   /// As Settings::check().
   virtual Status check_filter() const { return {}; }
 
@@ -39,9 +27,7 @@ class AreaOperator : public Operator {
   bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const final { return is_idle(); }
   bool may_pass_buffers_on() const final { return is_pointwise() || !roi.empty() || !roi_label.empty(); }
   Planned plan(const Layout& in, const Layout& out, const Executor& executor) const final;
-  Effect begin_frame(Kernel& kernel, GstBuffer* input, const Warn& warn) const final;
-
-  Rect limit() const;
+  Effect begin_frame(Kernel& kernel, const Passage& input) const final;
 };
 
 namespace detail {

@@ -1,5 +1,6 @@
 #include "gst/base/borrow.hpp"
 
+#include "gst/base/frames.hpp"
 #include "gst/base/memory.hpp"
 #include "gst/base/metas.hpp"
 
@@ -36,9 +37,7 @@ Owned<GstBuffer> borrow_frame(GstBuffer* input) {
     if (view == nullptr) return Owned<GstBuffer>(gst_buffer_copy(input));
     gst_buffer_append_memory(output.get(), view);
   }
-  gst_buffer_copy_into(output.get(), input,
-                       static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0,
-                       -1);
+  copy_timing(input, output.get());
   // Not GST_BUFFER_COPY_META, which would leave out the metas that describe the memory.
   gpointer state = nullptr;
   while (GstMeta* meta = gst_buffer_iterate_meta(input, &state)) copy_meta(meta, input, output.get());

@@ -122,8 +122,9 @@ void describe_tensor(const Layout& layout, GstStructure* structure) {
   // The innermost dimension comes first.
   const Owned<gchar> dimensions(
       !layout.channels_last
-          ? g_strdup_printf("%d:%d:%d:1", layout.width, layout.height, layout.info().colors())
-          : g_strdup_printf("%d:%d:%d:1", layout.info().colors(), layout.width, layout.height));
+          ? g_strdup_printf("%d:%d:%d:%d", layout.width, layout.height, layout.info().colors(), layout.batch)
+          : g_strdup_printf("%d:%d:%d:%d", layout.info().colors(), layout.width, layout.height,
+                            layout.batch));
   gst_structure_set(structure, "dimensions", G_TYPE_STRING, dimensions.get(), nullptr);
 }
 

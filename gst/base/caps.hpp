@@ -16,6 +16,14 @@ struct Port {
 
   bool is_tensor() const { return layout.tensor_type.has_value(); }
 
+  /// In mixed mode, whether it has fields depends on the buffer.
+  Layout layout_of(GstBuffer* buffer) const {
+    Layout own = layout;
+    own.interlaced = layout.interlaced || (video.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+                                           GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+    return own;
+  }
+
   /// The size of a buffer with default strides.
   std::size_t buffer_bytes() const { return is_tensor() ? dense_bytes(layout) : video.size; }
 };
@@ -31,6 +39,9 @@ Error explain_mismatch(const GstCaps* caps, const GstCaps* taken);
 
 /// Every size that we take, in these formats.
 Owned<GstCaps> video_caps(FormatList formats);
+
+/// Raw video in any format and memory.
+inline Owned<GstCaps> any_video_caps() { return Owned<GstCaps>(gst_caps_from_string("video/x-raw(ANY)")); }
 
 /// NNStreamer's caps, for any tensor of ours.
 Owned<GstCaps> tensor_caps();

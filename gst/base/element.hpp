@@ -1,12 +1,14 @@
 // What every element shares: a GType made from a description, properties, and changes of settings.
 #pragma once
 
-#include <gst/base/gstbasetransform.h>
+#include <gst/gst.h>
 
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "gst/base/handle.hpp"
 #include "gst/base/property.hpp"
@@ -28,25 +30,33 @@ struct About {
 /// Who is to blame for an error, which sets its GError code.
 enum class Fault : std::uint8_t { settings, stream, resource };
 
-/// The C++ side of an instance. Its subclasses override GstBaseTransform's functions in their init_class().
+/// What an element remembers from frame to frame. It outlasts changes of settings and caps, but not a stop.
+class StreamState {
+ public:
+  virtual ~StreamState() = default;
+
+  /// The next frame does not follow on from the last: there has been a flush, or a new stream has begun.
+  virtual void interrupt(GstEventType /*cause*/) {}
+};
+
+/// The C++ side of an instance. Its subclasses override the GStreamer base class's functions in init_class().
 class Element {
  public:
   struct Parts {
-    GstBaseTransform* base;
+    GstElement* element;
     SharedSettings defaults;
     SettingsCell::Clone clone;
   };
 
-  explicit Element(Parts parts);
+  explicit Element(Parts parts)
+      : element_(parts.element), requested_(std::move(parts.defaults), parts.clone) {}
   Element(const Element&) = delete;
   Element& operator=(const Element&) = delete;
   virtual ~Element() = default;
 
   static Element& of(gpointer instance);
 
-  /// GstBaseTransform's own functions.
-  static const GstBaseTransformClass& parent_class();
-
+  GstElement* element() const { return element_; }
   SettingsCell& requested() { return requested_; }
 
   /// For a read-only property that a subclass installs, with an id from kFirstReading.
@@ -54,23 +64,56 @@ class Element {
   virtual void read(guint /*id*/, GValue* /*value*/) const {}
 
   bool start();
-  void stop();
-  void before_buffer(GstBuffer* buffer);
-  virtual bool sink_event(GstEvent* event);
+  bool stop();
+
+  /// Made at its first use. An element has one type of it, and only the streaming thread may ask.
+  template <class State>
+  State& state() {
+    if (!state_) state_ = std::make_unique<State>();
+    return static_cast<State&>(*state_);
+  }
 
   void post_warning(const std::string& message) const;
+
+  /// Unless the same one has been posted in this stream.
+  void warn_once(const std::string& message);
 
   /// Posts the error, if there is one. True if there is none.
   bool succeeded(const Status& status, Fault fault) const;
 
- protected:
-  GstBaseTransform* base() const { return base_; }
+  /// The same, as a flow.
+  GstFlowReturn flow_of(const Status& status, Fault fault) const {
+    return succeeded(status, fault) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  }
 
+ protected:
   /// What is in force: the last good settings while there is a stream, and otherwise those requested.
   SharedSettings settings() const;
 
+  /// Whether there is a stream: settings have been put in force for some caps.
+  bool is_running() const { return in_force_ != nullptr; }
+
+  /// Whether settings have been requested since the last were put in force or refused.
+  bool has_news() const { return requested_.get() != considered_; }
+
+  Status put_in_force(const SharedSettings& next, GstCaps* caps);
+
+  /// Tries the latest settings. If they cannot work there is a warning, and the last good ones stay.
+  void change_while_running(GstCaps* caps);
+
+  /// Gives controlled properties their values for this buffer.
+  void follow_controllers(const GstSegment& segment, GstBuffer* buffer);
+
+  void interrupt_state(GstEventType cause);
+
   /// succeeded() for caps. Upstream offers refused caps again with each event, so an error is not repeated.
   bool caps_succeeded(const Status& status, Fault fault);
+  void forget_caps_error();
+
+  /// Has screen_caps() called for each caps event that reaches a sink pad. A pad turns down caps that it does
+  /// not accept before the element sees them, and says nothing.
+  void watch_caps(GstPad* pad);
+  virtual void screen_caps(GstPad* pad, GstCaps* caps) = 0;
 
   /// Gets ready to run with settings that passed check(). `caps` is the input's, or null before any.
   /// On failure nothing may have changed.
@@ -80,15 +123,13 @@ class Element {
   virtual void reset() {}
 
  private:
-  Status put_in_force(const SharedSettings& next, GstCaps* caps);
-  void change_while_running(GstCaps* caps);
-  void screen_caps(GstEvent* event);
-
-  GstBaseTransform* base_;
+  GstElement* element_;
   SettingsCell requested_;
   SharedSettings considered_;  ///< The last that were put in force or refused
-  std::string caps_error_;     ///< The last, until a buffer arrives
+  std::unique_ptr<StreamState> state_;
+  std::set<std::string> warnings_;
   mutable std::mutex mutex_;
+  std::string caps_error_;   ///< The last, until a buffer arrives
   SharedSettings in_force_;  ///< Null until there are caps
 };
 
@@ -100,8 +141,9 @@ template <class Class, class Return, class... Arguments, Return (Class::*Method)
 struct Callback<Method, Failure> {
   using CReturn = std::conditional_t<std::is_same_v<Return, bool>, gboolean, Return>;
 
-  static CReturn call(GstBaseTransform* base, Arguments... arguments) noexcept {
-    Element& element = Element::of(base);
+  template <class Instance>
+  static CReturn call(Instance* instance, Arguments... arguments) noexcept {
+    Element& element = Element::of(instance);
     try {
       return (static_cast<Class&>(element).*Method)(arguments...);
     } catch (const std::exception& exception) {
@@ -111,15 +153,23 @@ struct Callback<Method, Failure> {
   }
 };
 
+struct PadDescription {
+  const char* name;
+  GstPadDirection direction;
+  Owned<GstCaps> caps;
+  GstPadPresence presence = GST_PAD_ALWAYS;
+  GType type = GST_TYPE_PAD;
+};
+
 struct ElementClass {
   About about;
+  GType parent;  ///< GstBaseTransform or GstAggregator
   Properties properties;
-  Owned<GstCaps> sink_caps;
-  Owned<GstCaps> source_caps;
+  std::vector<PadDescription> pads;
   SharedSettings defaults;
   SettingsCell::Clone clone;
   std::unique_ptr<Element> (*make)(Element::Parts parts);
-  void (*init_class)(GstBaseTransformClass* klass);
+  void (*init_class)(gpointer klass);
 };
 
 bool register_class(GstPlugin* plugin, ElementClass description);
@@ -130,16 +180,16 @@ template <class Definition>
 bool register_element(GstPlugin* plugin) {
   using Host = typename Definition::Host;
   const auto defaults = std::make_shared<const Definition>();
-  return register_class(plugin, {Definition::kAbout, Definition::properties() + Host::properties(),
-                                 Host::template_caps(*defaults, GST_PAD_SINK),
-                                 Host::template_caps(*defaults, GST_PAD_SRC), defaults,
-                                 [](const Settings& from) -> std::shared_ptr<Settings> {
-                                   return std::make_shared<Definition>(static_cast<const Definition&>(from));
-                                 },
-                                 [](Element::Parts parts) -> std::unique_ptr<Element> {
-                                   return std::make_unique<Host>(std::move(parts));
-                                 },
-                                 Host::init_class});
+  return register_class(
+      plugin, {Definition::kAbout, Host::parent_type(), Definition::properties() + Host::properties(),
+               Host::pads(*defaults), defaults,
+               [](const Settings& from) -> std::shared_ptr<Settings> {
+                 return std::make_shared<Definition>(static_cast<const Definition&>(from));
+               },
+               [](Element::Parts parts) -> std::unique_ptr<Element> {
+                 return std::make_unique<Host>(std::move(parts));
+               },
+               [](gpointer klass) { Host::init_class(static_cast<typename Host::ParentClass*>(klass)); }});
 }
 
 /// A static one of these, in an element's file, is all that adds it to the plugin.

@@ -1,16 +1,26 @@
 // The GObject side of an element.
+#include <gst/base/gstaggregator.h>
+#include <gst/base/gstbasetransform.h>
+
 #include "gst/base/element.hpp"
 
 namespace hipcv::gst {
 namespace {
 
+// These have room for either parent, so that our own fields are in one place for all.
 struct Instance {
-  GstBaseTransform base;
+  union {
+    GstBaseTransform transform;
+    GstAggregator aggregator;
+  } parent;
   Element* element;
 };
 
 struct Class {
-  GstBaseTransformClass base;
+  union {
+    GstBaseTransformClass transform;
+    GstAggregatorClass aggregator;
+  } parent;
   const ElementClass* description;
 };
 
@@ -40,13 +50,14 @@ void get_property(GObject* object, guint id, GValue* value, GParamSpec* /*spec*/
 
 void finalize(GObject* object) noexcept {
   delete &Element::of(object);
-  G_OBJECT_CLASS(&Element::parent_class())->finalize(object);
+  G_OBJECT_CLASS(g_type_class_peek(description_of(G_OBJECT_GET_CLASS(object)).parent))->finalize(object);
 }
 
 void init_instance(GTypeInstance* object, gpointer klass) noexcept {
   auto* instance = reinterpret_cast<Instance*>(object);
   const ElementClass& description = description_of(klass);
-  instance->element = description.make({&instance->base, description.defaults, description.clone}).release();
+  instance->element =
+      description.make({GST_ELEMENT_CAST(object), description.defaults, description.clone}).release();
 }
 
 void init_class(gpointer klass, gpointer data) noexcept {
@@ -66,44 +77,31 @@ void init_class(gpointer klass, gpointer data) noexcept {
   const About& about = description.about;
   gst_element_class_set_static_metadata(element, about.title, about.classification, about.description,
                                         "The gst-hipcv authors");
-  gst_element_class_add_pad_template(
-      element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, description.sink_caps.get()));
-  gst_element_class_add_pad_template(
-      element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, description.source_caps.get()));
-
-  GstBaseTransformClass* transform = GST_BASE_TRANSFORM_CLASS(klass);
-  transform->start = Callback<&Element::start>::call;
-  transform->stop = [](GstBaseTransform* base) -> gboolean {
-    Callback<&Element::stop>::call(base);
-    return TRUE;
-  };
-  transform->before_transform = Callback<&Element::before_buffer>::call;
-  transform->sink_event = Callback<&Element::sink_event>::call;
-  transform->transform_ip_on_passthrough = FALSE;
-  description.init_class(transform);
+  for (const PadDescription& pad : description.pads) {
+    gst_element_class_add_pad_template(
+        element,
+        gst_pad_template_new_with_gtype(pad.name, pad.direction, pad.presence, pad.caps.get(), pad.type));
+  }
+  description.init_class(klass);
 }
 
 }  // namespace
 
 Element& Element::of(gpointer instance) { return *static_cast<Instance*>(instance)->element; }
 
-const GstBaseTransformClass& Element::parent_class() {
-  static const auto* const klass =
-      static_cast<GstBaseTransformClass*>(g_type_class_ref(GST_TYPE_BASE_TRANSFORM));
-  return *klass;
-}
-
 bool register_class(GstPlugin* plugin, ElementClass description) {
   const About about = description.about;
-  GST_MINI_OBJECT_FLAG_SET(description.sink_caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  GST_MINI_OBJECT_FLAG_SET(description.source_caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  const GType parent = description.parent;
+  for (const PadDescription& pad : description.pads) {
+    GST_MINI_OBJECT_FLAG_SET(pad.caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  }
   GTypeInfo info{};
   info.class_size = sizeof(Class);
   info.class_init = init_class;
   info.class_data = new ElementClass(std::move(description));  // A static type is never unloaded
   info.instance_size = sizeof(Instance);
   info.instance_init = init_instance;
-  const GType type = g_type_register_static(GST_TYPE_BASE_TRANSFORM, about.type_name, &info, {});
+  const GType type = g_type_register_static(parent, about.type_name, &info, {});
   if (about.interface != nullptr) {
     const GInterfaceInfo no_functions{};
     g_type_add_interface_static(type, about.interface(), &no_functions);

@@ -6,38 +6,19 @@
 #include "gst/base/negotiation.hpp"
 
 namespace hipcv::gst {
-namespace {
 
-constexpr int kMostThreads = 1024;
-
-GType backend_type() {
-  return enum_type("GstHipCvBackend", {{"auto", "Where the frame is: on the GPU if it came from there"},
-                                       {"host", "SIMD kernels on the processor"},
-                                       {"hip", "HIP kernels on the GPU"}});
+Filter::Filter(Parts parts) : Transform(std::move(parts)) {
+  gst_base_transform_set_qos_enabled(base(), TRUE);
 }
 
-}  // namespace
-
-Filter::Filter(Parts parts) : Element(std::move(parts)) { gst_base_transform_set_qos_enabled(base(), TRUE); }
-
-Properties Filter::properties() {
-  return {choice("backend", &Operator::backend, backend_type(), "Where the kernels run"),
-          number("device-id", &Operator::device_id, 0, G_MAXINT, "Which GPU backend=hip uses"),
-          number("n-threads", &Operator::threads, 0, kMostThreads,
-                 "Most host threads to use (0: by the frame's size)")};
-}
-
-Owned<GstCaps> Filter::template_caps(const Operator& defaults, GstPadDirection direction) {
-  return direction == GST_PAD_SRC && defaults.tensor_layout({}) ? tensor_caps()
-                                                                : video_caps(defaults.formats());
+std::vector<PadDescription> Filter::pads(const Operator& defaults) {
+  return pads_with(video_caps(defaults.formats()),
+                   defaults.tensor_layout({}) ? tensor_caps() : video_caps(defaults.formats()));
 }
 
 void Filter::init_class(GstBaseTransformClass* klass) {
-  g_object_class_install_property(
-      G_OBJECT_CLASS(klass), kFirstReading,
-      g_param_spec_enum("active-backend", "active-backend",
-                        "Where the kernels really run (auto: no stream yet)", backend_type(), 0,
-                        static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
+  Transform::init_class(klass);
+  Backends::init_class(G_OBJECT_CLASS(klass));
   klass->transform_caps = Callback<&Filter::other_caps, nullptr>::call;
   klass->query = Callback<&Filter::query>::call;
   klass->fixate_caps = Callback<&Filter::fixate, nullptr>::call;
@@ -47,21 +28,18 @@ void Filter::init_class(GstBaseTransformClass* klass) {
   klass->propose_allocation = Callback<&Filter::propose_allocation>::call;
   klass->decide_allocation = Callback<&Filter::decide_allocation>::call;
   klass->src_event = Callback<&Filter::source_event>::call;
+  klass->generate_output = Callback<&Filter::generate, GST_FLOW_ERROR>::call;
   klass->prepare_output_buffer = Callback<&Filter::choose_output, GST_FLOW_ERROR>::call;
   klass->transform = Callback<&Filter::transform, GST_FLOW_ERROR>::call;
 }
 
-void Filter::read(guint /*id*/, GValue* value) const {
-  g_value_set_enum(value, static_cast<int>(active_backend_.load()));
-}
-
 void Filter::reset() {
+  crops_.clear();
+  cropped_.reset();
   plan_.reset();
   pools_.reset();
-  runners_.clear();
-  warnings_.clear();
+  backends_.reset();
   offered_video_meta_ = false;
-  active_backend_ = Backend::automatic;
   const std::lock_guard lock(pointer_mutex_);
   pointer_motion_.reset();
 }
@@ -120,14 +98,14 @@ Result<Owned<GstCaps>> Filter::output_that_downstream_takes(const Operator& next
 
 Result<std::unique_ptr<Plan>> Filter::make_plan(const std::shared_ptr<const Operator>& next,
                                                 const GstCaps* in, const GstCaps* out) {
-  const Result<DeviceRunner*> runner = runner_for(*next, nullptr);
+  const Result<DeviceRunner*> runner = backends_.runner_for(*next);
   HIPCV_TRY(runner);
-  return Plan::make(next, in, out, *runner != nullptr ? &(*runner)->stream() : nullptr);
+  return Plan::make(next, in, out, stream_of(*runner));
 }
 
 Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   const auto next = std::static_pointer_cast<const Operator>(next_settings);
-  HIPCV_TRY(runner_for(*next, nullptr));
+  HIPCV_TRY(backends_.runner_for(*next));
   if (!plan_) {  // set_caps() will plan, but is not called if downstream takes nothing
     if (caps != nullptr) HIPCV_TRY(output_that_downstream_takes(*next, caps));
     return {};
@@ -137,6 +115,10 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   const Owned<GstCaps> out(gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(base())));
   const bool same_input = in && out && gst_caps_is_equal(in.get(), caps);
   const bool same_rule = plan_->has_caps_for(*next);
+  if (same_input && same_rule && next->can_use_kernels_of(plan_->op())) {
+    plan_->replace_settings(next);
+    return {};
+  }
   const Result<Owned<GstCaps>> next_out = same_input && same_rule ? Owned<GstCaps>(gst_caps_ref(out.get()))
                                                                   : output_that_downstream_takes(*next, caps);
   HIPCV_TRY(next_out);
@@ -145,8 +127,7 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
 
   // GstBaseTransform renegotiates before it asks for this frame's output, and calls set_caps() if caps
   // change. They may not, so the plan goes in now wherever it fits the caps as they are.
-  const bool reallocates = (*plan)->is_identity() != plan_->is_identity() ||
-                           next->backend != plan_->op().backend || next->device_id != plan_->op().device_id;
+  const bool reallocates = (*plan)->is_identity() != plan_->is_identity() || !next->runs_where(plan_->op());
   if (same_input && gst_caps_is_equal(out.get(), next_out->get())) install(std::move(*plan));
   if (reallocates || !same_rule) gst_base_transform_reconfigure_src(base());
   if (reallocates) gst_base_transform_reconfigure_sink(base());
@@ -157,11 +138,12 @@ void Filter::install(std::unique_ptr<Plan> plan) {
   plan_ = std::move(plan);
   gst_base_transform_set_passthrough(base(), plan_->is_identity());
   const std::lock_guard lock(pointer_mutex_);
-  pointer_motion_ = plan_->change(plan_->in().layout.interlaced).motion;
+  const FrameChange change = plan_->change(plan_->in().layout.interlaced);
+  pointer_motion_ = change.scatters ? std::nullopt : change.motion;
 }
 
 bool Filter::sink_event(GstEvent* event) {
-  return Element::sink_event(static_cast<const Operator&>(*requested().get()).observe(event, requested()));
+  return Transform::sink_event(static_cast<const Operator&>(*requested().get()).observe(event, requested()));
 }
 
 bool Filter::source_event(GstEvent* event) {

@@ -2,33 +2,30 @@
 // it.
 #pragma once
 
-#include <atomic>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 
-#include "gst/base/element.hpp"
+#include "gst/base/crops.hpp"
 #include "gst/base/plan.hpp"
 #include "gst/base/pools.hpp"
-#include "gst/base/runner.hpp"
+#include "gst/base/transform.hpp"
 
 namespace hipcv::gst {
 
-class Filter final : public Element {
+class Filter final : public Transform {
  public:
   explicit Filter(Parts parts);
 
-  static Properties properties();
-  static Owned<GstCaps> template_caps(const Operator& defaults, GstPadDirection direction);
+  static Properties properties() { return Backends::properties(); }
+  static std::vector<PadDescription> pads(const Operator& defaults);
   static void init_class(GstBaseTransformClass* klass);
 
  private:
   std::shared_ptr<const Operator> op() const { return std::static_pointer_cast<const Operator>(settings()); }
 
   // Settings and caps
-  void read(guint id, GValue* value) const override;
+  void read(guint /*id*/, GValue* value) const override { backends_.read(value); }
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
@@ -51,27 +48,28 @@ class Filter final : public Element {
   bool source_event(GstEvent* event);
 
   // Frames
-  Result<DeviceRunner*> runner_on(gpu::Device& device);
-  Result<DeviceRunner*> runner_for(const Operator& op, GstBuffer* input);
-  void report_backend(const DeviceRunner* runner);
   bool may_forward(GstBuffer* input) const;
   GstFlowReturn copy_to_default_layout(GstBuffer* input, GstBuffer** output);
-  Status choose_variant(GstBuffer* input);
+  GstFlowReturn choose_variant(GstBuffer* input);
+  GstFlowReturn acquire_output(GstBuffer* input, GstBuffer** output);
   GstFlowReturn choose_output(GstBuffer* input, GstBuffer** output);
   GstFlowReturn transform(GstBuffer* input, GstBuffer* output);
+  GstFlowReturn generate(GstBuffer** output);
+  GstFlowReturn begin_crops(Owned<GstBuffer> input);
 
-  // These belong to the streaming thread. Kernels refer to the runners' streams, so the plan goes first.
-  std::map<gpu::Device*, DeviceRunner> runners_;
+  // These belong to the streaming thread.
+  Backends backends_;
   std::unique_ptr<Plan> plan_;
   OutputPools pools_;
   bool offered_video_meta_ = false;  ///< On our own account, not downstream's
-  std::set<std::string> warnings_;
 
-  /// From choose_output() to transform(). No variant means nothing to do.
+  /// For the frame in hand. No variant means nothing to do.
   Plan::Variant* variant_ = nullptr;
   DeviceRunner* runner_ = nullptr;
+  Effect effect_ = Effect::none;
+  Owned<GstBuffer> cropped_;
+  Crops crops_;  ///< Those of `cropped_` that are in no batch yet
 
-  std::atomic<Backend> active_backend_ = Backend::automatic;
   std::mutex pointer_mutex_;
   std::optional<Motion> pointer_motion_;
 };

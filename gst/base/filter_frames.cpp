@@ -1,6 +1,8 @@
 // Where a Filter's buffers come from, and what happens to each frame.
 #include "gst/base/filter.hpp"
 
+#include "gst/base/borrow.hpp"
+
 namespace hipcv::gst {
 
 bool Filter::unit_size(GstCaps* caps, gsize* size) {
@@ -19,42 +21,14 @@ bool Filter::propose_allocation(GstQuery* downstream, GstQuery* query) {
   if (!offered_video_meta_) return parent_class().propose_allocation(base(), nullptr, query) != FALSE;
   if (downstream != nullptr) parent_class().propose_allocation(base(), downstream, query);  // Its metas
   const std::shared_ptr<const Operator> current = op();
-  const Result<DeviceRunner*> runner = runner_for(*current, nullptr);
-  gpu::Device* device = runner && *runner != nullptr ? &(*runner)->stream().device() : nullptr;
-  return propose_pool(query, device, current->may_pass_buffers_on() ? downstream : nullptr);
+  return propose_pool(query, Backends::device_for(*current),
+                      current->may_pass_buffers_on() ? buffers_wanted(downstream) : 0);
 }
 
 bool Filter::decide_allocation(GstQuery* query) {
   if (!plan_) return false;
   pools_.decide(query, plan_->out());
   return parent_class().decide_allocation(base(), query) != FALSE;
-}
-
-Result<DeviceRunner*> Filter::runner_on(gpu::Device& device) {
-  if (const auto known = runners_.find(&device); known != runners_.end()) return &known->second;
-  Result<std::unique_ptr<gpu::Stream>> stream = device.make_stream();
-  HIPCV_TRY(stream);
-  return &runners_.try_emplace(&device, std::move(*stream)).first->second;
-}
-
-/// Null for the host. `auto` goes where the frame is, and so never starts a GPU unasked. `input` may be null.
-Result<DeviceRunner*> Filter::runner_for(const Operator& op, GstBuffer* input) {
-  if (op.backend == Backend::hip) {
-    const Result<gpu::Device*> device = gpu::open_device(op.device_id);
-    if (!device) return fail("backend=hip cannot be used: ", device.error().message);
-    return runner_on(**device);
-  }
-  const auto bytes = op.backend == Backend::automatic && input != nullptr ? mirror_of(input) : std::nullopt;
-  return bytes && bytes->mirror->is_on_device() ? runner_on(bytes->mirror->device()) : nullptr;
-}
-
-void Filter::report_backend(const DeviceRunner* runner) {
-  const Backend backend = runner != nullptr ? Backend::hip : Backend::host;
-  if (active_backend_.exchange(backend) == backend) return;
-  const std::string where(runner != nullptr ? runner->stream().device().name()
-                                            : name_of(simd::best_target()));
-  GST_INFO_OBJECT(base(), "running on %s", where.c_str());
-  g_object_notify(G_OBJECT(base()), "active-backend");
 }
 
 /// Upstream may use strides that we said we could read, and downstream cannot.
@@ -67,28 +41,31 @@ bool Filter::may_forward(GstBuffer* input) const {
 GstFlowReturn Filter::copy_to_default_layout(GstBuffer* input, GstBuffer** output) {
   Owned<GstBuffer> copy(gst_buffer_new_allocate(nullptr, plan_->out().buffer_bytes(), nullptr));
   plan_->describe_output(input, copy.get());
-  HostFrame from;
-  HostFrame to;
-  if (!succeeded(from.map(input, plan_->in(), GST_MAP_READ), Fault::stream) ||
-      !succeeded(to.map(copy.get(), plan_->out(), GST_MAP_WRITE), Fault::resource)) {
-    return GST_FLOW_ERROR;
-  }
-  copy_frame(*from, *to);
+  if (!succeeded(copy_pixels(input, copy.get(), plan_->in()), Fault::stream)) return GST_FLOW_ERROR;
   *output = copy.release();
   return GST_FLOW_OK;
 }
 
-Status Filter::choose_variant(GstBuffer* input) {
-  const Result<DeviceRunner*> runner = runner_for(plan_->op(), input);
-  HIPCV_TRY(runner);
+GstFlowReturn Filter::choose_variant(GstBuffer* input) {
+  if (const auto planes = locate_planes(input, plan_->in()); !planes)
+    return flow_of(planes.error(), Fault::stream);
+  const Result<DeviceRunner*> runner =
+      backends_.runner_for(plan_->op(), std::array{Operand{input, &plan_->in()}});
+  if (!runner) return flow_of(runner.error(), Fault::resource);
   runner_ = *runner;
-  report_backend(runner_);
-  if (plan_->is_identity()) return {};
-  const Result<Plan::Variant*> variant =
-      plan_->variant(runner_ != nullptr ? &runner_->stream() : nullptr, plan_->is_interlaced(input));
-  HIPCV_TRY(variant);
+  backends_.report(element(), runner_);
+  if (plan_->is_identity()) return GST_FLOW_OK;
+  const Result<Plan::Variant*> variant = plan_->variant(stream_of(runner_), plan_->is_interlaced(input));
+  if (!variant) return flow_of(variant.error(), Fault::resource);
   variant_ = *variant;
-  return {};
+  return GST_FLOW_OK;
+}
+
+GstFlowReturn Filter::acquire_output(GstBuffer* input, GstBuffer** output) {
+  const Owned<GstBufferPool> negotiated(gst_base_transform_get_buffer_pool(base()));
+  const GstFlowReturn flow = pools_.acquire(*this, negotiated.get(), runner_, output);
+  if (flow == GST_FLOW_OK) plan_->describe_output(input, *output);
+  return flow;
 }
 
 GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
@@ -98,39 +75,74 @@ GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
     *output = input;
     return GST_FLOW_OK;
   };
-  if (GST_BUFFER_FLAG_IS_SET(input, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(input) == 0) return forward();
-  if (const auto planes = locate_planes(input, plan_->in()); !planes) {
-    succeeded(planes.error(), Fault::stream);
-    return GST_FLOW_ERROR;
-  }
-  if (!succeeded(choose_variant(input), Fault::resource)) return GST_FLOW_ERROR;
+  if (is_empty_gap(input)) return forward();
+  if (const GstFlowReturn flow = choose_variant(input); flow != GST_FLOW_OK) return flow;
   if (variant_ == nullptr) return may_forward(input) ? forward() : copy_to_default_layout(input, output);
 
-  const Effect effect = plan_->op().begin_frame(*variant_->kernel, input, [this](const std::string& message) {
-    if (warnings_.insert(message).second) post_warning(message);
-  });
-  if (effect != Effect::new_frame && may_forward(input)) {
-    if (effect == Effect::none) variant_ = nullptr;
-    if (effect == Effect::none || (owns_pixels(input) && (runner_ == nullptr || runner_->can_reach(input)))) {
-      return forward();
-    }
+  effect_ = plan_->op().begin_frame(*variant_->kernel, {*this, input, plan_->in()});
+  if (!may_forward(input) || (effect_ == Effect::in_place && !can_change(input, runner_))) {
+    effect_ = Effect::new_frame;
   }
-
-  const GstFlowReturn flow = pools_.acquire(
-      base(), plan_->out(), runner_ != nullptr ? &runner_->stream().device() : nullptr, output);
-  if (flow == GST_FLOW_ERROR) succeeded(fail("no buffer could be had for the output"), Fault::resource);
-  if (flow == GST_FLOW_OK) plan_->describe_output(input, *output);
-  return flow;
+  if (effect_ == Effect::new_frame) return acquire_output(input, output);
+  if (effect_ == Effect::none) variant_ = nullptr;
+  if (effect_ != Effect::inspect || gst_buffer_is_writable(input)) return forward();
+  *output = borrow_frame(input).release();
+  return GST_FLOW_OK;
 }
 
 GstFlowReturn Filter::transform(GstBuffer* input, GstBuffer* output) {
   if (variant_ == nullptr) return GST_FLOW_OK;
-  GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
-  const Job job{variant_->kernel.get(),           input, output, plan_->in(), plan_->out(),
+  const bool writes = effect_ != Effect::inspect;
+  if (writes) GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
+  const Operand source{input, &plan_->in()};
+  const Job job{variant_->kernel.get(),
+                {&source, 1},
+                {writes ? output : nullptr, &plan_->out()},
                 plan_->op().may_pass_buffers_on()};
-  return succeeded(runner_ != nullptr ? runner_->run(job) : run_on_host(job), Fault::resource)
-             ? GST_FLOW_OK
-             : GST_FLOW_ERROR;
+  if (!succeeded(run(job, runner_), Fault::resource)) return GST_FLOW_ERROR;
+  plan_->op().end_frame(*variant_->kernel, {*this, output, plan_->out()});
+  return GST_FLOW_OK;
+}
+
+/// It is called until it gives nothing.
+GstFlowReturn Filter::generate(GstBuffer** output) {
+  if (!plan_ || plan_->op().batching() == nullptr) return parent_class().generate_output(base(), output);
+  *output = nullptr;
+  if (base()->queued_buf != nullptr) {
+    const GstFlowReturn flow = begin_crops(Owned<GstBuffer>(std::exchange(base()->queued_buf, nullptr)));
+    if (flow != GST_FLOW_OK) return flow;
+  }
+  if (crops_.empty()) return GST_FLOW_OK;
+
+  GstBuffer* acquired = nullptr;
+  GstFlowReturn flow = acquire_output(cropped_.get(), &acquired);
+  Owned<GstBuffer> batch(acquired);
+  if (flow == GST_FLOW_OK) {
+    flow =
+        flow_of(crops_.fill(*plan_->op().batching(), *variant_->kernel, runner_, {acquired, &plan_->out()}),
+                Fault::resource);
+  }
+  if (flow != GST_FLOW_OK) crops_.clear();
+  if (crops_.empty()) cropped_.reset();
+  if (flow == GST_FLOW_OK) *output = batch.release();
+  return flow;
+}
+
+GstFlowReturn Filter::begin_crops(Owned<GstBuffer> input) {
+  crops_.clear();
+  cropped_.reset();
+  if (!is_empty_gap(input.get())) {
+    if (const GstFlowReturn flow = choose_variant(input.get()); flow != GST_FLOW_OK) return flow;
+    crops_.add(*plan_->op().batching(), {input.get(), &plan_->in(), next_serial()}, *this);
+  }
+  if (!crops_.empty()) {
+    cropped_ = std::move(input);
+    return GST_FLOW_OK;
+  }
+  // Sinks then preroll, and muxers go on.
+  const GstClockTime time = GST_BUFFER_PTS_IS_VALID(input.get()) ? input->pts : base()->segment.start;
+  gst_pad_push_event(base()->srcpad, gst_event_new_gap(time, input->duration));
+  return gst_pad_get_last_flow_return(base()->srcpad);
 }
 
 }  // namespace hipcv::gst

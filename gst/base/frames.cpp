@@ -106,6 +106,20 @@ bool owns_pixels(GstBuffer* buffer) {
   return gst_buffer_is_writable(buffer) && gst_buffer_is_all_memory_writable(buffer);
 }
 
+Status copy_pixels(GstBuffer* from, GstBuffer* to, const Port& port) {
+  HostFrame source;
+  HostFrame target;
+  HIPCV_TRY(source.map(from, port, GST_MAP_READ));
+  HIPCV_TRY(target.map(to, port, GST_MAP_WRITE));
+  copy_frame(*source, *target);
+  return {};
+}
+
+void copy_timing(GstBuffer* from, GstBuffer* to) {
+  gst_buffer_copy_into(
+      to, from, static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0, -1);
+}
+
 HostFrame::~HostFrame() {
   if (video_.buffer != nullptr) gst_video_frame_unmap(&video_);
   if (tensor_ != nullptr) gst_buffer_unmap(tensor_, &tensor_map_);

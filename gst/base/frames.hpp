@@ -27,6 +27,17 @@ bool has_default_layout(GstBuffer* buffer, const Port& port);
 /// Whether the pixels can be changed with no copy, and with nobody else seeing it.
 bool owns_pixels(GstBuffer* buffer);
 
+/// One that only says that time passes.
+inline bool is_empty_gap(GstBuffer* buffer) {
+  return GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
+}
+
+/// On the host, between buffers of any strides.
+Status copy_pixels(GstBuffer* from, GstBuffer* to, const Port& port);
+
+/// Gives `to` the times and flags of `from`.
+void copy_timing(GstBuffer* from, GstBuffer* to);
+
 /// A frame mapped for the host, until this is destroyed.
 class HostFrame {
  public:

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "gst/base/metas.hpp"
 #include "gst/base/property.hpp"
 
 namespace hipcv::gst {
@@ -14,12 +15,6 @@ namespace {
 constexpr const char* kName = "HipCvGeometryMeta";
 
 const GstMetaInfo* meta_info = nullptr;
-
-struct Geometry {
-  Matrix3 to_source;
-  Size size;
-  Size source;
-};
 
 std::optional<Geometry> read(GstCustomMeta* meta) {
   if (meta == nullptr) return std::nullopt;
@@ -33,15 +28,15 @@ std::optional<Geometry> read(GstCustomMeta* meta) {
                          "source-height", G_TYPE_INT, &geometry.source.height, nullptr)) {
     return std::nullopt;
   }
+  gst_structure_get_uint64(fields, "stash", &geometry.stash);
   std::ranges::copy(read_numbers(matrix), geometry.to_source.m.begin());
   return geometry;
 }
 
 void attach(GstBuffer* buffer, const Geometry& geometry) {
   GstStructure* fields = gst_custom_meta_get_structure(gst_buffer_add_custom_meta(buffer, kName));
-  GValue matrix = G_VALUE_INIT;
-  write_numbers(geometry.to_source.m, gst_value_array_init(&matrix, geometry.to_source.m.size()));
-  gst_structure_take_value(fields, "matrix", &matrix);
+  set_matrix(fields, geometry.to_source);
+  if (geometry.stash != 0) gst_structure_set(fields, "stash", G_TYPE_UINT64, geometry.stash, nullptr);
   gst_structure_set(fields, "width", G_TYPE_INT, geometry.size.width, "height", G_TYPE_INT,
                     geometry.size.height, "source-width", G_TYPE_INT, geometry.source.width, "source-height",
                     G_TYPE_INT, geometry.source.height, nullptr);
@@ -49,7 +44,7 @@ void attach(GstBuffer* buffer, const Geometry& geometry) {
 
 bool attach_moved(GstBuffer* buffer, const Geometry& before, const Motion& motion) {
   const std::optional<Matrix3> backward = motion.forward.inverse();
-  if (backward) attach(buffer, {before.to_source * *backward, motion.to, before.source});
+  if (backward) attach(buffer, {before.to_source * *backward, motion.to, before.source, before.stash});
   return backward.has_value();
 }
 
@@ -124,11 +119,28 @@ void register_geometry_meta() {
 
 bool is_geometry_meta(const GstMeta* meta) { return meta->info == meta_info; }
 
+void set_matrix(GstStructure* fields, const Matrix3& matrix) {
+  GValue numbers = G_VALUE_INIT;
+  write_numbers(matrix.m, gst_value_array_init(&numbers, matrix.m.size()));
+  gst_structure_take_value(fields, "matrix", &numbers);
+}
+
+std::optional<Geometry> geometry_of(GstBuffer* buffer) {
+  return read(gst_buffer_get_custom_meta(buffer, kName));
+}
+
+Geometry geometry_of(GstBuffer* buffer, Size size) {
+  const std::optional<Geometry> known = geometry_of(buffer);
+  return known && known->size == size ? *known : Geometry{{}, size, size};
+}
+
+void restart_geometry_meta(GstBuffer* buffer, Size size, std::uint64_t stash) {
+  remove_metas(buffer, meta_info->api);
+  attach(buffer, {{}, size, size, stash});
+}
+
 void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion) {
-  if (motion.map) return;
-  const std::optional<Geometry> known = read(gst_buffer_get_custom_meta(input, kName));
-  attach_moved(output, known && known->size == motion.from ? *known : Geometry{{}, motion.from, motion.from},
-               motion);
+  if (!motion.map) attach_moved(output, geometry_of(input, motion.from), motion);
 }
 
 }  // namespace hipcv::gst

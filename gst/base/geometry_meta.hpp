@@ -7,12 +7,29 @@
 
 namespace hipcv::gst {
 
+struct Geometry {
+  Matrix3 to_source;
+  Size size;
+  Size source;
+  guint64 stash = 0;  ///< The serial of the stashed frame that is the source, if one is
+};
+
 void register_geometry_meta();
+
+/// As the field `matrix`.
+void set_matrix(GstStructure* fields, const Matrix3& matrix);
+
+std::optional<Geometry> geometry_of(GstBuffer* buffer);
+
+/// For a frame of this size. With no meta, or a stale one, it is the first frame.
+Geometry geometry_of(GstBuffer* buffer, Size size);
+
+/// Makes a stashed frame the first of its chain.
+void restart_geometry_meta(GstBuffer* buffer, Size size, std::uint64_t stash);
 
 bool is_geometry_meta(const GstMeta* meta);
 
-/// Gives `output` the input's meta, extended by `motion`. With none, or a stale one, the input is the first
-/// frame. A move that no matrix describes gives none.
+/// Gives `output` the input's meta, extended by `motion`. A move that no matrix describes gives none.
 void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion);
 
 }  // namespace hipcv::gst

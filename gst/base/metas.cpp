@@ -30,15 +30,37 @@ Fate fate_of(GType api, const FrameChange& change) {
       return Fate::drop;
     }
   }
-  return fate;
+  return fate == Fate::move && change.scatters ? Fate::drop : fate;
 }
 
-/// Asks a meta that is not ours to follow the pixels, in the ways that this GStreamer has.
-void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const FrameChange& change,
-                  const Motion& motion) {
-  if (change.out.is_tensor() || motion.map) return;
-  GstVideoInfo in = change.in.video;
-  GstVideoInfo out = change.out.video;
+}  // namespace
+
+void remove_metas(GstBuffer* buffer, GType api) {
+  while (GstMeta* meta = gst_buffer_get_meta(buffer, api)) {
+    if (!gst_buffer_remove_meta(buffer, meta)) return;
+  }
+}
+
+GstStructure* replace_custom_meta(GstBuffer* buffer, const char* name) {
+  remove_metas(buffer, gst_meta_get_info(name)->api);
+  return gst_custom_meta_get_structure(gst_buffer_add_custom_meta(buffer, name));
+}
+
+void register_report_metas() {
+  static std::array<const gchar*, 1> no_tags{};
+  for (const char* name : {kBatchMeta, kHistogramMeta})
+    gst_meta_register_custom(name, no_tags.data(), nullptr, nullptr, nullptr);
+}
+
+void copy_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output) {
+  if (meta->info->transform_func == nullptr) return;
+  GstMetaTransformCopy whole{FALSE, 0, static_cast<gsize>(-1)};
+  meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &whole);
+}
+
+void move_foreign_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output, GstVideoInfo in, GstVideoInfo out,
+                       const Motion& motion) {
+  if (motion.map) return;
 #if GST_CHECK_VERSION(1, 28, 0)
   const GstVideoRectangle whole_in{0, 0, in.width, in.height};
   const GstVideoRectangle whole_out{0, 0, out.width, out.height};
@@ -49,17 +71,14 @@ void move_foreign(GstMeta* meta, GstBuffer* input, GstBuffer* output, const Fram
     return;
   }
 #endif
-  if (motion.forward != Matrix3::placing(motion.from, change.out.layout.bounds())) return;
+  if (motion.forward != Matrix3::placing(motion.from, {0, 0, out.width, out.height})) return;
   GstVideoMetaTransform scale{&in, &out};
   meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
 }
 
-}  // namespace
-
-void copy_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output) {
-  if (meta->info->transform_func == nullptr) return;
-  GstMetaTransformCopy whole{FALSE, 0, static_cast<gsize>(-1)};
-  meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &whole);
+bool is_about_no_pixels(GType api) {
+  const Port tensor{{.tensor_type = SampleType::u8}};
+  return fate_of(api, {tensor, tensor, Motion{}}) == Fate::copy;
 }
 
 void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change) {
@@ -69,21 +88,20 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
     if (fate == Fate::drop || meta->info->transform_func == nullptr) continue;
     if (!change.motion || fate == Fate::copy) {
       copy_meta(meta, input, output);
-    } else if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-      // By us on every version: GStreamer's own transforms lose params, and boxes at the edge.
-      const Region region(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta));
-      if (const std::optional<Rect> box = change.motion->follow(region.box())) {
-        region.copy_to(output, *box);
-      }
-    } else if (!is_geometry_meta(meta)) {
-      move_foreign(meta, input, output, change, *change.motion);
+    } else if (!is_geometry_meta(meta) && !holds_regions(meta->info->api) && !change.out.is_tensor()) {
+      move_foreign_meta(meta, input, output, change.in.video, change.out.video, *change.motion);
     }
   }
-  if (change.motion) extend_geometry_meta(input, output, *change.motion);
+  if (!change.motion || change.scatters) return;
+  // By us on every version: GStreamer's own transforms lose params, and boxes at the edge.
+  Regions regions = regions_of(input);
+  for (Region& region : regions) region.move_to(change.motion->follow(region.box));
+  copy_regions(regions, input, output, *change.motion);
+  extend_geometry_meta(input, output, *change.motion);
 }
 
 bool carries_meta(GType api, const FrameChange& change) {
-  return api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE || fate_of(api, change) == Fate::copy;
+  return (holds_regions(api) && !change.scatters) || fate_of(api, change) == Fate::copy;
 }
 
 }  // namespace hipcv::gst

@@ -4,37 +4,43 @@
 #include <gst/gst.h>
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 
 #include "common/kernel.hpp"
 #include "common/motion.hpp"
+#include "gst/base/backends.hpp"
 #include "gst/base/caps_rule.hpp"
-#include "gst/base/settings.hpp"
 
 namespace hipcv::gst {
 
 class Filter;
-
-enum class Backend : std::uint8_t { automatic, host, hip };
+struct BatchSettings;
 
 /// What a kernel needs for one frame. In each case it must also be able to fill a separate output.
 enum class Effect : std::uint8_t {
   none,      ///< It would change nothing
+  inspect,   ///< Nor would it, but it must see the frame
   in_place,  ///< It can take one frame as both input and output
   new_frame,
 };
 
-/// Posts a warning, unless the same one has been posted in this stream.
-using Warn = std::function<void(const std::string& message)>;
+/// For a plan() that gives a particular kind of kernel.
+template <class Particular>
+Planned as_kernel(Result<std::unique_ptr<Particular>> planned) {
+  HIPCV_TRY(planned);
+  return std::move(*planned);
+}
 
-class Operator : public Settings {
+/// A frame on its way through an element.
+struct Passage {
+  Element& element;
+  GstBuffer* buffer;
+  const Port& port;
+};
+
+class Operator : public KernelSettings {
  public:
   using Host = Filter;
-
-  Backend backend = Backend::automatic;
-  int device_id = 0;
-  int threads = 0;
 
   /// The kernel's own list.
   virtual FormatList formats() const = 0;
@@ -73,9 +79,14 @@ class Operator : public Settings {
   virtual Planned plan(const Layout& in, const Layout& out, const Executor& executor) const = 0;
 
   /// Gives a kernel from plan() whatever it needs from this frame's metas.
-  virtual Effect begin_frame(Kernel& /*kernel*/, GstBuffer* /*input*/, const Warn& /*warn*/) const {
-    return Effect::new_frame;
-  }
+  virtual Effect begin_frame(Kernel& /*kernel*/, const Passage& /*input*/) const { return Effect::new_frame; }
+
+  /// After the kernel has run, or been queued. The buffer is writable, though its memory may not be.
+  virtual void end_frame(Kernel& /*kernel*/, const Passage& /*output*/) const {}
+
+  /// For an operator that makes any number of batches of a frame, whose kernel is a resample::Batch.
+  /// The two functions above are then not called.
+  virtual const BatchSettings* batching() const { return nullptr; }
 
   /// Sees each event on its way downstream, and returns it or its replacement. It is called on the latest
   /// settings, and may keep what it learns by updating them.

@@ -35,14 +35,12 @@ bool Plan::has_caps_for(const Operator& next) const {
          next.output_size(size, in_.layout.pixel_aspect) == own_size_;
 }
 
-bool Plan::is_interlaced(GstBuffer* buffer) const {
-  return in_.layout.interlaced || (in_.video.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
-                                   GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
-}
+bool Plan::is_interlaced(GstBuffer* buffer) const { return in_.layout_of(buffer).interlaced; }
 
 FrameChange Plan::change(bool interlaced) const {
   const Size from = in_.layout.size();
   const Size to = out_.layout.size();
+  if (op_->batching() != nullptr) return {in_, out_, Motion{{}, from, to}, true};
   if (auto map = op_->pixel_map()) return {in_, out_, Motion{{}, from, to, std::move(map)}};
   const std::optional<Matrix3> forward = op_->geometry(with_fields(in_.layout, interlaced), out_.layout);
   const bool moves = forward && (*forward != Matrix3{} || from != to || out_.is_tensor());
@@ -62,9 +60,7 @@ Result<Plan::Variant*> Plan::variant(gpu::Stream* stream, bool interlaced) {
 }
 
 void Plan::describe_output(GstBuffer* input, GstBuffer* output) const {
-  gst_buffer_copy_into(output, input,
-                       static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0,
-                       -1);
+  copy_timing(input, output);
   const bool interlaced = is_interlaced(input);
   if (interlaced && op_->caps_rule().reverses_rows && in_.layout.height % 2 == 0) {
     const bool was_top_first =

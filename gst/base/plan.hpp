@@ -29,6 +29,9 @@ class Plan {
   const Port& out() const { return out_; }
   bool is_identity() const { return op_->is_identity(in_.layout, out_.layout); }
 
+  /// For settings that can use these kernels.
+  void replace_settings(std::shared_ptr<const Operator> next) { op_ = std::move(next); }
+
   /// Whether other settings would ask for the same output from the same input.
   bool has_caps_for(const Operator& next) const;
 

@@ -21,11 +21,11 @@ struct PoolOffer {
   guint min_buffers = 0;
   guint max_buffers = 0;
 
-  /// The first in a query, which may be null or have none.
-  explicit PoolOffer(GstQuery* query) {
+  /// The query may be null, or have none.
+  explicit PoolOffer(GstQuery* query, guint index = 0) {
     if (query == nullptr || gst_query_get_n_allocation_pools(query) == 0) return;
     GstBufferPool* offered = nullptr;
-    gst_query_parse_nth_allocation_pool(query, 0, &offered, &bytes, &min_buffers, &max_buffers);
+    gst_query_parse_nth_allocation_pool(query, index, &offered, &bytes, &min_buffers, &max_buffers);
     pool.reset(offered);
   }
 };
@@ -41,7 +41,7 @@ bool configure(GstBufferPool* pool, GstCaps* caps, std::size_t bytes, guint min_
 
 }  // namespace
 
-bool propose_pool(GstQuery* query, gpu::Device* device, GstQuery* downstream) {
+bool propose_pool(GstQuery* query, gpu::Device* device, guint kept) {
   GstCaps* caps = nullptr;
   gboolean needs_pool = FALSE;
   gst_query_parse_allocation(query, &caps, &needs_pool);
@@ -55,22 +55,51 @@ bool propose_pool(GstQuery* query, gpu::Device* device, GstQuery* downstream) {
     if (!configure(pool.get(), caps, video.size, 0, nullptr)) return false;
   }
   const GstAllocationParams params = aligned_params();
-  gst_query_add_allocation_pool(query, pool.get(), video.size, PoolOffer(downstream).min_buffers, 0);
+  gst_query_add_allocation_pool(query, pool.get(), video.size, kept, 0);
   gst_query_add_allocation_param(query, nullptr, &params);
   gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
   return true;
 }
 
-void OutputPools::decide(GstQuery* query, const Port& port) {
+guint buffers_wanted(GstQuery* answer) { return PoolOffer(answer).min_buffers; }
+
+void raise_buffers_wanted(GstQuery* answer, guint more) {
+  if (gst_query_get_n_allocation_pools(answer) == 0) {
+    GstCaps* caps = nullptr;
+    gst_query_parse_allocation(answer, &caps, nullptr);
+    GstVideoInfo video;
+    if (caps == nullptr || !gst_video_info_from_caps(&video, caps)) return;
+    gst_query_add_allocation_pool(answer, nullptr, video.size, 0, 0);
+  }
+  for (guint i = 0; i < gst_query_get_n_allocation_pools(answer); ++i) {
+    const PoolOffer offer(answer, i);
+    const guint least = offer.min_buffers + more;
+    gst_query_set_nth_allocation_pool(answer, i, offer.pool.get(), offer.bytes, least,
+                                      offer.max_buffers == 0 ? 0 : std::max(offer.max_buffers, least));
+  }
+}
+
+void OutputPools::take_answer(GstQuery* query, const Port& port) {
   reset();
   GstCaps* caps = nullptr;
   gst_query_parse_allocation(query, &caps, nullptr);
   caps_.reset(gst_caps_ref(caps));
+  bytes_ = port.buffer_bytes();
+  min_buffers_ = buffers_wanted(query);
   downstream_reads_video_meta_ =
       !port.is_tensor() && gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+}
 
+void OutputPools::ask_downstream(GstPad* source, GstCaps* caps, const Port& port) {
+  const Owned<GstQuery> query(gst_query_new_allocation(caps, FALSE));
+  gst_pad_peer_query(source, query.get());
+  take_answer(query.get(), port);
+}
+
+void OutputPools::decide(GstQuery* query, const Port& port) {
+  take_answer(query, port);
+  GstCaps* caps = caps_.get();
   PoolOffer offer(query);
-  min_buffers_ = offer.min_buffers;
   if (!offer.pool || port.is_tensor()) {
     offer.pool.reset(port.is_tensor() ? gst_buffer_pool_new() : gst_video_buffer_pool_new());
     offer.bytes = 0;
@@ -90,26 +119,30 @@ void OutputPools::decide(GstQuery* query, const Port& port) {
   }
 }
 
-GstFlowReturn OutputPools::acquire(GstBaseTransform* base, const Port& port, gpu::Device* device,
-                                   GstBuffer** buffer) {
-  if (device != nullptr && device != device_) {
-    if (device_pool_) gst_buffer_pool_set_active(device_pool_.get(), FALSE);
+GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negotiated,
+                                   const DeviceRunner* runner, GstBuffer** buffer) {
+  if (!caps_) return GST_FLOW_NOT_NEGOTIATED;
+  gpu::Device* device = runner != nullptr ? &runner->stream().device() : nullptr;
+  const bool uses_own = device != nullptr || negotiated == nullptr;
+  if (uses_own && (!own_pool_ || device != device_)) {
+    reset();
     device_ = device;
-    device_pool_.reset(gst_buffer_pool_new());
-    configure(device_pool_.get(), caps_.get(), port.buffer_bytes(), min_buffers_,
-              make_mirror_allocator(*device).get());
+    own_pool_.reset(gst_buffer_pool_new());
+    configure(own_pool_.get(), caps_.get(), bytes_, min_buffers_,
+              device != nullptr ? make_mirror_allocator(*device).get() : nullptr);
   }
-  const Owned<GstBufferPool> negotiated(gst_base_transform_get_buffer_pool(base));
-  GstBufferPool* pool = device != nullptr ? device_pool_.get() : negotiated.get();
-  if (pool == nullptr) return GST_FLOW_NOT_NEGOTIATED;
-  if (!gst_buffer_pool_is_active(pool) && !gst_buffer_pool_set_active(pool, TRUE)) return GST_FLOW_ERROR;
-  return gst_buffer_pool_acquire_buffer(pool, buffer, nullptr);
+  GstBufferPool* pool = uses_own ? own_pool_.get() : negotiated;
+  const GstFlowReturn flow = gst_buffer_pool_is_active(pool) || gst_buffer_pool_set_active(pool, TRUE)
+                                 ? gst_buffer_pool_acquire_buffer(pool, buffer, nullptr)
+                                 : GST_FLOW_ERROR;
+  if (flow == GST_FLOW_ERROR)
+    element.succeeded(fail("no buffer could be had for the output"), Fault::resource);
+  return flow;
 }
 
 void OutputPools::reset() {
-  if (device_pool_) gst_buffer_pool_set_active(device_pool_.get(), FALSE);
-  device_pool_.reset();
-  device_ = nullptr;
+  if (own_pool_) gst_buffer_pool_set_active(own_pool_.get(), FALSE);
+  own_pool_.reset();
 }
 
 }  // namespace hipcv::gst

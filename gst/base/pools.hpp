@@ -1,20 +1,24 @@
 // Both sides of the allocation query, and the buffers that an element's output goes into.
 #pragma once
 
-#include <gst/base/gstbasetransform.h>
-
-#include "common/gpu/device.hpp"
-#include "gst/base/caps.hpp"
+#include "gst/base/element.hpp"
+#include "gst/base/runner.hpp"
 
 namespace hipcv::gst {
 
 /// Offers upstream a pool, aligned memory and the video meta. With a device the pool is pinned, so that a
-/// decoder writes where the GPU can fetch from. `downstream` is the answer to our own query, if the buffers
-/// may travel on, and otherwise null.
-bool propose_pool(GstQuery* query, gpu::Device* device, GstQuery* downstream);
+/// decoder writes where the GPU can fetch from. `kept` is how many buffers may be held from here on.
+bool propose_pool(GstQuery* query, gpu::Device* device, guint kept);
 
-/// Host output goes into the negotiated pool, and device output into one of ours. Either may be needed for
-/// any frame, so each is activated by its first use. Ours have default strides, which everybody can read.
+/// How many buffers the answer to an allocation query says may be held. It may be null.
+guint buffers_wanted(GstQuery* answer);
+
+/// Makes an answer ask for `more` buffers.
+void raise_buffers_wanted(GstQuery* answer, guint more);
+
+/// Host output goes into the negotiated pool, if there is one, and device output into one of ours. Either may
+/// be needed for any frame, so each is activated by its first use. Ours have default strides, which everybody
+/// can read.
 class OutputPools {
  public:
   OutputPools() = default;
@@ -25,19 +29,27 @@ class OutputPools {
   /// Leaves a suitable pool first in downstream's answer, for GstBaseTransform to configure and keep.
   void decide(GstQuery* query, const Port& port);
 
-  bool downstream_reads_video_meta() const { return downstream_reads_video_meta_; }
+  /// In place of that, for an element that sets its source pad's caps by itself. Call it once it has.
+  void ask_downstream(GstPad* source, GstCaps* caps, const Port& port);
 
-  /// `device` is null for the host.
-  GstFlowReturn acquire(GstBaseTransform* base, const Port& port, gpu::Device* device, GstBuffer** buffer);
+  bool downstream_reads_video_meta() const { return downstream_reads_video_meta_; }
+  guint downstream_holds() const { return min_buffers_; }
+
+  /// The pool and the runner may each be null. A failure is posted.
+  GstFlowReturn acquire(const Element& element, GstBufferPool* negotiated, const DeviceRunner* runner,
+                        GstBuffer** buffer);
 
   void reset();
 
  private:
+  void take_answer(GstQuery* query, const Port& port);
+
   Owned<GstCaps> caps_;
+  std::size_t bytes_ = 0;
   guint min_buffers_ = 0;
   bool downstream_reads_video_meta_ = false;
-  gpu::Device* device_ = nullptr;
-  Owned<GstBufferPool> device_pool_;
+  gpu::Device* device_ = nullptr;  ///< Of our own pool
+  Owned<GstBufferPool> own_pool_;
 };
 
 }  // namespace hipcv::gst

@@ -49,4 +49,10 @@ void write_numbers(std::span<const double> numbers, GValue* array) {
   }
 }
 
+void append_structure(GValue* array, GstStructure* structure) {
+  GValue item = G_VALUE_INIT;
+  g_value_take_boxed(g_value_init(&item, GST_TYPE_STRUCTURE), structure);
+  gst_value_array_append_and_take_value(array, &item);
+}
+
 }  // namespace hipcv::gst

@@ -35,6 +35,9 @@ GType enum_type(const char* name, Choices choices);
 std::vector<double> read_numbers(const GValue* array);
 void write_numbers(std::span<const double> numbers, GValue* array);
 
+/// Appends a structure to a GstValueArray, and takes it.
+void append_structure(GValue* array, GstStructure* structure);
+
 /// Settings::doubt() for properties that are drawn: a colour with no alpha was surely meant to have one.
 std::string doubt_about_drawing(std::initializer_list<std::pair<const char*, Argb>> colors);
 

@@ -1,5 +1,6 @@
 #include "gst/base/runner.hpp"
 
+#include <atomic>
 #include <utility>
 
 namespace hipcv::gst {
@@ -8,15 +9,36 @@ namespace {
 /// Staged rows start on this, which gives every kernel its widest loads.
 constexpr int kStagingAlignment = 64;
 
+Status run_on_host(const Job& job) {
+  HostFrame out;
+  if (job.output.buffer != nullptr) {
+    HIPCV_TRY(
+        out.map(job.output.buffer, *job.output.port, job.reads_output ? GST_MAP_READWRITE : GST_MAP_WRITE));
+  }
+  std::vector<HostFrame> mapped(job.inputs.size());
+  std::vector<Frame> in(job.inputs.size());
+  for (std::size_t i = job.is_in_place() ? 1 : 0; i < in.size(); ++i) {
+    if (job.inputs[i].buffer != nullptr)
+      HIPCV_TRY(mapped[i].map(job.inputs[i].buffer, *job.inputs[i].port, GST_MAP_READ));
+    in[i] = *mapped[i];
+  }
+  if (job.is_in_place()) in[0] = *out;
+  return job.run(in, job.output.buffer != nullptr ? *out : in[0]);
+}
+
 }  // namespace
 
-Status run_on_host(const Job& job) {
-  const bool in_place = job.input == job.output;
-  HostFrame in;
-  HostFrame out;
-  if (!in_place) HIPCV_TRY(in.map(job.input, job.in, GST_MAP_READ));
-  HIPCV_TRY(out.map(job.output, job.out, job.reads_output ? GST_MAP_READWRITE : GST_MAP_WRITE));
-  return job.kernel->run(in_place ? *out : *in, *out);
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
+Status Job::run(std::span<const Frame> in, const Frame& out) const {
+  return in.size() == 1 ? kernel->run(in[0], out) : static_cast<JointKernel*>(kernel)->run_all(in, out);
+}
+
+Status run(const Job& job, DeviceRunner* runner) {
+  return runner != nullptr ? runner->run(job) : run_on_host(job);
 }
 
 bool DeviceRunner::can_reach(GstBuffer* buffer) const {
@@ -29,53 +51,66 @@ bool DeviceRunner::can_reach(GstBuffer* buffer) const {
   return odd % 2 == 0;
 }
 
-Result<DeviceRunner::Place> DeviceRunner::find(GstBuffer* buffer, const Port& port) {
-  const Result<PlaneOffsets> planes = locate_planes(buffer, port);
-  HIPCV_TRY(planes);
-  return Place{mirror_of(buffer).value_or(MirroredBytes{}), *planes};
-}
+Result<DeviceRunner::Place> DeviceRunner::stage(const Operand& input) {
+  Staging& staging = staging_[input.stream];
+  auto& [current, other] = staging.mirrors;
+  if (input.serial != 0 && input.serial == staging.serial) return Place{{current.get(), 0}, staging.planes};
+  staging.serial = 0;
 
-Result<DeviceRunner::Place> DeviceRunner::stage(GstBuffer* buffer, const Port& port) {
+  const Layout& layout = input.port->layout;
   HostFrame frame;
-  HIPCV_TRY(frame.map(buffer, port, GST_MAP_READ));
-  PlaneOffsets planes;
+  HIPCV_TRY(frame.map(input.buffer, *input.port, GST_MAP_READ));
+  PlaneOffsets& planes = staging.planes;
   std::ptrdiff_t bytes = 0;
-  for (int p = 0; p < port.layout.info().planes(); ++p) {
+  for (int p = 0; p < layout.info().planes(); ++p) {
     planes.strides[p] = round_up((*frame)[p].row_bytes(), kStagingAlignment);
     planes.offsets[p] = std::exchange(bytes, bytes + planes.strides[p] * (*frame)[p].height);
   }
-  if (std::cmp_not_equal(bytes, staging_bytes_)) {
-    for (auto& mirror : staging_) mirror = std::make_unique<gpu::Mirror>(stream_->device(), bytes);
-    staging_bytes_ = bytes;
+  if (std::cmp_not_equal(bytes, staging.bytes)) {
+    for (auto& mirror : staging.mirrors) mirror = std::make_unique<gpu::Mirror>(stream_->device(), bytes);
+    staging.bytes = bytes;
   }
-  std::swap(staging_[0], staging_[1]);
-  const Result<std::uint8_t*> pinned = staging_[0]->begin_host_access(gpu::Access::replace);
+  std::swap(current, other);
+  const Result<std::uint8_t*> pinned = current->begin_host_access(gpu::Access::replace);
   HIPCV_TRY(pinned);
-  copy_frame(*frame, planes.at(*pinned, port.layout));
-  staging_[0]->end_host_access(gpu::Access::replace);
-  return Place{{staging_[0].get(), 0}, planes};
+  copy_frame(*frame, planes.at(*pinned, layout));
+  current->end_host_access(gpu::Access::replace);
+  staging.serial = input.serial;
+  return Place{{current.get(), 0}, planes};
 }
 
-Result<Frame> DeviceRunner::begin_access(const Place& place, const Port& port, gpu::Access access) {
-  const Result<std::uint8_t*> start = place.bytes.mirror->begin_device_access(*stream_, access);
+Result<DeviceRunner::Place> DeviceRunner::find(const Operand& operand) {
+  if (!can_reach(operand.buffer)) return stage(operand);
+  const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
+  HIPCV_TRY(planes);
+  return Place{mirror_of(operand.buffer).value_or(MirroredBytes{}), *planes};
+}
+
+Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access access) {
+  if (operand.buffer == nullptr) return Frame();
+  const Result<Place> place = find(operand);
+  HIPCV_TRY(place);
+  const Result<std::uint8_t*> start = place->bytes.mirror->begin_device_access(*stream_, access);
   HIPCV_TRY(start);
-  return place.planes.at(*start + place.bytes.offset, port.layout);
+  in_use_.push_back(place->bytes.mirror);
+  return place->planes.at(*start + place->bytes.offset, operand.port->layout);
 }
 
 Status DeviceRunner::run(const Job& job) {
-  const bool in_place = job.input == job.output;
-  const Result<Place> source = can_reach(job.input) ? find(job.input, job.in) : stage(job.input, job.in);
-  HIPCV_TRY(source);
-  const Result<Place> target = find(job.output, job.out);
-  HIPCV_TRY(target);
-  const Result<Frame> in = begin_access(*source, job.in, in_place ? gpu::Access::modify : gpu::Access::read);
-  HIPCV_TRY(in);
-  const Result<Frame> out = in_place ? in : begin_access(*target, job.out, gpu::Access::replace);
+  in_use_.clear();
+  std::vector<Frame> in;
+  for (const Operand& input : job.inputs) {
+    const Result<Frame> frame =
+        begin_access(input, in.empty() && job.is_in_place() ? gpu::Access::modify : gpu::Access::read);
+    HIPCV_TRY(frame);
+    in.push_back(*frame);
+  }
+  const bool has_own_output = job.output.buffer != nullptr && !job.is_in_place();
+  const Result<Frame> out = has_own_output ? begin_access(job.output, gpu::Access::replace) : in[0];
   HIPCV_TRY(out);
 
-  Status status = job.kernel->run(*in, *out);  // Even if it fails, some of its work may be queued
-  HIPCV_TRY(source->bytes.mirror->end_device_access(*stream_));
-  if (!in_place) HIPCV_TRY(target->bytes.mirror->end_device_access(*stream_));
+  Status status = job.run(in, *out);  // Even if it fails, some of its work may be queued
+  for (gpu::Mirror* mirror : in_use_) HIPCV_TRY(mirror->end_device_access(*stream_));
   return status;
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
+#include <span>
 
 #include "common/gpu/mirror.hpp"
 #include "common/kernel.hpp"
@@ -11,17 +13,25 @@
 
 namespace hipcv::gst {
 
-struct Job {
-  Kernel* kernel;
-
-  GstBuffer* input;
-  GstBuffer* output;
-  const Port& in;
-  const Port& out;
-  bool reads_output;  ///< As a kernel that can work in place may
+struct Operand {
+  GstBuffer* buffer = nullptr;  ///< Null if there is none
+  const Port* port = nullptr;
+  std::uint64_t serial = 0;  ///< From next_serial(), for a frame that may be used again
+  int stream = 0;            ///< Which of the element's inputs it came by
 };
 
-Status run_on_host(const Job& job);
+/// Never 0, and never the same.
+std::uint64_t next_serial();
+
+struct Job {
+  Kernel* kernel;  ///< A JointKernel, if there are several inputs
+  std::span<const Operand> inputs;
+  Operand output;     ///< It may be the first input. With no buffer, the kernel only reads that.
+  bool reads_output;  ///< As a kernel that can work in place may
+
+  bool is_in_place() const { return inputs[0].buffer == output.buffer; }
+  Status run(std::span<const Frame> in, const Frame& out) const;
+};
 
 /// An element's stream on one GPU. It only queues work; whoever needs the bytes waits for them.
 class DeviceRunner {
@@ -42,14 +52,34 @@ class DeviceRunner {
     PlaneOffsets planes;
   };
 
-  static Result<Place> find(GstBuffer* buffer, const Port& port);
-  Result<Place> stage(GstBuffer* buffer, const Port& port);
-  Result<Frame> begin_access(const Place& place, const Port& port, gpu::Access access);
+  struct Staging {
+    /// Two, so that one is filled while the other crosses the bus.
+    std::array<std::unique_ptr<gpu::Mirror>, 2> mirrors;
+    std::size_t bytes = 0;
+    std::uint64_t serial = 0;  ///< Of the frame in the first
+    PlaneOffsets planes;
+  };
+
+  Result<Place> stage(const Operand& input);
+  Result<Place> find(const Operand& operand);
+  Result<Frame> begin_access(const Operand& operand, gpu::Access access);
 
   std::unique_ptr<gpu::Stream> stream_;
-  /// Two, so that one is filled while the other crosses the bus.
-  std::array<std::unique_ptr<gpu::Mirror>, 2> staging_;
-  std::size_t staging_bytes_ = 0;
+  std::map<int, Staging> staging_;  ///< For each stream of input
+  std::vector<gpu::Mirror*> in_use_;
 };
+
+// In these, a null runner is the host.
+
+Status run(const Job& job, DeviceRunner* runner);
+
+inline gpu::Stream* stream_of(const DeviceRunner* runner) {
+  return runner != nullptr ? &runner->stream() : nullptr;
+}
+
+/// Whether a kernel can work in place on this buffer.
+inline bool can_change(GstBuffer* buffer, const DeviceRunner* runner) {
+  return owns_pixels(buffer) && (runner == nullptr || runner->can_reach(buffer));
+}
 
 }  // namespace hipcv::gst

@@ -3,6 +3,7 @@
 
 #include "gst/base/filter.hpp"
 #include "gst/base/regions.hpp"
+#include "gst/base/text.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -20,15 +21,17 @@ constexpr std::array<Argb, 12> kPalette{{{0xffff3b30},
                                          {0xff00b894},
                                          {0xffffffff}}};
 
-/// A `draw` field, which gst-launch and bindings may have given any integer type. 32 bits of it are kept.
-template <class Integer>
-Integer drawn_with(const GstStructure* draw, const char* field, Integer usual) {
-  const GValue* given = draw != nullptr ? gst_structure_get_value(draw, field) : nullptr;
-  GValue number = G_VALUE_INIT;
-  g_value_init(&number, G_TYPE_INT64);
-  return given != nullptr && g_value_transform(given, &number)
-             ? static_cast<Integer>(g_value_get_int64(&number))
-             : usual;
+/// The label, the confidence if there is one, and the track's id or else the region's own.
+std::array<std::string, 3> caption_of(const Region& region) {
+  std::array<std::string, 3> words{region.printable_label()};
+  if (const std::optional<double> confidence = region.stated_confidence()) {
+    std::array<char, G_ASCII_DTOSTR_BUF_SIZE> digits{};
+    words[1] = g_ascii_formatd(digits.data(), digits.size(), "%.2f", *confidence);
+  }
+  const std::optional<std::int64_t> track = region.track();
+  if (track || (region.meta != nullptr && region.id > 0))
+    words[2] = '#' + std::to_string(track.value_or(region.id));
+  return words;
 }
 
 struct Boxes final : Operator {
@@ -38,6 +41,8 @@ struct Boxes final : Operator {
   Argb outline;
   Argb fill;
   int thickness = 2;
+  bool labels = true;
+  std::string font = "Sans Bold 11";
   std::string roi_label;
   double min_confidence = 0;
 
@@ -46,40 +51,52 @@ struct Boxes final : Operator {
             color("fill-color", &Boxes::fill, "The colour inside, as 0xAARRGGBB (0: none)"),
             number("thickness", &Boxes::thickness, boxes::kSolid, kMaxFrameSide,
                    "The outline's width in pixels (0: none; -1: fill the box with its colour)"),
+            flag("labels", &Boxes::labels, "Write each box's label, confidence and track id"),
+            text("font", &Boxes::font, "The labels' font, as Pango describes one"),
             text("roi-label", &Boxes::roi_label, "Draw only detections with this label (unset or *: all)"),
             number("min-confidence", &Boxes::min_confidence, 0, 1,
                    "Skip detections that are less sure than this")};
   }
 
+  Status check() const override { return check_font(font); }
   std::string doubt() const override {
     return doubt_about_drawing({{"color", outline}, {"fill-color", fill}});
   }
   FormatList formats() const override { return boxes::kFormats; }
   bool may_pass_buffers_on() const override { return true; }
+  bool sets_up_each_frame() const override { return true; }
 
   Planned plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
-    auto painter = boxes::plan(in, executor);
-    HIPCV_TRY(painter);
-    return std::move(*painter);
+    return as_kernel(boxes::plan(in, executor));
   }
 
   boxes::Box box_of(const Region& region) const {
-    const GstStructure* draw = region.param("draw");
-    const Argb chosen{drawn_with(draw, "color", outline.value)};
-    return {region.box(),
+    const auto drawn_with = [&]<class Integer>(const char* field, Integer usual) {
+      return static_cast<Integer>(region.whole_field("draw", field).value_or(usual));
+    };
+    const Argb chosen{drawn_with("color", outline.value)};
+    return {region.box,
             chosen.value != 0 ? chosen : kPalette[g_str_hash(region.label()) % kPalette.size()],
-            {drawn_with(draw, "fill-color", fill.value)},
-            std::min(drawn_with(draw, "thickness", thickness), kMaxFrameSide)};
+            {drawn_with("fill-color", fill.value)},
+            std::min(drawn_with("thickness", thickness), kMaxFrameSide),
+            labels ? caption_of(region) : std::array<std::string, 3>()};
   }
 
-  Effect begin_frame(Kernel& kernel, GstBuffer* input, const Warn& warn) const override {
-    std::vector<boxes::Box> list;
-    for_each_region(input, [&](const Region& region) {
-      if (!selects(roi_label, region) || region.confidence() < min_confidence) return;
-      if (list.size() < kMaxRegions) return list.push_back(box_of(region));
-      warn(fail("a frame has more than ", kMaxRegions, " regions, and the rest are not drawn").message);
-    });
-    return static_cast<boxes::Painter&>(kernel).set_boxes(list) ? Effect::in_place : Effect::none;
+  Effect begin_frame(Kernel& kernel, const Passage& input) const override {
+    Regions regions = regions_of(input.buffer, roi_label);
+    std::erase_if(regions, [&](const Region& region) { return region.confidence() < min_confidence; });
+    cut_to_limit(regions, input.element, "are not drawn");
+    std::vector<boxes::Box> list(regions.size());
+    std::ranges::transform(regions, list.begin(), [&](const Region& region) { return box_of(region); });
+
+    auto& painter = static_cast<boxes::Painter&>(kernel);
+    const boxes::Typeface typeface = typeface_for(font);
+    const bool shows = painter.set_boxes(list, typeface);
+    if (labels && shows && !typeface.render)
+      input.element.warn_once("labels are not drawn: this build has no Pango");
+    if (painter.lacks_captions())
+      input.element.warn_once("a frame has too much text, and some labels are not drawn");
+    return shows ? Effect::in_place : Effect::none;
   }
 };
 

@@ -5,23 +5,27 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gst/base/annotator.hpp"
+#include "gst/base/region_log.hpp"
 
 namespace hipcv::gst {
 namespace {
 
 constexpr std::size_t kNumbersInABox = 4;
 
-struct Regions final : Annotation {
+struct Marker final : Annotation {
   static constexpr About kAbout{"hipcvregions", "GstHipCvRegions", "Attach regions", "Filter/Metadata/Video",
-                                "Attaches boxes to each frame, as a detector would"};
+                                "Attaches boxes to frames, as a detector would, and records them"};
 
   std::vector<double> boxes;
   std::string label = "object";
+  std::string location;
+  std::string dump;
 
   static Properties properties() {
-    return {numbers("boxes", &Regions::boxes, "The boxes, in pixels: <x,y,w,h, x,y,w,h, ...>"),
-            text("label", &Regions::label, "The label of each box")};
+    return {numbers("boxes", &Marker::boxes, "The boxes, in pixels: <x,y,w,h, x,y,w,h, ...>"),
+            text("label", &Marker::label, "The label of each box that has none of its own"),
+            text("location", &Marker::location, "A JSON Lines file of boxes to attach"),
+            text("dump", &Marker::dump, "A JSON Lines file to write with each frame's boxes")};
   }
 
   Status check() const override {
@@ -46,17 +50,23 @@ struct Regions final : Annotation {
     return {};
   }
 
-  bool is_idle() const override { return boxes.empty(); }
+  bool is_idle() const override { return boxes.empty() && location.empty() && dump.empty(); }
+  Status open(Element& element) const override { return element.state<RegionLog>().open(location, dump); }
 
-  void annotate(GstBuffer* buffer) const override {
+  void notice(const Subject& frame) const override { frame.element.state<RegionLog>().advance(frame); }
+
+  Status annotate(const Subject& frame) const override {
     for (std::size_t i = 0; i < boxes.size(); i += kNumbersInABox) {
-      add_region(buffer, bounded_box(boxes[i], boxes[i + 1], boxes[i + 2], boxes[i + 3]), label,
+      add_region(frame.buffer, bounded_box(boxes[i], boxes[i + 1], boxes[i + 2], boxes[i + 3]), label,
                  static_cast<int>(i / kNumbersInABox));
     }
+    auto& log = frame.element.state<RegionLog>();
+    log.play(frame, label);
+    return log.record(frame);
   }
 };
 
-const Registration kRegionsElement(register_element<Regions>);
+const Registration kRegionsElement(register_element<Marker>);
 
 }  // namespace
 }  // namespace hipcv::gst

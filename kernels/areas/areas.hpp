@@ -35,7 +35,9 @@ using PlannedFilter = Result<std::unique_ptr<Filter>>;
 /// suggests.
 Rect samples_of(const Rect& area, const Layout& layout, int plane);
 
-/// Those of every plane.
+View part_of(View plane, const Rect& samples);
+
+/// The samples_of() every plane.
 Frame part_of(const Frame& frame, const Layout& layout, const Rect& area);
 
 /// Copies, unless the frames are one and the same.

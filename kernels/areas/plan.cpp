@@ -20,14 +20,16 @@ Rect samples_of(const Rect& area, const Layout& layout, int plane) {
   return {left, top, subsampled(area.right(), shift_x) - left, bottom - top};
 }
 
+View part_of(View plane, const Rect& samples) {
+  plane.data = plane.pixel(samples.x, samples.y);
+  plane.width = samples.width;
+  plane.height = samples.height;
+  return plane;
+}
+
 Frame part_of(const Frame& frame, const Layout& layout, const Rect& area) {
   Frame part = frame;
-  for (int p = 0; p < layout.info().planes(); ++p) {
-    const Rect samples = samples_of(area, layout, p);
-    part[p].data = frame[p].pixel(samples.x, samples.y);
-    part[p].width = samples.width;
-    part[p].height = samples.height;
-  }
+  for (int p = 0; p < layout.info().planes(); ++p) part[p] = part_of(frame[p], samples_of(area, layout, p));
   return part;
 }
 

@@ -45,6 +45,16 @@ class PlaneByPlane final : public Filter {
   std::vector<PlaneStep> steps_;
 };
 
+std::unique_ptr<PlaneFilter> plan_plane_copy(const View& shape, std::optional<std::uint32_t> pixel,
+                                             const Executor& executor) {
+  // A plane that is filled has pixels of one, two or four bytes, so a word holds whole ones.
+  if (pixel) *pixel *= shape.pixel_bytes() == 1 ? 0x01010101 : shape.pixel_bytes() == 2 ? 0x00010001 : 1;
+  return executor.stream != nullptr ? device_copy(pixel, *executor.stream)
+                                    : host_copy(shape, pixel, executor);
+}
+
+}  // namespace
+
 PlaneSpec spec_of(const Planewise& how, const Layout& layout, int plane) {
   const FormatInfo& format = layout.info();
   PlaneSpec spec{layout.plane(plane), format.plane_subsampling(plane)};
@@ -65,16 +75,6 @@ PlaneSpec spec_of(const Planewise& how, const Layout& layout, int plane) {
   spec.border_pixel = plane_pixel(how.surroundings.border_color, layout, plane);
   return spec;
 }
-
-std::unique_ptr<PlaneFilter> plan_plane_copy(const View& shape, std::optional<std::uint32_t> pixel,
-                                             const Executor& executor) {
-  // A plane that is filled has pixels of one, two or four bytes, so a word holds whole ones.
-  if (pixel) *pixel *= shape.pixel_bytes() == 1 ? 0x01010101 : shape.pixel_bytes() == 2 ? 0x00010001 : 1;
-  return executor.stream != nullptr ? device_copy(pixel, *executor.stream)
-                                    : host_copy(shape, pixel, executor);
-}
-
-}  // namespace
 
 Status check_odd(const char* name, int size) {
   if (size % 2 == 1) return {};

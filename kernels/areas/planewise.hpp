@@ -109,6 +109,8 @@ struct Planewise {
   Surroundings surroundings{};
 };
 
+PlaneSpec spec_of(const Planewise& how, const Layout& layout, int plane);
+
 /// `plan_plane` is called for each plane in scope. It may return null, for a plane that would not change.
 PlannedFilter plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
                              const std::function<PlannedPlane(const PlaneSpec&)>& plan_plane);

@@ -2,7 +2,8 @@
 //
 // A box is its fill, then an outline `thickness` wide, of which (thickness - 1) / 2 pixels lie outside it.
 // Each is blended with straight alpha and rounded. A chroma sample is blended by the share of its pixels
-// that are covered.
+// that are covered. A caption is a plate of the outline's colour, with text in black or white. It stands on
+// the box's top left corner, and moves as far as it must to be inside the frame.
 #pragma once
 
 #include <memory>
@@ -11,7 +12,7 @@
 
 #include "common/color.hpp"
 #include "common/kernel.hpp"
-#include "kernels/boxes/shape.hpp"
+#include "kernels/boxes/lettering.hpp"
 
 namespace hipcv::boxes {
 
@@ -25,6 +26,8 @@ struct Box {
   Argb color;
   Argb fill;
   int thickness = 2;  ///< kSolid to kMaxFrameSide. 0 is no outline.
+  /// Words, side by side. Each is shaped by itself, so one that changes leaves the others in the cache.
+  std::array<std::string, 3> caption{};
 };
 
 class Painter final : public Kernel {
@@ -32,16 +35,22 @@ class Painter final : public Kernel {
   Painter(const Layout& layout, const Executor& executor);
 
   /// Sets what run() draws from now on. False if none of it would show.
-  bool set_boxes(std::span<const Box> boxes);
+  bool set_boxes(std::span<const Box> boxes, const Typeface& typeface = {});
+
+  /// Whether those had too much text, so that some captions are left out.
+  bool lacks_captions() const { return lacks_captions_; }
 
   /// Draws on `out`, which is first made a copy of `in` unless it is `in`.
   Status run(const Frame& in, const Frame& out) override;
 
  private:
-  void add(const Rect& outer, const Rect& hole, Argb color);
+  void add(const Rect& outer, const Rect& hole, Argb color, const Stencil& stencil = {});
+  void add_caption(const Box& box, const Rect& outline, const Typeface& typeface);
 
   Layout layout_;
-  std::vector<Shape> shapes_;
+  Drawing drawing_;
+  Lettering lettering_;
+  bool lacks_captions_ = false;
   std::unique_ptr<Kernel> copier_;
   std::unique_ptr<Kernel> kernel_;
 };

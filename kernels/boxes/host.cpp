@@ -9,13 +9,14 @@
 #define HWY_TARGET_INCLUDE "kernels/boxes/host.cpp"
 #include <hwy/foreach_target.h>
 
-#include "common/simd/ops-inl.h"
+#include "kernels/areas/canvas-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hipcv::boxes::HWY_NAMESPACE {
 namespace {
 
 using namespace simd::HWY_NAMESPACE;
+using areas::HWY_NAMESPACE::share_over;
 
 /// Paints areas of one plane in one colour.
 template <class Sample>
@@ -37,8 +38,20 @@ class Brush {
       if (opacity == 1) {
         fill(row, samples * kSampleBytes);
       } else {
-        blend_run(row, samples, opacity);
+        blend_run(row, samples,
+                  [&](int /*x*/, auto /*extent*/) HIPCV_INLINE { return hn::Set(kF32, opacity); });
       }
+    }
+  }
+
+  /// With an opacity for each sample, in rows `stride` apart.
+  void print(const Rect& area, const std::uint8_t* ink, int stride) const {
+    const hn::Rebind<std::uint8_t, decltype(kI32)> bytes;
+    for (int y = area.y; y < area.bottom(); ++y, ink += stride) {
+      blend_run(plane_.pixel(area.x, y), area.width * plane_.channels, [&](int x, auto extent) HIPCV_INLINE {
+        return hn::ConvertTo(kF32, hn::PromoteTo(kI32, load(bytes, ink + x, extent))) *
+               hn::Set(kF32, areas::kPerLevel);
+      });
     }
   }
 
@@ -57,22 +70,22 @@ class Brush {
   }
 
   /// blend_pixel(), on vectors.
-  HWY_INLINE void blend_run(std::uint8_t* row, int samples, float opacity) const {
+  template <class Opacity>
+  HWY_INLINE void blend_run(std::uint8_t* row, int samples, const Opacity& opacity_at) const {
     const hn::Rebind<Sample, decltype(kI32)> stored;
     const auto read = [&](const std::uint8_t* from, auto extent) HIPCV_INLINE {
       return hn::ConvertTo(
           kF32, hn::ShiftRightSame(hn::PromoteTo(kI32, load(stored, from, extent)), canvas_.low_padding));
     };
-    const F32 own = hn::Set(kF32, opacity);
     for_each_vector<kLanes<float>>(samples, [&](int x, auto extent) HIPCV_INLINE {
       const F32 below = read(row + x * kSampleBytes, extent);
+      const F32 own = opacity_at(x, extent);
       F32 share = own;
       if (canvas_.alpha_channel != Canvas::kNoAlpha) {  // A pixel is then one block of lanes
         const F32 alpha = canvas_.alpha_channel == 0 ? hn::Broadcast<0>(below) : hn::Broadcast<3>(below);
         constexpr auto kChannel = [](int i) { return i % 4; };
         const auto is_alpha = table<std::int32_t, kChannel>() == hn::Set(kI32, canvas_.alpha_channel);
-        share = hn::IfThenElse(hn::RebindMask(kF32, is_alpha), own,
-                               own / (own + alpha * hn::Set(kF32, kPerLevel) * hn::Set(kF32, 1 - opacity)));
+        share = hn::IfThenElse(hn::RebindMask(kF32, is_alpha), own, share_over(own, alpha));
       }
       const I32 blended = hn::NearestInt(below + (read(pattern(x * kSampleBytes), Whole{}) - below) * share);
       store(hn::DemoteTo(stored, hn::ShiftLeftSame(blended, canvas_.low_padding)), row + x * kSampleBytes,
@@ -104,11 +117,16 @@ void for_each_run(int begin, int end, const std::array<int, 4>& edges, int reach
 
 /// Cuts a shape into rectangles of samples that it covers equally.
 template <class Sample>
-void draw(const Shape& shape, int index, const View& plane, const Canvas& canvas, Rows rows) {
+void draw(const Shape& shape, const std::uint8_t* ink, int index, const View& plane, const Canvas& canvas,
+          Rows rows) {
   const Rect area =
       intersect(canvas.samples_under(shape.outer), {0, rows.begin, plane.width, rows.end - rows.begin});
   if (area.empty()) return;
   const Brush<Sample> brush(plane, canvas, shape.samples[index]);
+  if (shape.stencil.size.width != 0) {
+    return brush.print(area, ink + shape.ink_at(area.x, area.y, index, canvas, plane.channels),
+                       (shape.stencil.size.width >> canvas.subsampling.shift_x) * plane.channels);
+  }
   const Rect& outer = shape.outer;
   const Rect& hole = shape.hole;
   const auto [shift_x, shift_y] = canvas.subsampling;
@@ -130,8 +148,8 @@ void draw(const Shape& shape, int index, const View& plane, const Canvas& canvas
 
 class ShapePainter final : public HostKernel {
  public:
-  ShapePainter(const std::vector<Shape>& shapes, const Layout& layout, const Executor& executor)
-      : shapes_(shapes), layout_(layout) {
+  ShapePainter(const Drawing& drawing, const Layout& layout, const Executor& executor)
+      : drawing_(drawing), layout_(layout) {
     prepare_bands({.rows = layout.height}, executor);
   }
 
@@ -142,17 +160,18 @@ class ShapePainter final : public HostKernel {
     for (int p = 0; p < layout_.info().planes(); ++p) {
       const Canvas canvas = Canvas::of(layout_, p);
       const Rows rows = band.rows.in_plane(canvas.subsampling.shift_y);
-      for (const Shape& shape : shapes_) draw_shape(shape, p, band.out[p], canvas, rows);
+      for (const Shape& shape : drawing_.shapes) {
+        draw_shape(shape, drawing_.ink.data(), p, band.out[p], canvas, rows);
+      }
     }
   }
 
-  const std::vector<Shape>& shapes_;
+  const Drawing& drawing_;
   Layout layout_;
 };
 
-std::unique_ptr<Kernel> make_painter(const std::vector<Shape>& shapes, const Layout& layout,
-                                     const Executor& executor) {
-  return std::make_unique<ShapePainter>(shapes, layout, executor);
+std::unique_ptr<Kernel> make_painter(const Drawing& drawing, const Layout& layout, const Executor& executor) {
+  return std::make_unique<ShapePainter>(drawing, layout, executor);
 }
 
 }  // namespace
@@ -162,9 +181,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hipcv::boxes {
 
-std::unique_ptr<Kernel> host_kernel(const std::vector<Shape>& shapes, const Layout& layout,
-                                    const Executor& executor) {
-  return HIPCV_FOR_TARGET(executor.target, make_painter)(shapes, layout, executor);
+std::unique_ptr<Kernel> host_kernel(const Drawing& drawing, const Layout& layout, const Executor& executor) {
+  return HIPCV_FOR_TARGET(executor.target, make_painter)(drawing, layout, executor);
 }
 
 }  // namespace hipcv::boxes

@@ -6,9 +6,18 @@
 namespace hipcv::combine {
 
 enum class Operation : std::uint8_t {
-  difference,  ///< black + a - b, from black up
+  difference,  ///< zero + a - b, within the range
   unsharp,     ///< a + amount * (a - b) within the range, where they differ by `least` or more; elsewhere a
   choice,      ///< `above` where a > b + bias, and elsewhere `below`
+  sum,         ///< a + b - zero, within the range
+  distance,    ///< zero + |a - b|, within the range
+  product,     ///< zero + amount * a * b, within the range, for a and b counted from zero and not below it
+  magnitude,   ///< zero + sqrt(a * a + b * b), likewise
+  least,
+  greatest,
+  bits_and,
+  bits_or,
+  bits_xor,
 };
 
 struct Outcome {
@@ -30,6 +39,7 @@ struct Recipe {
   int bias = 0;  ///< No larger than a sample can be, either way
   Outcome above{};
   Outcome below{};
+  int zero_above_black = 0;
 };
 
 class Combiner {

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "kernels/areas/pointwise.hpp"
 #include "kernels/combine/combine.hpp"
 
@@ -18,8 +20,21 @@ struct CombineJob {
 template <Operation Which>
 HIPCV_DEVICE int combined(const CombineJob& job, int a, int b) {
   const Recipe& recipe = job.recipe;
-  if constexpr (Which == Operation::difference) {
-    return clamped(job.black + a - b, job.black, job.white);
+  const int zero = job.black + recipe.zero_above_black;
+  if constexpr (Which == Operation::difference || Which == Operation::sum || Which == Operation::distance) {
+    const int exact = Which == Operation::sum
+                          ? a + b - zero
+                          : zero + (Which == Operation::distance ? std::abs(a - b) : a - b);
+    return clamped(exact, job.black, job.white);
+  } else if constexpr (Which == Operation::product || Which == Operation::magnitude) {
+    const float x = gpu::to_float(std::max(a - zero, 0));
+    const float y = gpu::to_float(std::max(b - zero, 0));
+    const float exact = Which == Operation::product ? x * y * recipe.amount : sqrtf(x * x + y * y);
+    return zero + round_to_even(fminf(exact, gpu::to_float(job.white - zero)));
+  } else if constexpr (Which == Operation::least || Which == Operation::greatest) {
+    return (a < b) == (Which == Operation::least) ? a : b;
+  } else if constexpr (Which >= Operation::bits_and) {
+    return Which == Operation::bits_and ? a & b : Which == Operation::bits_or ? a | b : a ^ b;
   } else if constexpr (Which == Operation::unsharp) {
     const float gap = gpu::to_float(a) - gpu::to_float(b);
     const int sharp = clamped(round_to_even(gpu::to_float(a) + recipe.amount * gap), job.black, job.white);
@@ -43,10 +58,13 @@ __global__ void __launch_bounds__(areas::kRunThreadCount) combine_planes(const C
   run.store(gpu::keeping(job.kept_bits, a, result), job.out);
 }
 
-template <class T>
-auto kernel_for(Operation operation) {
-  return std::array{&combine_planes<T, Operation::difference>, &combine_planes<T, Operation::unsharp>,
-                    &combine_planes<T, Operation::choice>}[static_cast<int>(operation)];
+template <class T, int Index = 0>
+auto kernel_for(Operation operation) -> void (*)(CombineJob) {
+  constexpr auto kThis = static_cast<Operation>(Index);
+  if constexpr (kThis != Operation::bits_xor) {
+    if (operation != kThis) return kernel_for<T, Index + 1>(operation);
+  }
+  return combine_planes<T, kThis>;
 }
 
 class DeviceCombiner final : public Combiner {

@@ -26,9 +26,14 @@ class HostCombiner final : public Combiner {
     bands_.run(out.height, plane_.share_of(out), [&](Rows rows, std::uint8_t* /*scratch*/) HWY_ATTR {
       const Planes planes{a, b, out, rows};
       switch (recipe_.operation) {
-        case Operation::difference: return difference(planes);
+        case Operation::difference:
+        case Operation::sum:
+        case Operation::distance: return arithmetic(planes);
+        case Operation::product:
+        case Operation::magnitude: return quadratic(planes);
         case Operation::unsharp: return unsharp(planes);
         case Operation::choice: return b.data != nullptr ? choice(planes) : fixed_choice(planes);
+        default: return selection(planes);
       }
     });
     return {};
@@ -50,6 +55,10 @@ class HostCombiner final : public Combiner {
   template <bool HasB = true, class Combine>
   HWY_INLINE void apply(const Planes& planes, const Combine& combine) const {
     const U8 kept = repeat_word(plane_.kept_bits());
+    const V significant = hn::Set(kD, static_cast<T>(0xffff << plane_.low_padding));
+    const auto values = [&](U8 bytes) HIPCV_INLINE {
+      return sizeof(T) == 1 ? hn::BitCast(kD, bytes) : hn::BitCast(kD, bytes) & significant;
+    };
     for (int y = planes.rows.begin; y < planes.rows.end; ++y) {
       const std::uint8_t* a = planes.a.row(y);
       const std::uint8_t* b = HasB ? planes.b.row(y) : a;
@@ -59,16 +68,58 @@ class HostCombiner final : public Combiner {
         fetch_ahead(out + x);
         const U8 first = load(kU8, a + x, extent);
         const U8 second = load(kU8, b + x, extent);
-        const V result = combine(hn::BitCast(kD, first), hn::BitCast(kD, second));
+        const V result = combine(values(first), values(second));
         store(keeping(kept, first, hn::BitCast(kU8, result)), out + x, extent);
       });
     }
   }
 
-  void difference(const Planes& planes) const {
+  static HWY_INLINE V gap_between(V a, V b) { return hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a); }
+
+  void arithmetic(const Planes& planes) const {
     const V black = stored(plane_.black);
-    const V range = stored(plane_.white - plane_.black);
-    apply(planes, [&](V a, V b) HIPCV_INLINE { return hn::Min(hn::SaturatedSub(a, b), range) + black; });
+    const V white = stored(plane_.white);
+    const V zero = stored(plane_.black + recipe_.zero_above_black);
+    // start + more - less. One of the two steps is nothing, so saturation loses nothing in between.
+    const auto moved = [&](V start, V more, V less) HIPCV_INLINE {
+      const V exact = hn::SaturatedSub(hn::SaturatedAdd(start, hn::SaturatedSub(more, less)),
+                                       hn::SaturatedSub(less, more));
+      return hn::Min(hn::Max(exact, black), white);
+    };
+    if (recipe_.operation == Operation::difference) {
+      apply(planes, [&](V a, V b) HIPCV_INLINE { return moved(zero, a, b); });
+    } else if (recipe_.operation == Operation::sum) {
+      apply(planes, [&](V a, V b) HIPCV_INLINE { return moved(a, b, zero); });
+    } else {
+      apply(planes,
+            [&](V a, V b) HIPCV_INLINE { return hn::Min(hn::SaturatedAdd(zero, gap_between(a, b)), white); });
+    }
+  }
+
+  void quadratic(const Planes& planes) const {
+    const int padding = plane_.low_padding;
+    const V zero = stored(plane_.black + recipe_.zero_above_black);
+    const F32 room = hn::Set(kF32, plane_.white - plane_.black - recipe_.zero_above_black);
+    const F32 amount = hn::Set(kF32, recipe_.amount);
+    const bool is_product = recipe_.operation == Operation::product;
+    apply(planes, [&](V a, V b) HIPCV_INLINE {
+      auto results = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
+        const F32 x = to_floats(word_part<T, i>(hn::BitCast(kU8, hn::SaturatedSub(a, zero)), padding));
+        const F32 y = to_floats(word_part<T, i>(hn::BitCast(kU8, hn::SaturatedSub(b, zero)), padding));
+        return round_within(is_product ? x * y * amount : hn::Sqrt(x * x + y * y), hn::Zero(kF32), room);
+      });
+      return zero + hn::BitCast(kD, join_word_parts<T>(results, padding));
+    });
+  }
+
+  /// These are limited by memory, so one loop serves them all.
+  void selection(const Planes& planes) const {
+    const Operation operation = recipe_.operation;
+    apply(planes, [&](V a, V b) HIPCV_INLINE {
+      if (operation == Operation::least) return hn::Min(a, b);
+      if (operation == Operation::greatest) return hn::Max(a, b);
+      return operation == Operation::bits_and ? a & b : operation == Operation::bits_or ? a | b : a ^ b;
+    });
   }
 
   void unsharp(const Planes& planes) const {
@@ -83,8 +134,8 @@ class HostCombiner final : public Combiner {
         const F32 blurred = to_floats(word_part<T, i>(hn::BitCast(kU8, b), padding));
         return round_within(value + amount * (value - blurred), black, white);
       });
-      const V gap = hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a);
-      return hn::IfThenElse(gap < least, a, hn::BitCast(kD, join_word_parts<T>(sharp, padding)));
+      return hn::IfThenElse(gap_between(a, b) < least, a,
+                            hn::BitCast(kD, join_word_parts<T>(sharp, padding)));
     });
   }
 

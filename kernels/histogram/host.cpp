@@ -1,5 +1,3 @@
-#include <mutex>
-
 #include "common/simd/config.hpp"
 #include "kernels/histogram/derive.hpp"
 
@@ -29,15 +27,11 @@ class HostHistogram final : public areas::PlaneFilter {
   HostHistogram(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
       : recipe_(recipe),
         plane_(plane),
-        bands_({plane.shape.height, 1, std::size_t{8} * plane.shape.row_bytes() * plane.shape.height,
-                sizeof(std::uint32_t) * kWays * (recipe.shape.entries + kSkew)},
+        bands_({plane.shape.height, 1, std::size_t{8} * plane.shape.row_bytes() * plane.shape.height},
                executor.threads) {}
 
   Status run(const View& in, const View& out) override {
-    const Size tile = recipe_.tile_of(in);
-    bands_.run(tile.height * recipe_.tiles, plane_.share_of(in),
-               [&](Rows rows, std::uint8_t* scratch)
-                   HWY_ATTR { count_rows(in, tile, rows, reinterpret_cast<std::uint32_t*>(scratch)); });
+    const Size tile = recipe_.counting().tile_of(in);
     const Alone team;
     for (int i = 0; i < recipe_.histograms(); ++i) {
       Derivation<T, Alone>(recipe_, i, tile.width * tile.height, team).run();
@@ -52,75 +46,6 @@ class HostHistogram final : public areas::PlaneFilter {
  private:
   using T = typename Kind::Sample;
   static constexpr int kChannels = Kind::kChannels;
-
-  /// Counting has no vector form. Neighbours are often equal, so they take turns among several histograms,
-  /// and then do not wait for each other's stores.
-  static constexpr int kWays = sizeof(T) == 2 ? 2 : kChannels == 3 ? 6 : 8;
-  static constexpr int kSkew = 16;  ///< Or equal values would lie a multiple of 4 KiB apart
-
-  int way_stride() const { return (sizeof(T) == 1 ? 256 : recipe_.shape.entries) + kSkew; }
-
-  // NOLINTNEXTLINE(readability-non-const-parameter): it does write them
-  HWY_INLINE void count_run(const std::uint8_t* from, int samples, std::uint32_t* ways) const {
-    const int stride = way_stride();
-    const int padding = recipe_.shape.low_padding;
-    const auto value_at = [&](int i) HIPCV_INLINE {
-      T sample = 0;
-      std::memcpy(&sample, from + i * sizeof(T), sizeof sample);
-      return sizeof(T) == 1 ? sample : std::min(sample >> padding, stride - kSkew - 1);
-    };
-    int i = 0;
-    for (; i + kWays <= samples; i += kWays) {
-      unrolled<kWays>([&](auto way) HIPCV_INLINE { ++ways[way * stride + value_at(i + way)]; });
-    }
-    for (; i < samples; ++i) ++ways[i % kChannels * stride + value_at(i)];
-  }
-
-  /// Moves a thread's counts to the tile's.
-  void gather(std::uint32_t* ways, int tile) {
-    const int entries = recipe_.shape.entries;
-    const int stride = way_stride();
-    const std::lock_guard lock(mutex_);
-    for (int c = 0; c < kChannels; ++c) {
-      std::uint32_t* counts = recipe_.counts + (tile * kChannels + c) * entries;
-      for (int value = 0; value < entries; value += kLanes<std::int32_t>) {
-        I32 sum = load(kI32, counts + value);
-        for (int way = c; way < kWays; way += kChannels) {
-          sum += load(kI32, ways + way * stride + value);
-          store(hn::Zero(kI32), ways + way * stride + value);
-        }
-        store(sum, counts + value);
-      }
-      for (int value = 0; value < recipe_.black; ++value) {
-        counts[recipe_.black] += std::exchange(counts[value], 0);
-      }
-      for (int value = recipe_.white + 1; value < entries; ++value) {
-        counts[recipe_.white] += std::exchange(counts[value], 0);
-      }
-    }
-  }
-
-  void count_rows(const View& in, Size tile, Rows rows, std::uint32_t* ways) {
-    for (int down = rows.begin / tile.height; down * tile.height < rows.end; ++down) {
-      for (int across = 0; across < recipe_.tiles; ++across) {
-        const int left = std::min(across * tile.width, in.width);
-        const int right = (across + 1) * tile.width;
-        const int inside = std::min(right, in.width) - left;
-        for (int y = std::max(rows.begin, down * tile.height);
-             y < std::min(rows.end, (down + 1) * tile.height); ++y) {
-          const std::uint8_t* row = in.row(border_index(y, in.height, Border::reflect101));
-          for (int at = 0; at < inside * Kind::kBytes; at += kLineBytes) {
-            fetch_ahead(row + left * Kind::kBytes + at, 4 * in.row_stride);
-          }
-          count_run(row + left * Kind::kBytes, inside * kChannels, ways);
-          for (int x = right - tile.width + inside; x < right; ++x) {
-            count_run(row + border_index(x, in.width, Border::reflect101) * Kind::kBytes, kChannels, ways);
-          }
-        }
-        gather(ways, down * recipe_.tiles + across);
-      }
-    }
-  }
 
   void blend_row(const std::uint8_t* from, std::uint8_t* to, int y, int width, Size tile) const {
     const curves::Shape shape = recipe_.shape;
@@ -168,7 +93,6 @@ class HostHistogram final : public areas::PlaneFilter {
   Recipe recipe_;
   areas::PlaneSpec plane_;
   Bands bands_;
-  std::mutex mutex_;
 };
 
 areas::PlannedPlane make_filter(const Recipe& recipe, const areas::PlaneSpec& plane,

@@ -27,14 +27,18 @@ areas::PlannedPlane plan_plane(Recipe recipe, const areas::PlaneSpec& plane, con
   recipe.earlier = earlier_words != 0 ? reinterpret_cast<float*>(recipe.counts + bins) : nullptr;
   recipe.tables = reinterpret_cast<std::uint8_t*>(recipe.counts + bins + earlier_words);
 
+  areas::PlannedPlane counter = count::plan(recipe.counting(), plane.shape, executor);
+  HIPCV_TRY(counter);
   areas::PlannedPlane filter = executor.stream != nullptr ? device_filter(recipe, plane, *executor.stream)
                                                           : host_filter(recipe, plane, executor);
   HIPCV_TRY(filter);
   areas::PlannedPlane lookup =
       recipe.tiles == 1 ? curves::plan_lookup(recipe.tables, recipe.shape, plane, executor) : nullptr;
   HIPCV_TRY(lookup);
-  return areas::plane_filter([memory = std::move(*memory), filter = std::move(*filter),
+  return areas::plane_filter([memory = std::move(*memory), counter = std::move(*counter),
+                              filter = std::move(*filter),
                               lookup = std::move(*lookup)](const View& in, const View& out) -> Status {
+    HIPCV_TRY(counter->run(in, out));
     HIPCV_TRY(filter->run(in, out));
     return lookup ? lookup->run(in, out) : Status();
   });

@@ -2,6 +2,7 @@
 // With several tiles, a sample is looked up in the four nearest, and those are blended as floats.
 #pragma once
 
+#include "kernels/count/count.hpp"
 #include "kernels/curves/curves.hpp"
 #include "kernels/histogram/histogram.hpp"
 
@@ -28,10 +29,8 @@ struct Recipe {
 
   constexpr int histograms() const { return tiles * tiles * channels; }
 
-  /// As in OpenCV: unless tiles fit both ways, the plane is taken to go on to the right and below, mirrored.
-  constexpr Size tile_of(const View& plane) const {
-    const int extra = plane.width % tiles == 0 && plane.height % tiles == 0 ? 0 : 1;
-    return {plane.width / tiles + extra, plane.height / tiles + extra};
+  constexpr count::Recipe counting() const {
+    return {tiles, shape.entries, shape.low_padding, black, white, counts};
   }
 };
 
@@ -51,7 +50,7 @@ struct Cell {
   constexpr float origin() const { return 0.5F * static_cast<float>((2 * index + 1) * tile_size); }
 };
 
-// These count and make the tables. With one tile they write no output: that is then a plain look-up.
+// These make the tables from the counts. With one tile they write no output: that is then a plain look-up.
 areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
                                 const Executor& executor);
 HIPCV_DEVICE_FACTORY areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane,

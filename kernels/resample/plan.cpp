@@ -48,13 +48,16 @@ bool is_identity(const std::vector<MixRow>& mix, std::size_t slots) {
 Group make_group(const Params& params, const Recipe& recipe, const Pass& pass, int component) {
   const Layout& in = recipe.in;
   const Layout& out = recipe.out;
+  const Rect source = params.source(in);
   const Subsampling from = in.info().subsampling(component);
   const Subsampling to = out.info().subsampling(pass.first);
   const Axis across{{in.width, from.shift_x, in.siting.cosited_x},
                     {out.width, to.shift_x, out.siting.cosited_x},
+                    {source.x, source.width},
                     {params.placement.x, params.placement.width}};
   const Axis down{{in.height, from.shift_y, in.siting.cosited_y},
                   {out.height, to.shift_y, out.siting.cosited_y},
+                  {source.y, source.height},
                   {params.placement.y, params.placement.height},
                   in.interlaced};
   return {pass.slots, 0, make_taps(down, {pass.picture.y, pass.picture.height}, params.filter, params.chroma),
@@ -110,8 +113,8 @@ bool has_long_filter(const Params& params, const Layout& in) {
   const auto [interpolation, antialias] = params.filter;
   const bool widens =
       interpolation == Interpolation::area || (antialias && interpolation != Interpolation::nearest);
-  return widens && (in.width > kLongestRatio * params.placement.width ||
-                    in.height > kLongestRatio * params.placement.height);
+  return widens && (params.source(in).width > kLongestRatio * params.placement.width ||
+                    params.source(in).height > kLongestRatio * params.placement.height);
 }
 
 WordCoding word_coding(const FormatInfo& format, bool uses_floats) {

@@ -22,6 +22,7 @@ enum class Interpolation : std::uint8_t { nearest, linear, cubic, area, lanczos 
 struct Filter {
   Interpolation interpolation = Interpolation::linear;
   bool antialias = false;
+  bool operator==(const Filter&) const = default;
 };
 
 /// How subsampled chroma gets from the input's grid to the output's.
@@ -39,6 +40,7 @@ enum class Chroma : std::uint8_t {
 struct Normalization {
   Color gain{1, 1, 1};  ///< For R, G and B, or in [0] for grey
   Color bias{0, 0, 0};
+  bool operator==(const Normalization&) const = default;
 };
 
 struct Params {
@@ -48,6 +50,11 @@ struct Params {
   Rect placement{};
   Argb border_color = kOpaqueBlack;  ///< For the rest of the output
   Normalization normalization{};     ///< Only for tensors
+  /// The part of the input that counts as all of it, if not empty. The output is then not subsampled.
+  Rect window{};
+
+  bool operator==(const Params&) const = default;
+  Rect source(const Layout& in) const { return window.empty() ? in.bounds() : window; }
 };
 
 /// Alpha is filtered like a colour if both sides have it. Otherwise it is 255, as padding always is.

@@ -4,8 +4,7 @@
 #include <climits>
 #include <cmath>
 #include <numbers>
-
-#include "common/border.hpp"
+#include <span>
 
 namespace hipcv::resample {
 namespace {
@@ -84,28 +83,31 @@ struct Field {
   Field(int samples, bool interlaced, int output)
       : first(interlaced && samples > 1 ? output % 2 : 0),
         step(interlaced ? 2 : 1),
-        count(divide_up(samples - first, step)) {}
+        count(interlaced ? (samples - first + 1) / 2 : samples) {}
 
-  int sample(int index) const { return first + step * border_index(index, count, Border::replicate); }
+  int sample(int index) const { return first + step * clamped(index, 0, count - 1); }
 };
 
-/// Weights that sum to 1.
-TapList sample_at(double position, const Field& field, const Curve& curve) {
+/// Adds taps whose weights sum to 1.
+void sample_at(double position, const Field& field, const Curve& curve, TapList& taps) {
   const double center = (position - field.first) / field.step;
-  TapList taps;
+  const double radius = curve.radius();
+  const std::size_t start = taps.size();
   double total = 0;
-  for (auto i = static_cast<int>(std::floor(center - curve.radius())); i <= center + curve.radius(); ++i) {
+  for (auto i = static_cast<int>(std::floor(center - radius)); i <= center + radius; ++i) {
     if (curve.drops_outside() && (i < 0 || i >= field.count)) continue;
     taps.push_back({field.sample(i), curve.weight(i - center)});
     total += taps.back().weight;
   }
   // Sited chroma and fields can look from so far outside that dropping leaves nothing to divide by.
-  if (total < 0.25 && curve.drops_outside()) return {{field.sample(static_cast<int>(std::lrint(center))), 1}};
-  for (Tap& tap : taps) tap.weight /= total;
-  return taps;
+  if (total < 0.25 && curve.drops_outside()) {
+    taps.resize(start);
+    return taps.push_back({field.sample(static_cast<int>(std::lrint(center))), 1});
+  }
+  for (Tap& tap : std::span(taps).subspan(start)) tap.weight /= total;
 }
 
-double scale_of(const Axis& axis) { return static_cast<double>(axis.in.pixels) / axis.placement.count; }
+double scale_of(const Axis& axis) { return static_cast<double>(axis.window.count) / axis.placement.count; }
 
 double input_position(const Axis& axis, double output_pixel) {
   return (output_pixel - axis.placement.first + 0.5) * scale_of(axis) - 0.5;
@@ -114,27 +116,29 @@ double input_position(const Axis& axis, double output_pixel) {
 /// The pixel position of a grid's sample 0.
 double site(const Grid& grid) { return grid.shift != 0 && !grid.cosited ? 0.5 : 0; }
 
-TapList sited_taps(const Axis& axis, int output, Filter filter, Chroma chroma) {
+void add_sited_taps(const Axis& axis, int output, Filter filter, Chroma chroma, TapList& taps) {
   const double scale = std::ldexp(scale_of(axis), axis.out.shift - axis.in.shift);
   if (chroma != Chroma::scale) filter = {scale > 1 ? Interpolation::area : Interpolation::linear};
   const double pixel = input_position(axis, (output << axis.out.shift) + site(axis.out));
   const Field field(subsampled(axis.in.pixels, axis.in.shift), axis.interlaced, output);
-  return sample_at(std::ldexp(pixel - site(axis.in), -axis.in.shift), field, Curve(filter, scale));
+  sample_at(std::ldexp(pixel - site(axis.in), -axis.in.shift), field, Curve(filter, scale), taps);
 }
 
-TapList repeated_taps(const Axis& axis, int output, Filter filter) {
+void add_repeated_taps(const Axis& axis, int output, Filter filter, TapList& taps) {
   const Field own(axis.out.pixels, axis.interlaced, output);
-  const Field pixels(axis.in.pixels, axis.interlaced, output);
-  const Field samples(subsampled(axis.in.pixels, axis.in.shift), axis.interlaced, output);
+  const Field pixels(axis.window.count, axis.interlaced, output);
+  const Field samples(subsampled(axis.in.pixels, axis.in.shift), axis.interlaced,
+                      axis.window.first + pixels.first);
   const int covered = 1 << axis.out.shift;
-  TapList taps;
+  const int field_shift = axis.interlaced ? 1 : 0;
   for (int i = 0; i < covered; ++i) {
-    const int pixel = own.sample(output / own.step * covered + i);
-    for (const Tap& tap : sample_at(input_position(axis, pixel), pixels, Curve(filter, scale_of(axis)))) {
-      taps.push_back({samples.sample(tap.sample / pixels.step >> axis.in.shift), tap.weight / covered});
-    }
+    const int pixel = own.sample((output >> field_shift) * covered + i);
+    sample_at(input_position(axis, pixel), pixels, Curve(filter, scale_of(axis)), taps);
   }
-  return taps;
+  for (Tap& tap : taps) {
+    tap = {samples.sample((axis.window.first + tap.sample) >> (field_shift + axis.in.shift)),
+           tap.weight / covered};
+  }
 }
 
 bool is_sited(const Axis& axis, Chroma chroma) {
@@ -142,14 +146,16 @@ bool is_sited(const Axis& axis, Chroma chroma) {
   return axis.in.shift != 0 && axis.out.shift != 0 && axis.in.cosited != axis.out.cosited;
 }
 
-/// One weight for each sample of a span that has no weightless ends.
-std::vector<double> merge(TapList taps, int step, Span& span) {
+/// Adds a weight for each sample of a span that has no weightless ends, and returns that span.
+Span merge(TapList& taps, int step, std::vector<double>& weights) {
   std::erase_if(taps, [](const Tap& tap) { return std::abs(tap.weight) < kTie; });
   const auto [lowest, highest] = std::ranges::minmax(taps, {}, &Tap::sample);
-  span = {lowest.sample, (highest.sample - lowest.sample) / step + 1};
-  std::vector<double> weights(span.count);
-  for (const Tap& tap : taps) weights[(tap.sample - span.first) / step] += tap.weight;
-  return weights;
+  const auto place_of = [&, first = lowest.sample](int sample) { return (sample - first) >> (step - 1); };
+  const std::size_t start = weights.size();
+  const Span span{lowest.sample, place_of(highest.sample) + 1};
+  weights.resize(start + span.count);
+  for (const Tap& tap : taps) weights[start + place_of(tap.sample)] += tap.weight;
+  return span;
 }
 
 }  // namespace
@@ -173,25 +179,31 @@ Taps make_taps(const Axis& axis, Span outputs, Filter filter, Chroma chroma) {
   Taps taps;
   taps.step = axis.interlaced ? 2 : 1;
   taps.spans.resize(outputs.count);
-  std::vector<std::vector<double>> exact;
+  std::vector<double> exact;  // Crops are planned for each frame, so nothing is allocated for each output
+  TapList list;
   for (int i = 0; i < outputs.count; ++i) {
-    const int output = outputs.first + i;
-    exact.push_back(merge(is_sited(axis, chroma) ? sited_taps(axis, output, filter, chroma)
-                                                 : repeated_taps(axis, output, filter),
-                          taps.step, taps.spans[i]));
+    list.clear();
+    if (is_sited(axis, chroma)) {
+      add_sited_taps(axis, outputs.first + i, filter, chroma, list);
+    } else {
+      add_repeated_taps(axis, outputs.first + i, filter, list);
+    }
+    taps.spans[i] = merge(list, taps.step, exact);
     taps.most = std::max(taps.most, taps.spans[i].count);
   }
 
-  for (std::vector<double>& weights : exact) {
-    weights.resize(taps.most);
+  taps.weights.resize(taps.spans.size() * taps.most);
+  taps.float_weights.resize(taps.weights.size());
+  const double* weight = exact.data();
+  for (std::size_t i = 0; i < taps.spans.size(); ++i) {
     // Rounding the running sum, not each weight, keeps the errors from adding up.
     double sum = 0;
     long rounded_sum = 0;
-    for (const double weight : weights) {
-      sum += weight;
-      const long next = std::lrint(std::ldexp(sum, kWeightBits));
-      taps.weights.push_back(static_cast<std::int16_t>(next - rounded_sum));
-      taps.float_weights.push_back(static_cast<float>(weight));
+    for (int t = 0; t < taps.spans[i].count; ++t, ++weight) {
+      sum += *weight;
+      const long next = std::lrint(sum * (1 << kWeightBits));
+      taps.weights[i * taps.most + t] = static_cast<std::int16_t>(next - rounded_sum);
+      taps.float_weights[i * taps.most + t] = static_cast<float>(*weight);
       rounded_sum = next;
     }
   }

@@ -41,7 +41,8 @@ struct Grid {
 struct Axis {
   Grid in;
   Grid out;
-  Span placement;  ///< The output pixels that the whole input covers
+  Span window;     ///< The input pixels that count
+  Span placement;  ///< The output pixels that those cover
   bool interlaced = false;
 };
 

@@ -74,15 +74,28 @@ Layout output_layout(const Params& params, Size in) {
           .channels_last = params.layout == Axes::nhwc};
 }
 
+Status check_size(const Layout& out) {
+  if (dense_bytes(out) <= kMaxBytes) return {};
+  const std::string batch = out.batch > 1 ? " in a batch (max-batch) of " + std::to_string(out.batch) : "";
+  return fail("with this width, height and type, a ", out.width, "x", out.height, " tensor", batch, " takes ",
+              dense_bytes(out) >> 20, " MiB, and the limit is ", kMaxBytes >> 20, " MiB");
+}
+
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
   HIPCV_TRY(check(params));
-  if (dense_bytes(out) > kMaxBytes) {
-    return fail("with this width, height and type, a ", out.width, "x", out.height, " tensor takes ",
-                dense_bytes(out) >> 20, " MiB, and the limit is ", kMaxBytes >> 20, " MiB");
-  }
-  resample::Params job = resize::resampling(params, in, out);
+  HIPCV_TRY(check_size(out));
+  return resample::plan(cutout(params, 0, in, in.bounds(), out).params, in, out, executor);
+}
+
+resample::Cutout cutout(const Params& params, int input, const Layout& in, const Rect& window,
+                        const Layout& out) {
+  Layout seen = in;
+  seen.width = window.width;
+  seen.height = window.height;
+  resample::Params job = resize::resampling(params, seen, out);
   job.normalization = normalization(params);
-  return resample::plan(job, in, out, executor);
+  job.window = window;
+  return {input, in, job};
 }
 
 }  // namespace hipcv::tensor

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/resample/batch.hpp"
 #include "kernels/resize/resize.hpp"
 
 namespace hipcv::tensor {
@@ -40,5 +41,13 @@ Layout output_layout(const Params& params, Size in);
 
 /// `out` is output_layout().
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor);
+
+/// Refuses a tensor, with its batch, past kMaxBytes.
+Status check_size(const Layout& out);
+
+/// The slot that shows `window` of frame number `input`, as plan() would show a frame that had only that.
+/// The window is inside the frame, and not empty.
+resample::Cutout cutout(const Params& params, int input, const Layout& in, const Rect& window,
+                        const Layout& out);
 
 }  // namespace hipcv::tensor

@@ -177,6 +177,13 @@ hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemc
   return hipSuccess;
 }
 
+hipError_t hipMemsetAsync(void* data, int value, std::size_t bytes, hipStream_t stream) {
+  const std::lock_guard lock(runtime().mutex);
+  if (standin::owner_of(data, bytes) != stream->device) return hipErrorInvalidValue;
+  stream->queue.emplace_back([=] { std::memset(data, value, bytes); });
+  return hipSuccess;
+}
+
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned /*flags*/) {
   const std::lock_guard lock(runtime().mutex);
   auto made = std::make_shared<standin::Stream>();

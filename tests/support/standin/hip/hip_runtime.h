@@ -88,6 +88,7 @@ hipError_t hipHostMalloc(void** data, std::size_t bytes, unsigned flags);
 hipError_t hipHostFree(void* data);
 hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
                           hipStream_t stream);
+hipError_t hipMemsetAsync(void* data, int value, std::size_t bytes, hipStream_t stream);
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags);
 hipError_t hipStreamDestroy(hipStream_t stream);
 hipError_t hipStreamSynchronize(hipStream_t stream);

@@ -1,0 +1,206 @@
+#include "gst/base/aggregator.hpp"
+
+#include <algorithm>
+
+namespace hipcv::gst {
+namespace {
+
+GQuark feed_quark() {
+  static const GQuark quark = g_quark_from_static_string("hipcv-feed");
+  return quark;
+}
+
+Feed& feed_of(gpointer pad) { return *static_cast<Feed*>(g_object_get_qdata(G_OBJECT(pad), feed_quark())); }
+
+}  // namespace
+
+Arrival Feed::peek() const {
+  Arrival next{Owned<GstBuffer>(gst_aggregator_pad_peek_buffer(pad)), port};
+  next.serial = next_serial();
+  next.stream = stream;
+  GST_OBJECT_LOCK(pad);
+  const GstSegment segment = pad->segment;
+  GST_OBJECT_UNLOCK(pad);
+  if (!next.buffer || !GST_BUFFER_PTS_IS_VALID(next.buffer.get()) || segment.format != GST_FORMAT_TIME)
+    return next;
+
+  const GstClockTime pts = next.buffer->pts;
+  GstClockTime duration = next.buffer->duration;
+  if (!GST_CLOCK_TIME_IS_VALID(duration) && port.video.fps_n > 0) {
+    duration = gst_util_uint64_scale_int(GST_SECOND, port.video.fps_d, port.video.fps_n);
+  }
+  // What lies outside the segment counts as at its edge.
+  const auto running = [&](GstClockTime time) {
+    return gst_segment_to_running_time(&segment, GST_FORMAT_TIME,
+                                       std::min(std::max(time, segment.start), segment.stop));
+  };
+  next.start = running(pts);
+  if (GST_CLOCK_TIME_IS_VALID(duration)) next.end = running(pts + duration);
+  if (next.end < next.start) std::swap(next.start, next.end);  // It plays backwards
+  return next;
+}
+
+Feeds::Feeds(GstElement* element) {
+  const auto add = [](GstElement* /*element*/, GstPad* pad, gpointer data) -> gboolean {
+    auto& self = *static_cast<Feeds*>(data);
+    self.pads_.emplace_back(GST_PAD(gst_object_ref(pad)));
+    self.feeds_.push_back(&feed_of(pad));
+    return TRUE;
+  };
+  gst_element_foreach_sink_pad(element, add, this);
+  std::ranges::sort(feeds_, {}, &Feed::stream);
+}
+
+Aggregator::Aggregator(Parts parts) : Element(std::move(parts)) {
+  const auto send_gaps_as_events = [](GstPad* pad, GstPadProbeInfo* info, gpointer /*data*/) {
+    GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
+    if (!is_empty_gap(buffer)) return GST_PAD_PROBE_OK;
+    gst_pad_push_event(pad, gst_event_new_gap(buffer->pts, buffer->duration));
+    return GST_PAD_PROBE_DROP;
+  };
+  gst_pad_add_probe(base()->srcpad, GST_PAD_PROBE_TYPE_BUFFER, send_gaps_as_events, nullptr, nullptr);
+}
+
+void Aggregator::init_class(GstAggregatorClass* klass) {
+  Backends::init_class(G_OBJECT_CLASS(klass));
+  klass->start = Callback<&Element::start>::call;
+  klass->stop = Callback<&Element::stop>::call;
+  klass->create_new_pad = Callback<&Aggregator::create_pad, nullptr>::call;
+  klass->sink_event = Callback<&Aggregator::sink_event>::call;
+  klass->negotiate = Callback<&Aggregator::note_reconfiguration>::call;
+  klass->propose_allocation = Callback<&Aggregator::propose_allocation>::call;
+  klass->get_next_time = Callback<&Aggregator::next_time, GST_CLOCK_TIME_NONE>::call;
+  klass->aggregate = Callback<&Aggregator::aggregate_feeds, GST_FLOW_ERROR>::call;
+}
+
+const GstAggregatorClass& Aggregator::parent_class() {
+  static const auto* const klass = static_cast<GstAggregatorClass*>(g_type_class_ref(parent_type()));
+  return *klass;
+}
+
+GstAggregatorPad* Aggregator::make_pad(GstPadTemplate* pad_template, const char* name, int stream) {
+  auto* pad = GST_AGGREGATOR_PAD(g_object_new(GST_TYPE_AGGREGATOR_PAD, "name", name, "direction",
+                                              GST_PAD_SINK, "template", pad_template, nullptr));
+  g_object_set_qdata_full(G_OBJECT(pad), feed_quark(), new Feed{pad, stream},
+                          [](gpointer feed) { delete static_cast<Feed*>(feed); });
+  watch_caps(GST_PAD(pad));
+  return pad;
+}
+
+GstAggregatorPad* Aggregator::create_pad(GstPadTemplate* pad_template, const gchar* name,
+                                         const GstCaps* /*caps*/) {
+  return request_pad(pad_template, name);
+}
+
+void Aggregator::screen_caps(GstPad* pad, GstCaps* caps) {
+  if (gst_pad_query_accept_caps(pad, caps)) return;
+  const Owned<GstCaps> taken(gst_pad_get_pad_template_caps(pad));
+  caps_succeeded(fail("on ", GST_PAD_NAME(pad), ", ", explain_mismatch(caps, taken.get()).message),
+                 Fault::stream);
+}
+
+bool Aggregator::sink_event(GstAggregatorPad* pad, GstEvent* event) {
+  Feed& feed = feed_of(pad);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP) feed.was_flushed = true;
+  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) return parent_class().sink_event(base(), pad, event) != FALSE;
+  const Owned<GstEvent> owned(event);
+  GstCaps* caps = nullptr;
+  gst_event_parse_caps(event, &caps);
+  const Result<Port> port = video_port(caps);
+  feed.caps.reset(port ? gst_caps_ref(caps) : nullptr);
+  if (!port) return caps_succeeded(fail("on ", GST_PAD_NAME(pad), ", ", port.error().message), Fault::stream);
+  feed.port = *port;
+  return true;
+}
+
+/// The output's caps depend on the frames, so announce() does the work.
+bool Aggregator::note_reconfiguration() {
+  announced_.reset();
+  return true;
+}
+
+GstFlowReturn Aggregator::announce(GstCaps* caps, const Port& port) {
+  if (announced_ && gst_caps_is_equal(announced_.get(), caps)) return GST_FLOW_OK;
+  GstPad* source = base()->srcpad;
+  if (gst_pad_is_linked(source) && !gst_pad_peer_query_accept_caps(source, caps)) {
+    const Owned<GstPad> peer(gst_pad_get_peer(source));
+    if (GST_PAD_IS_FLUSHING(source) || !peer || GST_PAD_IS_FLUSHING(peer.get())) return GST_FLOW_FLUSHING;
+    caps_succeeded(fail("the output is ", Owned<gchar>(gst_caps_to_string(caps)).get(),
+                        ", which downstream does not take"),
+                   Fault::stream);
+    return GST_FLOW_NOT_NEGOTIATED;
+  }
+  const Owned<GstCaps> current(gst_pad_get_current_caps(source));
+  if (!current || !gst_caps_is_equal(current.get(), caps)) gst_aggregator_set_src_caps(base(), caps);
+  pools_.ask_downstream(source, caps, port);
+  announced_.reset(gst_caps_ref(caps));
+  return GST_FLOW_OK;
+}
+
+GstFlowReturn Aggregator::finish(Owned<GstBuffer> output) {
+  GST_OBJECT_LOCK(base());
+  if (GST_BUFFER_PTS_IS_VALID(output.get()))
+    GST_AGGREGATOR_PAD(base()->srcpad)->segment.position = output->pts;
+  GST_OBJECT_UNLOCK(base());
+  return gst_aggregator_finish_buffer(base(), output.release());
+}
+
+/// GstAggregator sends the segment only ahead of a buffer, so the gap sets out as one. The probe that the
+/// constructor adds then turns it into an event.
+GstFlowReturn Aggregator::finish_gap(GstClockTime pts, GstClockTime duration) {
+  Owned<GstBuffer> gap(gst_buffer_new());
+  gap->pts = GST_CLOCK_TIME_IS_VALID(pts) ? pts : GST_AGGREGATOR_PAD(base()->srcpad)->segment.start;
+  gap->duration = duration;
+  GST_BUFFER_FLAG_SET(gap.get(), GST_BUFFER_FLAG_GAP);
+  return finish(std::move(gap));
+}
+
+bool Aggregator::propose_allocation(GstAggregatorPad* pad, GstQuery* /*downstream*/, GstQuery* query) {
+  return propose_pool(query, Backends::device_for(static_cast<const KernelSettings&>(*settings())),
+                      buffers_kept(feed_of(pad)));
+}
+
+Status Aggregator::prepare(const SharedSettings& next, GstCaps* /*caps*/) {
+  HIPCV_TRY(backends_.runner_for(static_cast<const KernelSettings&>(*next)));
+  return {};
+}
+
+bool Aggregator::adopt_settings(const Feed& feed, GstBuffer* frame) {
+  follow_controllers(feed.pad->segment, frame);
+  if (!is_running()) return succeeded(put_in_force(requested().get(), feed.caps.get()), Fault::settings);
+  if (has_news()) change_while_running(feed.caps.get());
+  return true;
+}
+
+std::optional<DeviceRunner*> Aggregator::choose_runner(std::span<const Operand> inputs) {
+  for (const Operand& input : inputs) {
+    const auto planes = input.buffer != nullptr ? locate_planes(input.buffer, *input.port) : PlaneOffsets();
+    if (!succeeded(planes ? Status() : planes.error(), Fault::stream)) return std::nullopt;
+  }
+  const Result<DeviceRunner*> runner =
+      backends_.runner_for(static_cast<const KernelSettings&>(*settings()), inputs);
+  if (!succeeded(runner ? Status() : runner.error(), Fault::resource)) return std::nullopt;
+  backends_.report(element(), *runner);
+  return *runner;
+}
+
+GstFlowReturn Aggregator::aggregate_feeds(gboolean timeout) {
+  const Feeds feeds(element());
+  for (Feed* feed : feeds) {
+    if (feed->was_flushed.exchange(false)) feed->held = {};
+    if (!feed->caps && feed->peek().has_picture()) return GST_FLOW_NOT_NEGOTIATED;
+  }
+  return aggregate(feeds, timeout != FALSE);
+}
+
+void Aggregator::reset() {
+  for (Feed* feed : Feeds(element())) {
+    feed->caps.reset();
+    feed->held = {};
+  }
+  announced_.reset();
+  pools_.reset();
+  backends_.reset();
+}
+
+}  // namespace hipcv::gst

@@ -1,0 +1,56 @@
+#include "gst/base/crops.hpp"
+
+#include "gst/base/metas.hpp"
+#include "gst/base/regions.hpp"
+
+namespace hipcv::gst {
+
+void Crops::add(const BatchSettings& settings, const Operand& frame, Element& element) {
+  const Rect bounds = frame.port->layout.bounds();
+  if (settings.roi_label.empty()) return waiting_.push_back({frame, bounds, -1, nullptr});
+  Regions regions = regions_of(frame.buffer, settings.roi_label);
+  cut_to_limit(regions, element, "are not cropped");
+  for (const Region& region : regions) {
+    const Rect window = intersect(with_margin(region.box, settings.margin), bounds);
+    if (!window.empty()) waiting_.push_back({frame, window, region.id, region.label()});
+  }
+}
+
+GstStructure* Crops::slot_for(const Crop& crop, const Rect& placement) {
+  GstStructure* slot =
+      gst_structure_new("slot", "stream", G_TYPE_INT, crop.frame.stream, "pts", G_TYPE_UINT64,
+                        crop.frame.buffer->pts, "region-id", G_TYPE_INT, crop.region_id, nullptr);
+  if (crop.label != nullptr) {
+    gst_structure_set(slot, "label", G_TYPE_STRING, Owned<gchar>(g_utf8_make_valid(crop.label, -1)).get(),
+                      nullptr);
+  }
+  set_matrix(slot, geometry_of(crop.frame.buffer, crop.frame.port->layout.size()).to_source *
+                       Matrix3::placing({placement.width, placement.height}, crop.window) *
+                       Matrix3::shift(-placement.x, -placement.y));
+  return slot;
+}
+
+Status Crops::fill(const BatchSettings& settings, Kernel& kernel, DeviceRunner* runner,
+                   const Operand& batch) {
+  const Layout& out = batch.port->layout;
+  std::vector<Operand> frames;
+  std::vector<resample::Cutout> cutouts;
+  GValue slots = G_VALUE_INIT;
+  gst_value_array_init(&slots, 0);
+  for (; !waiting_.empty() && std::ssize(cutouts) < out.batch; waiting_.pop_front()) {
+    const Crop& crop = waiting_.front();
+    if (frames.empty() || frames.back().serial != crop.frame.serial) frames.push_back(crop.frame);
+    cutouts.push_back(tensor::cutout(settings, static_cast<int>(frames.size()) - 1,
+                                     crop.frame.port->layout_of(crop.frame.buffer), crop.window, out));
+    append_structure(&slots, slot_for(crop, cutouts.back().params.placement));
+  }
+  GstStructure* fields = replace_custom_meta(batch.buffer, kBatchMeta);
+  gst_structure_set(fields, "count", G_TYPE_INT, static_cast<int>(cutouts.size()), nullptr);
+  gst_structure_take_value(fields, "slots", &slots);
+  GST_BUFFER_FLAG_UNSET(batch.buffer, GST_BUFFER_FLAG_GAP);
+
+  HIPCV_TRY(static_cast<resample::Batch&>(kernel).assign(cutouts));
+  return run({&kernel, frames, batch, false}, runner);
+}
+
+}  // namespace hipcv::gst

@@ -1,0 +1,193 @@
+#include "gst/base/restorer.hpp"
+
+#include "gst/base/borrow.hpp"
+#include "gst/base/metas.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+Size frame_size_in(const GstCaps* caps) {
+  Size size;
+  const GstStructure* fields = gst_caps_get_structure(caps, 0);
+  gst_structure_get(fields, "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT, &size.height, nullptr);
+  return size;
+}
+
+/// For formats that are not ours.
+Status copy_any_format(GstBuffer* from, GstBuffer* to, const GstVideoInfo& video) {
+  GstVideoFrame source;
+  GstVideoFrame target;
+  const auto map = [&](GstVideoFrame& frame, GstBuffer* buffer, int access) {
+    return gst_video_frame_map(&frame, &video, buffer,
+                               static_cast<GstMapFlags>(access | GST_VIDEO_FRAME_MAP_FLAG_NO_REF));
+  };
+  if (!map(source, from, GST_MAP_READ)) return fail("a frame's memory could not be mapped");
+  bool copied = map(target, to, GST_MAP_WRITE) != FALSE;
+  if (copied) {
+    copied = gst_video_frame_copy(&target, &source) != FALSE;
+    gst_video_frame_unmap(&target);
+  }
+  gst_video_frame_unmap(&source);
+  return copied ? Status() : fail("a frame could not be copied");
+}
+
+}  // namespace
+
+std::vector<PadDescription> Restorer::pads(const Settings& /*defaults*/) {
+  return pads_with(Owned<GstCaps>(gst_caps_new_any()), any_video_caps());
+}
+
+void Restorer::init_class(GstBaseTransformClass* klass) {
+  Transform::init_class(klass);
+  klass->query = Callback<&Restorer::query>::call;
+  klass->generate_output = Callback<&Restorer::generate, GST_FLOW_ERROR>::call;
+  klass->submit_input_buffer = [](GstBaseTransform* base, gboolean /*is_discont*/, GstBuffer* input) {
+    base->queued_buf = input;  // With none of GstBaseTransform's negotiation
+    return GST_FLOW_OK;
+  };
+}
+
+void Restorer::reset() {
+  stashed_caps_.reset();
+  has_sent_caps_ = false;
+  pools_.reset();
+}
+
+/// What must follow the caps waits for the first frame. The sink pad keeps it meanwhile.
+bool Restorer::sink_event(GstEvent* event) {
+  const GstEventType type = GST_EVENT_TYPE(event);
+  if (type == GST_EVENT_CAPS) {
+    GstCaps* caps = nullptr;
+    gst_event_parse_caps(event, &caps);
+    const bool is_video = gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw");
+    input_size_ = is_video ? std::optional(frame_size_in(caps)) : std::nullopt;
+  }
+  const bool follows_caps =
+      type == GST_EVENT_GAP || (GST_EVENT_IS_STICKY(event) && type != GST_EVENT_STREAM_START);
+  if (type == GST_EVENT_EOS && !has_sent_caps_) {
+    send_waiting_events();
+  } else if (type == GST_EVENT_CAPS || (follows_caps && !has_sent_caps_)) {
+    gst_event_unref(event);
+    return true;
+  }
+  return Transform::sink_event(event);
+}
+
+void Restorer::send_waiting_events() {
+  const auto send = [](GstPad* /*pad*/, GstEvent** event, gpointer base) -> gboolean {
+    const GstEventType type = GST_EVENT_TYPE(*event);
+    if (type != GST_EVENT_STREAM_START && type != GST_EVENT_CAPS) {
+      parent_class().sink_event(GST_BASE_TRANSFORM(base), gst_event_ref(*event));
+    }
+    return TRUE;
+  };
+  gst_pad_sticky_events_foreach(base()->sinkpad, send, base());
+}
+
+/// The two pads' caps and buffers have nothing to do with each other.
+bool Restorer::query(GstPadDirection direction, GstQuery* query) {
+  GstPad* pad = direction == GST_PAD_SINK ? base()->sinkpad : base()->srcpad;
+  switch (GST_QUERY_TYPE(query)) {
+    case GST_QUERY_ALLOCATION:
+      gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+      return true;
+    case GST_QUERY_CAPS:
+    case GST_QUERY_ACCEPT_CAPS: return gst_pad_query_default(pad, GST_OBJECT(base()), query) != FALSE;
+    default: return parent_class().query(base(), direction, query) != FALSE;
+  }
+}
+
+Result<Motion> Restorer::way_back(GstBuffer* travelled, const Stash* stash) const {
+  if (stash == nullptr) {
+    return fail(
+        "a frame has no stash. Either there is no hipcvstash upstream, or an element between the two makes "
+        "new buffers without their metas, as encoders, muxers and compositors do");
+  }
+  const std::optional<Geometry> geometry = geometry_of(travelled);
+  if (!geometry || geometry->stash != stash->serial) {
+    return fail(
+        "an element after hipcvstash has moved the picture without keeping its HipCvGeometryMeta, so boxes "
+        "cannot be mapped back. hipcvremap, videocrop, videoflip and videoscale's borders can do that; "
+        "hipcvcrop, hipcvflip and hipcvresize keep it");
+  }
+  if (input_size_ && *input_size_ != geometry->size) {
+    return fail("the frame is ", input_size_->width, "x", input_size_->height,
+                ", but its HipCvGeometryMeta is for ", geometry->size.width, "x", geometry->size.height,
+                ": an element after hipcvstash has changed the size without saying how");
+  }
+  return Motion{geometry->to_source, geometry->size, geometry->source};
+}
+
+GstFlowReturn Restorer::announce(GstCaps* stashed) {
+  GstPad* source = base()->srcpad;
+  if (!gst_pad_check_reconfigure(source) && stashed_caps_ && gst_caps_is_equal(stashed_caps_.get(), stashed))
+    return GST_FLOW_OK;
+  stashed_caps_.reset();
+  const Owned<GstCaps> caps(gst_caps_copy(stashed));
+  const auto is_taken = [&] {
+    return !gst_pad_is_linked(source) || gst_pad_peer_query_accept_caps(source, caps.get());
+  };
+  needs_system_memory_ = !is_taken();
+  if (needs_system_memory_) gst_caps_set_features(caps.get(), 0, nullptr);
+  if (needs_system_memory_ && !is_taken()) {
+    if (GST_PAD_IS_FLUSHING(source)) return GST_FLOW_FLUSHING;
+    succeeded(fail("downstream does not take the stashed frame, which is ",
+                   Owned<gchar>(gst_caps_to_string(stashed)).get(),
+                   ". Put hipcvconvert or hipcvresize after this element"),
+              Fault::stream);
+    return GST_FLOW_NOT_NEGOTIATED;
+  }
+  const Result<Port> ours = video_port(caps.get());
+  port_ = ours ? *ours : Port();
+  if (!ours) gst_video_info_from_caps(&port_.video, caps.get());
+
+  const Owned<GstCaps> current(gst_pad_get_current_caps(source));
+  if (!current || !gst_caps_is_equal(current.get(), caps.get()))
+    gst_pad_push_event(source, gst_event_new_caps(caps.get()));
+  if (!std::exchange(has_sent_caps_, true)) send_waiting_events();
+  pools_.ask_downstream(source, caps.get(), port_);
+  stashed_caps_.reset(gst_caps_ref(stashed));
+  return GST_FLOW_OK;
+}
+
+GstFlowReturn Restorer::copy_for_downstream(Owned<GstBuffer>& frame) {
+  GstBuffer* acquired = nullptr;
+  if (const GstFlowReturn flow = pools_.acquire(*this, nullptr, nullptr, &acquired); flow != GST_FLOW_OK)
+    return flow;
+  const Owned<GstBuffer> original = std::exchange(frame, Owned<GstBuffer>(acquired));
+  copy_timing(original.get(), acquired);
+  carry_metas(original.get(), acquired, {port_, port_, std::nullopt});
+  return flow_of(port_.layout.width != 0 ? copy_pixels(original.get(), acquired, port_)
+                                         : copy_any_format(original.get(), acquired, port_.video),
+                 Fault::stream);
+}
+
+GstFlowReturn Restorer::generate(GstBuffer** output) {
+  *output = nullptr;
+  const Owned<GstBuffer> travelled(std::exchange(base()->queued_buf, nullptr));
+  if (!travelled) return GST_FLOW_OK;
+  const std::shared_ptr<Stash> stash = stash_of(travelled.get());
+  if (is_empty_gap(travelled.get()) && !stash) return GST_FLOW_OK;
+  const bool is_gap = stash && is_empty_gap(stash->frame.get());  // Elements pass those on as they are
+  const Result<Motion> back = is_gap ? Motion() : way_back(travelled.get(), stash.get());
+  if (!back) return flow_of(back.error(), Fault::stream);
+  if (const GstFlowReturn flow = announce(stash->caps.get()); flow != GST_FLOW_OK) return flow;
+
+  // If nobody else has the stash, the frame itself goes on, and can be drawn on in place.
+  const bool is_ours = stash.use_count() == 2 && gst_buffer_is_writable(travelled.get()) &&
+                       gst_buffer_is_writable(stash->frame.get());
+  Owned<GstBuffer> frame = is_ours ? std::move(stash->frame) : borrow_frame(stash->frame.get());
+  const bool is_readable = pools_.downstream_reads_video_meta() || has_default_layout(frame.get(), port_);
+  if (!is_gap && (needs_system_memory_ || !is_readable)) {
+    if (const GstFlowReturn flow = copy_for_downstream(frame); flow != GST_FLOW_OK) return flow;
+  }
+  frame->pts = travelled->pts;
+  frame->dts = travelled->dts;
+  frame->duration = travelled->duration;
+  if (GST_BUFFER_IS_DISCONT(travelled.get())) GST_BUFFER_FLAG_SET(frame.get(), GST_BUFFER_FLAG_DISCONT);
+  if (!is_gap) static_cast<const Restoring&>(*settings()).bring_back(travelled.get(), frame.get(), *back);
+  *output = frame.release();
+  return GST_FLOW_OK;
+}
+
+}  // namespace hipcv::gst

@@ -1,0 +1,61 @@
+#include "gst/base/transform.hpp"
+
+#include "gst/base/caps.hpp"
+
+namespace hipcv::gst {
+
+Transform::Transform(Parts parts) : Element(std::move(parts)) { watch_caps(base()->sinkpad); }
+
+void Transform::init_class(GstBaseTransformClass* klass) {
+  klass->start = Callback<&Element::start>::call;
+  klass->stop = Callback<&Element::stop>::call;
+  klass->before_transform = Callback<&Transform::before_buffer>::call;
+  klass->sink_event = Callback<&Transform::sink_event>::call;
+  klass->transform_ip_on_passthrough = FALSE;
+}
+
+std::vector<PadDescription> Transform::pads_with(Owned<GstCaps> sink, Owned<GstCaps> source) {
+  std::vector<PadDescription> pads;
+  pads.push_back({"sink", GST_PAD_SINK, std::move(sink)});
+  pads.push_back({"src", GST_PAD_SRC, std::move(source)});
+  return pads;
+}
+
+const GstBaseTransformClass& Transform::parent_class() {
+  static const auto* const klass = static_cast<GstBaseTransformClass*>(g_type_class_ref(parent_type()));
+  return *klass;
+}
+
+void Transform::before_buffer(GstBuffer* buffer) {
+  forget_caps_error();
+  follow_controllers(base()->segment, buffer);
+  if (is_running() && has_news()) {
+    const Owned<GstCaps> caps(gst_pad_get_current_caps(base()->sinkpad));
+    if (caps) change_while_running(caps.get());
+  }
+}
+
+bool Transform::sink_event(GstEvent* event) {
+  const GstEventType type = GST_EVENT_TYPE(event);
+  if (type == GST_EVENT_FLUSH_STOP || type == GST_EVENT_STREAM_START) interrupt_state(type);
+  if (type == GST_EVENT_CAPS && !is_running()) {
+    GstCaps* caps = nullptr;
+    gst_event_parse_caps(event, &caps);
+    if (!caps_succeeded(put_in_force(requested().get(), caps), Fault::settings)) {
+      gst_event_unref(event);
+      return false;
+    }
+  }
+  return parent_class().sink_event(base(), event) != FALSE;
+}
+
+void Transform::screen_caps(GstPad* pad, GstCaps* caps) {
+  if (is_running()) change_while_running(caps);  // Settings that are waiting, or were refused, may suit these
+  if (gst_pad_query_accept_caps(pad, caps)) return;
+  const Owned<GstCaps> outputs(gst_pad_get_pad_template_caps(base()->srcpad));
+  const Owned<GstCaps> inputs(
+      GST_BASE_TRANSFORM_GET_CLASS(base())->transform_caps(base(), GST_PAD_SRC, outputs.get(), nullptr));
+  if (inputs) caps_succeeded(explain_mismatch(caps, inputs.get()), Fault::stream);
+}
+
+}  // namespace hipcv::gst

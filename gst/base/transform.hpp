@@ -1,0 +1,37 @@
+// An element with one input and one output.
+#pragma once
+
+#include <gst/base/gstbasetransform.h>
+
+#include "gst/base/element.hpp"
+
+namespace hipcv::gst {
+
+class Transform : public Element {
+ public:
+  using ParentClass = GstBaseTransformClass;
+
+  explicit Transform(Parts parts);
+
+  static GType parent_type() { return GST_TYPE_BASE_TRANSFORM; }
+  static Properties properties() { return {}; }
+
+  /// A subclass's own calls this first.
+  static void init_class(GstBaseTransformClass* klass);
+
+ protected:
+  static std::vector<PadDescription> pads_with(Owned<GstCaps> sink, Owned<GstCaps> source);
+
+  /// GstBaseTransform's own functions.
+  static const GstBaseTransformClass& parent_class();
+
+  GstBaseTransform* base() const { return GST_BASE_TRANSFORM_CAST(element()); }
+
+  virtual bool sink_event(GstEvent* event);
+
+ private:
+  void before_buffer(GstBuffer* buffer);
+  void screen_caps(GstPad* pad, GstCaps* caps) final;
+};
+
+}  // namespace hipcv::gst

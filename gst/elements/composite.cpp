@@ -1,0 +1,43 @@
+// gst-launch-1.0 hipcvcomposite name=c x=20 y=20 alpha=0.8 ! fakesink  videotestsrc ! c.background
+//     filesrc location=logo.png ! pngdec ! c.foreground
+#include "kernels/composite/composite.hpp"
+
+#include "gst/base/mixer.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+struct Composite final : JointOperator, composite::Params {
+  static constexpr About kAbout{"hipcvcomposite", "GstHipCvComposite", "Composite",
+                                "Filter/Editor/Video/Compositor",
+                                "Lays a foreground over a background, through a mask or its own alpha"};
+
+  static Properties properties() {
+    return {number("alpha", &Params::alpha, 0, 1, "The foreground's opacity"),
+            number("x", &Params::x, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's left edge is"),
+            number("y", &Params::y, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's top edge is")};
+  }
+
+  bool sets_up_each_frame() const override { return true; }
+
+  std::vector<Inlet> inlets() const override {
+    return {{"background", composite::kFormats},
+            {"foreground", composite::kForegroundFormats},
+            {"mask", composite::kMaskFormats, true}};
+  }
+
+  Planned plan(std::span<const Layout> in, const Executor& executor) const override {
+    return as_kernel(
+        composite::plan(in[0], in[1], in.size() > 2 ? std::optional(in[2]) : std::nullopt, executor));
+  }
+
+  Effect begin_frame(Kernel& kernel, std::span<const Operand> inputs) const override {
+    return static_cast<composite::Compositor&>(kernel).place(*this, inputs[1].serial) ? Effect::in_place
+                                                                                      : Effect::none;
+  }
+};
+
+const Registration kCompositeElement(register_element<Composite>);
+
+}  // namespace
+}  // namespace hipcv::gst

@@ -1,0 +1,53 @@
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<40,30,100,80, 44,30,100,80>" ! hipcvnms ! hipcvboxes !
+// fakesink
+#include "kernels/nms/nms.hpp"
+
+#include "gst/base/annotator.hpp"
+#include "gst/base/regions.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+constexpr int kMostCandidates = 100000;
+
+struct Nms final : Annotation, nms::Params {
+  static constexpr About kAbout{"hipcvnms", "GstHipCvNms", "Non-maximum suppression", "Filter/Metadata/Video",
+                                "Removes detections that overlap a surer one"};
+
+  bool per_label = true;
+
+  static Properties properties() {
+    return {number("iou-threshold", &Params::iou_threshold, 0, 1,
+                   "A box goes if its intersection over union with a surer one is above this"),
+            number("min-confidence", &Params::min_confidence, 0, 1,
+                   "Remove detections that are less sure than this"),
+            flag("per-label", &Nms::per_label, "Compare only boxes that have the same label"),
+            number("max-boxes", &Params::max_boxes, 0, kMostCandidates,
+                   "Keep only this many, the surest (0: no limit)")};
+  }
+
+  Status annotate(const Subject& frame) const override {
+    Regions regions = regions_of(frame.buffer);
+    std::vector<nms::Candidate> candidates;
+    candidates.reserve(regions.size());
+    for (const Region& region :
+         std::span(regions).first(std::min<std::size_t>(regions.size(), kMostCandidates))) {
+      // Some detectors give each box in both kinds of meta, and each kind must keep its own.
+      const GQuark group = 2 * (per_label ? region.type : 0) + (region.meta != nullptr ? 0 : 1);
+      candidates.push_back({region.box, region.confidence(), static_cast<std::int32_t>(group)});
+    }
+    if (candidates.size() < regions.size()) {
+      frame.element.warn_once(
+          fail("a frame has more than ", kMostCandidates, " regions, and the rest all stay").message);
+    }
+    const std::vector<bool> stays = nms::suppress(*this, candidates);
+    for (std::size_t i = 0; i < stays.size(); ++i) regions[i].is_dropped = !stays[i];
+    prune_regions(regions, frame.buffer);
+    return {};
+  }
+};
+
+const Registration kNmsElement(register_element<Nms>);
+
+}  // namespace
+}  // namespace hipcv::gst

@@ -1,0 +1,50 @@
+// How one launch paints a list of shapes in order. A block owns a tile of a plane and finds the shapes that
+// touch it; a thread keeps to its own few pixels of one column, so no two ever write the same one.
+#pragma once
+
+#include "common/gpu/hip.hpp"
+
+namespace hipcv::areas::shape_tiles {
+
+inline constexpr int kSide = 32;
+inline constexpr int kThreadRows = 8;
+inline constexpr int kRowsEach = kSide / kThreadRows;
+inline constexpr int kThreads = kSide * kThreadRows;
+inline constexpr int kMaskWords = kThreads / 32;
+
+/// With a layer for each plane, and nothing to do until cover() is called.
+inline gpu::Launch launch_for(int planes) {
+  return {{}, {kSide, kSide}, {kSide, kThreadRows}, planes, kMaskWords * 4};
+}
+
+inline void cover(const Rect& area, gpu::Launch& launch) {
+  launch.items = {std::max(launch.items.width, area.width), std::max(launch.items.height, area.height)};
+}
+
+/// The block's part of its layer's area, which may be empty.
+HIPCV_DEVICE Rect tile_of(const Rect& area) {
+  return intersect({area.x + gpu::block_x() * kSide, area.y + gpu::block_y() * kSide, kSide, kSide}, area);
+}
+
+/// Calls `visit(i)`, in order, for each i below `count` that `touches(i)`. The whole block must call it.
+template <class Touches, class Visit>
+HIPCV_DEVICE void for_each_touching(int count, const Touches& touches, const Visit& visit) {
+  HIP_DYNAMIC_SHARED(uint4, shared)
+  auto* touching = reinterpret_cast<unsigned*>(shared);
+  const int thread = gpu::thread_y() * kSide + gpu::thread_x();
+  for (int first = 0; first < count; first += kThreads) {
+    if (thread < kMaskWords) touching[thread] = 0;
+    __syncthreads();
+    if (first + thread < count && touches(first + thread))
+      atomicOr(&touching[thread / 32], 1U << (thread % 32));
+    __syncthreads();
+    for (int word = 0; word < kMaskWords; ++word) {
+      for (unsigned bits = touching[word]; bits != 0; bits &= bits - 1) {
+        visit(first + word * 32 + __ffs(static_cast<int>(bits)) - 1);
+      }
+    }
+    __syncthreads();
+  }
+}
+
+}  // namespace hipcv::areas::shape_tiles

@@ -1,0 +1,58 @@
+#include "common/simd/config.hpp"
+#include "kernels/nms/rivals.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/nms/host.cpp"
+#include <hwy/foreach_target.h>
+
+#include "common/simd/ops-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hipcv::nms::HWY_NAMESPACE {
+namespace {
+
+using namespace simd::HWY_NAMESPACE;
+
+bool search(const Rivals* blocks, int first, const Candidate& candidate, double threshold) {
+  constexpr double kSlack = 1 - 1e-5;  // For the rounding of floats
+  const Rect& box = candidate.box;
+  const F32 least_share = hn::Set(kF32, static_cast<float>(threshold / (1 + threshold) * kSlack));
+  const F32 own_area = hn::Set(kF32, static_cast<float>(box.width) * static_cast<float>(box.height));
+  for (int index = first; index != Rivals::kEnd; index = blocks[index].next) {
+    const Rivals& rivals = blocks[index];
+    for (int at = 0; at < rivals.count; at += kLanes<std::int32_t>) {
+      const I32 left = load(kI32, &rivals.left[at]);
+      const I32 top = load(kI32, &rivals.top[at]);
+      const I32 right = load(kI32, &rivals.right[at]);
+      const I32 bottom = load(kI32, &rivals.bottom[at]);
+      const auto shared = [](I32 begin, I32 end, int own_begin, int own_end) HIPCV_INLINE {
+        const I32 length = hn::Min(end, hn::Set(kI32, own_end)) - hn::Max(begin, hn::Set(kI32, own_begin));
+        return hn::ConvertTo(kF32, hn::Max(length, hn::Zero(kI32)));
+      };
+      const F32 overlap = shared(left, right, box.x, box.right()) * shared(top, bottom, box.y, box.bottom());
+      const F32 areas = own_area + hn::ConvertTo(kF32, right - left) * hn::ConvertTo(kF32, bottom - top);
+      const auto same_group = load(kI32, &rivals.group[at]) == hn::Set(kI32, candidate.group);
+      const auto likely = hn::And(overlap > least_share * areas, hn::RebindMask(kF32, same_group));
+      if (hn::AllFalse(kF32, likely)) continue;
+      for (auto i = at + static_cast<int>(hn::FindFirstTrue(kF32, likely)); i < at + kLanes<std::int32_t>;
+           ++i) {
+        const Rect rival{rivals.left[i], rivals.top[i], rivals.right[i] - rivals.left[i],
+                         rivals.bottom[i] - rivals.top[i]};
+        if (rivals.group[i] == candidate.group && overlaps_too_much(box, rival, threshold)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+}  // namespace hipcv::nms::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hipcv::nms {
+
+Search search_for(simd::Target target) { return HIPCV_FOR_TARGET(target, search); }
+
+}  // namespace hipcv::nms
+#endif
