@@ -43,8 +43,8 @@ __global__ void __launch_bounds__(tiles::kThreads) measure_cells(const RedactJob
                                   : cell < job.sheets[2].first_cell ? 1
                                                                     : 2];
   const Patch& patch = patch_with(cell, job.patches + sheet.first_patch, sheet.patches);
-  const Extent columns = patch.across.samples_of((cell - patch.first_mean) % patch.across.count);
-  const Extent rows = patch.down.samples_of((cell - patch.first_mean) / patch.across.count);
+  const Extent columns = patch.across.measured((cell - patch.first_mean) % patch.across.count);
+  const Extent rows = patch.down.measured((cell - patch.first_mean) / patch.across.count);
   const int channels = sheet.plane.channels;
 
   std::array<std::uint64_t, kMaxComponents> sums{};

@@ -39,7 +39,7 @@ template <class T>
 void measure(const Patch& patch, int cell_row, const View& plane, int low_padding, Mean* means,
              Scratch scratch) {
   const hn::Rebind<T, decltype(kI32)> stored;
-  const Extent rows = patch.down.samples_of(cell_row);
+  const Extent rows = patch.down.measured(cell_row);
   const Rect area = patch.area();
   const int samples = area.width * plane.channels;
   std::uint32_t* sums = scratch.sums();
@@ -55,7 +55,7 @@ void measure(const Patch& patch, int cell_row, const View& plane, int low_paddin
     });
   }
   for (int i = 0; i < patch.across.count; ++i) {
-    const Extent columns = patch.across.samples_of(i);
+    const Extent columns = patch.across.measured(i);
     for (int c = 0; c < plane.channels; ++c) {
       std::uint64_t sum = 0;
       for (int x = columns.begin; x < columns.end; ++x) sum += sums[(x - area.x) * plane.channels + c];

@@ -79,6 +79,15 @@ struct Cells {
             std::min(subsampled(start + side, shift), samples.end)};
   }
 
+  /// What a cell's mean is of. One that is cut short reaches inwards, or a sliver would keep its detail.
+  constexpr Extent measured(int index) const {
+    const Extent own = samples_of(index);
+    const int whole = side >> shift;
+    if (own.end - own.begin >= whole) return own;
+    const int begin = std::max(std::min(own.begin, samples.end - whole), samples.begin);
+    return {begin, std::min(begin + whole, samples.end)};
+  }
+
   constexpr Lean lean_of(int sample, int index) const {
     const int doubled = ((2 * sample + 1) << shift) - 2 * (origin + index * side);
     const float place = static_cast<float>(doubled) * (0.5F / static_cast<float>(side));

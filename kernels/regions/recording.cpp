@@ -60,7 +60,7 @@ std::vector<const Line*> Recording::lines_for(std::int64_t frame, std::optional<
   for (auto [line, end] = by_frame_.equal_range(frame); line != end; ++line) lines.push_back(&line->second);
   if (!pts) return lines;
   for (auto line = by_pts_.lower_bound(*pts - duration / 2);
-       line != by_pts_.end() && line->first - *pts <= duration / 2; ++line) {
+       line != by_pts_.end() && line->first - *pts <= (duration - 1) / 2; ++line) {
     lines.push_back(&line->second);
   }
   return lines;

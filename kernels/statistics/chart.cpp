@@ -42,7 +42,7 @@ std::vector<boxes::Box> chart_of(std::span<const Channel> channels, Size frame) 
     }
     const double tallest = std::ranges::max(bars);
     for (int i = 0; i < count && tallest > 0; ++i) {
-      const auto rise = static_cast<int>(std::ceil(bars[i] / tallest * std::max(height - 2, 1)));
+      const auto rise = static_cast<int>(std::ceil(std::sqrt(bars[i] / tallest) * std::max(height - 2, 1)));
       const int left = i * width / count;
       chart.push_back({{left, floor - rise, (i + 1) * width / count - left, rise},
                        color_for(channel.name),

@@ -65,7 +65,8 @@ class Survey final : public Kernel {
   std::unique_ptr<boxes::Painter> painter_;
 };
 
-/// A chart for each channel, one above another in the frame's bottom left corner.
+/// A chart for each channel, one above another in the frame's bottom left corner. A bar's height goes as the
+/// root of its count, so that one spike does not flatten the rest.
 std::vector<boxes::Box> chart_of(std::span<const Channel> channels, Size frame);
 
 }  // namespace hipcv::statistics

@@ -23,17 +23,56 @@ Levels levels_of(const cv::Mat& mat) {
   return levels;
 }
 
+Levels levels_of(GstBuffer* buffer, int type) {
+  const cv::Mat samples(1, static_cast<int>(gst_buffer_get_size(buffer)) / CV_ELEM_SIZE(type), type);
+  gst_buffer_extract(buffer, 0, samples.data, bytes_of(samples));
+  return levels_of(samples);
+}
+
+int type_in(const std::string& caps) { return caps.starts_with("other/tensors") ? CV_32F : CV_8U; }
+
+Owned<GstBuffer> buffer_of(const Image& image) {
+  GstAllocationParams params;
+  gst_allocation_params_init(&params);
+  params.align = 63;  // As OpenCV's own
+  Owned<GstBuffer> buffer(gst_buffer_new_allocate(nullptr, bytes_of(image.bytes), &params));
+  gst_buffer_fill(buffer.get(), 0, image.bytes.data, bytes_of(image.bytes));
+  return buffer;
+}
+
+void set_regions(GstBuffer* buffer, const std::vector<Detection>& detections) {
+  const auto remove = [](GstBuffer* /*buffer*/, GstMeta** meta, gpointer /*data*/) -> gboolean {
+    *meta = nullptr;
+    return TRUE;
+  };
+  gst_buffer_foreach_meta(buffer, remove, nullptr);
+  int id = 0;
+  for (const auto& [box, confidence] : detections) {
+    auto* region =
+        gst_buffer_add_video_region_of_interest_meta(buffer, "person", box.x, box.y, box.width, box.height);
+    region->id = ++id;
+    gst_video_region_of_interest_meta_add_param(
+        region, gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, double{confidence}, nullptr));
+  }
+}
+
+Levels boxes_on(GstBuffer* buffer) {
+  Levels numbers;
+  gpointer state = nullptr;
+  while (GstMeta* meta =
+             gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+    numbers.push_back(static_cast<float>(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta)->id - 1));
+  }
+  return numbers;
+}
+
 class Pipeline {
  public:
   Pipeline(const std::string& launch_line, const Image& in, const std::string& out_caps)
       : launch_line_(launch_line),
         harness_(gst_harness_new_parse(launch_line.c_str()), gst_harness_teardown) {
     gst_harness_set_caps_str(harness_.get(), in.caps().c_str(), out_caps.c_str());
-    GstAllocationParams params;
-    gst_allocation_params_init(&params);
-    params.align = 63;  // As OpenCV's own
-    input.reset(gst_buffer_new_allocate(nullptr, bytes_of(in.bytes), &params));
-    gst_buffer_fill(input.get(), 0, in.bytes.data, bytes_of(in.bytes));
+    input = buffer_of(in);
   }
 
   Owned<GstBuffer> pass(GstBuffer* buffer) {
@@ -73,24 +112,47 @@ Runner element(const std::string& name, const std::string& launch_line, const Im
                const std::string& out_caps) {
   const auto pipeline = std::make_shared<Pipeline>(launch_line, in, out_caps);
   const auto next = [=] { return pipeline->pass(gst_buffer_ref(pipeline->input.get())); };
-  const int type = out_caps.starts_with("other/tensors") ? CV_32F : CV_8U;
-  return {name, next, [=] {
-            const Owned<GstBuffer> buffer = next();
-            const cv::Mat samples(1, static_cast<int>(gst_buffer_get_size(buffer.get())) / CV_ELEM_SIZE(type),
-                                  type);
-            gst_buffer_extract(buffer.get(), 0, samples.data, bytes_of(samples));
-            return levels_of(samples);
+  return {name, next, [=] { return levels_of(next().get(), type_in(out_caps)); }};
+}
+
+Runner element_on_regions(const std::string& launch_line, const Image& in, const std::string& out_caps,
+                          const std::function<std::vector<Detection>()>& detect, bool reports_boxes) {
+  const auto pipeline = std::make_shared<Pipeline>(launch_line, in, out_caps);
+  const auto last = std::make_shared<Owned<GstBuffer>>();
+  const bool in_place = type_in(out_caps) == CV_8U;
+  return {"ours",
+          [=] {
+            *last =
+                pipeline->pass(in_place ? pipeline->input.release() : gst_buffer_ref(pipeline->input.get()));
+          },
+          [=] { return reports_boxes ? boxes_on(last->get()) : levels_of(last->get(), type_in(out_caps)); },
+          [=] {
+            if (!pipeline->input) pipeline->input = std::move(*last);
+            last->reset();
+            gst_buffer_fill(pipeline->input.get(), 0, in.bytes.data,
+                            bytes_of(in.bytes));  // As a decoder has just done
+            set_regions(pipeline->input.get(), detect());
           }};
 }
 
-Runner element_in_place(const std::string& launch_line, const Image& in,
-                        const std::vector<cv::Rect>& regions) {
-  const auto pipeline = std::make_shared<Pipeline>(launch_line, in, in.caps());
-  for (const cv::Rect& box : regions) {
-    gst_buffer_add_video_region_of_interest_meta(pipeline->input.get(), "object", box.x, box.y, box.width,
-                                                 box.height);
+Runner aggregator(const std::string& launch_line, const std::vector<std::pair<std::string, Image>>& inputs) {
+  const Owned<GstElement> element(
+      GST_ELEMENT(gst_object_ref_sink(gst_parse_launch(launch_line.c_str(), nullptr))));
+  std::vector<std::pair<std::shared_ptr<GstHarness>, std::shared_ptr<GstBuffer>>> feeds;
+  for (const auto& [pad, image] : inputs) {
+    GstHarness* harness =
+        gst_harness_new_with_element(element.get(), pad.c_str(), feeds.empty() ? "src" : nullptr);
+    gst_harness_set_live(harness, FALSE);
+    gst_harness_set_src_caps_str(harness, image.caps().c_str());
+    feeds.emplace_back(std::shared_ptr<GstHarness>(harness, gst_harness_teardown), buffer_of(image));
   }
-  return {"ours", [=] { pipeline->input = pipeline->pass(pipeline->input.release()); }, nullptr};
+  const auto next = [=] {
+    for (const auto& [harness, buffer] : feeds) gst_harness_push(harness.get(), gst_buffer_ref(buffer.get()));
+    Owned<GstBuffer> output(gst_harness_pull(feeds[0].first.get()));
+    if (!output) throw std::runtime_error(launch_line + " failed");
+    return output;
+  };
+  return {"ours", next, [=] { return levels_of(next().get(), CV_8U); }};
 }
 
 Runner library(const std::string& name, const cv::Mat& out, std::function<void()> run) {

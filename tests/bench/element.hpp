@@ -31,9 +31,19 @@ struct Image {
 Runner element(const std::string& name, const std::string& launch_line, const Image& in,
                const std::string& out_caps);
 
-/// Each run hands the element a writable frame with these regions, and takes it back.
-Runner element_in_place(const std::string& launch_line, const Image& in,
-                        const std::vector<cv::Rect>& regions);
+struct Detection {
+  cv::Rect box;
+  float confidence = 1;
+};
+
+/// Before each run a writable frame is given new regions, `detect()`, which is not timed. The run pushes it
+/// through the launch line. The output is the pixels; or with `reports_boxes`, the numbers of the boxes that
+/// are left.
+Runner element_on_regions(const std::string& launch_line, const Image& in, const std::string& out_caps,
+                          const std::function<std::vector<Detection>()>& detect, bool reports_boxes = false);
+
+/// Each run pushes a frame into each of these pads of an aggregator, and pulls what it makes of them.
+Runner aggregator(const std::string& launch_line, const std::vector<std::pair<std::string, Image>>& inputs);
 
 /// `run` fills `out`.
 Runner library(const std::string& name, const cv::Mat& out, std::function<void()> run);

@@ -18,8 +18,8 @@ using Bytes = std::vector<std::uint8_t>;
 constexpr int kBuffers = 8;
 constexpr int kRunsInATurn = 160;
 
-Bytes on_host(const Planner& plan, const Layout& in, Bytes input, const Layout& out) {
-  Bytes output(dense_bytes(out));
+Bytes on_host(const Planner& plan, const Layout& in, Bytes input, const Layout& out, Bytes output = {}) {
+  output.resize(dense_bytes(out));
   require(require(plan(in, out, {}))->run(dense_frame(in, input.data()), dense_frame(out, output.data())));
   return output;
 }
@@ -40,7 +40,7 @@ class Rotation {
  public:
   Rotation(gpu::Stream& stream, const Layout& in, const Bytes& input, const Layout& out)
       : stream_(stream), in_(in), out_(out) {
-    const std::size_t room = std::max(dense_bytes(in), dense_bytes(out));  // The copy uses them too
+    const std::size_t room = 2 * std::max(dense_bytes(in), dense_bytes(out));  // The copy uses them too
     for (int i = 0; i < kBuffers; ++i) {
       inputs_[i] = require(stream.device().allocate(room));
       outputs_[i] = require(stream.device().allocate(room));
@@ -88,7 +88,8 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
         [=, type = work.out.sample_type()] { return levels_of(buffers->output_of(queue, black), type); }};
   };
   const std::shared_ptr<Kernel> kernel = require(work.plan(work.in, work.out, {.stream = &stream}));
-  const std::size_t copied = (dense_bytes(work.reads_part ? work.out : work.in) + dense_bytes(work.out)) / 2;
+  const std::size_t copied =
+      (work.inputs * dense_bytes(work.reads_part ? work.out : work.in) + dense_bytes(work.out)) / 2;
   const DeviceWork ours = [=](const Frame& in, const Frame& out) { require(kernel->run(in, out)); };
   Race race{runner("ours", ours), {}, runner("copy", [=, &stream](const Frame& in, const Frame& out) {
               require(stream.copy(out[0].data, in[0].data, copied));
@@ -97,7 +98,7 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
     if (peer) race.peers.push_back(runner("NPP", peer(work.in, work.out, stream)));
   }
 
-  if (buffers->output_of(ours, black) != on_host(work.plan, work.in, input, work.out)) {
+  if (buffers->output_of(ours, black) != on_host(work.plan, work.in, input, work.out, black)) {
     throw std::runtime_error("the GPU's bytes are not the host's");
   }
   return race;
@@ -160,6 +161,7 @@ bool run(const Bytes& footage, const std::string& filter) {
       basic_gpu_rows,
       geometry_gpu_rows,
       filter_gpu_rows,
+      analytics_gpu_rows,
   };
   for (const auto family : families) {
     for (const GpuRow& row : family()) {

@@ -27,6 +27,7 @@ struct Work {
   Peer peer;
   bool reads_part = false;  ///< Only as much as it writes
   Peer second_peer{};       ///< Where NPP has two ways
+  int inputs = 1;           ///< Frames of that layout, for the copy
 };
 
 struct GpuRow {
@@ -44,5 +45,6 @@ inline hipcv::Layout uhd(hipcv::Format format) { return layout_of(format, 3840, 
 
 std::vector<GpuRow> geometry_gpu_rows();
 std::vector<GpuRow> filter_gpu_rows();
+std::vector<GpuRow> analytics_gpu_rows();
 
 }  // namespace bench

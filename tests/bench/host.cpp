@@ -147,15 +147,6 @@ Race quarter_turn(const Image& in) {
   return race;
 }
 
-Race ten_boxes(cv::Size size) {
-  const Image frame("NV12", size);
-  std::vector<cv::Rect> boxes(10);
-  for (int i = 0; i < 10; ++i) boxes[i] = {20 + 115 * i, 30 + 55 * i, 100, 100};
-  return {element_in_place("hipcvboxes backend=host n-threads=1", frame, boxes),
-          {},
-          copy_of(frame.bytes, frame.bytes)};
-}
-
 /// With so few pixels, all that is left is the element, and the harness around it.
 Race overhead() {
   const Image tiny("NV12", {16, 16});
@@ -186,14 +177,13 @@ bool run(const std::vector<std::uint8_t>& footage, const std::string& filter) {
       {"Mirror, RGB", {1, true}, [&] { return mirror(in.rgb); }},
       {"Quarter turn, BGRA", {1.5}, [&] { return quarter_turn(in.bgra); }},
       {"Quarter turn, I420", {1}, [&] { return quarter_turn(in.i420); }},
-      {"Ten boxes on 720p NV12", {}, [&] { return ten_boxes(hd); }},
-      {"Ten boxes on 2160p NV12", {}, [&] { return ten_boxes({3840, 2160}); }},
       {"Overhead: mirror 16×16 NV12", {}, overhead},
   };
   const std::array families{
       geometry_rows,
       filter_rows,
       tone_rows,
+      analytics_rows,
   };
   for (const auto family : families) std::ranges::copy(family(in), std::back_inserter(rows));
   std::cout << "Host: 1920×1080, one thread, " << name_of(hipcv::simd::best_target()) << "\n\n";

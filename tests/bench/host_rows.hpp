@@ -58,5 +58,6 @@ Race beside_opencv(const std::string& ours, const Image& in, int planes, const F
 std::vector<Row> geometry_rows(const Sources& in);
 std::vector<Row> filter_rows(const Sources& in);
 std::vector<Row> tone_rows(const Sources& in);
+std::vector<Row> analytics_rows(const Sources& in);
 
 }  // namespace bench

@@ -32,6 +32,7 @@ std::vector<double> best_times(const std::vector<const Runner*>& runners, const 
   for (int round = 0; round < kFewestRounds || Clock::now() < end; ++round) {
     for (std::size_t i = 0; i < runners.size(); ++i) {
       for (int turn = 0; turn < kTurnsInARound; ++turn) {
+        runners[i]->set_up();
         const Clock::time_point start = Clock::now();
         const int runs = round + turn == 0 ? 1
                                            : std::clamp(static_cast<int>(kLongestTurn.count() / best[i]), 1,
@@ -55,8 +56,10 @@ double disagreement(const Levels& a, const Levels& b) {
 bool peers_agree(const Race& race) {
   bool all_agree = true;
   for (const Runner& peer : race.peers) {
+    if (!peer.output) continue;
     peer.run();
     const Levels theirs = peer.output();
+    race.ours.set_up();
     race.ours.run();
     const double gap = disagreement(race.ours.output(), theirs);
     if (gap <= kMostDisagreement) continue;

@@ -15,7 +15,9 @@ using Levels = std::vector<float>;
 struct Runner {
   std::string name;
   std::function<void()> run;
-  std::function<Levels()> output;  ///< Of the last run. The copy has none.
+  std::function<Levels()>
+      output;  ///< Of the last run. The copy has none, nor has a peer that is only a yardstick.
+  std::function<void()> set_up = [] {};  ///< Before each turn, and not timed
 };
 
 struct Race {

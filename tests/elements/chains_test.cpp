@@ -74,7 +74,7 @@ void expect_box_on_paint(const std::string& line, const Edges& region, int slack
   const std::string caps = video("GRAY8", 120, 100);
   Buffer input = frame(caps, flat(caps, {0}));
   add_region(input, region.left, region.top, region.right - region.left, region.bottom - region.top);
-  const Rig rig("hipcvboxes color=0xffffffff thickness=-1 ! " + line + "identity", caps);
+  const Rig rig("hipcvboxes labels=false color=0xffffffff thickness=-1 ! " + line + "identity", caps);
   const Buffer output = rig.process(std::move(input));
   const Bytes pixels = pixels_of(output.get(), rig.output_caps());
   const int width = std::stoi(rig.output_field("width"));
@@ -111,7 +111,7 @@ GST_START_TEST(a_box_holds_its_paint_tightly_through_any_chain) {
       const std::string next = (slants ? chain.slanting_step(map) : chain.upright_step()) + " ! ";
       expect_box_on_paint(plain += next, region, 2 + step / 2, !slanted);
       expect_box_on_paint(repainted += next, region, 2, true);
-      repainted += "hipcvboxes color=0xffffffff thickness=-1 ! ";
+      repainted += "hipcvboxes labels=false color=0xffffffff thickness=-1 ! ";
       slanted = slanted || slants;
     }
   }

@@ -172,7 +172,7 @@ GST_START_TEST(too_many_regions_are_warned_of_once) {
   const Buffer input = frame(caps, {0, 0});
   for (int i = 0; i < 10000; ++i) add_region(input, 0, 0, 1, 1);
   add_region(input, 1, 0, 1, 1);
-  const Rig rig("hipcvboxes color=0xffffffff", caps);
+  const Rig rig("hipcvboxes labels=false color=0xffffffff", caps);
   for (int i = 0; i < 2; ++i) EXPECT(rig.pixels(shared(input)) == Bytes{255, 0});
   EXPECT(is_one_with(rig.take_complaints().warnings, "more than 10000 regions"));
 }

@@ -14,6 +14,12 @@ std::string write_file(const std::string& name, const std::string& bytes) {
   return scratch_path(name);
 }
 
+std::string read_file(const std::string& path) {
+  gchar* text = nullptr;
+  EXPECT(g_file_get_contents(path.c_str(), &text, nullptr, nullptr));
+  return Owned<gchar>(text).get();
+}
+
 std::string write_map(const std::string& name, int width, int height, const std::vector<float>& xy) {
   const std::string header =
       printed("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d, 2), }\n", height, width);

@@ -56,6 +56,12 @@ void append_memory(GstBuffer* buffer, const std::uint8_t* bytes, gsize size) {
   gst_buffer_append_memory(buffer, gst_memory_new_wrapped({}, copy, size, 0, size, copy, g_free));
 }
 
+double as_number(const GValue* value) {
+  GValue number = G_VALUE_INIT;
+  EXPECT(value != nullptr && g_value_transform(value, g_value_init(&number, G_TYPE_DOUBLE)));
+  return g_value_get_double(&number);
+}
+
 }  // namespace
 
 std::string video(const std::string& format, int width, int height, const std::string& more) {
@@ -162,6 +168,31 @@ Bytes pixels_of(GstBuffer* buffer, const std::string& caps) {
 GstVideoRegionOfInterestMeta* add_region(const Buffer& buffer, int x, int y, int width, int height,
                                          const char* label) {
   return gst_buffer_add_video_region_of_interest_meta(buffer.get(), label, x, y, width, height);
+}
+
+void add_param(GstVideoRegionOfInterestMeta* region, const char* text) {
+  gst_video_region_of_interest_meta_add_param(region, gst_structure_from_string(text, nullptr));
+}
+
+const GstStructure* meta_fields(const Buffer& buffer, const char* name) {
+  GstCustomMeta* meta = gst_buffer_get_custom_meta(buffer.get(), name);
+  EXPECT(meta != nullptr);
+  return gst_custom_meta_get_structure(meta);
+}
+
+const GstStructure* item_of(const GstStructure* fields, const char* list, guint index) {
+  return gst_value_get_structure(gst_value_array_get_value(gst_structure_get_value(fields, list), index));
+}
+
+double number_in(const GstStructure* fields, const char* name) {
+  return as_number(gst_structure_get_value(fields, name));
+}
+
+std::vector<double> numbers_in(const GstStructure* fields, const char* list) {
+  const GValue* array = gst_structure_get_value(fields, list);
+  std::vector<double> numbers(gst_value_array_get_size(array));
+  for (guint i = 0; i < numbers.size(); ++i) numbers[i] = as_number(gst_value_array_get_value(array, i));
+  return numbers;
 }
 
 std::string regions_of(const Buffer& buffer) {

@@ -50,6 +50,14 @@ Suite* make_suite() {
   add("events", add_event_tests);
   add("changes", add_change_tests);
   add("errors", add_error_tests);
+  add("detections", add_detection_tests);
+  add("region-files", add_region_file_tests);
+  add("stash", add_stash_tests);
+  add("batches", add_batch_tests);
+  add("mixers", add_mixer_tests);
+#ifdef HIPCV_HAS_ANALYTICS
+  add("analytics", add_analytics_tests);
+#endif
   if (traffic_counter() != nullptr) add("traffic", add_traffic_tests);
   return suite;
 }
@@ -82,7 +90,9 @@ int main(int argc, char** argv) {
   }
   if (elements::traffic_counter() == nullptr && elements::lacks_device()) return elements::kSkipped;
   const std::string scratch = elements::scratch_path();
+  std::filesystem::current_path(scratch);  // For properties that name a file to write
   const int failures = gst_check_run_suite(elements::make_suite(), "hipcv", __FILE__);
+  std::filesystem::current_path("/");
   std::filesystem::remove_all(scratch);
   return failures == 0 ? 0 : 1;
 }

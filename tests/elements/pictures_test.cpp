@@ -185,7 +185,7 @@ GST_START_TEST(boxes_are_drawn_in_place_and_nowhere_else) {
     }
   }
   const GstMemory* memory = gst_buffer_peek_memory(input.get(), 0);
-  const Buffer output = Rig("hipcvboxes color=0xffffffff", caps).process(std::move(input));
+  const Buffer output = Rig("hipcvboxes labels=false color=0xffffffff", caps).process(std::move(input));
   EXPECT(gst_buffer_peek_memory(output.get(), 0) == memory);
   EXPECT(pixels_of(output.get(), caps) == expected);
 }
@@ -201,7 +201,7 @@ Bytes drawn(const std::string& settings, const char* params) {
       gst_video_region_of_interest_meta_add_param(region, gst_structure_from_string(params, nullptr));
     }
   }
-  return Rig("hipcvboxes thickness=1 " + settings, caps).pixels(std::move(input));
+  return Rig("hipcvboxes labels=false thickness=1 " + settings, caps).pixels(std::move(input));
 }
 
 GST_START_TEST(labels_confidence_and_params_choose_what_is_drawn) {

@@ -105,7 +105,9 @@ GST_START_TEST(no_property_value_stops_a_stream) {
     for (const std::string& text : extreme_values(spec)) {
       note(it.name + " " + spec->name + "=" + text);
       rig.set(spec->name + ("=" + text));
-      EXPECT(!rig.pixels(busy_frame(caps)).empty());
+      Buffer input = busy_frame(caps);
+      add_region(input, 0, 0, 2, 2, text.c_str());  // A roi-label that finds nothing gives no tensor
+      EXPECT(!rig.pixels(std::move(input)).empty());
       const Complaints complaints = rig.take_complaints();
       EXPECT(complaints.errors.empty());
       EXPECT(complaints.warnings.empty() || is_one_with(complaints.warnings, spec->name));

@@ -15,7 +15,8 @@ std::vector<Subject> all_subjects() {
       {"hipcvbilateral", "border=constant sigma-color=900", "", "diameter=3", "diameter=1", false},
       {"hipcvborder", "left=3 top=2 right=1 border=reflect", "", "bottom=3", "", true},
       {"hipcvboxblur", "border=constant", "", "size=13", "size=1", false},
-      {"hipcvboxes", "color=0xc0ff8000 fill-color=0x4000ff00", "", "thickness=5", "thickness=0", false},
+      {"hipcvboxes", "color=0xc0ff8000 fill-color=0x4000ff00 font=4", "", "thickness=5",
+       "thickness=0 labels=false", false},
       {"hipcvconvert", "", "video/x-raw,format=Y444,colorimetry=1:3:5:1", "chroma-interpolation=linear", "",
        false},
       {"hipcvconvolve", "kernel=<0.5,0.2,-0.1> kernel-width=3 offset=9", "", "scale=0.5", "", false},
@@ -26,10 +27,12 @@ std::vector<Subject> all_subjects() {
       {"hipcvflip", "video-direction=90r", "", "video-direction=horiz", "", true},
       {"hipcvgamma", "gamma=3", "", "gamma=0.5", "", false},
       {"hipcvgaussian", "border=constant", "", "sigma=2", "sigma=0", false},
+      {"hipcvhistogram", "draw=true", "", "bins=2", nullptr, false},
       {"hipcvlinear", "gain=-1 offset=255", "", "channel-gain=<1,0.5,1>", "", false},
       {"hipcvlut", "location=" + cube, "", "strength=0.5", "", false},
       {"hipcvmedian", "border=constant", "", "size=5", "size=1", false},
       {"hipcvmorphology", "border=constant", "", "operation=tophat", "size=1", false},
+      {"hipcvredact", "hold=0 method=fill color=0x4080c0", "", "invert=true", "roi-label=other", false},
       {"hipcvregions", "boxes=<1,1,2,2>", "", "boxes=<3,2,5,4>", "", false},
       {"hipcvremap", "map-type=relative-normalized map=" + map, "", "interpolation=cubic", "", true, false},
       {"hipcvresize", "interpolation=cubic", "video/x-raw,width=23,height=9", "fit=letterbox", "", true},
@@ -48,6 +51,10 @@ Strings registered_names() {
     if (GST_IS_ELEMENT_FACTORY(item->data)) names.emplace_back(GST_OBJECT_NAME(item->data));
   }
   gst_plugin_feature_list_free(features);
+  const Strings apart{"hipcvbatch", "hipcvcombine", "hipcvcomposite",
+                      "hipcvnms",   "hipcvrestore", "hipcvstash"};
+  EXPECT_EQ(std::erase_if(names, [&](const std::string& name) { return std::ranges::count(apart, name); }),
+            apart.size());
   std::ranges::sort(names);
   return names;
 }

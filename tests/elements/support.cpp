@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdarg>
+#include <utility>
 
 namespace elements {
 namespace {
@@ -36,6 +37,13 @@ std::string joined(const Strings& messages) {
 Owned<GstElement> parsed(GstElement* element, GError* error) {
   if (error != nullptr) expect(false, error->message, __FILE__, __LINE__);
   return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(element)));
+}
+
+GstElement* child_of(GstElement* bin, const char* name) {
+  GstElement* found = gst_bin_get_by_name(GST_BIN(bin), name);
+  EXPECT(found != nullptr);
+  gst_object_unref(found);  // The bin keeps it
+  return found;
 }
 
 }  // namespace
@@ -120,11 +128,7 @@ Rig::~Rig() {
 }
 
 GstElement* Rig::element(const char* name) const {
-  if (!GST_IS_BIN(harness_->element)) return harness_->element;
-  GstElement* found = gst_bin_get_by_name(GST_BIN(harness_->element), name);
-  EXPECT(found != nullptr);
-  gst_object_unref(found);  // The bin keeps it
-  return found;
+  return GST_IS_BIN(harness_->element) ? child_of(harness_->element, name) : harness_->element;
 }
 
 void Rig::set(const std::string& assignment) const {
@@ -175,5 +179,76 @@ std::string Rig::output_field(const char* name) const {
 }
 
 Complaints Rig::take_complaints() const { return drain(bus_.get()); }
+
+Pipeline::Pipeline(std::string line) {
+  note(line);
+  line.replace(line.find("OUT"), 3, "appsink name=out sync=false max-buffers=4");
+  GError* error = nullptr;
+  GstElement* made = gst_parse_launch(line.c_str(), &error);
+  pipeline_ = parsed(made, error);
+  bus_.reset(gst_element_get_bus(made));
+  gst_element_set_state(made, GST_STATE_PLAYING);
+}
+
+Pipeline::~Pipeline() {
+  const Complaints left = take_complaints();
+  EXPECT_TEXT(joined(left.errors) + joined(left.warnings), "");
+  gst_element_set_state(pipeline_.get(), GST_STATE_NULL);
+}
+
+GstElement* Pipeline::element(const char* name) const {
+  return name == nullptr ? pipeline_.get() : child_of(pipeline_.get(), name);
+}
+
+std::string Pipeline::source(const std::string& name, const std::string& caps, bool live) {
+  return printed(R"( appsrc name=%s format=time max-bytes=0 is-live=%d caps="%s" ! )", name.c_str(), live,
+                 caps.c_str());
+}
+
+void Pipeline::push(const char* source, Buffer buffer, int start, int duration) const {
+  buffer->pts = start < 0 ? GST_CLOCK_TIME_NONE : start * GST_MSECOND;
+  buffer->duration = duration < 0 ? GST_CLOCK_TIME_NONE : duration * GST_MSECOND;
+  GstFlowReturn flow = GST_FLOW_OK;
+  g_signal_emit_by_name(element(source), "push-buffer", buffer.get(), &flow);
+}
+
+void Pipeline::end(const char* source) const {
+  GstFlowReturn flow = GST_FLOW_OK;
+  g_signal_emit_by_name(element(source), "end-of-stream", &flow);
+}
+
+Pipeline::Output Pipeline::pull() {
+  GstSample* sample = nullptr;
+  for (gboolean ended = FALSE; sample == nullptr && !ended && complaints_.errors.empty();) {
+    g_signal_emit_by_name(element("out"), "try-pull-sample", 20 * GST_MSECOND, &sample);
+    g_object_get(element("out"), "eos", &ended, nullptr);
+    complaints_ = drain(bus_.get(), complaints_);
+  }
+  if (sample == nullptr) return {};
+  Output output{Buffer(gst_buffer_ref(gst_sample_get_buffer(sample))),
+                Owned<gchar>(gst_caps_to_string(gst_sample_get_caps(sample))).get()};
+  gst_sample_unref(sample);
+  return output;
+}
+
+std::vector<Pipeline::Output> Pipeline::pull_all() {
+  std::vector<Output> outputs;
+  for (Output output = pull(); output.buffer; output = pull()) outputs.push_back(std::move(output));
+  return outputs;
+}
+
+void Pipeline::seek(int milliseconds) const {
+  gst_element_get_state(element(), nullptr, nullptr, GST_CLOCK_TIME_NONE);
+  EXPECT(
+      gst_element_seek_simple(element(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, milliseconds * GST_MSECOND));
+}
+
+Complaints Pipeline::take_complaints() {
+  Complaints all = drain(bus_.get(), std::exchange(complaints_, {}));
+  if (all.errors.empty()) return all;
+  gst_bus_set_flushing(bus_.get(), TRUE);  // Sources go on to say that the error has stopped them
+  all.errors.resize(1);
+  return all;
+}
 
 }  // namespace elements

@@ -75,6 +75,8 @@ inline Buffer shared(const Buffer& buffer) { return Buffer(gst_buffer_ref(buffer
 GstVideoRegionOfInterestMeta* add_region(const Buffer& buffer, int x, int y, int width, int height,
                                          const char* label = "thing");
 
+void add_param(GstVideoRegionOfInterestMeta* region, const char* text);
+
 /// As "(x,y,w,h)(x,y,w,h)".
 std::string regions_of(const Buffer& buffer);
 
@@ -85,6 +87,8 @@ std::string scratch_path(const std::string& name = "");
 
 /// Writes a file there, and returns its path.
 std::string write_file(const std::string& name, const std::string& bytes);
+
+std::string read_file(const std::string& path);
 
 /// Writes a .npy map there, and returns its path.
 std::string write_map(const std::string& name, int width, int height, const std::vector<float>& xy);
@@ -151,6 +155,54 @@ class Rig {
   GstHarness* harness_;
 };
 
+/// A running pipeline, whose appsrc elements the test feeds. "OUT" in its line stands for the appsink.
+/// Like a Rig, it fails the test on complaints that nobody took.
+class Pipeline {
+ public:
+  explicit Pipeline(std::string line);
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline();
+
+  GstElement* element(const char* name = nullptr) const;
+
+  /// For the line: an appsrc with these caps.
+  static std::string source(const std::string& name, const std::string& caps, bool live = false);
+
+  /// With a time and a duration, in milliseconds. -1 is none.
+  void push(const char* source, Buffer buffer, int start, int duration) const;
+  void end(const char* source) const;
+
+  struct Output {
+    Buffer buffer;  ///< Null at the end, or after an error
+    std::string caps;
+
+    Bytes pixels() const { return pixels_of(buffer.get(), caps); }
+    int milliseconds() const { return static_cast<int>(buffer->pts / GST_MSECOND); }
+  };
+
+  Output pull();
+  std::vector<Output> pull_all();
+
+  /// Flushing, once it has prerolled.
+  void seek(int milliseconds) const;
+
+  Complaints take_complaints();
+
+ private:
+  Owned<GstElement> pipeline_;
+  Owned<GstBus> bus_;
+  Complaints complaints_;
+};
+
+/// The fields of a custom meta, which must be there.
+const GstStructure* meta_fields(const Buffer& buffer, const char* name);
+
+/// An item of a list of structures.
+const GstStructure* item_of(const GstStructure* fields, const char* list, guint index);
+double number_in(const GstStructure* fields, const char* name);
+std::vector<double> numbers_in(const GstStructure* fields, const char* list);
+
 // The plugin's elements
 
 /// How the tests that walk the registry put an element to work.
@@ -174,7 +226,8 @@ struct Subject {
 
 int count_elements();
 
-/// Fails if the registry's element of this number is not in the table.
+/// Fails if the registry's element of this number is not in the table. The few elements that cannot be put to
+/// work alone on one frame are not counted, and have tests of their own.
 const Subject& subject(int index);
 
 /// From the stand-in runtime, or null if the plugin has a real one.
@@ -183,17 +236,23 @@ void* traffic_counter();
 inline const Strings kBackends{" backend=host", " backend=hip"};
 
 void add_allocation_tests(TCase* tests);
+void add_analytics_tests(TCase* tests);
+void add_batch_tests(TCase* tests);
 void add_caps_tests(TCase* tests);
 void add_chain_tests(TCase* tests);
 void add_change_tests(TCase* tests);
+void add_detection_tests(TCase* tests);
 void add_error_tests(TCase* tests);
 void add_event_tests(TCase* tests);
 void add_filter_tests(TCase* tests);
 void add_frame_tests(TCase* tests);
 void add_geometry_tests(TCase* tests);
 void add_meta_tests(TCase* tests);
+void add_mixer_tests(TCase* tests);
 void add_picture_tests(TCase* tests);
 void add_property_tests(TCase* tests);
+void add_region_file_tests(TCase* tests);
+void add_stash_tests(TCase* tests);
 void add_traffic_tests(TCase* tests);
 void add_warp_tests(TCase* tests);
 

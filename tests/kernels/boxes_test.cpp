@@ -9,12 +9,10 @@ namespace {
 using namespace support;
 using reference::Picture;
 
-Picture drawn(const Layout& layout, const Picture& input, const std::vector<Box>& boxes) {
-  const auto planner = [&](const Executor& on) -> Planned {
-    auto painter = plan(layout, on);
-    HIPCV_TRY(painter);
-    (*painter)->set_boxes(boxes);
-    return std::move(*painter);
+Picture drawn(const Layout& layout, const Picture& input, const std::vector<Box>& boxes,
+              const Typeface& typeface = {}) {
+  const auto planner = [&](const Executor& on) {
+    return readied(plan(layout, on), [&](Painter& painter) { painter.set_boxes(boxes, typeface); });
   };
   return run_everywhere({layout, layout, planner, true}, input);
 }
@@ -78,6 +76,61 @@ TEST(Boxes, AnOutlineCoversExactlyItsPixels) {
                                      0, 0, 0, 0, 1, 1, 1,  //
                                      0, 0, 0, 0, 1, 1, 1};
   EXPECT_EQ(actual[0].values, expected);
+}
+
+/// Each letter is a block of 3x5 pixels, whose coverage is its code.
+Bitmap blocks_for(const std::string& text, Size room) {
+  Bitmap bitmap{{std::min(3 * static_cast<int>(text.size()), room.width), std::min(5, room.height)}, {}};
+  for (int i = 0; i < bitmap.size.width * bitmap.size.height; ++i)
+    bitmap.coverage.push_back(text[i % bitmap.size.width / 3]);
+  return bitmap;
+}
+
+Picture captioned(const Layout& layout, const Picture& input, const std::vector<Box>& boxes) {
+  return drawn(layout, input, boxes, {"blocks", blocks_for});
+}
+
+TEST(Boxes, ACaptionStandsOnItsBoxOrMovesIntoTheFrame) {
+  const Layout layout = usual_layout(Format::gray8, 30, 20);
+  for (const auto& [corner, place] :
+       std::array<std::pair<Size, Size>, 3>{{{{4, 9}, {4, 4}}, {{-3, 2}, {0, 0}}, {{28, 19}, {24, 14}}}}) {
+    const Box box{{corner.width, corner.height, 5, 5}, {0xff000000}, {}, 0, {"A", "", "z"}};
+    Picture expected = video_of(layout).filled(9);
+    for (int i = 0; i < 30; ++i)
+      expected[0].at(place.width + i % 6, place.height + i / 6) = i % 6 < 3 ? 'A' : 'z';
+    EXPECT_TRUE(is_within(0, captioned(layout, video_of(layout).filled(9), {box}), expected));
+  }
+}
+
+TEST(Boxes, BackEndsAgreeOnCaptions) {
+  Random random(3);
+  for (const Format format : kFormats) {
+    for (int i = 0; i < 4; ++i) {
+      Layout layout = random_layout(random, format, random_size(random));
+      layout.interlaced = i == 0;
+      std::vector<Box> boxes(5);
+      for (Box& box : boxes) {
+        box = random_box(random, layout.size());
+        box.caption = {std::string(random.between(0, 9), '\xff'), "ab", std::to_string(random.bits())};
+      }
+      boxes.push_back({layout.bounds(), {0xff808080}, {}, 0, {"\xff"}});
+      SCOPED_TRACE(text_of(layout));
+      const Picture result = captioned(layout, random.picture(video_of(layout)), boxes);
+      EXPECT_EQ(result[0].at(0, 0), video_of(layout).white());
+    }
+  }
+}
+
+TEST(Boxes, TextIsShapedOnce) {
+  int shaped = 0;
+  const Typeface counting{
+      "counting", [&](const std::string& text, Size room) { return ++shaped, blocks_for(text, room); }};
+  Painter painter(usual_layout(Format::nv12, 64, 48), {});
+  for (const char* confidence : {"0.9", "0.8", "0.9"}) {
+    painter.set_boxes(std::vector<Box>(2, {{9, 9, 9, 9}, kOpaqueBlack, {}, 2, {"car", confidence}}),
+                      counting);
+  }
+  EXPECT_EQ(shaped, 3);
 }
 
 TEST(Boxes, WhatCannotShowIsNotDrawn) {

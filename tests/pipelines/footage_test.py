@@ -45,7 +45,7 @@ class Footage(unittest.TestCase):
     def test_boxes_change_nothing_else_in_this_frame_or_later_ones(self):
         # Were a reference frame drawn on, later frames would have a second coat of the translucent fill.
         plain = self.frames(decoded(PHONE))
-        line = "hipcvregions boxes=<600,300,400,200> ! hipcvboxes thickness=0 fill-color=0x80ffffff"
+        line = "hipcvregions boxes=<600,300,400,200> ! hipcvboxes labels=0 thickness=0 fill-color=0x80ffffff"
         drawn = self.frames(f"{decoded(PHONE)} ! {line}")
         luma = np.s_[:, :1920 * 1080]
         before, after = (frames[luma].reshape(FRAMES, 1080, 1920).copy() for frames in (plain, drawn))

@@ -12,18 +12,10 @@ namespace {
 using Mask = std::function<bool(int x, int y)>;
 
 double covered_share(const Video& video, int channel, int x, int y, const Mask& mask) {
-  const int across = video.span_x(channel);
-  const int down = video.span_y(channel);
-  int pixels = 0;
-  int covered = 0;
-  for (int i = 0; i < across * down; ++i) {
-    const int column = x * across + i % across;
-    const int row = video.interlaced ? (y / 2 * down + i / across) * 2 + y % 2 : y * down + i / across;
-    if (column >= video.width || row >= video.height) continue;
-    ++pixels;
-    covered += mask(column, row) ? 1 : 0;
-  }
-  return static_cast<double>(covered) / pixels;
+  const std::vector pixels = video.pixels_of(channel, x, y);
+  const auto covered =
+      std::ranges::count_if(pixels, [&](auto pixel) { return mask(pixel.first, pixel.second); });
+  return static_cast<double>(covered) / static_cast<double>(pixels.size());
 }
 
 Picture paint(const Video& video, const Picture& below, std::uint32_t argb, const Mask& mask) {

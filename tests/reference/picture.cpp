@@ -41,6 +41,7 @@ const Spelling& spelling(const Video& video) {
       {"YV12", {{"Y", "V", "U"}, 2, 2}},
       {"Y42B", {{"Y", "U", "V"}, 2, 1}},
       {"Y444", {{"Y", "U", "V"}}},
+      {"Y444_10LE", {{"Y", "U", "V"}, 1, 1, 10}},
       {"P010_10LE", {{"Y", "UV"}, 2, 2, 10, 64}},
       {"I420_10LE", {{"Y", "U", "V"}, 2, 2, 10}},
       {"YUY2", {{"YUYV"}, 2, 1}},
@@ -115,6 +116,18 @@ bool Video::has_alpha() const { return spells(*this, "A"); }
 int Video::depth() const { return spelling(*this).depth; }
 int Video::span_x(int channel) const { return channel == 1 || channel == 2 ? spelling(*this).chroma_x : 1; }
 int Video::span_y(int channel) const { return channel == 1 || channel == 2 ? spelling(*this).chroma_y : 1; }
+
+std::vector<std::pair<int, int>> Video::pixels_of(int channel, int x, int y) const {
+  const int across = span_x(channel);
+  const int down = span_y(channel);
+  std::vector<std::pair<int, int>> pixels;
+  for (int i = 0; i < across * down; ++i) {
+    const int column = x * across + i % across;
+    const int row = interlaced ? (y / 2 * down + i / across) * 2 + y % 2 : y * down + i / across;
+    if (column < width && row < height) pixels.emplace_back(column, row);
+  }
+  return pixels;
+}
 
 Picture Video::filled(double value) const {
   Picture picture;

@@ -58,6 +58,9 @@ struct Video {
   int span_x(int channel) const;
   int span_y(int channel) const;
 
+  /// The pixels that a sample stands for, as x and y.
+  std::vector<std::pair<int, int>> pixels_of(int channel, int x, int y) const;
+
   Picture filled(double value) const;
 };
 

@@ -1,6 +1,7 @@
 // What the tests of filters and tone share.
 #pragma once
 
+#include "common/border.hpp"
 #include "kernels/areas/areas.hpp"
 #include "tests/reference/planewise.hpp"
 #include "tests/support/harness.hpp"

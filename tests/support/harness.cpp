@@ -1,6 +1,7 @@
 #include "tests/support/harness.hpp"
 
 #include <iostream>
+#include <list>
 #include <optional>
 #include <sstream>
 
@@ -37,17 +38,30 @@ std::vector<Variant> variants() {
   return all;
 }
 
-hipcv::Status execute(const Case& test, const Executor& executor, GuardedFrame& in, GuardedFrame& out) {
-  auto kernel = test.plan(executor);
+hipcv::Status execute(const Case& test, const Variant& variant, GuardedFrame& in, GuardedFrame& out) {
+  hipcv::gpu::Stream* device = variant.executor.stream;
+  auto kernel = test.plan(variant.executor);
   HIPCV_TRY(kernel);
-  if (executor.stream == nullptr) return (*kernel)->run(in.on_host(), out.on_host());
-  const auto from = in.upload(*executor.stream);
-  HIPCV_TRY(from);
-  const auto to = test.in_place ? from : out.upload(*executor.stream);
-  HIPCV_TRY(to);
-  HIPCV_TRY((*kernel)->run(*from, *to));
-  HIPCV_TRY(in.download(*executor.stream));
-  return out.download(*executor.stream);
+  std::list<GuardedFrame> others;
+  std::vector<GuardedFrame*> all{&in};
+  for (const auto& [layout, picture] : test.others) {
+    all.push_back(&others.emplace_back(layout, variant.spacing));
+    all.back()->write(pack(video_of(layout), picture));
+  }
+  if (!test.in_place) all.push_back(&out);
+  std::vector<hipcv::Frame> frames;
+  for (GuardedFrame* frame : all) {
+    const auto placed = device != nullptr ? frame->upload(*device) : frame->on_host();
+    HIPCV_TRY(placed);
+    frames.push_back(*placed);
+  }
+  const hipcv::Frame& to = test.in_place ? frames.front() : frames.back();
+  HIPCV_TRY(others.empty()
+                ? (*kernel)->run(frames[0], to)
+                : static_cast<hipcv::JointKernel&>(**kernel).run_all({frames.data(), 1 + others.size()}, to));
+  if (device == nullptr) return {};
+  HIPCV_TRY(in.download(*device));
+  return out.download(*device);
 }
 
 }  // namespace
@@ -60,7 +74,7 @@ reference::Picture run_everywhere(const Case& test, const reference::Picture& in
     GuardedFrame separate(test.out, variant.spacing);
     GuardedFrame& out = test.in_place ? in : separate;
     in.write(source);
-    const hipcv::Status status = execute(test, variant.executor, in, out);
+    const hipcv::Status status = execute(test, variant, in, out);
     EXPECT_TRUE(status) << variant.name << ": " << status.error().message;
     EXPECT_TRUE(in.guards_hold() && out.guards_hold()) << variant.name << " wrote outside the frame";
     EXPECT_TRUE(test.in_place || in.read() == source) << variant.name << " changed its input";

@@ -17,7 +17,17 @@ struct Case {
   hipcv::Layout out;
   std::function<hipcv::Planned(const hipcv::Executor&)> plan;
   bool in_place = false;
+  /// For a JointKernel: its inputs after the first.
+  std::vector<std::pair<hipcv::Layout, reference::Picture>> others{};
 };
+
+/// For a plan that gives a particular kind of kernel: has `set_up` called on it.
+template <class Particular, class SetUp>
+hipcv::Planned readied(hipcv::Result<std::unique_ptr<Particular>> planned, const SetUp& set_up) {
+  HIPCV_TRY(planned);
+  set_up(**planned);
+  return std::move(*planned);
+}
 
 /// Runs every variant on `input`, checks guards and that they agree, and returns what they made.
 reference::Picture run_everywhere(const Case& test, const reference::Picture& input);

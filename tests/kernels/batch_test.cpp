@@ -1,0 +1,104 @@
+#include "common/storage.hpp"
+#include "kernels/tensor/tensor.hpp"
+#include "tests/reference/resample.hpp"
+#include "tests/support/filter_cases.hpp"
+
+namespace hipcv::resample {
+namespace {
+
+using namespace support;
+using reference::Picture;
+
+/// Runs a batch with some cutouts and then with others, and shows one of its slots.
+class OneSlot final : public JointKernel {
+ public:
+  OneSlot(std::vector<Cutout> cutouts, const Layout& out, int slot, const Executor& executor)
+      : cutouts_(std::move(cutouts)), one_(out), all_(out), slot_(slot), executor_(executor) {
+    all_.batch = static_cast<int>(cutouts_.size()) + 1;
+  }
+
+  Status run_all(std::span<const Frame> in, const Frame& out) override {
+    const Result<gpu::Memory> memory = allocate(dense_bytes(all_), executor_);
+    HIPCV_TRY(memory);
+    const std::unique_ptr<Batch> batch = plan_batch(all_, executor_);
+    std::vector<Cutout> earlier(cutouts_.rbegin(), cutouts_.rend());
+    earlier.push_back(cutouts_[0]);
+    for (const std::vector<Cutout>& cutouts : {earlier, cutouts_}) {
+      HIPCV_TRY(batch->assign(cutouts));
+      HIPCV_TRY(batch->run_all(in, dense_frame(all_, memory->get())));
+    }
+    return areas::plan_copy(one_, executor_)
+        ->run(dense_frame(one_, memory->get() + slot_ * dense_bytes(one_)), out);
+  }
+
+ private:
+  std::vector<Cutout> cutouts_;
+  Layout one_;
+  Layout all_;
+  int slot_;
+  Executor executor_;
+};
+
+Picture window_of(const Picture& picture, const Rect& window) {
+  Picture part(picture.size(), {window.width, window.height});
+  for (std::size_t c = 0; c < picture.size(); ++c) {
+    for (int i = 0; i < window.width * window.height; ++i) {
+      part[c].values[i] = picture[c].at(window.x + i % window.width, window.y + i / window.width);
+    }
+  }
+  return part;
+}
+
+/// What a tensor would be of a frame that had only the window, with its chroma repeated.
+Picture expected_slot(const Cutout& cutout, const Picture& picture, const Layout& out,
+                      const tensor::Params& params) {
+  reference::Video full = video_of(cutout.in);
+  if (full.is_yuv()) full.format = full.depth() == 8 ? "Y444" : "Y444_10LE";
+  const Picture part =
+      window_of(reference::convert(video_of(cutout.in), full, picture), cutout.params.window);
+  full.width = part[0].width;
+  full.height = part[0].height;
+  const Rect& place = cutout.params.placement;
+  return reference::resize(full, video_of(out), part,
+                           {"linear", params.antialias, place.x, place.y, place.width, place.height});
+}
+
+TEST(Batch, EachSlotIsItsWindowOfItsFrameAndTheRestAreZero) {
+  for_each_trial(1, tensor::kFormats, 4, [](const Trial& trial) {
+    Random& random = trial.random;
+    tensor::Params params;
+    params.width = random.between(1, 150);
+    params.height = random.between(1, 9);
+    params.scale = 1;
+    params.layout = static_cast<tensor::Axes>(trial.round % 2);
+    params.antialias = random.coin();
+    params.fit = static_cast<resize::Fit>(random.between(0, 2));
+    const Layout out = tensor::output_layout(params, {});
+    const Layout other = random_layout(random, random.one_of(tensor::kFormats), random_size(random));
+    const std::array pictures{trial.input, random.picture(video_of(other))};
+
+    std::vector<Cutout> cutouts;
+    for (const int input : {0, 1, 0}) {
+      const Layout& in = input == 0 ? trial.layout : other;
+      const int x = random.between(0, in.width - 1);
+      const int y = random.between(0, in.height - 1);
+      cutouts.push_back(tensor::cutout(
+          params, input, in, {x, y, random.between(1, in.width - x), random.between(1, in.height - y)}, out));
+    }
+    const int slot = trial.round;
+    const auto planner = [&](const Executor& on) -> Planned {
+      return std::make_unique<OneSlot>(cutouts, out, slot, on);
+    };
+    const Picture actual =
+        run_everywhere({trial.layout, out, planner, false, {{other, pictures[1]}}}, trial.input);
+    if (slot == std::ssize(cutouts)) {
+      EXPECT_TRUE(is_within(0, actual, video_of(out).filled(0)));
+    } else {
+      EXPECT_TRUE(
+          is_within(0.25, actual, expected_slot(cutouts[slot], pictures[cutouts[slot].input], out, params)));
+    }
+  });
+}
+
+}  // namespace
+}  // namespace hipcv::resample

@@ -1,0 +1,108 @@
+// Kernels with several inputs: combine and composite.
+#include "tests/reference/joint.hpp"
+#include "kernels/combine/frames.hpp"
+#include "kernels/composite/composite.hpp"
+#include "tests/reference/resample.hpp"
+#include "tests/support/filter_cases.hpp"
+
+namespace hipcv::composite {
+namespace {
+
+using namespace support;
+using reference::Picture;
+
+TEST(Combine, EveryOperationOnEveryKindOfPlane) {
+  static constexpr std::array kNames{"and",      "or",  "xor", "add",       "subtract", "absdiff",
+                                     "multiply", "min", "max", "magnitude", "modulate"};
+  for_each_trial(1, kUnlikeFormats, 2 * kNames.size(), [](const Trial& trial) {
+    const std::size_t operation = trial.round % kNames.size();
+    const Picture second =
+        trial.random.picture(trial.video, trial.round % 2 == 0 ? Content::noise : Content::extremes);
+    const auto planner = [&](const Executor& on) {
+      return readied(combine::FrameCombiner::plan(static_cast<combine::FrameOperation>(operation),
+                                                  trial.layout, trial.layout, on),
+                     [](auto& /*kernel*/) {});
+    };
+    const Picture actual = run_everywhere(
+        {trial.layout, trial.layout, planner, trial.random.coin(), {{trial.layout, second}}}, trial.input);
+    EXPECT_TRUE(
+        is_within(0.52, actual, reference::combine(trial.video, trial.input, second, kNames[operation])))
+        << kNames[operation];
+  });
+}
+
+Picture laid_over(const Layout& layout, const Picture& below, const Params& params,
+                  const std::vector<std::pair<Layout, Picture>>& others, bool in_place = false) {
+  const auto planner = [&](const Executor& on) {
+    return readied(
+        plan(layout, others[0].first, others.size() > 1 ? std::optional(others[1].first) : std::nullopt, on),
+        [&](Compositor& compositor) { compositor.place(params, 1); });
+  };
+  return run_everywhere({layout, layout, planner, in_place, others}, below);
+}
+
+/// With the background's colours and no subsampling.
+Picture in_colors_of(const reference::Video& background, const reference::Video& from,
+                     const Picture& picture) {
+  reference::Video to = background;
+  to.width = from.width;
+  to.height = from.height;
+  to.interlaced = from.interlaced;
+  if (to.is_yuv()) to.format = to.depth() == 8 ? "Y444" : "Y444_10LE";
+  return reference::convert(from, to, picture);
+}
+
+TEST(Composite, AnyForegroundAnywhereOnEveryFormat) {
+  for_each_trial(2, kFormats, 12, [](const Trial& trial) {
+    Random& random = trial.random;
+    const Size size = trial.round == 0 ? trial.layout.size() : random_size(random);
+    Layout front = trial.layout;
+    front.width = size.width;
+    front.height = size.height;
+    if (trial.round % 2 == 1)
+      front = usual_layout(random.one_of(std::array{Format::bgra, Format::argb, Format::rgb}), size.width,
+                           size.height);
+    const int grain = trial.round % 4 == 2 ? 2 : 1;
+    const auto place = [&](int length, int room) {
+      return trial.round == 0 ? 0 : random.between(-length, room) / grain * grain;
+    };
+    const Params params{place(size.width, trial.layout.width), place(size.height, trial.layout.height),
+                        random.coin() ? 1 : 0.6};
+
+    std::vector others{std::pair(front, random.picture(video_of(front)))};
+    reference::Channel opacity =
+        front.info().has_alpha ? others[0].second[kAlpha] : reference::Channel(size.width, size.height, 255);
+    if (random.coin()) {
+      const Layout mask = usual_layout(Format::gray8, size.width, size.height);
+      others.emplace_back(
+          mask, random.picture(video_of(mask), trial.round % 3 == 0 ? Content::extremes : Content::noise));
+      opacity = others[1].second[0];
+    }
+    for (double& value : opacity.values) value *= params.alpha / 255;
+    const Picture expected = reference::composite(
+        trial.video, trial.input, in_colors_of(trial.video, video_of(front), others[0].second), opacity,
+        params.x, params.y);
+    // A foreground that is converted is rounded on the way.
+    EXPECT_TRUE(is_within(trial.round % 2 == 1 ? 1.15 : 0.52,
+                          laid_over(trial.layout, trial.input, params, others, random.coin()), expected))
+        << text_of(front) << " at " << params.x << ',' << params.y;
+  });
+}
+
+TEST(Composite, TheColourOfAClearPixelNeverShows) {
+  const Layout layout = usual_layout(Format::nv12, 40, 12);
+  const Layout logo = usual_layout(Format::rgba, 21, 7);
+  Random random(3);
+  const Picture below = random.picture(video_of(layout));
+  Picture one = random.picture(video_of(logo));
+  Picture other = one;
+  for (std::size_t i = 0; i < one[0].values.size(); i += 3) {
+    one[kAlpha].values[i] = other[kAlpha].values[i] = 0;
+    other[1].values[i] = 255 - one[1].values[i];
+  }
+  EXPECT_TRUE(is_within(0, laid_over(layout, below, {3, 2}, {{logo, one}}),
+                        laid_over(layout, below, {3, 2}, {{logo, other}})));
+}
+
+}  // namespace
+}  // namespace hipcv::composite
