@@ -45,7 +45,8 @@ reference = declare_dependency(include_directories: root, link_with: static_libr
 if gtest.found() and fibers.found()
   subdir('support/standin')
   subdir('kernels')
-  if gst_check[0].found() and gst_check[1].found()
+  has_all = wanted.require(pango.found() and json.found(), error_message: 'the element tests need Pango and nlohmann-json')
+  if gst_check[0].found() and gst_check[1].found() and has_all.allowed()
     subdir('elements')
   endif
 endif

@@ -30,7 +30,7 @@ std::int64_t duration_of(const Subject& frame) {
 
 }  // namespace
 
-Status RegionLog::open(const std::string& location, const std::string& dump) {
+Status RegionLog::open(const std::string& location, const std::string& dump, const Element& element) {
   if (std::error_code ignored; !dump.empty() && std::filesystem::equivalent(location, dump, ignored)) {
     return fail("dump and location are one file, ", dump, ", which would be overwritten");
   }
@@ -44,6 +44,9 @@ Status RegionLog::open(const std::string& location, const std::string& dump) {
       return fail("dump=", dump, ": ", support.error().message);
     file.open(dump, std::ios::binary);
     if (!file) return fail("dump=", dump, ": the file cannot be made (", g_strerror(errno), ")");
+  }
+  if (location != location_ && !location.empty() && recording->is_blank()) {
+    element.post_warning("location=" + location + ": the file is empty, so no boxes come from it");
   }
   if (std::exchange(location_, location) != location) recording_ = std::move(*recording);
   if (std::exchange(dump_, dump) != dump) file_ = std::move(file);

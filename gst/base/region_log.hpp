@@ -12,7 +12,7 @@ namespace hipcv::gst {
 class RegionLog final : public StreamState {
  public:
   /// Either path may be empty. A file that is open already stays as it is. On failure nothing has changed.
-  Status open(const std::string& location, const std::string& dump);
+  Status open(const std::string& location, const std::string& dump, const Element& element);
 
   /// Call it for each frame, before the two below.
   void advance(const Subject& frame);

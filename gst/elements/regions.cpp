@@ -51,7 +51,9 @@ struct Marker final : Annotation {
   }
 
   bool is_idle() const override { return boxes.empty() && location.empty() && dump.empty(); }
-  Status open(Element& element) const override { return element.state<RegionLog>().open(location, dump); }
+  Status open(Element& element) const override {
+    return element.state<RegionLog>().open(location, dump, element);
+  }
 
   void notice(const Subject& frame) const override { frame.element.state<RegionLog>().advance(frame); }
 

@@ -50,6 +50,7 @@ class Painter final : public Kernel {
   Layout layout_;
   Drawing drawing_;
   Lettering lettering_;
+  std::array<std::pair<Argb, areas::PlaneSamples>, 2> recent_colors_{};  ///< Of a shape, and of text
   bool lacks_captions_ = false;
   std::unique_ptr<Kernel> copier_;
   std::unique_ptr<Kernel> kernel_;

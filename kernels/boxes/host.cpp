@@ -35,6 +35,7 @@ class Brush {
     const int samples = area.width * plane_.channels;
     for (int y = area.y; y < area.bottom(); ++y) {
       std::uint8_t* row = plane_.pixel(area.x, y);
+      fetch_ahead<1>(row, 12 * plane_.row_stride);  // An outline's side has a new line, or page, in each row
       if (opacity == 1) {
         fill(row, samples * kSampleBytes);
       } else {
@@ -78,8 +79,9 @@ class Brush {
           kF32, hn::ShiftRightSame(hn::PromoteTo(kI32, load(stored, from, extent)), canvas_.low_padding));
     };
     for_each_vector<kLanes<float>>(samples, [&](int x, auto extent) HIPCV_INLINE {
-      const F32 below = read(row + x * kSampleBytes, extent);
       const F32 own = opacity_at(x, extent);
+      if (hn::AllTrue(kF32, own == hn::Zero(kF32))) return;  // As much of any text is
+      const F32 below = read(row + x * kSampleBytes, extent);
       F32 share = own;
       if (canvas_.alpha_channel != Canvas::kNoAlpha) {  // A pixel is then one block of lanes
         const F32 alpha = canvas_.alpha_channel == 0 ? hn::Broadcast<0>(below) : hn::Broadcast<3>(below);

@@ -51,7 +51,9 @@ void Painter::add(const Rect& outer, const Rect& hole, Argb color, const Stencil
       intersect(outer, layout_.bounds()), intersect(hole, layout_.bounds()), {}, color.alpha(), stencil};
   if (shape.alpha == 0 || shape.outer.empty() || shape.outer == shape.hole) return;
   if (shape.hole.empty()) shape.hole = {shape.outer.x, shape.outer.y, 0, 0};
-  shape.samples = areas::opaque_samples(color, layout_);
+  auto& [known, samples] = recent_colors_[stencil.size.width != 0 ? 1 : 0];
+  if (std::exchange(known, color) != color) samples = areas::opaque_samples(color, layout_);
+  shape.samples = samples;
   drawing_.shapes.push_back(shape);
 }
 

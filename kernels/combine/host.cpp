@@ -65,6 +65,7 @@ class HostCombiner final : public Combiner {
       std::uint8_t* out = planes.out.row(y);
       for_each_vector<kVectorBytes>(planes.out.row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
         fetch_ahead(a + x);
+        if (HasB) fetch_ahead(b + x);
         fetch_ahead(out + x);
         const U8 first = load(kU8, a + x, extent);
         const U8 second = load(kU8, b + x, extent);

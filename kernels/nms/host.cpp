@@ -14,9 +14,10 @@ namespace {
 using namespace simd::HWY_NAMESPACE;
 
 bool search(const Rivals* blocks, int first, const Candidate& candidate, double threshold) {
-  constexpr double kSlack = 1 - 1e-5;  // For the rounding of floats
+  constexpr double kSlack = 1e-5;  // For the rounding of floats
   const Rect& box = candidate.box;
-  const F32 least_share = hn::Set(kF32, static_cast<float>(threshold / (1 + threshold) * kSlack));
+  const F32 least_share = hn::Set(kF32, static_cast<float>(threshold / (1 + threshold) * (1 - kSlack)));
+  const F32 sure_share = hn::Set(kF32, static_cast<float>(threshold / (1 + threshold) * (1 + kSlack)));
   const F32 own_area = hn::Set(kF32, static_cast<float>(box.width) * static_cast<float>(box.height));
   for (int index = first; index != Rivals::kEnd; index = blocks[index].next) {
     const Rivals& rivals = blocks[index];
@@ -34,6 +35,7 @@ bool search(const Rivals* blocks, int first, const Candidate& candidate, double 
       const auto same_group = load(kI32, &rivals.group[at]) == hn::Set(kI32, candidate.group);
       const auto likely = hn::And(overlap > least_share * areas, hn::RebindMask(kF32, same_group));
       if (hn::AllFalse(kF32, likely)) continue;
+      if (!hn::AllFalse(kF32, hn::And(likely, overlap > sure_share * areas))) return true;
       for (auto i = at + static_cast<int>(hn::FindFirstTrue(kF32, likely)); i < at + kLanes<std::int32_t>;
            ++i) {
         const Rect rival{rivals.left[i], rivals.top[i], rivals.right[i] - rivals.left[i],

@@ -98,16 +98,18 @@ std::uint64_t key_of(double score) {
   return score < 0 ? bits : ~bits ^ std::uint64_t{1} << 63;
 }
 
-/// Stable, a byte at a time. Bytes that all keys share, as those of widened floats do, cost nothing.
+/// Stable. The low bits that all keys share, as those of widened floats do, cost nothing.
 void radix_sort(std::vector<Ranked>& items) {
   std::uint64_t differing = 0;
   for (const Ranked& item : items) differing |= item.key ^ items[0].key;
+  constexpr int kBits = 10;
+  constexpr int kDigits = 1 << kBits;
   std::vector<Ranked> sorted(items.size());
-  for (int shift = std::countr_zero(differing); shift < 64 && differing >> shift != 0; shift += 8) {
-    std::array<int, 256> starts{};
-    for (const Ranked& item : items) ++starts[item.key >> shift & 0xff];
+  for (int shift = std::countr_zero(differing); shift < 64 && differing >> shift != 0; shift += kBits) {
+    std::array<int, kDigits> starts{};
+    for (const Ranked& item : items) ++starts[item.key >> shift & (kDigits - 1)];
     std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0);
-    for (const Ranked& item : items) sorted[starts[item.key >> shift & 0xff]++] = item;
+    for (const Ranked& item : items) sorted[starts[item.key >> shift & (kDigits - 1)]++] = item;
     items.swap(sorted);
   }
 }

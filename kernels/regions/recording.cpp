@@ -46,6 +46,7 @@ Result<Recording> Recording::read(const std::string& path) {
     if ((boxes[{frame.has_value(), key}] += line->boxes.size()) > kMaxBoxes) {
       return fail("line ", number, ": its frame has more than the limit of ", kMaxBoxes, " boxes");
     }
+    recording.is_blank_ = false;
     if (frame && pts) recording.frames_.emplace(*pts, *frame);
     if (!line->boxes.empty())
       (frame ? recording.by_frame_ : recording.by_pts_).emplace(key, std::move(*line));

@@ -55,6 +55,9 @@ class Recording {
   std::vector<const Line*> lines_for(std::int64_t frame, std::optional<std::int64_t> pts,
                                      std::int64_t duration) const;
 
+  /// Whether the file had no lines at all.
+  bool is_blank() const { return is_blank_; }
+
   /// The frame number that a line gives for just this pts.
   std::optional<std::int64_t> frame_at(std::int64_t pts) const;
 
@@ -62,6 +65,7 @@ class Recording {
   std::multimap<std::int64_t, Line> by_frame_;
   std::multimap<std::int64_t, Line> by_pts_;
   std::map<std::int64_t, std::int64_t> frames_;  ///< By pts
+  bool is_blank_ = true;
 };
 
 }  // namespace hipcv::regions

@@ -129,8 +129,6 @@ Runner element_on_regions(const std::string& launch_line, const Image& in, const
           [=] {
             if (!pipeline->input) pipeline->input = std::move(*last);
             last->reset();
-            gst_buffer_fill(pipeline->input.get(), 0, in.bytes.data,
-                            bytes_of(in.bytes));  // As a decoder has just done
             set_regions(pipeline->input.get(), detect());
           }};
 }

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "gst/base/handle.hpp"
+#include "kernels/nms/nms.hpp"
 #include "tests/bench/host_rows.hpp"
 
 namespace bench {
@@ -56,12 +57,34 @@ Runner decoding() {
 Race on_ten_boxes(const std::string& element, const Image& in, bool beside_decoding) {
   Race race{
       element_on_regions(element + kOnOneThread, in, in.caps(), ten_boxes), {}, copy_of(in.bytes, in.bytes)};
-  if (beside_decoding) race.peers.push_back(decoding());
+  if (!beside_decoding) return race;
+  race.peers.push_back(decoding());
+  race.ours.set_up = [set_up = race.ours.set_up, copy = race.copy.run] {
+    set_up();
+    copy();  // Which empties the core's own caches, as decoding would
+  };
   return race;
 }
 
+Runner bare_suppression(const std::vector<Detection>& detections) {
+  std::vector<hipcv::nms::Candidate> candidates(detections.size());
+  std::ranges::transform(detections, candidates.begin(), [](const Detection& one) {
+    return hipcv::nms::Candidate{{one.box.x, one.box.y, one.box.width, one.box.height}, one.confidence};
+  });
+  const auto run = [=] { return hipcv::nms::suppress({}, candidates); };
+  const auto numbers = [=] {
+    const std::vector<bool> stays = run();
+    Levels kept;
+    for (std::size_t i = 0; i < stays.size(); ++i) {
+      if (stays[i]) kept.push_back(static_cast<float>(i));
+    }
+    return kept;
+  };
+  return {"ours", run, numbers};
+}
+
 /// With `objects`, the boxes crowd round that many places, as a detector's do. With none they lie anywhere.
-Race suppression(int objects) {
+Race suppression(int objects, bool as_element = true) {
   cv::RNG random(1);
   const auto anywhere = [&] {
     return cv::Rect(random.uniform(20, 1700), random.uniform(20, 860), random.uniform(20, 200),
@@ -84,8 +107,9 @@ Race suppression(int objects) {
     std::ranges::sort(*kept);
     return Levels(kept->begin(), kept->end());
   };
-  return {element_on_regions(
-              "hipcvnms", tiny, tiny.caps(), [=] { return detections; }, true),
+  return {as_element ? element_on_regions(
+                           "hipcvnms", tiny, tiny.caps(), [=] { return detections; }, true)
+                     : bare_suppression(detections),
           {{"OpenCV", [=] { cv::dnn::NMSBoxes(boxes, scores, 0, 0.5, *kept); }, in_order}},
           copy_of(tiny.bytes, tiny.bytes)};
 }
@@ -102,10 +126,9 @@ Race crops(const Image& in) {
   };
   Runner ours = element_on_regions("hipcvtensor roi-label=* width=224 height=224" + kOnOneThread, in,
                                    "other/tensors", boxes);
-  const auto runs = std::make_shared<int>();
   ours.set_up = [=, set_up = ours.set_up] {
-    if ((*runs)++ > 0) ++*turn;  // The first run is the one that is compared
     set_up();
+    ++*turn;
   };
   const cv::Mat tensor(kCrops * 3 * kSide, kSide, CV_32FC1);
   cv::Mat rgb;
@@ -191,6 +214,7 @@ std::vector<Row> analytics_rows(const Sources& in) {
        [&] { return on_ten_boxes("hipcvredact method=blur invert=true", in.nv12, false); }},
       {"Suppress 10,000 scattered boxes", {10}, [] { return suppression(0); }},
       {"Suppress 10,000 boxes on 100 objects", {10}, [] { return suppression(100); }},
+      {"Suppress 10,000 boxes on 100 objects, with no metas", {10}, [] { return suppression(100, false); }},
       {"Sixteen crops of NV12 to 224×224 float tensors", {1}, [&] { return crops(in.nv12); }},
       {"Histogram, RGB", {1}, [&] { return histogram(in.rgb); }},
       {"Combine by absolute difference, RGB", {1, true}, [&] { return combine(in.rgb); }},

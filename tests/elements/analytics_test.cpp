@@ -1,7 +1,7 @@
 // GstAnalytics detections, from GStreamer 1.24.
 #include <gst/analytics/analytics.h>
 
-#include <algorithm>
+#include <array>
 
 #include "tests/elements/support.hpp"
 

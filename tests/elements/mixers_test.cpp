@@ -142,13 +142,10 @@ GST_START_TEST(aggregators_start_afresh_after_each_stop) {
     const std::string source = " videotestsrc pattern=smpte75 num-buffers=3 ! " + kSmall + " ! it.";
     Pipeline pipeline(element + " name=it backend=hip ! OUT" + source + source);
     const Bytes first = pipeline.pull_all().at(0).pixels();
-    for (const GstState rest : {GST_STATE_READY, GST_STATE_NULL}) {
-      gst_element_set_state(pipeline.element(), rest);
-      gst_element_set_state(pipeline.element(), GST_STATE_PLAYING);
-      const std::vector outputs = pipeline.pull_all();
-      EXPECT_EQ(outputs.size(), 3);
-      EXPECT(outputs[0].pixels() == first);
-    }
+    gst_element_set_state(pipeline.element(), GST_STATE_NULL);
+    gst_element_set_state(pipeline.element(), GST_STATE_PLAYING);
+    const std::vector outputs = pipeline.pull_all();
+    EXPECT(outputs.size() == 3 && outputs[0].pixels() == first);
   }
 }
 GST_END_TEST

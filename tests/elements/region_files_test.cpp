@@ -54,7 +54,6 @@ GST_END_TEST
 
 GST_START_TEST(files_are_read_as_people_write_them) {
   const std::string box = R"("boxes":[{"x":1,"y":2,"w":3,"h":4}]})";
-  EXPECT_TEXT(played(""), ";;;");
   EXPECT_TEXT(played("\xef\xbb\xbf\r\n{\"frame\":2," + box + "\r\n \r\n{\"frame\":0.0,\"note\":[]," + box),
               "(1,2,3,4);;(1,2,3,4);");
   EXPECT_TEXT(played(R"({"Frame":1,"BOXES":[{"X":1.5,"Y":-2,"W":3,"H":4,"label":null}]})"), ";(1,0,4,2);;");
@@ -94,6 +93,8 @@ GST_START_TEST(a_bad_line_is_named_by_its_number) {
     const std::string path = write_file("bad.jsonl", "{\"frame\":0,\"boxes\":[]}\n\n" + line + "\n");
     EXPECT(is_one_with(launch(line_with("location=" + path)).errors, "bad.jsonl: " + words));
   }
+  const Complaints blank = launch(line_with("location=" + write_file("blank.jsonl", "")));
+  EXPECT(blank.errors.empty() && is_one_with(blank.warnings, "the file is empty"));
   EXPECT(is_one_with(launch(line_with("location=absent.jsonl")).errors,
                      "location=absent.jsonl: the file does not exist"));
 }

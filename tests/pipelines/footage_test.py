@@ -1,4 +1,5 @@
 """Whole launch lines on real footage, with the plugin that HIPCV_PLUGIN names."""
+import json
 import os
 import shlex
 import subprocess
@@ -13,6 +14,8 @@ FOOTAGE = Path("/usr/share/forensics-samples/original-files")
 PHONE = FOOTAGE / "movie1/VID_20191220_170832.mp4"  # 1920x1080
 SCREEN = FOOTAGE / "movie2/movie-hello.mp4"  # 1280x720
 FRAMES = 12
+DETECTOR = ("facedetect display=false min-neighbors=1 scale-factor=1.1 "
+            "profile=/usr/share/opencv4/haarcascades/haarcascade_frontalface_alt2.xml")
 SKIPPED = 77
 
 
@@ -53,6 +56,37 @@ class Footage(unittest.TestCase):
         np.testing.assert_allclose(after[box], before[box] + (235.0 - before[box]) * 128 / 255, atol=1)
         after[box] = before[box]
         self.assertTrue(np.array_equal(after, before))
+
+    def boxes_found(self, line):
+        with tempfile.NamedTemporaryFile("r") as record:
+            self.run_line(f"{line} ! {DETECTOR} ! hipcvregions dump={record.name} ! fakesink")
+            return [json.loads(text)["boxes"] for text in record]
+
+    def test_a_face_that_was_found_is_not_found_once_redacted(self):
+        for side in (100, 1000):  # The face is half of that
+            first = (f"{decoded(SCREEN)} ! identity eos-after=2 ! hipcvcrop x=150 y=90 width=150 height=150 "
+                     f"! hipcvresize ! video/x-raw,format=RGB,width={side},height={side}")
+            face = max(self.boxes_found(first)[0], key=lambda box: box["w"])
+            self.assertAlmostEqual(face["w"], side / 2, delta=side / 10)
+            for method in ("pixelate", "blur", "fill"):
+                hidden = (f"{first} ! hipcvregions label=known boxes=<{face['x']},{face['y']},{face['w']},"
+                          f"{face['h']}> ! hipcvredact method={method}")
+                found = [box for box in self.boxes_found(hidden)[0] if box["label"] != "known"]
+                self.assertEqual([box for box in found if box["w"] > side / 4], [], (side, method))
+
+    def test_the_demo_hides_the_face_in_every_frame(self):
+        window = "x=192 y=140 width=88 height=86"
+        result = self.run_line(
+            f"filesrc location={SCREEN} ! qtdemux ! video/x-h264 ! avdec_h264 ! hipcvstash "
+            "! hipcvresize fit=letterbox ! video/x-raw,format=RGB,width=960,height=540 "
+            f"! {DETECTOR} ! hipcvrestore ! video/x-raw,width=1280 "
+            f"! hipcvredact hold=60 margin=0.3 method=fill ! hipcvcrop {window} "
+            "! hipcvconvert ! video/x-raw,format=RGBx ! fdsink sync=false")
+        frames = np.frombuffer(result.stdout, np.uint8).reshape(-1, 86, 88, 4)[..., :3]
+        self.assertEqual(len(frames), 249)
+        # Model-labelled, from the frames: where the face mostly is, and where it is while he looks down.
+        self.assertEqual(frames[:, :66, :62].max(), 0)
+        self.assertEqual(frames[96:133, 20:, 14:].max(), 0)
 
     def test_the_other_branch_of_a_tee_gets_the_decoders_frames(self):
         line = ("tee name=t ! queue ! hipcvregions boxes=<100,100,900,500> ! hipcvboxes thickness=-1 "

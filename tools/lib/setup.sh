@@ -3,13 +3,22 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
+footage=/usr/share/forensics-samples/original-files
 # shellcheck disable=SC2034
-clip=/usr/share/forensics-samples/original-files/movie1/VID_20191220_170832.mp4
+clip=$footage/movie1/VID_20191220_170832.mp4
 
 # Enough to build the plugin, decode and encode, and have real footage.
 base_packages=(
-  g++ meson pkg-config libhwy-dev libyaml-cpp-dev libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
+  g++ meson pkg-config libhwy-dev libyaml-cpp-dev nlohmann-json3-dev libpango1.0-dev fonts-dejavu-core
+  libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
   gstreamer1.0-tools gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-libav forensics-samples-files
+)
+
+face_packages=(gstreamer1.0-opencv opencv-data)
+# shellcheck disable=SC2034
+test_packages=(
+  libgtest-dev libboost-context-dev libopencv-calib3d-dev python3-{gi,numpy,pil} gir1.2-gst-plugins-base-1.0
+  "${face_packages[@]}"
 )
 
 die() {
@@ -45,4 +54,11 @@ build() {
     die "$(tail -n 5 "$build/setup.log")"
   ninja -C "$build" -j "$(nproc)"
   export GST_PLUGIN_PATH=$build/gst
+}
+
+# run_tests [NAME...] runs the test programs of $build, and counts their cases.
+run_tests() {
+  rm -f "$build/meson-logs/testlog.json"
+  meson test -C "$build" --no-rebuild --print-errorlogs "$@" || true
+  python3 "$root/tools/lib/count_tests.py" "$build/meson-logs/testlog.json"
 }
