@@ -21,8 +21,9 @@ Arrival Feed::peek() const {
   GST_OBJECT_LOCK(pad);
   const GstSegment segment = pad->segment;
   GST_OBJECT_UNLOCK(pad);
-  if (!next.buffer || !GST_BUFFER_PTS_IS_VALID(next.buffer.get()) || segment.format != GST_FORMAT_TIME)
+  if (!next.buffer || !GST_BUFFER_PTS_IS_VALID(next.buffer.get()) || segment.format != GST_FORMAT_TIME) {
     return next;
+  }
 
   const GstClockTime pts = next.buffer->pts;
   GstClockTime duration = next.buffer->duration;
@@ -139,8 +140,9 @@ GstFlowReturn Aggregator::announce(GstCaps* caps, const Port& port) {
 
 GstFlowReturn Aggregator::finish(Owned<GstBuffer> output) {
   GST_OBJECT_LOCK(base());
-  if (GST_BUFFER_PTS_IS_VALID(output.get()))
+  if (GST_BUFFER_PTS_IS_VALID(output.get())) {
     GST_AGGREGATOR_PAD(base()->srcpad)->segment.position = output->pts;
+  }
   GST_OBJECT_UNLOCK(base());
   return gst_aggregator_finish_buffer(base(), output.release());
 }

@@ -117,8 +117,9 @@ Entry add_twin(const Entry& entry, GstBuffer* from, GstBuffer* to) {
   std::memcpy(gst_analytics_relation_meta_add_mtd(relations_for(to, 1), kind_of(entry), bytes.size(), &twin),
               bytes.data(), bytes.size());
   GstMetaTransformCopy whole{FALSE, 0, static_cast<gsize>(-1)};
-  if (const auto told = kind_of(entry)->mtd_meta_transform)
+  if (const auto told = kind_of(entry)->mtd_meta_transform) {
     told(to, &twin, from, _gst_meta_transform_copy, &whole);
+  }
   return twin;
 }
 
@@ -189,8 +190,9 @@ std::optional<double> confidence_of(const Region& region) {
 std::optional<std::int64_t> track_of(const Region& region) {
   std::vector<Entry> tracks = relatives_of(entry_of(region), gst_analytics_tracking_mtd_get_mtd_type());
   guint64 id = 0;
-  if (tracks.empty() || !gst_analytics_tracking_mtd_get_info(tracks.data(), &id, nullptr, nullptr, nullptr))
+  if (tracks.empty() || !gst_analytics_tracking_mtd_get_info(tracks.data(), &id, nullptr, nullptr, nullptr)) {
     return std::nullopt;
+  }
   return static_cast<std::int64_t>(id);
 }
 

@@ -83,8 +83,9 @@ void Batcher::survey(const Feeds& feeds) {
     if (!feed->caps) continue;
     const GstVideoInfo& video = feed->port.video;
     if (first_size_ == Size{}) first_size_ = feed->port.layout.size();
-    if (gst_util_fraction_compare(video.fps_n, video.fps_d, rate_numerator_, rate_denominator_) <= 0)
+    if (gst_util_fraction_compare(video.fps_n, video.fps_d, rate_numerator_, rate_denominator_) <= 0) {
       continue;
+    }
     rate_numerator_ = video.fps_n;
     rate_denominator_ = video.fps_d;
     period_ = gst_util_uint64_scale_int(GST_SECOND, video.fps_d, video.fps_n);
@@ -159,8 +160,9 @@ GstFlowReturn Batcher::push_batches(std::span<const Operand> frames, GstClockTim
     GstBuffer* acquired = nullptr;
     flow = pools().acquire(*this, nullptr, runner_, &acquired);
     Owned<GstBuffer> batch(acquired);
-    if (flow == GST_FLOW_OK)
+    if (flow == GST_FLOW_OK) {
       flow = flow_of(crops.fill(*settings, *kernel_, runner_, {acquired, &out_}), Fault::resource);
+    }
     if (flow != GST_FLOW_OK) break;
     batch->pts = pts;
     batch->duration = duration;

@@ -47,8 +47,9 @@ GstFlowReturn Filter::copy_to_default_layout(GstBuffer* input, GstBuffer** outpu
 }
 
 GstFlowReturn Filter::choose_variant(GstBuffer* input) {
-  if (const auto planes = locate_planes(input, plan_->in()); !planes)
+  if (const auto planes = locate_planes(input, plan_->in()); !planes) {
     return flow_of(planes.error(), Fault::stream);
+  }
   const Result<DeviceRunner*> runner =
       backends_.runner_for(plan_->op(), std::array{Operand{input, &plan_->in()}});
   if (!runner) return flow_of(runner.error(), Fault::resource);

@@ -48,8 +48,9 @@ GstStructure* replace_custom_meta(GstBuffer* buffer, const char* name) {
 
 void register_report_metas() {
   static std::array<const gchar*, 1> no_tags{};
-  for (const char* name : {kBatchMeta, kHistogramMeta})
+  for (const char* name : {kBatchMeta, kHistogramMeta}) {
     gst_meta_register_custom(name, no_tags.data(), nullptr, nullptr, nullptr);
+  }
 }
 
 void copy_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output) {

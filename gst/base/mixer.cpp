@@ -69,13 +69,15 @@ bool Mixer::sink_event(GstAggregatorPad* pad, GstEvent* event) {
 
 /// The first input's caps are the output's.
 bool Mixer::sink_query(GstAggregatorPad* pad, GstQuery* query) {
-  if (pad != lead_pad_ || GST_QUERY_TYPE(query) != GST_QUERY_CAPS)
+  if (pad != lead_pad_ || GST_QUERY_TYPE(query) != GST_QUERY_CAPS) {
     return parent_class().sink_query(base(), pad, query) != FALSE;
+  }
   GstCaps* filter = nullptr;
   gst_query_parse_caps(query, &filter);
   Owned<GstCaps> wanted(gst_pad_get_pad_template_caps(GST_PAD(pad)));
-  if (filter != nullptr)
+  if (filter != nullptr) {
     wanted.reset(gst_caps_intersect_full(filter, wanted.get(), GST_CAPS_INTERSECT_FIRST));
+  }
   gst_query_set_caps_result(query,
                             Owned<GstCaps>(gst_pad_peer_query_caps(base()->srcpad, wanted.get())).get());
   return true;

@@ -135,8 +135,9 @@ GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negoti
   const GstFlowReturn flow = gst_buffer_pool_is_active(pool) || gst_buffer_pool_set_active(pool, TRUE)
                                  ? gst_buffer_pool_acquire_buffer(pool, buffer, nullptr)
                                  : GST_FLOW_ERROR;
-  if (flow == GST_FLOW_ERROR)
+  if (flow == GST_FLOW_ERROR) {
     element.succeeded(fail("no buffer could be had for the output"), Fault::resource);
+  }
   return flow;
 }
 

@@ -23,8 +23,9 @@ std::optional<double> frames_into_stream(const Subject& frame) {
 
 std::int64_t duration_of(const Subject& frame) {
   constexpr std::int64_t kUnknown = 2 * GST_MSECOND;
-  if (std::in_range<std::int64_t>(frame.buffer->duration))
+  if (std::in_range<std::int64_t>(frame.buffer->duration)) {
     return static_cast<std::int64_t>(frame.buffer->duration);
+  }
   return frame.video.fps_n > 0 ? GST_SECOND * frame.video.fps_d / frame.video.fps_n : kUnknown;
 }
 
@@ -40,8 +41,9 @@ Status RegionLog::open(const std::string& location, const std::string& dump, con
 
   std::ofstream file;
   if (dump != dump_ && !dump.empty()) {
-    if (const Status support = regions::check_support(); !support)
+    if (const Status support = regions::check_support(); !support) {
       return fail("dump=", dump, ": ", support.error().message);
+    }
     file.open(dump, std::ios::binary);
     if (!file) return fail("dump=", dump, ": the file cannot be made (", g_strerror(errno), ")");
   }
@@ -65,8 +67,9 @@ void RegionLog::advance(const Subject& frame) {
   }
   if (was_flushed && time) frame_ = std::max<std::int64_t>(std::llround(*time - first_time_), 0);
   const std::optional<std::int64_t> pts = pts_of(frame.buffer);
-  if (pts && (was_flushed || GST_BUFFER_IS_DISCONT(frame.buffer)))
+  if (pts && (was_flushed || GST_BUFFER_IS_DISCONT(frame.buffer))) {
     frame_ = recording_.frame_at(*pts).value_or(frame_);
+  }
 }
 
 void RegionLog::play(const Subject& frame, const std::string& label) const {

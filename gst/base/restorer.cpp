@@ -120,8 +120,10 @@ Result<Motion> Restorer::way_back(GstBuffer* travelled, const Stash* stash) cons
 
 GstFlowReturn Restorer::announce(GstCaps* stashed) {
   GstPad* source = base()->srcpad;
-  if (!gst_pad_check_reconfigure(source) && stashed_caps_ && gst_caps_is_equal(stashed_caps_.get(), stashed))
+  if (!gst_pad_check_reconfigure(source) && stashed_caps_ &&
+      gst_caps_is_equal(stashed_caps_.get(), stashed)) {
     return GST_FLOW_OK;
+  }
   stashed_caps_.reset();
   const Owned<GstCaps> caps(gst_caps_copy(stashed));
   const auto is_taken = [&] {
@@ -142,8 +144,9 @@ GstFlowReturn Restorer::announce(GstCaps* stashed) {
   if (!ours) gst_video_info_from_caps(&port_.video, caps.get());
 
   const Owned<GstCaps> current(gst_pad_get_current_caps(source));
-  if (!current || !gst_caps_is_equal(current.get(), caps.get()))
+  if (!current || !gst_caps_is_equal(current.get(), caps.get())) {
     gst_pad_push_event(source, gst_event_new_caps(caps.get()));
+  }
   if (!std::exchange(has_sent_caps_, true)) send_waiting_events();
   pools_.ask_downstream(source, caps.get(), port_);
   stashed_caps_.reset(gst_caps_ref(stashed));
@@ -152,8 +155,9 @@ GstFlowReturn Restorer::announce(GstCaps* stashed) {
 
 GstFlowReturn Restorer::copy_for_downstream(Owned<GstBuffer>& frame) {
   GstBuffer* acquired = nullptr;
-  if (const GstFlowReturn flow = pools_.acquire(*this, nullptr, nullptr, &acquired); flow != GST_FLOW_OK)
+  if (const GstFlowReturn flow = pools_.acquire(*this, nullptr, nullptr, &acquired); flow != GST_FLOW_OK) {
     return flow;
+  }
   const Owned<GstBuffer> original = std::exchange(frame, Owned<GstBuffer>(acquired));
   copy_timing(original.get(), acquired);
   carry_metas(original.get(), acquired, {port_, port_, std::nullopt});

@@ -18,8 +18,9 @@ Status run_on_host(const Job& job) {
   std::vector<HostFrame> mapped(job.inputs.size());
   std::vector<Frame> in(job.inputs.size());
   for (std::size_t i = job.is_in_place() ? 1 : 0; i < in.size(); ++i) {
-    if (job.inputs[i].buffer != nullptr)
+    if (job.inputs[i].buffer != nullptr) {
       HIPCV_TRY(mapped[i].map(job.inputs[i].buffer, *job.inputs[i].port, GST_MAP_READ));
+    }
     in[i] = *mapped[i];
   }
   if (job.is_in_place()) in[0] = *out;

@@ -24,10 +24,12 @@ using Font = std::unique_ptr<PangoFontDescription, FreedBy<pango_font_descriptio
 
 Font font_from(const std::string& description) {
   Font font(pango_font_description_from_string(description.c_str()));
-  if (pango_font_description_get_size(font.get()) == 0)
+  if (pango_font_description_get_size(font.get()) == 0) {
     pango_font_description_set_size(font.get(), kUsualPoints * PANGO_SCALE);
-  if (pango_font_description_get_family(font.get()) == nullptr)
+  }
+  if (pango_font_description_get_family(font.get()) == nullptr) {
     pango_font_description_set_family(font.get(), "Sans");
+  }
   return font;
 }
 

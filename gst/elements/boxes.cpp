@@ -29,8 +29,9 @@ std::array<std::string, 3> caption_of(const Region& region) {
     words[1] = g_ascii_formatd(digits.data(), digits.size(), "%.2f", *confidence);
   }
   const std::optional<std::int64_t> track = region.track();
-  if (track || (region.meta != nullptr && region.id > 0))
+  if (track || (region.meta != nullptr && region.id > 0)) {
     words[2] = '#' + std::to_string(track.value_or(region.id));
+  }
   return words;
 }
 
@@ -92,10 +93,12 @@ struct Boxes final : Operator {
     auto& painter = static_cast<boxes::Painter&>(kernel);
     const boxes::Typeface typeface = typeface_for(font);
     const bool shows = painter.set_boxes(list, typeface);
-    if (labels && shows && !typeface.render)
+    if (labels && shows && !typeface.render) {
       input.element.warn_once("labels are not drawn: this build has no Pango");
-    if (painter.lacks_captions())
+    }
+    if (painter.lacks_captions()) {
       input.element.warn_once("a frame has too much text, and some labels are not drawn");
+    }
     return shows ? Effect::in_place : Effect::none;
   }
 };

@@ -62,8 +62,9 @@ struct Restore final : Restoring {
     gpointer state = nullptr;
     while (GstMeta* meta = gst_buffer_iterate_meta(travelled, &state)) {
       const GType api = meta->info->api;
-      if (api != stash_meta_api() && is_about_no_pixels(api) && gst_buffer_get_meta(frame, api) == nullptr)
+      if (api != stash_meta_api() && is_about_no_pixels(api) && gst_buffer_get_meta(frame, api) == nullptr) {
         gained.push_back(meta);
+      }
     }
     for (GstMeta* meta : gained) copy_meta(meta, travelled, frame);
   }

@@ -35,8 +35,9 @@ HIPCV_DEVICE void for_each_touching(int count, const Touches& touches, const Vis
   for (int first = 0; first < count; first += kThreads) {
     if (thread < kMaskWords) touching[thread] = 0;
     __syncthreads();
-    if (first + thread < count && touches(first + thread))
+    if (first + thread < count && touches(first + thread)) {
       atomicOr(&touching[thread / 32], 1U << (thread % 32));
+    }
     __syncthreads();
     for (int word = 0; word < kMaskWords; ++word) {
       for (unsigned bits = touching[word]; bits != 0; bits &= bits - 1) {

@@ -18,23 +18,28 @@ struct CombineJob {
 };
 
 template <Operation Which>
+HIPCV_DEVICE int selected(int a, int b) {
+  if (Which == Operation::least || Which == Operation::greatest) {
+    return (a < b) == (Which == Operation::least) ? a : b;
+  }
+  return Which == Operation::bits_and ? a & b : Which == Operation::bits_or ? a | b : a ^ b;
+}
+
+template <Operation Which>
 HIPCV_DEVICE int combined(const CombineJob& job, int a, int b) {
   const Recipe& recipe = job.recipe;
   const int zero = job.black + recipe.zero_above_black;
-  if constexpr (Which == Operation::difference || Which == Operation::sum || Which == Operation::distance) {
-    const int exact = Which == Operation::sum
-                          ? a + b - zero
-                          : zero + (Which == Operation::distance ? std::abs(a - b) : a - b);
-    return clamped(exact, job.black, job.white);
+  if constexpr (Which == Operation::sum) {
+    return clamped(a + b - zero, job.black, job.white);
+  } else if constexpr (Which == Operation::difference || Which == Operation::distance) {
+    return clamped(zero + (Which == Operation::distance ? std::abs(a - b) : a - b), job.black, job.white);
   } else if constexpr (Which == Operation::product || Which == Operation::magnitude) {
     const float x = gpu::to_float(std::max(a - zero, 0));
     const float y = gpu::to_float(std::max(b - zero, 0));
     const float exact = Which == Operation::product ? x * y * recipe.amount : sqrtf(x * x + y * y);
     return zero + round_to_even(fminf(exact, gpu::to_float(job.white - zero)));
-  } else if constexpr (Which == Operation::least || Which == Operation::greatest) {
-    return (a < b) == (Which == Operation::least) ? a : b;
-  } else if constexpr (Which >= Operation::bits_and) {
-    return Which == Operation::bits_and ? a & b : Which == Operation::bits_or ? a | b : a ^ b;
+  } else if constexpr (Which >= Operation::least) {
+    return selected<Which>(a, b);
   } else if constexpr (Which == Operation::unsharp) {
     const float gap = gpu::to_float(a) - gpu::to_float(b);
     const int sharp = clamped(round_to_even(gpu::to_float(a) + recipe.amount * gap), job.black, job.white);

@@ -4,8 +4,9 @@ namespace hipcv::composite {
 namespace {
 
 Layout without_subsampling(Layout layout) {
-  if (layout.info().is_subsampled())
+  if (layout.info().is_subsampled()) {
     layout.format = layout.info().depth == 8 ? Format::y444 : Format::y444_10;
+  }
   return layout;
 }
 

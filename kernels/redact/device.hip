@@ -52,8 +52,9 @@ __global__ void __launch_bounds__(tiles::kThreads) measure_cells(const RedactJob
     for (int x = columns.begin + gpu::thread_x(); x < columns.end; x += tiles::kSide) {
       const auto* pixel = reinterpret_cast<const T*>(sheet.plane.pixel(x, y));
       HIPCV_UNROLL
-      for (int c = 0; c < kMaxComponents; ++c)
+      for (int c = 0; c < kMaxComponents; ++c) {
         sums[c] += c < channels ? pixel[c] >> sheet.canvas.low_padding : 0;
+      }
     }
   }
   auto* all = reinterpret_cast<std::array<std::uint64_t, kMaxComponents>*>(shared);
@@ -85,8 +86,9 @@ HIPCV_DEVICE void paint_pixel(const RedactJob& job, const Sheet& sheet, const Pa
     return round_to_even(patch.down.lean_of(y, row)(along(-1), along(0), along(1)));
   };
   auto* pixel = reinterpret_cast<T*>(sheet.plane.pixel(x, y));
-  for (int c = 0; c < sheet.plane.channels; ++c)
+  for (int c = 0; c < sheet.plane.channels; ++c) {
     pixel[c] = static_cast<T>(value(c) << sheet.canvas.low_padding);
+  }
 }
 
 template <class T>

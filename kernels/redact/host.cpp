@@ -46,8 +46,9 @@ void measure(const Patch& patch, int cell_row, const View& plane, int low_paddin
   std::fill_n(sums, samples, 0);
   for (int y = rows.begin; y < rows.end; ++y) {
     const std::uint8_t* row = plane.pixel(area.x, y);
-    for (int at = 0; at < samples * int{sizeof(T)}; at += kLineBytes)
+    for (int at = 0; at < samples * int{sizeof(T)}; at += kLineBytes) {
       fetch_ahead(row + at, 8 * plane.row_stride);
+    }
     for_each_vector<kLanes<std::int32_t>>(samples, [&](int x, auto extent) HIPCV_INLINE {
       const I32 values = hn::PromoteTo(kI32, load(stored, row + x * sizeof(T), extent));
       store(load(kI32, sums + x) + (sizeof(T) == 1 ? values : hn::ShiftRightSame(values, low_padding)),
@@ -226,8 +227,9 @@ class HostRedactor final : public Kernel {
 };
 
 std::unique_ptr<Kernel> make_redactor(const Work& work, const Layout& layout, const Executor& executor) {
-  if (layout.sample_type() == SampleType::u8)
+  if (layout.sample_type() == SampleType::u8) {
     return std::make_unique<HostRedactor<std::uint8_t>>(work, layout, executor);
+  }
   return std::make_unique<HostRedactor<std::uint16_t>>(work, layout, executor);
 }
 

@@ -43,8 +43,9 @@ void Redactor::start(const Params& params) {
 bool Redactor::hide(const Params& params, std::span<const Rect> boxes) {
   start(params);
   const Rect frame = layout_.bounds();
-  if (params.invert)
+  if (params.invert) {
     add(frame, {frame, false, false}, cell_side(frame, kCellsAlongABackground, params.strength));
+  }
   for (const Rect& box : boxes) {
     if (box.empty()) continue;
     const Rect outer = with_margin(box, params.margin);
@@ -59,7 +60,8 @@ bool Redactor::hide(const Params& params, std::span<const Rect> boxes) {
   }
   if (params.invert) return true;
   for (std::vector<Patch>& patches : work_.patches) {
-    std::ranges::stable_sort(patches, {}, [](const Patch& patch) { return patch.across.side; });
+    std::ranges::sort(patches, {},
+                      [](const Patch& patch) { return std::pair(patch.across.side, patch.first_mean); });
   }
   return true;
 }
@@ -78,8 +80,9 @@ void Redactor::add(const Rect& box, const Outline& outline, int cell) {
     const auto [shift_x, shift_y] = layout_.info().plane_subsampling(p);
     const Patch patch{outline, cells_over({area.x, area.right()}, box.x, cell, shift_x),
                       cells_over({area.y, area.bottom()}, box.y, cell, shift_y), work_.means};
-    if (work_.method != Method::fill && !outline.is_hole)
+    if (work_.method != Method::fill && !outline.is_hole) {
       work_.means += patch.across.count * patch.down.count;
+    }
     work_.patches[p].push_back(patch);
   }
 }

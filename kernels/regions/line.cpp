@@ -164,8 +164,9 @@ Result<Line> parse_line(std::string_view text) {
   }
   const Json* boxes = fields.find("boxes");
   HIPCV_TRY(fields.status());
-  if (boxes == nullptr || !boxes->is_array())
+  if (boxes == nullptr || !boxes->is_array()) {
     return fail(R"(it needs a list of "boxes", which may be empty: [])");
+  }
   for (const Json& item : *boxes) {
     Result<Entry> box = parse_box(item);
     if (!box) return fail("box ", line.boxes.size() + 1, ": ", box.error().message);

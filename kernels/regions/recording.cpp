@@ -48,8 +48,9 @@ Result<Recording> Recording::read(const std::string& path) {
     }
     recording.is_blank_ = false;
     if (frame && pts) recording.frames_.emplace(*pts, *frame);
-    if (!line->boxes.empty())
+    if (!line->boxes.empty()) {
       (frame ? recording.by_frame_ : recording.by_pts_).emplace(key, std::move(*line));
+    }
   }
   if (stream.bad()) return fail("the file cannot be read");
   return recording;

@@ -12,10 +12,14 @@ using SlotArguments = tile::Arguments<std::int16_t>;
 /// A block's copy of its arguments, ahead of its tile.
 constexpr int kArgumentBytes = round_up<int>(sizeof(SlotArguments), 16);
 
+struct SlotTable {
+  const SlotArguments* slots;
+};
+
 template <class Sample>
-__global__ void __launch_bounds__(tile::kThreads) resample_slots(const SlotArguments* all) {
+__global__ void __launch_bounds__(tile::kThreads) resample_slots(const SlotTable table) {
   HIP_DYNAMIC_SHARED(uint4, shared)
-  const SlotArguments& given = all[gpu::layer()];
+  const SlotArguments& given = table.slots[gpu::layer()];
   if (gpu::block_x() * given.tile_width >= given.grid.width) return;
   for (int i = gpu::thread_y() * tile::kThreadsPerRow + gpu::thread_x(); i < int{sizeof given} / 8;
        i += tile::kThreads) {
@@ -85,9 +89,9 @@ class DeviceBatch final : public Batch {
     if (arguments_.empty()) return {};
     shape.layers = static_cast<int>(arguments_.size());
     HIPCV_TRY(table_.assign(stream_, arguments_));
-    return gpu::launch<const SlotArguments*>(
-        stream_, type == SampleType::u8 ? resample_slots<std::uint8_t> : resample_slots<std::uint16_t>, shape,
-        table_.data());
+    return gpu::launch(stream_,
+                       type == SampleType::u8 ? resample_slots<std::uint8_t> : resample_slots<std::uint16_t>,
+                       shape, SlotTable{table_.data()});
   }
 
   gpu::Stream& stream_;

@@ -29,8 +29,9 @@ class OtherInput {
   OtherInput(const Layout& layout, const Executor& executor) : layout_(layout) {
     std::vector<std::uint8_t> bytes(dense_bytes(layout));
     std::ranges::generate(bytes, std::minstd_rand(1));
-    for (gpu::Memory& frame : frames_)
+    for (gpu::Memory& frame : frames_) {
       frame = require(allocate_copy(std::as_bytes(std::span(bytes)), executor));
+    }
   }
 
   Frame next() { return dense_frame(layout_, frames_[turn_++ % frames_.size()].get()); }
@@ -56,8 +57,9 @@ Work drawing(int count) {
                            std::vector<std::uint8_t>(text.size() * 9 * 18, 200)};
     };
     std::vector<boxes::Box> list;
-    for (const Rect& box : spread_boxes(count))
+    for (const Rect& box : spread_boxes(count)) {
       list.push_back({box, {0xff2f8cff}, {}, 2, {"person", "0.93", "#12"}});
+    }
     painter->set_boxes(list, {"bars", bars});
     return std::make_unique<Calling>(
         [=](const Frame& /*in*/, const Frame& out) { return painter->run(out, out); });

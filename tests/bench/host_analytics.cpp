@@ -16,8 +16,9 @@ const std::string kOnOneThread = " backend=host n-threads=1";
 
 std::vector<Detection> ten_boxes() {
   std::vector<Detection> boxes(10);
-  for (int i = 0; i < 10; ++i)
+  for (int i = 0; i < 10; ++i) {
     boxes[i] = {{20 + 116 * i, 30 + 56 * i, 100, 100}, 0.5F + 0.04F * static_cast<float>(i)};
+  }
   return boxes;
 }
 
@@ -154,8 +155,9 @@ Race histogram(const Image& in) {
   Race race = elements("hipcvhistogram", "", in, in);
   const auto count = [=] {
     cv::Mat counts;
-    for (int c = 0; c < in.bytes.channels(); ++c)
+    for (int c = 0; c < in.bytes.channels(); ++c) {
       cv::calcHist(std::vector{in.bytes}, {c}, cv::noArray(), counts, {256}, {0, 256});
+    }
   };
   race.peers.push_back({"OpenCV", count, nullptr});
   return race;
@@ -187,8 +189,9 @@ Race composite(const Image& in, const Image& mask) {
     weights[p][1] = 1 - weights[p][0];
   }
   const auto blend = [=] {
-    for (int p = 0; p < std::ssize(weights); ++p)
+    for (int p = 0; p < std::ssize(weights); ++p) {
       cv::blendLinear(other.plane(p), in.plane(p), weights[p][0], weights[p][1], out.plane(p));
+    }
   };
   return {aggregator("hipcvcomposite" + kOnOneThread,
                      {{"background", in}, {"foreground", other}, {"mask", mask}}),

@@ -34,7 +34,8 @@ std::string all_slots(Pipeline& pipeline) {
 GST_START_TEST(every_detection_gets_a_slot) {
   const std::string caps = video("NV12", 64, 48);
   for (const std::string& backend : kBackends) {
-    const Rig rig("hipcvtensor roi-label=face max-batch=2" + kTensor + backend, caps);
+    const Rig rig(printed("hipcvtensor roi-label=face max-batch=2%s%s", kTensor.c_str(), backend.c_str()),
+                  caps);
     Buffer input = frame(caps, noise(caps));
     input->pts = 80 * GST_MSECOND;
     add_region(input, 0, 0, 9, 9, "car");
@@ -86,7 +87,8 @@ GST_START_TEST(a_frame_with_no_detection_is_a_gap) {
 
   for (const std::string element :
        {"hipcvtensor", "hipcvbatch"}) {  // An endless source, so only a gap can preroll it
-    Pipeline pipeline("videotestsrc ! " + kGray + " ! " + element + " roi-label=*" + kTensor + "! OUT");
+    const Pipeline pipeline(
+        printed("videotestsrc ! %s roi-label=*%s! OUT", element.c_str(), kTensor.c_str()));
     EXPECT_EQ(gst_element_get_state(pipeline.element(), nullptr, nullptr, GST_CLOCK_TIME_NONE),
               GST_STATE_CHANGE_SUCCESS);
   }
@@ -106,13 +108,15 @@ GST_START_TEST(streams_of_any_kind_share_a_tensor) {
   const Strings all{video("NV12", 64, 48), video("RGB", 21, 33), video("P010_10LE", 40, 8),
                     video("GRAY16_LE", 9, 9)};
   for (const std::string& backend : kBackends) {
-    std::string line = "hipcvbatch name=b fit=letterbox" + kTensor + backend + " ! OUT";
-    for (int i = 0; i < 4; ++i)
+    std::string line = printed("hipcvbatch name=b fit=letterbox%s%s ! OUT", kTensor.c_str(), backend.c_str());
+    for (int i = 0; i < 4; ++i) {
       line += Pipeline::source(printed("in%d", i), all[i]) + printed("b.sink_%d", 2 * i);
+    }
     Pipeline pipeline(line);
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
       pipeline.push(printed("in%d", i).c_str(), frame(all[i], noise(all[i]), static_cast<Packing>(i + 1)), 0,
                     40);
+    }
     const Pipeline::Output output = pipeline.pull();
     EXPECT(output.caps.find("8:6:3:4") != std::string::npos);
     EXPECT_TEXT(slots_of(output.buffer), "0:-1@0 2:-1@0 4:-1@0 6:-1@0");

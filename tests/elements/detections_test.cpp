@@ -27,8 +27,9 @@ GST_START_TEST(labels_are_text_and_stay_in_the_frame) {
       note(label);
       const long ink = ink_of(rig, with_box(label));
       EXPECT(ink > 20);
-      for (const int corner : {0, 1, 2, 3})
+      for (const int corner : {0, 1, 2, 3}) {
         EXPECT_EQ(ink_of(rig, with_box(label, corner % 2 * 195, corner / 2 * 95)), ink);
+      }
     }
     EXPECT(ink_of(rig, with_box("<b>x</b>")) > 3 * ink_of(rig, with_box("x")));
     EXPECT(ink_of(rig, with_box(std::string(100000, 'W').c_str())) > 500);

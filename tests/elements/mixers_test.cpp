@@ -119,8 +119,9 @@ GST_START_TEST(inputs_that_do_not_fit_are_an_error) {
     std::string line = element + " name=it ! OUT";
     for (const auto& [pad, caps] : inputs) line += Pipeline::source(pad, caps) + "it." + pad;
     Pipeline pipeline(line);
-    for (const auto& [pad, caps] : inputs)
+    for (const auto& [pad, caps] : inputs) {
       pipeline.push(pad.c_str(), Buffer(gst_buffer_new_allocate(nullptr, 4000, nullptr)), 0, 40);
+    }
     EXPECT(!pipeline.pull().buffer);
     return pipeline.take_complaints().errors;
   };
@@ -140,7 +141,8 @@ GST_END_TEST
 GST_START_TEST(aggregators_start_afresh_after_each_stop) {
   for (const std::string element : {"hipcvcomposite alpha=0.5", "hipcvcombine", "hipcvbatch"}) {
     const std::string source = " videotestsrc pattern=smpte75 num-buffers=3 ! " + kSmall + " ! it.";
-    Pipeline pipeline(element + " name=it backend=hip ! OUT" + source + source);
+    Pipeline pipeline(
+        printed("%s name=it backend=hip ! OUT%s%s", element.c_str(), source.c_str(), source.c_str()));
     const Bytes first = pipeline.pull_all().at(0).pixels();
     gst_element_set_state(pipeline.element(), GST_STATE_NULL);
     gst_element_set_state(pipeline.element(), GST_STATE_PLAYING);

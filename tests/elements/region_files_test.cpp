@@ -113,16 +113,18 @@ GST_END_TEST
 
 GST_START_TEST(frames_are_found_again_after_a_seek_or_a_drop) {
   std::string text;
-  for (int i = 0; i < 60; ++i)
+  for (int i = 0; i < 60; ++i) {
     text += printed(R"({"frame":%d,"boxes":[{"x":%d,"y":0,"w":1,"h":1}]})"
                     "\n",
                     i, i);
+  }
   Pipeline pipeline("videotestsrc ! " + kGray + " ! hipcvregions location=" + write_file("in.jsonl", text) +
                     " ! OUT");
   for (const int target : {50, 7}) {
     pipeline.seek(40 * target);
-    for (int i = target; i < target + 2; ++i)
+    for (int i = target; i < target + 2; ++i) {
       EXPECT_TEXT(regions_of(pipeline.pull().buffer), printed("(%d,0,1,1)", i));
+    }
   }
 
   const Rig rig("hipcvregions location=" + write_file("timed.jsonl", kVersion1), kGray);

@@ -66,8 +66,9 @@ GST_START_TEST(it_copies_only_for_a_downstream_that_needs_it) {
   for (const std::string& caps : {kSmall, video("AYUV", 18, 10)}) {
     for (const bool reads_meta : {false, true}) {
       const Rig rig(stashed("hipcvregions boxes=<1,1,2,2>"), caps);
-      if (reads_meta)
+      if (reads_meta) {
         gst_harness_add_propose_allocation_meta(rig.harness(), GST_VIDEO_META_API_TYPE, nullptr);
+      }
       const Buffer output = rig.process(frame(caps, noise(caps), Packing::padded));
       EXPECT_EQ(gst_buffer_get_size(output.get()) > info_of(caps).size, reads_meta);
       EXPECT(pixels_of(output.get(), caps) == noise(caps) && regions_of(output) == "(1,1,2,2)");
@@ -140,8 +141,10 @@ GST_START_TEST(a_lost_way_back_is_an_error_that_names_the_cause) {
        "the frame is 64x24, but its HipCvGeometryMeta is for 64x48"},
       {stashed(kShrunk) + " ! video/x-raw,format=RGB", "Put hipcvconvert or hipcvresize after"}};
   for (const auto& [line, words] : cases) {
-    EXPECT(is_one_with(launch("videotestsrc num-buffers=1 ! " + kGray + " ! " + line + " ! fakesink").errors,
-                       words));
+    EXPECT(is_one_with(
+        launch(printed("videotestsrc num-buffers=1 ! %s ! %s ! fakesink", kGray.c_str(), line.c_str()))
+            .errors,
+        words));
   }
   EXPECT(launch("videotestsrc num-buffers=0 ! " + stashed(kShrunk) + " ! fakesink").errors.empty());
 }

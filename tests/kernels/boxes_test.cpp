@@ -81,8 +81,9 @@ TEST(Boxes, AnOutlineCoversExactlyItsPixels) {
 /// Each letter is a block of 3x5 pixels, whose coverage is its code.
 Bitmap blocks_for(const std::string& text, Size room) {
   Bitmap bitmap{{std::min(3 * static_cast<int>(text.size()), room.width), std::min(5, room.height)}, {}};
-  for (int i = 0; i < bitmap.size.width * bitmap.size.height; ++i)
+  for (int i = 0; i < bitmap.size.width * bitmap.size.height; ++i) {
     bitmap.coverage.push_back(text[i % bitmap.size.width / 3]);
+  }
   return bitmap;
 }
 
@@ -96,8 +97,9 @@ TEST(Boxes, ACaptionStandsOnItsBoxOrMovesIntoTheFrame) {
        std::array<std::pair<Size, Size>, 3>{{{{4, 9}, {4, 4}}, {{-3, 2}, {0, 0}}, {{28, 19}, {24, 14}}}}) {
     const Box box{{corner.width, corner.height, 5, 5}, {0xff000000}, {}, 0, {"A", "", "z"}};
     Picture expected = video_of(layout).filled(9);
-    for (int i = 0; i < 30; ++i)
+    for (int i = 0; i < 30; ++i) {
       expected[0].at(place.width + i % 6, place.height + i / 6) = i % 6 < 3 ? 'A' : 'z';
+    }
     EXPECT_TRUE(is_within(0, captioned(layout, video_of(layout).filled(9), {box}), expected));
   }
 }

@@ -59,9 +59,10 @@ TEST(Composite, AnyForegroundAnywhereOnEveryFormat) {
     Layout front = trial.layout;
     front.width = size.width;
     front.height = size.height;
-    if (trial.round % 2 == 1)
+    if (trial.round % 2 == 1) {
       front = usual_layout(random.one_of(std::array{Format::bgra, Format::argb, Format::rgb}), size.width,
                            size.height);
+    }
     const int grain = trial.round % 4 == 2 ? 2 : 1;
     const auto place = [&](int length, int room) {
       return trial.round == 0 ? 0 : random.between(-length, room) / grain * grain;

@@ -21,7 +21,7 @@ double iou(const Rect& a, const Rect& b) {
 std::vector<bool> by_definition(const Params& params, const std::vector<Candidate>& all) {
   std::vector<std::size_t> order(all.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return all[i].score; });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-all[i].score, i); });
   std::vector<bool> stays(all.size());
   std::vector<Candidate> kept;
   for (const std::size_t i : order) {
@@ -30,8 +30,9 @@ std::vector<bool> by_definition(const Params& params, const std::vector<Candidat
     };
     if (params.max_boxes != 0 && std::ssize(kept) == params.max_boxes) break;
     if ((params.min_confidence != 0 && all[i].score < params.min_confidence) ||
-        std::ranges::any_of(kept, beats))
+        std::ranges::any_of(kept, beats)) {
       continue;
+    }
     stays[i] = true;
     kept.push_back(all[i]);
   }

@@ -65,8 +65,9 @@ double radius_of(const Rect& box, int x, int y, bool furthest) {
 int duty_at(const Params& params, const std::vector<Rect>& boxes, int x, int y) {
   double radius = HUGE_VAL;
   for (const Rect& box : boxes) {
-    if (box.contains(x, y))
+    if (box.contains(x, y)) {
       radius = std::min(radius, params.shape == Shape::rect ? 0 : radius_of(box, x, y, params.invert));
+    }
   }
   return std::abs(radius - 1) < 1e-3 ? 0 : (radius < 1) != params.invert ? 1 : -1;
 }
@@ -111,15 +112,17 @@ TEST(Redact, LeavesUnderATwentiethOfTheContrastAtAnySize) {
     const Layout layout = usual_layout(Format::gray8, side + 9, side + 9);
     Picture board = video_of(layout).filled(0);
     for (int y = 0; y < layout.height; ++y) {
-      for (int x = 0; x < layout.width; ++x)
+      for (int x = 0; x < layout.width; ++x) {
         board[0].at(x, y) = ((x + 123) * 16 / side + (y + 123) * 16 / side) % 2 * 255;
+      }
     }
     for (const Method method : {Method::pixelate, Method::blur}) {
       auto redactor = plan(layout, {});
       (*redactor)->hide({method}, std::array{Rect{5, 5, side, side}});
       const Picture result = run_once(layout, **redactor, board);
-      for (int i = 0; i < side * side; ++i)
+      for (int i = 0; i < side * side; ++i) {
         ASSERT_NEAR(result[0].at(5 + i % side, 5 + i / side), 127.5, 0.025 * 255);
+      }
     }
   }
 }

@@ -81,8 +81,9 @@ TEST(Statistics, CountsEachSampleOfSomeRectanglesOnce) {
         is_within(0, run_everywhere({layout, layout, planner, random.coin()}, trial.input), trial.input));
     for (int c = 0; c < trial.video.colors() + (trial.video.has_alpha() ? 1 : 0); ++c) {
       const std::vector values = values_within(trial, c, rectangles);
-      for (const std::vector<Channel>& report : reports)
+      for (const std::vector<Channel>& report : reports) {
         expect_summary(report.at(c), values, params.bins, trial.video.max_value());
+      }
     }
   });
 }

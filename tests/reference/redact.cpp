@@ -59,8 +59,9 @@ Channel hide(Channel channel, const Strip& across, const Strip& down, const std:
       const std::vector columns = across.measured(i);
       const std::vector rows = down.measured(j);
       for (const int y : rows) {
-        for (const int x : columns)
+        for (const int x : columns) {
           means[{i, j}] += channel.at(x, y) / static_cast<double>(columns.size() * rows.size());
+        }
       }
     }
   }
