@@ -44,6 +44,8 @@ subdir('tests')
 summary({
   'GPU': gpu,
   'GPU chips': gpu_archs,
+  'CUDAMemory': cuda_memory,
+  'HIPMemory': hip_memory,
   'Calibration files': yaml.found(),
   'Region files': json.found(),
   'Labels': pango.found(),

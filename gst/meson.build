@@ -57,6 +57,7 @@ base = files(
   'base/filter.cpp',
   'base/filter_frames.cpp',
   'base/fixate_caps.cpp',
+  'base/foreign_memory.cpp',
   'base/frames.cpp',
   'base/geometry_meta.cpp',
   'base/memory.cpp',
@@ -76,7 +77,7 @@ base = files(
   pango.found() ? 'base/text.cpp' : 'base/text_absent.cpp',
 )
 
-# All of the plugin but its GPU runtime. Whole, because nothing refers to an element by name.
+# All of the plugin but its GPU runtime, and the memories that go with that. Whole, because nothing refers to an element by name.
 plugin_core = declare_dependency(
   link_whole: static_library('hipcv-gst', 'plugin.cpp', base, elements,
     cpp_args: '-DHIPCV_VERSION="@0@"'.format(meson.project_version()),
@@ -85,8 +86,16 @@ plugin_core = declare_dependency(
   dependencies: [host, gstreamer, analytics, pango],
 )
 
-plugin = shared_library('gsthipcv',
-  dependencies: [plugin_core, device],
+cuda_memory = get_option('cudamemory').require(gpu == 'nvidia', error_message: 'it needs -Dgpu=nvidia').allowed()
+hip_memory = get_option('hipmemory').require(gpu != 'none' and gstreamer[0].version().version_compare('>= 1.28'),
+                                              error_message: 'it needs a GPU build, and GStreamer 1.28').allowed()
+foreign_args = ['-DHIPCV_HIP_VENDOR=' + (gpu == 'amd' ? '1' : '2')]  # As GstHipVendor numbers them
+foreign_args += cuda_memory ? '-DHIPCV_CUDA_MEMORY' : []
+foreign_args += hip_memory ? '-DHIPCV_HIP_MEMORY' : []
+
+plugin = shared_library('gsthipcv', 'foreign_kinds.cpp',
+  cpp_args: foreign_args,
+  dependencies: [plugin_core, device, dependency('dl')],
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',
 )

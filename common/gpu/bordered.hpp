@@ -24,7 +24,7 @@ HIPCV_DEVICE Chunk<Bytes> read_bordered(const BorderedPlane& plane, int start, i
         (row | column) < 0 ? plane.color >> 8 * (at % Size) : bytes[column * Size + at % Size];
     HIPCV_UNROLL
     for (int w = 0; w < chunk.kWords; ++w) {
-      chunk.words[w] = __byte_perm(chunk.words[w], w + 1 < chunk.kWords ? chunk.words[w + 1] : byte, 0x4321);
+      chunk.words[w] = pick_bytes(chunk.words[w], w + 1 < chunk.kWords ? chunk.words[w + 1] : byte, 0x4321);
     }
   }
   return chunk;

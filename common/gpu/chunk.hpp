@@ -28,9 +28,9 @@ struct Chunk {
   template <class Sample = std::uint8_t>
   HIPCV_DEVICE int get(int i) const {
     if constexpr (sizeof(Sample) == 1) {
-      return static_cast<int>(__byte_perm(words[i / 4], 0, 0x4440 + i % 4));
+      return static_cast<int>(pick_bytes(words[i / 4], 0, 0x4440 + i % 4));
     } else {
-      return static_cast<int>(__byte_perm(words[i / 2], 0, i % 2 == 0 ? 0x4410 : 0x4432));
+      return static_cast<int>(pick_bytes(words[i / 2], 0, i % 2 == 0 ? 0x4410 : 0x4432));
     }
   }
 
@@ -38,9 +38,9 @@ struct Chunk {
   template <class Sample = std::uint8_t>
   HIPCV_DEVICE void set(int i, int value) {
     if constexpr (sizeof(Sample) == 1) {
-      words[i / 4] = __byte_perm(words[i / 4], value, 0x3210 + ((4 - i % 4) << (i % 4 * 4)));
+      words[i / 4] = pick_bytes(words[i / 4], value, 0x3210 + ((4 - i % 4) << (i % 4 * 4)));
     } else {
-      words[i / 2] = __byte_perm(words[i / 2], value, i % 2 == 0 ? 0x3254 : 0x5410);
+      words[i / 2] = pick_bytes(words[i / 2], value, i % 2 == 0 ? 0x3254 : 0x5410);
     }
   }
 
@@ -50,8 +50,8 @@ struct Chunk {
     Chunk chunk;
     HIPCV_UNROLL
     for (int w = 0; w < kWords; ++w) {
-      const auto pair = [&](int i) { return __byte_perm(byte(i), byte(i + 1), 0x0040); };
-      chunk.words[w] = __byte_perm(pair(4 * w), pair(4 * w + 2), 0x5410);
+      const auto pair = [&](int i) { return pick_bytes(byte(i), byte(i + 1), 0x0040); };
+      chunk.words[w] = pick_bytes(pair(4 * w), pair(4 * w + 2), 0x5410);
     }
     return chunk;
   }
@@ -63,8 +63,8 @@ struct Chunk {
     HIPCV_UNROLL
     for (int w = 0; w < kWords; ++w) {
       const auto pair = [&](int i) {
-        return __byte_perm(from.words[index(i) / 4], from.words[index(i + 1) / 4],
-                           index(i) % 4 + (4 + index(i + 1) % 4) * 16);
+        return pick_bytes(from.words[index(i) / 4], from.words[index(i + 1) / 4],
+                          index(i) % 4 + (4 + index(i + 1) % 4) * 16);
       };
       // One permute will do if the bytes lie in at most two words.
       const int first = index(4 * w) / 4;
@@ -79,8 +79,8 @@ struct Chunk {
         selectors |= (index(4 * w + i) % 4 + (word == first ? 0 : 4)) << 4 * i;
       }
       chunk.words[w] = selectors == 0x3210 ? from.words[first]
-                       : fits              ? __byte_perm(from.words[first], from.words[second], selectors)
-                                           : __byte_perm(pair(4 * w), pair(4 * w + 2), 0x5410);
+                       : fits              ? pick_bytes(from.words[first], from.words[second], selectors)
+                                           : pick_bytes(pair(4 * w), pair(4 * w + 2), 0x5410);
     }
     return chunk;
   }
@@ -156,7 +156,7 @@ struct Chunk {
     HIPCV_UNROLL
     for (int w = 0; w < kWords; ++w) {
       const std::uint32_t next = w + 1 < kWords ? aligned[w + 1] : last;
-      words[w] = __byte_perm(previous, next, 0x3210 + 0x1111 * skew);
+      words[w] = pick_bytes(previous, next, 0x3210 + 0x1111 * skew);
       previous = next;
     }
   }

@@ -106,7 +106,7 @@ class Column {
     const bool is_three = plane_.view.channels == 3;
     HIPCV_UNROLL
     for (int w = 0; w < chunk.kWords; ++w) {
-      chunk.words[w] = __byte_perm(word, 0, repeats_ >> (is_three ? w % 3 * 4 : 0) & 0x7777);
+      chunk.words[w] = pick_bytes(word, 0, repeats_ >> (is_three ? w % 3 * 4 : 0) & 0x7777);
     }
     return chunk;
   }
@@ -117,7 +117,7 @@ class Column {
     HIPCV_UNROLL
     for (int w = 0; w < chunk.kWords; ++w) {
       chunk.words[w] =
-          __byte_perm(chunk.words[w], w + 1 < chunk.kWords ? chunk.words[w + 1] : value, Selectors);
+          pick_bytes(chunk.words[w], w + 1 < chunk.kWords ? chunk.words[w + 1] : value, Selectors);
     }
   }
 

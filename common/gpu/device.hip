@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/gpu/hip.hpp"
+#include "common/gpu/interop.hpp"
 
 namespace hipcv::gpu {
 namespace {
@@ -37,10 +38,12 @@ class HipEvent final : public Event {
 
 class HipStream final : public Stream {
  public:
-  HipStream(Device& device, hipStream_t stream) : device_(device), stream_(stream) {}
+  HipStream(Device& device, hipStream_t stream, bool is_ours = true)
+      : device_(device), stream_(stream), is_ours_(is_ours) {}
   HipStream(const HipStream&) = delete;
   HipStream& operator=(const HipStream&) = delete;
   ~HipStream() override {
+    if (!is_ours_) return;
     release(device_.id(), [&] { return hipStreamSynchronize(stream_); });
     release(device_.id(), [&] { return hipStreamDestroy(stream_); });
   }
@@ -84,6 +87,7 @@ class HipStream final : public Stream {
 
   Device& device_;
   hipStream_t stream_;
+  bool is_ours_;
 };
 
 class HipDevice final : public Device {
@@ -160,6 +164,19 @@ Result<Device*> open_device(int id) {
   auto device = std::make_unique<HipDevice>(id);
   HIPCV_TRY(device->open());
   return devices->emplace(id, std::move(device)).first->second.get();
+}
+
+Result<Device*> device_holding(const void* address) {
+  hipPointerAttribute_t attributes{};  // Only `device` has kept its name from ROCm 5 to 7
+  if (hipPointerGetAttributes(&attributes, address) == hipSuccess && attributes.device >= 0) {
+    return open_device(attributes.device);
+  }
+  static_cast<void>(hipGetLastError());
+  return fail("the memory is not on a GPU that this build can use");
+}
+
+Result<std::unique_ptr<Stream>> borrow_stream(Device& device, void* handle) {
+  return std::make_unique<HipStream>(device, static_cast<hipStream_t>(handle), false);
 }
 
 }  // namespace hipcv::gpu

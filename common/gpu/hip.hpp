@@ -77,6 +77,18 @@ HIPCV_DEVICE void repeat(int count, const Body& body) {
   }
 }
 
+/// Byte i of the result is the byte of `high`:`low` that bits 4i to 4i + 2 of `selectors` choose.
+/// On AMD, HIP's own __byte_perm() indexes an array, which goes to scratch memory unless the selectors are
+/// constant.
+HIPCV_DEVICE unsigned pick_bytes(unsigned low, unsigned high, unsigned selectors) {
+#ifdef __AMDGCN__
+  const unsigned pairs = (selectors & 0x77U) | (selectors & 0x7700U) << 8;
+  return __builtin_amdgcn_perm(high, low, (pairs | pairs << 4) & 0x07070707U);
+#else
+  return __byte_perm(low, high, selectors);
+#endif
+}
+
 // The built-in indices are unsigned, and our coordinates are not.
 HIPCV_DEVICE int thread_x() { return static_cast<int>(threadIdx.x); }
 HIPCV_DEVICE int thread_y() { return static_cast<int>(threadIdx.y); }

@@ -7,6 +7,7 @@
 #define hipError_t cudaError_t
 #define hipEvent_t cudaEvent_t
 #define hipMemcpyKind cudaMemcpyKind
+#define hipPointerAttribute_t cudaPointerAttributes
 #define hipStream_t cudaStream_t
 
 #define hipEventDisableTiming cudaEventDisableTiming
@@ -32,6 +33,7 @@
 #define hipMalloc cudaMalloc
 #define hipMemcpyAsync cudaMemcpyAsync
 #define hipMemsetAsync cudaMemsetAsync
+#define hipPointerGetAttributes cudaPointerGetAttributes
 #define hipSetDevice cudaSetDevice
 #define hipStreamCreateWithFlags cudaStreamCreateWithFlags
 #define hipStreamDestroy cudaStreamDestroy

@@ -37,7 +37,7 @@ HIPCV_DEVICE Chunk<2 * Bytes / sizeof(Sample)> widen(const Chunk<Bytes>& samples
     Chunk<2 * Bytes> lanes;
     HIPCV_UNROLL
     for (int w = 0; w < lanes.kWords; ++w) {
-      lanes.words[w] = __byte_perm(samples.words[w / 2], 0, w % 2 == 0 ? 0x4140 : 0x4342);
+      lanes.words[w] = pick_bytes(samples.words[w / 2], 0, w % 2 == 0 ? 0x4140 : 0x4342);
     }
     return lanes;
   }
@@ -62,7 +62,7 @@ HIPCV_DEVICE Chunk<Bytes> chunk_of(const Value& sample) {
     Chunk<Bytes> chunk;
     HIPCV_UNROLL
     for (int w = 0; w < chunk.kWords; ++w) {
-      chunk.words[w] = __byte_perm(sample(2 * w), sample(2 * w + 1), 0x5410);
+      chunk.words[w] = pick_bytes(sample(2 * w), sample(2 * w + 1), 0x5410);
     }
     return chunk;
   }
@@ -97,7 +97,7 @@ HIPCV_DEVICE Chunk<Bytes> read_shifted(const std::uint8_t* aligned, int shift) {
   Chunk<Bytes> chunk;
   HIPCV_UNROLL
   for (int w = 0; w < chunk.kWords; ++w) {
-    chunk.words[w] = __byte_perm(words[w], words[w + 1], 0x3210 + 0x1111 * (shift & 3));
+    chunk.words[w] = pick_bytes(words[w], words[w + 1], 0x3210 + 0x1111 * (shift & 3));
   }
   return chunk;
 }

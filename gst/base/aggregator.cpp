@@ -68,6 +68,7 @@ void Aggregator::init_class(GstAggregatorClass* klass) {
   klass->stop = Callback<&Element::stop>::call;
   klass->create_new_pad = Callback<&Aggregator::create_pad, nullptr>::call;
   klass->sink_event = Callback<&Aggregator::sink_event>::call;
+  klass->sink_query = Callback<&Aggregator::sink_query>::call;
   klass->negotiate = Callback<&Aggregator::note_reconfiguration>::call;
   klass->propose_allocation = Callback<&Aggregator::propose_allocation>::call;
   klass->get_next_time = Callback<&Aggregator::next_time, GST_CLOCK_TIME_NONE>::call;
@@ -112,6 +113,12 @@ bool Aggregator::sink_event(GstAggregatorPad* pad, GstEvent* event) {
   if (!port) return caps_succeeded(fail("on ", GST_PAD_NAME(pad), ", ", port.error().message), Fault::stream);
   feed.port = *port;
   return true;
+}
+
+bool Aggregator::sink_query(GstAggregatorPad* pad, GstQuery* query) {
+  return parent_class().sink_query(base(), pad, query) ||
+         (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT &&
+          Backends::share_context(static_cast<const KernelSettings&>(*settings()), query));
 }
 
 /// The output's caps depend on the frames, so announce() does the work.

@@ -88,6 +88,7 @@ class Aggregator : public Element {
   virtual GstClockTime next_time() = 0;
 
   virtual bool sink_event(GstAggregatorPad* pad, GstEvent* event);
+  virtual bool sink_query(GstAggregatorPad* pad, GstQuery* query);
 
   /// How many of a pad's buffers may be held from here on.
   virtual guint buffers_kept(const Feed& /*feed*/) const { return 2; }

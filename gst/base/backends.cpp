@@ -1,5 +1,7 @@
 #include "gst/base/backends.hpp"
 
+#include <algorithm>
+
 namespace hipcv::gst {
 namespace {
 
@@ -45,6 +47,8 @@ Result<DeviceRunner*> Backends::runner_for(const KernelSettings& settings, std::
   for (const Operand& input : inputs) {
     const auto bytes = input.buffer != nullptr ? mirror_of(input.buffer) : std::nullopt;
     if (bytes && bytes->mirror->is_on_device()) return runner_on(bytes->mirror->device());
+    const auto foreign = input.buffer != nullptr ? foreign_bytes_of(input.buffer) : std::nullopt;
+    if (foreign) return runner_on(*foreign->device);
   }
   return nullptr;
 }
@@ -53,6 +57,21 @@ gpu::Device* Backends::device_for(const KernelSettings& settings) {
   if (settings.backend != Backend::hip) return nullptr;
   const Result<gpu::Device*> device = gpu::open_device(settings.device_id);
   return device ? *device : nullptr;
+}
+
+bool Backends::share_context(const KernelSettings& settings, GstQuery* query) {
+  const gchar* wanted = nullptr;
+  gst_query_parse_context_type(query, &wanted);
+  const std::span kinds = foreign_kinds();
+  const auto kind = std::ranges::find_if(
+      kinds, [&](const ForeignKind& one) { return g_strcmp0(one.context_type, wanted) == 0; });
+  if (kind == kinds.end() || settings.backend == Backend::host) return false;
+  const Result<gpu::Device*> device = gpu::open_device(settings.device_id);
+  const Result<GstContext*> context = device ? kind->make_context(**device) : device.error();
+  if (!context) return false;
+  gst_query_set_context(query, *context);
+  gst_context_unref(*context);
+  return true;
 }
 
 void Backends::report(GstElement* element, const DeviceRunner* runner) {

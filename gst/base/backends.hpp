@@ -45,6 +45,10 @@ class Backends {
   /// The GPU that upstream's frames should be pinned for, or null.
   static gpu::Device* device_for(const KernelSettings& settings);
 
+  /// Answers a context query from an element that would otherwise make a GPU context of its own.
+  /// Two contexts on one GPU take turns, and each change costs more than a kernel.
+  static bool share_context(const KernelSettings& settings, GstQuery* query);
+
   void report(GstElement* element, const DeviceRunner* runner);
   void reset();
 

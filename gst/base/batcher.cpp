@@ -24,7 +24,7 @@ GstClockTime earliest_start(const Feeds& feeds) {
 std::vector<PadDescription> Batcher::pads(const BatchOperator& /*defaults*/) {
   std::vector<PadDescription> pads;
   pads.push_back(
-      {"sink_%u", GST_PAD_SINK, video_caps(tensor::kFormats), GST_PAD_REQUEST, GST_TYPE_AGGREGATOR_PAD});
+      {"sink_%u", GST_PAD_SINK, pad_caps(tensor::kFormats), GST_PAD_REQUEST, GST_TYPE_AGGREGATOR_PAD});
   pads.push_back({"src", GST_PAD_SRC, tensor_caps(), GST_PAD_ALWAYS, GST_TYPE_AGGREGATOR_PAD});
   return pads;
 }

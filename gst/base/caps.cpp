@@ -72,6 +72,7 @@ Result<Port> video_port(const GstCaps* caps) {
                   (video.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0},
                  video.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED,
                  video.par_n > 0 && video.par_d > 0 ? static_cast<double>(video.par_n) / video.par_d : 1};
+  port.memory = foreign_kind_in(gst_caps_get_features(caps, 0));
   return port;
 }
 

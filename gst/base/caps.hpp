@@ -5,14 +5,15 @@
 
 #include "common/frame.hpp"
 #include "common/result.hpp"
-#include "gst/base/handle.hpp"
+#include "gst/base/foreign_memory.hpp"
 
 namespace hipcv::gst {
 
 /// What travels on one pad.
 struct Port {
   Layout layout;
-  GstVideoInfo video{};  ///< Zero for a tensor
+  GstVideoInfo video{};                 ///< Zero for a tensor
+  const ForeignKind* memory = nullptr;  ///< Null for system memory, ours included
 
   bool is_tensor() const { return layout.tensor_type.has_value(); }
 
@@ -39,6 +40,9 @@ Error explain_mismatch(const GstCaps* caps, const GstCaps* taken);
 
 /// Every size that we take, in these formats.
 Owned<GstCaps> video_caps(FormatList formats);
+
+/// The same, in every memory that kernels can use.
+inline Owned<GstCaps> pad_caps(FormatList formats) { return with_foreign_memories(video_caps(formats)); }
 
 /// Raw video in any format and memory.
 inline Owned<GstCaps> any_video_caps() { return Owned<GstCaps>(gst_caps_from_string("video/x-raw(ANY)")); }

@@ -12,8 +12,8 @@ Filter::Filter(Parts parts) : Transform(std::move(parts)) {
 }
 
 std::vector<PadDescription> Filter::pads(const Operator& defaults) {
-  return pads_with(video_caps(defaults.formats()),
-                   defaults.tensor_layout({}) ? tensor_caps() : video_caps(defaults.formats()));
+  return pads_with(pad_caps(defaults.formats()),
+                   defaults.tensor_layout({}) ? tensor_caps() : pad_caps(defaults.formats()));
 }
 
 void Filter::init_class(GstBaseTransformClass* klass) {
@@ -53,11 +53,14 @@ GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* f
 /// GstBaseTransform answers a caps query with what suits both pads first. Across a quarter turn that is a
 /// square, and across a crop it is a frame that is too small.
 bool Filter::query(GstPadDirection direction, GstQuery* query) {
+  GstPad* other = direction == GST_PAD_SINK ? base()->srcpad : base()->sinkpad;
+  if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT) {
+    return gst_pad_peer_query(other, query) || Backends::share_context(*op(), query);
+  }
   const CapsRule rule = op()->caps_rule();
   if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS || !(rule.transposes || rule.sizing == Sizing::set)) {
     return parent_class().query(base(), direction, query) != FALSE;
   }
-  GstPad* other = direction == GST_PAD_SINK ? base()->srcpad : base()->sinkpad;
   GstCaps* filter = nullptr;
   gst_query_parse_caps(query, &filter);
   const Owned<GstCaps> wanted(filter == nullptr || gst_caps_is_any(filter)
@@ -71,7 +74,19 @@ bool Filter::query(GstPadDirection direction, GstQuery* query) {
 
 GstCaps* Filter::fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candidates) {
   if (direction == GST_PAD_SRC) return gst_caps_fixate(candidates);
-  return fixate_caps(*op(), caps, Owned<GstCaps>(candidates).get()).release();
+  return fixate_caps(*op(), caps, in_best_memory(caps, Owned<GstCaps>(candidates).get()).get()).release();
+}
+
+/// The input's foreign memory, if downstream asks for it. Otherwise system memory, which can stay on the
+/// device too.
+Owned<GstCaps> Filter::in_best_memory(const GstCaps* input, GstCaps* candidates) const {
+  const ForeignKind* own = foreign_kind_in(gst_caps_get_features(input, 0));
+  for (const ForeignKind* kind : {own != nullptr && peer_asks_for(base()->srcpad, *own) ? own : nullptr,
+                                  static_cast<const ForeignKind*>(nullptr)}) {
+    Owned<GstCaps> some = only_in(kind, candidates);
+    if (!gst_caps_is_empty(some.get())) return some;
+  }
+  return Owned<GstCaps>(gst_caps_ref(candidates));
 }
 
 bool Filter::set_caps(GstCaps* in, GstCaps* out) {
@@ -93,7 +108,7 @@ Result<Owned<GstCaps>> Filter::output_that_downstream_takes(const Operator& next
     return fail("the settings give ", Owned<gchar>(gst_caps_to_string(possible.get())).get(),
                 ", which downstream does not take");
   }
-  return fixate_caps(next, in, taken.get());
+  return fixate_caps(next, in, in_best_memory(in, taken.get()).get());
 }
 
 Result<std::unique_ptr<Plan>> Filter::make_plan(const std::shared_ptr<const Operator>& next,

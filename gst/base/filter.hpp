@@ -31,6 +31,7 @@ class Filter final : public Transform {
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
   bool query(GstPadDirection direction, GstQuery* query);
   GstCaps* fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candidates);
+  Owned<GstCaps> in_best_memory(const GstCaps* input, GstCaps* candidates) const;
   bool set_caps(GstCaps* in, GstCaps* out);
   Result<Owned<GstCaps>> output_that_downstream_takes(const Operator& next, GstCaps* in) const;
   Result<std::unique_ptr<Plan>> make_plan(const std::shared_ptr<const Operator>& next, const GstCaps* in,

@@ -31,9 +31,10 @@ bool Filter::decide_allocation(GstQuery* query) {
   return parent_class().decide_allocation(base(), query) != FALSE;
 }
 
-/// Upstream may use strides that we said we could read, and downstream cannot.
+/// Upstream may use strides that we said we could read, and downstream cannot. Foreign memory always has its
+/// own.
 bool Filter::may_forward(GstBuffer* input) const {
-  return !offered_video_meta_ || pools_.downstream_reads_video_meta() ||
+  return !offered_video_meta_ || plan_->in().memory != nullptr || pools_.downstream_reads_video_meta() ||
          has_default_layout(input, plan_->in());
 }
 
@@ -80,8 +81,11 @@ GstFlowReturn Filter::choose_output(GstBuffer* input, GstBuffer** output) {
   if (const GstFlowReturn flow = choose_variant(input); flow != GST_FLOW_OK) return flow;
   if (variant_ == nullptr) return may_forward(input) ? forward() : copy_to_default_layout(input, output);
 
-  effect_ = plan_->op().begin_frame(*variant_->kernel, {*this, input, plan_->in()});
-  if (!may_forward(input) || (effect_ == Effect::in_place && !can_change(input, runner_))) {
+  effect_ = plan_->changes_no_pixel()
+                ? Effect::new_frame
+                : plan_->op().begin_frame(*variant_->kernel, {*this, input, plan_->in()});
+  if (!plan_->keeps_memory() || !may_forward(input) ||
+      (effect_ == Effect::in_place && !can_change(input, runner_))) {
     effect_ = Effect::new_frame;
   }
   if (effect_ == Effect::new_frame) return acquire_output(input, output);

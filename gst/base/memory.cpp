@@ -5,6 +5,7 @@
 #include <cstring>
 #include <new>
 
+#include "common/gpu/interop.hpp"
 #include "gst/base/element.hpp"
 
 namespace hipcv::gst {
@@ -96,10 +97,69 @@ GstMemory* copy(GstMemory* memory, gssize offset, gssize size) noexcept {
   return gst_memory_new_wrapped({}, data, bytes, 0, bytes, data, g_free);
 }
 
+/// Does `work(mirror, stream)` on an application's stream; or, given none, waits for it.
+template <class Work>
+bool on_callers_stream(GstMemory* memory, guint64 handle, const Work& work) noexcept {
+  const auto attempt = [&]() -> Status {
+    if (memory == nullptr || !gst_memory_is_type(memory, kMemoryType)) return fail("the memory is not ours");
+    gpu::Mirror& mirror = mirror_in(memory);
+    const auto stream =
+        handle != 0 ? gpu::borrow_stream(mirror.device(),
+                                         GSIZE_TO_POINTER(handle))  // NOLINT(performance-no-int-to-ptr)
+                    : mirror.device().make_stream();
+    HIPCV_TRY(stream);
+    HIPCV_TRY(work(mirror, **stream));
+    return handle != 0 ? Status() : (*stream)->finish();
+  };
+  try {
+    const Status status = attempt();
+    if (status) return true;
+    GST_ERROR("%s", status.error().message.c_str());
+  } catch (const std::exception& exception) {
+    GST_ERROR("%s", exception.what());
+  }
+  return false;
+}
+
+guint64 lend(GstAllocator* /*allocator*/, GstMemory* memory, guint64 stream) noexcept {
+  guint64 address = 0;
+  const auto begin = [&](gpu::Mirror& mirror, gpu::Stream& reader) -> Status {
+    const Result<std::uint8_t*> start = mirror.begin_device_access(reader, gpu::Access::read);
+    HIPCV_TRY(start);
+    address = reinterpret_cast<std::uintptr_t>(*start + memory->offset);
+    return {};
+  };
+  return on_callers_stream(memory, stream, begin) ? address : 0;
+}
+
+gboolean take_back(GstAllocator* /*allocator*/, GstMemory* memory, guint64 stream) noexcept {
+  return on_callers_stream(memory, stream, [](gpu::Mirror& mirror, gpu::Stream& reader) -> Status {
+    HIPCV_TRY(mirror.begin_device_access(reader, gpu::Access::read));  // In case it was never lent
+    return mirror.end_device_access(reader);
+  });
+}
+
+gint device_id_of(GstAllocator* allocator) noexcept {
+  return reinterpret_cast<Allocator*>(allocator)->device->id();
+}
+
+/// What applications call, from any language. docs/gpu.md has their contract.
+void add_signals(GType type) {
+  constexpr auto kAction = static_cast<GSignalFlags>(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION);
+  const GType memory = GST_TYPE_MEMORY | G_SIGNAL_TYPE_STATIC_SCOPE;
+  g_signal_new_class_handler("device-pointer", type, kAction, G_CALLBACK(lend), nullptr, nullptr, nullptr,
+                             G_TYPE_UINT64, 2, memory, G_TYPE_UINT64);
+  g_signal_new_class_handler("device-release", type, kAction, G_CALLBACK(take_back), nullptr, nullptr,
+                             nullptr, G_TYPE_BOOLEAN, 2, memory, G_TYPE_UINT64);
+  g_signal_new_class_handler("device-id", type, kAction, G_CALLBACK(device_id_of), nullptr, nullptr, nullptr,
+                             G_TYPE_INT, 0);
+}
+
 GType allocator_type() {
   constexpr auto kInitClass = [](gpointer klass, gpointer /*data*/) {
     GST_ALLOCATOR_CLASS(klass)->alloc = allocate;
     GST_ALLOCATOR_CLASS(klass)->free = free_memory;
+    add_signals(G_TYPE_FROM_CLASS(klass));
   };
   constexpr auto kInit = [](GTypeInstance* instance, gpointer /*klass*/) {
     GstAllocator* allocator = GST_ALLOCATOR(instance);

@@ -39,17 +39,12 @@ Properties Mixer::properties() {
 std::vector<PadDescription> Mixer::pads(const JointOperator& defaults) {
   std::vector<PadDescription> pads;
   for (const auto& [name, formats, is_optional] : defaults.inlets()) {
-    pads.push_back({name, GST_PAD_SINK, video_caps(formats), is_optional ? GST_PAD_REQUEST : GST_PAD_ALWAYS,
+    pads.push_back({name, GST_PAD_SINK, pad_caps(formats), is_optional ? GST_PAD_REQUEST : GST_PAD_ALWAYS,
                     GST_TYPE_AGGREGATOR_PAD});
   }
-  pads.push_back({"src", GST_PAD_SRC, video_caps(defaults.inlets()[0].formats), GST_PAD_ALWAYS,
-                  GST_TYPE_AGGREGATOR_PAD});
+  pads.push_back(
+      {"src", GST_PAD_SRC, pad_caps(defaults.inlets()[0].formats), GST_PAD_ALWAYS, GST_TYPE_AGGREGATOR_PAD});
   return pads;
-}
-
-void Mixer::init_class(GstAggregatorClass* klass) {
-  Aggregator::init_class(klass);
-  klass->sink_query = Callback<&Mixer::sink_query>::call;
 }
 
 GstAggregatorPad* Mixer::request_pad(GstPadTemplate* pad_template, const char* /*name*/) {
@@ -69,12 +64,16 @@ bool Mixer::sink_event(GstAggregatorPad* pad, GstEvent* event) {
 
 /// The first input's caps are the output's.
 bool Mixer::sink_query(GstAggregatorPad* pad, GstQuery* query) {
-  if (pad != lead_pad_ || GST_QUERY_TYPE(query) != GST_QUERY_CAPS) {
-    return parent_class().sink_query(base(), pad, query) != FALSE;
-  }
+  if (pad != lead_pad_ || GST_QUERY_TYPE(query) != GST_QUERY_CAPS) return Aggregator::sink_query(pad, query);
   GstCaps* filter = nullptr;
   gst_query_parse_caps(query, &filter);
-  Owned<GstCaps> wanted(gst_pad_get_pad_template_caps(GST_PAD(pad)));
+  const Owned<GstCaps> all(gst_pad_get_pad_template_caps(GST_PAD(pad)));
+  Owned<GstCaps> wanted = only_in(nullptr, all.get());
+  for (const ForeignKind& kind : foreign_kinds()) {
+    if (peer_asks_for(base()->srcpad, kind)) {
+      gst_caps_append(wanted.get(), only_in(&kind, all.get()).release());
+    }
+  }
   if (filter != nullptr) {
     wanted.reset(gst_caps_intersect_full(filter, wanted.get(), GST_CAPS_INTERSECT_FIRST));
   }
@@ -167,7 +166,8 @@ GstFlowReturn Mixer::mix(const Feeds& feeds, Arrival lead) {
 
   GstBuffer* input = lead.buffer.get();
   const Effect effect = *kernel != nullptr ? op()->begin_frame(**kernel, inputs) : Effect::none;
-  const bool may_forward = pools().downstream_reads_video_meta() || has_default_layout(input, lead.port);
+  const bool may_forward = lead.port.memory != nullptr || pools().downstream_reads_video_meta() ||
+                           has_default_layout(input, lead.port);
   Owned<GstBuffer> fresh;
   if (!may_forward || (effect != Effect::none && !can_change(input, *runner))) {
     GstBuffer* acquired = nullptr;

@@ -39,7 +39,6 @@ class Mixer final : public Aggregator {
 
   static Properties properties();
   static std::vector<PadDescription> pads(const JointOperator& defaults);
-  static void init_class(GstAggregatorClass* klass);
 
  private:
   std::shared_ptr<const JointOperator> op() const {
@@ -48,7 +47,7 @@ class Mixer final : public Aggregator {
 
   GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) override;
   bool sink_event(GstAggregatorPad* pad, GstEvent* event) override;
-  bool sink_query(GstAggregatorPad* pad, GstQuery* query);
+  bool sink_query(GstAggregatorPad* pad, GstQuery* query) override;
   guint buffers_kept(const Feed& feed) const override;
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;

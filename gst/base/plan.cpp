@@ -1,5 +1,8 @@
 #include "gst/base/plan.hpp"
 
+#include "kernels/areas/areas.hpp"
+#include "kernels/convert/convert.hpp"
+
 namespace hipcv::gst {
 namespace {
 
@@ -53,7 +56,9 @@ Result<Plan::Variant*> Plan::variant(gpu::Stream* stream, bool interlaced) {
   }
   const Executor executor{.stream = stream, .threads = op_->threads};
   const Layout in = with_fields(in_.layout, interlaced);
-  Planned kernel = op_->plan(in, with_fields(out_.layout, interlaced), executor);
+  Planned kernel = !changes_no_pixel()         ? op_->plan(in, with_fields(out_.layout, interlaced), executor)
+                   : in.info().is_packed_422() ? convert::plan({}, in, in, executor)
+                                               : areas::plan_copy(in, executor);
   HIPCV_TRY(kernel);
   variants_.push_back({stream, interlaced, std::move(*kernel)});
   return &variants_.back();

@@ -27,7 +27,11 @@ class Plan {
   const Operator& op() const { return *op_; }
   const Port& in() const { return in_; }
   const Port& out() const { return out_; }
-  bool is_identity() const { return op_->is_identity(in_.layout, out_.layout); }
+  bool is_identity() const { return keeps_memory() && changes_no_pixel(); }
+  bool keeps_memory() const { return in_.memory == out_.memory; }
+
+  /// If it does not keep the memory, its kernel then only copies, and is not the operator's.
+  bool changes_no_pixel() const { return op_->is_identity(in_.layout, out_.layout); }
 
   /// For settings that can use these kernels.
   void replace_settings(std::shared_ptr<const Operator> next) { op_ = std::move(next); }

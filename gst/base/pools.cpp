@@ -49,7 +49,7 @@ bool propose_pool(GstQuery* query, gpu::Device* device, guint kept) {
   if (caps == nullptr || !gst_video_info_from_caps(&video, caps)) return false;
 
   Owned<GstBufferPool> pool;
-  if (needs_pool) {
+  if (needs_pool && foreign_kind_in(gst_caps_get_features(caps, 0)) == nullptr) {
     pool = device != nullptr ? make_mirror_video_pool(*device)
                              : Owned<GstBufferPool>(gst_video_buffer_pool_new());
     if (!configure(pool.get(), caps, video.size, 0, nullptr)) return false;
@@ -86,18 +86,24 @@ void OutputPools::take_answer(GstQuery* query, const Port& port) {
   caps_.reset(gst_caps_ref(caps));
   bytes_ = port.buffer_bytes();
   min_buffers_ = buffers_wanted(query);
+  memory_ = port.memory;
+  offered_ = memory_ != nullptr ? PoolOffer(query).pool : nullptr;
   downstream_reads_video_meta_ =
       !port.is_tensor() && gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
 }
 
 void OutputPools::ask_downstream(GstPad* source, GstCaps* caps, const Port& port) {
-  const Owned<GstQuery> query(gst_query_new_allocation(caps, FALSE));
+  const Owned<GstQuery> query(gst_query_new_allocation(caps, port.memory != nullptr));
   gst_pad_peer_query(source, query.get());
   take_answer(query.get(), port);
 }
 
 void OutputPools::decide(GstQuery* query, const Port& port) {
   take_answer(query, port);
+  if (memory_ != nullptr) {  // Its pool is ours to set up
+    while (gst_query_get_n_allocation_pools(query) != 0) gst_query_remove_nth_allocation_pool(query, 0);
+    return;
+  }
   GstCaps* caps = caps_.get();
   PoolOffer offer(query);
   if (!offer.pool || port.is_tensor()) {
@@ -119,17 +125,47 @@ void OutputPools::decide(GstQuery* query, const Port& port) {
   }
 }
 
+/// Downstream's own pool is best: an encoder copies a frame through the host unless it is from its context.
+Status OutputPools::make_foreign_pool(gpu::Device* device) {
+  const auto set_up = [&](GstBufferPool* pool) {
+    GstStructure* config = gst_buffer_pool_get_config(pool);
+    gst_buffer_pool_config_set_params(config, caps_.get(), bytes_, min_buffers_, 0);
+    gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+    return gst_buffer_pool_set_config(pool, config) && gst_buffer_pool_set_active(pool, TRUE);
+  };
+  if (offered_ && !gst_buffer_pool_is_active(offered_.get()) && set_up(offered_.get())) {
+    GstBuffer* sample = nullptr;
+    gst_buffer_pool_acquire_buffer(offered_.get(), &sample, nullptr);
+    const auto bytes = sample != nullptr ? foreign_bytes_of(Owned<GstBuffer>(sample).get()) : std::nullopt;
+    own_pool_ = std::move(offered_);
+    if (bytes && bytes->kind == memory_ && (device == nullptr || bytes->device == device)) return {};
+    drop_own_pool();
+  }
+  const Result<gpu::Device*> place = device != nullptr ? device : gpu::open_device(0);
+  Result<Owned<GstBufferPool>> pool = place ? memory_->make_pool(**place) : place.error();
+  if (!pool) return fail("the output cannot be ", memory_->feature, ": ", pool.error().message);
+  if (!*pool || !set_up(pool->get())) {
+    return fail("no pool of ", memory_->feature, " could be had for the output");
+  }
+  own_pool_ = std::move(*pool);
+  return {};
+}
+
 GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negotiated,
                                    const DeviceRunner* runner, GstBuffer** buffer) {
   if (!caps_) return GST_FLOW_NOT_NEGOTIATED;
   gpu::Device* device = runner != nullptr ? &runner->stream().device() : nullptr;
-  const bool uses_own = device != nullptr || negotiated == nullptr;
+  const bool uses_own = device != nullptr || negotiated == nullptr || memory_ != nullptr;
   if (uses_own && (!own_pool_ || device != device_)) {
-    reset();
+    drop_own_pool();
     device_ = device;
-    own_pool_.reset(gst_buffer_pool_new());
-    configure(own_pool_.get(), caps_.get(), bytes_, min_buffers_,
-              device != nullptr ? make_mirror_allocator(*device).get() : nullptr);
+    if (memory_ == nullptr) {
+      own_pool_.reset(gst_buffer_pool_new());
+      configure(own_pool_.get(), caps_.get(), bytes_, min_buffers_,
+                device != nullptr ? make_mirror_allocator(*device).get() : nullptr);
+    } else if (!element.succeeded(make_foreign_pool(device), Fault::resource)) {
+      return GST_FLOW_ERROR;
+    }
   }
   GstBufferPool* pool = uses_own ? own_pool_.get() : negotiated;
   const GstFlowReturn flow = gst_buffer_pool_is_active(pool) || gst_buffer_pool_set_active(pool, TRUE)
@@ -142,6 +178,11 @@ GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negoti
 }
 
 void OutputPools::reset() {
+  offered_.reset();
+  drop_own_pool();
+}
+
+void OutputPools::drop_own_pool() {
   if (own_pool_) gst_buffer_pool_set_active(own_pool_.get(), FALSE);
   own_pool_.reset();
 }

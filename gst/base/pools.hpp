@@ -43,10 +43,14 @@ class OutputPools {
 
  private:
   void take_answer(GstQuery* query, const Port& port);
+  Status make_foreign_pool(gpu::Device* device);
+  void drop_own_pool();
 
   Owned<GstCaps> caps_;
   std::size_t bytes_ = 0;
   guint min_buffers_ = 0;
+  const ForeignKind* memory_ = nullptr;
+  Owned<GstBufferPool> offered_;  ///< By downstream, for that
   bool downstream_reads_video_meta_ = false;
   gpu::Device* device_ = nullptr;  ///< Of our own pool
   Owned<GstBufferPool> own_pool_;

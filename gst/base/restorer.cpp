@@ -129,7 +129,8 @@ GstFlowReturn Restorer::announce(GstCaps* stashed) {
   const auto is_taken = [&] {
     return !gst_pad_is_linked(source) || gst_pad_peer_query_accept_caps(source, caps.get());
   };
-  needs_system_memory_ = !is_taken();
+  const ForeignKind* memory = foreign_kind_in(gst_caps_get_features(stashed, 0));
+  needs_system_memory_ = !is_taken() || (memory != nullptr && !peer_asks_for(source, *memory));
   if (needs_system_memory_) gst_caps_set_features(caps.get(), 0, nullptr);
   if (needs_system_memory_ && !is_taken()) {
     if (GST_PAD_IS_FLUSHING(source)) return GST_FLOW_FLUSHING;
@@ -181,7 +182,8 @@ GstFlowReturn Restorer::generate(GstBuffer** output) {
   const bool is_ours = stash.use_count() == 2 && gst_buffer_is_writable(travelled.get()) &&
                        gst_buffer_is_writable(stash->frame.get());
   Owned<GstBuffer> frame = is_ours ? std::move(stash->frame) : borrow_frame(stash->frame.get());
-  const bool is_readable = pools_.downstream_reads_video_meta() || has_default_layout(frame.get(), port_);
+  const bool is_readable = port_.memory != nullptr || pools_.downstream_reads_video_meta() ||
+                           has_default_layout(frame.get(), port_);
   if (!is_gap && (needs_system_memory_ || !is_readable)) {
     if (const GstFlowReturn flow = copy_for_downstream(frame); flow != GST_FLOW_OK) return flow;
   }

@@ -44,7 +44,11 @@ Status run(const Job& job, DeviceRunner* runner) {
 
 bool DeviceRunner::can_reach(GstBuffer* buffer) const {
   const std::optional<MirroredBytes> bytes = mirror_of(buffer);
-  if (!bytes || &bytes->mirror->device() != &stream_->device()) return false;
+  if (!bytes) {
+    const std::optional<ForeignBytes> foreign = foreign_bytes_of(buffer);
+    return foreign && foreign->device == &stream_->device();
+  }
+  if (&bytes->mirror->device() != &stream_->device()) return false;
   // A GPU cannot load a 16-bit sample from an odd address.
   const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
   std::size_t odd = bytes->offset;
@@ -89,6 +93,15 @@ Result<DeviceRunner::Place> DeviceRunner::find(const Operand& operand) {
 
 Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access access) {
   if (operand.buffer == nullptr) return Frame();
+  const auto foreign =
+      foreign_bytes_of(operand.buffer, access == gpu::Access::read ? GST_MAP_READ : GST_MAP_READWRITE);
+  if (foreign && foreign->device == &stream_->device()) {
+    const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
+    HIPCV_TRY(planes);
+    foreign->kind->wait_for(gst_buffer_peek_memory(operand.buffer, 0));
+    uses_foreign_memory_ = true;
+    return planes->at(foreign->start, operand.port->layout);
+  }
   const Result<Place> place = find(operand);
   HIPCV_TRY(place);
   const Result<std::uint8_t*> start = place->bytes.mirror->begin_device_access(*stream_, access);
@@ -99,6 +112,7 @@ Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access acc
 
 Status DeviceRunner::run(const Job& job) {
   in_use_.clear();
+  uses_foreign_memory_ = false;
   std::vector<Frame> in;
   for (const Operand& input : job.inputs) {
     const Result<Frame> frame =
@@ -112,6 +126,7 @@ Status DeviceRunner::run(const Job& job) {
 
   Status status = job.run(in, *out);  // Even if it fails, some of its work may be queued
   for (gpu::Mirror* mirror : in_use_) HIPCV_TRY(mirror->end_device_access(*stream_));
+  if (uses_foreign_memory_) HIPCV_TRY(stream_->finish());  // Its owner knows nothing of our events
   return status;
 }
 

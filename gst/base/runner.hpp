@@ -33,14 +33,15 @@ struct Job {
   Status run(std::span<const Frame> in, const Frame& out) const;
 };
 
-/// An element's stream on one GPU. It only queues work; whoever needs the bytes waits for them.
+/// An element's stream on one GPU. With our own memory it only queues work; whoever needs the bytes waits for
+/// them.
 class DeviceRunner {
  public:
   explicit DeviceRunner(std::unique_ptr<gpu::Stream> stream) : stream_(std::move(stream)) {}
 
   gpu::Stream& stream() const { return *stream_; }
 
-  /// Whether the buffer's memory is ours, on this GPU.
+  /// Whether the buffer's memory is on this GPU: ours, or foreign.
   bool can_reach(GstBuffer* buffer) const;
 
   /// The output can be reached. Any other input is first copied to pinned memory, so it is free at once.
@@ -67,6 +68,7 @@ class DeviceRunner {
   std::unique_ptr<gpu::Stream> stream_;
   std::map<int, Staging> staging_;  ///< For each stream of input
   std::vector<gpu::Mirror*> in_use_;
+  bool uses_foreign_memory_ = false;
 };
 
 // In these, a null runner is the host.

@@ -117,18 +117,22 @@ Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, con
   for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
     const GstStructure* from = gst_caps_get_structure(caps, i);
     const GstCapsFeatures* features = gst_caps_get_features(caps, i);
+    if (foreign_kind_in(features) == nullptr &&
+        !gst_caps_features_is_equal(features, GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY)) {
+      continue;
+    }
     Owned<GstStructure> to =
         makes_tensors ? across_tensor(op, direction, from) : other_video(op, direction, from);
     if (!to) continue;
-    wider = gst_caps_merge_structure_full(wider, widened(rule, direction, to.get()).release(),
-                                          gst_caps_features_copy(features));
-    closest = gst_caps_merge_structure_full(closest, to.release(), gst_caps_features_copy(features));
+    wider = gst_caps_merge_structure(wider, widened(rule, direction, to.get()).release());
+    closest = gst_caps_merge_structure(closest, to.release());
   }
   // What needs no conversion comes first, so that neighbours choose it when they can.
   const Owned<GstCaps> all(gst_caps_merge(closest, wider));
   const Owned<GstCaps> supported =
       makes_tensors && direction == GST_PAD_SINK ? tensor_caps() : video_caps(op.formats());
-  return Owned<GstCaps>(gst_caps_intersect_full(all.get(), supported.get(), GST_CAPS_INTERSECT_FIRST));
+  return with_foreign_memories(
+      Owned<GstCaps>(gst_caps_intersect_full(all.get(), supported.get(), GST_CAPS_INTERSECT_FIRST)));
 }
 
 }  // namespace hipcv::gst

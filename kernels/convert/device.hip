@@ -1,7 +1,7 @@
-// Each thread converts 16 pixels of a row, or of two rows if they share the output's chroma.
+// Each thread converts 16 pixels of a row, or of two rows if they share their chroma.
 #include <memory>
 
-#include "common/gpu/chunk.hpp"
+#include "common/gpu/lanes.hpp"
 #include "kernels/convert/recipe.hpp"
 
 namespace hipcv::convert {
@@ -145,19 +145,78 @@ __global__ void __launch_bounds__(kThreads) full_to_full(const Arguments argumen
   write_full(arguments.out, v, gpu::block_y());
 }
 
-template <bool Mixes>
+/// MixRow's sums for two pixels at once, in the 16-bit lanes of a word. Biases keep each part, and the whole,
+/// between 0 and 65535, so that one plain addition does both.
+class PairMixer {
+ public:
+  HIPCV_DEVICE PairMixer(const std::array<MixRow, 3>& mix, const SubsampledPixels& in)
+      : luma_factor_(2 * mix[0].factors[0]) {
+    HIPCV_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      HIPCV_UNROLL
+      for (int i = 0; i < kPixels / 2; ++i) {
+        const int u = c == 0 ? 0 : mix[c].term(1, in.chroma[0].get(i));
+        const int v = c == 2 ? 0 : mix[c].term(2, in.chroma[1].get(i));
+        chroma_[c].words[i] = (u + v + mix[c].offset + kChromaBias) * kBothLanes;
+      }
+    }
+  }
+
+  HIPCV_DEVICE FullPixels operator()(const Channel& luma) const {
+    static_assert(kFactorBits - kSumBits == 7, "with the factor doubled, the shift is a choice of bytes");
+    const unsigned start = (kLumaBias << 8) + 128 - 128 * luma_factor_;
+    Lanes terms;
+    HIPCV_UNROLL
+    for (int w = 0; w < Lanes::kWords; ++w) {
+      const auto product = [&](unsigned weights) {
+        return w % 2 == 0 ? gpu::add_pair_products<0>(start, luma.words[w / 2], weights)
+                          : gpu::add_pair_products<1>(start, luma.words[w / 2], weights);
+      };
+      terms.words[w] = gpu::pick_bytes(product(luma_factor_), product(luma_factor_ << 16), 0x6521);
+    }
+    const auto channel = [&](int c) {
+      constexpr unsigned kLowest = (kLumaBias + kChromaBias) * kBothLanes;
+      constexpr unsigned kHighest = kLowest + ((256 << kSumBits) - 1) * kBothLanes;
+      Lanes levels;
+      HIPCV_UNROLL
+      for (int w = 0; w < Lanes::kWords; ++w) {
+        const unsigned sums = terms.words[w] + chroma_[c].words[w];
+        levels.words[w] =
+            (gpu::extreme_halves<false>(gpu::extreme_halves<true>(sums, kLowest), kHighest) - kLowest)
+            << (8 - kSumBits);
+      }
+      return gpu::narrow<std::uint8_t, 1>(levels);
+    };
+    return {channel(0), channel(1), channel(2), opaque()};
+  }
+
+ private:
+  using Lanes = Chunk<2 * kPixels>;
+
+  static constexpr unsigned kBothLanes = 0x10001;
+  static constexpr int kLumaBias = 10240;    ///< Its term is within 9,539 of 0
+  static constexpr int kChromaBias = 16384;  ///< Its terms and the offset are from -10,000 to 26,000
+
+  unsigned luma_factor_;
+  std::array<Lanes, 3> chroma_;
+};
+
+/// `Rows` share a row of chroma, and so its part of each sum.
+template <bool Mixes, int Rows>
 __global__ void __launch_bounds__(kThreads) subsampled_to_full(const Arguments arguments) {
-  const SubsampledPixels in = read_subsampled(arguments.in, gpu::block_y());
-  const auto& mix = arguments.recipe.mix;
-  const auto channel = [&](int c) {
-    return Channel::of([&](int i) {
-      if (!Mixes) return c == 0 ? in.luma.get(i) : in.chroma[c - 1].get(i / 2);
-      const int u = c == 0 ? 0 : mix[c].term(1, in.chroma[0].get(i / 2));
-      const int v = c == 2 ? 0 : mix[c].term(2, in.chroma[1].get(i / 2));
-      return MixRow::finish(mix[0].term(0, in.luma.get(i)) + (u + v + mix[c].offset));
-    });
+  const int top = gpu::block_y() * Rows;
+  const bool has_lower = Rows == 2 && top + 1 < arguments.recipe.size.height;
+  const Channel lower = has_lower ? read<kPixels>(arguments.in.planes[0], top + 1) : Channel();
+  const SubsampledPixels in = read_subsampled(arguments.in, top);
+  const PairMixer mixer(arguments.recipe.mix, in);
+  const auto pixels = [&](const Channel& luma) {
+    const auto repeated = [&](int c) { return Channel::shuffle(in.chroma[c], [](int i) { return i / 2; }); };
+    return Mixes ? mixer(luma) : FullPixels{luma, repeated(0), repeated(1), opaque()};
   };
-  write_full(arguments.out, {channel(0), channel(1), channel(2), opaque()}, gpu::block_y());
+  const FullPixels first = pixels(in.luma);
+  const FullPixels second = pixels(lower);
+  write_full(arguments.out, first, top);
+  if (has_lower) write_full(arguments.out, second, top + 1);
 }
 
 template <bool Mixes>
@@ -208,11 +267,13 @@ class Converter final : public Kernel {
   Converter(const Recipe& recipe, gpu::Stream& stream) : recipe_(recipe), stream_(stream) {}
 
   Status run(const Frame& in, const Frame& out) override {
-    const gpu::Launch shape{recipe_.size,
-                            {kThreads * kPixels, 1 << recipe_.out.chroma.shift_y},
-                            {kThreads, 1},
-                            1,
-                            kThreads * kPixels * 4};
+    const gpu::Launch shape{
+        recipe_.size,
+        {kThreads * kPixels,
+         1 << (recipe_.out.chroma.shift_x != 0 ? recipe_.out : recipe_.in).chroma.shift_y},
+        {kThreads, 1},
+        1,
+        kThreads * kPixels * 4};
     return gpu::launch(stream_, choose_kernel(), shape,
                        Arguments{recipe_, image_of(recipe_.in, in), image_of(recipe_.out, out)});
   }
@@ -228,7 +289,10 @@ class Converter final : public Kernel {
     const bool to_subsampled = recipe_.out.chroma.shift_x != 0;
     if (recipe_.in.chroma.shift_x != 0) {
       if (to_subsampled) return subsampled_to_subsampled;
-      return recipe_.mixes ? subsampled_to_full<true> : subsampled_to_full<false>;
+      if (recipe_.in.chroma.shift_y != 0) {
+        return recipe_.mixes ? subsampled_to_full<true, 2> : subsampled_to_full<false, 2>;
+      }
+      return recipe_.mixes ? subsampled_to_full<true, 1> : subsampled_to_full<false, 1>;
     }
     if (to_subsampled) return recipe_.mixes ? full_to_subsampled<true> : full_to_subsampled<false>;
     return recipe_.mixes ? full_to_full<true> : full_to_full<false>;

@@ -76,8 +76,8 @@ struct WholeKernel {
           return gpu::read_shifted<4>(own + (y - reach.height) * stride, dx * step).words[0] ^ 0x80808080;
         };
         const std::array<std::uint32_t, 2> rows{row(2 * pair), row(2 * pair + 1)};
-        return Pair{static_cast<int>(__byte_perm(rows[0], rows[1], 0x5140)),
-                    static_cast<int>(__byte_perm(rows[0], rows[1], 0x7362))};
+        return Pair{static_cast<int>(gpu::pick_bytes(rows[0], rows[1], 0x5140)),
+                    static_cast<int>(gpu::pick_bytes(rows[0], rows[1], 0x7362))};
       };
       std::array<Pair, 4> pairs{Pair{}, pair_at(0), pair_at(1), pair_at(2)};
       for (int first = 0; first <= reach.height; ++first) {

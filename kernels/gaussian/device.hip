@@ -22,9 +22,9 @@ struct ShortPasses {
       HIPCV_UNROLL
       for (int w = 0; w < gpu::Chunk<32>::kWords; ++w) {
         const std::uint32_t pairs =
-            __byte_perm(above.words[w / 2], below.words[w / 2], w % 2 == 0 ? 0x5140 : 0x7362);
-        sums.words[w] += __byte_perm(gpu::add_pair_products<0>(0U, pairs, weights),
-                                     gpu::add_pair_products<1>(0U, pairs, weights), 0x6521);
+            gpu::pick_bytes(above.words[w / 2], below.words[w / 2], w % 2 == 0 ? 0x5140 : 0x7362);
+        sums.words[w] += gpu::pick_bytes(gpu::add_pair_products<0>(0U, pairs, weights),
+                                         gpu::add_pair_products<1>(0U, pairs, weights), 0x6521);
       }
     });
     return sums;
@@ -42,7 +42,7 @@ struct ShortPasses {
       HIPCV_UNROLL
       for (int w = 0; w < sums.kWords; ++w) {
         const std::uint32_t both = before.words[w] + after.words[w];
-        sums.words[w] += __byte_perm((both & 0xffff) * weight, (both >> 16) * weight, 0x7632);
+        sums.words[w] += gpu::pick_bytes((both & 0xffff) * weight, (both >> 16) * weight, 0x7632);
       }
     });
     return gpu::narrow<std::uint8_t, 1>(sums);

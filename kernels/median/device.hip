@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(kWalkers.width* kWalkers.height)
     const std::array low = even.step(row_at(y + Height - 1, 8), row_at(y + Height, 8));
     HIPCV_UNROLL
     for (int i = 0; i < 2; ++i) {
-      const gpu::Chunk<4> medians{{sizeof(T) == 2 ? high[i] : __byte_perm(low[i], high[i], 0x7351)}};
+      const gpu::Chunk<4> medians{{sizeof(T) == 2 ? high[i] : gpu::pick_bytes(low[i], high[i], 0x7351)}};
       if (y + i < rows) medians.store(job.out.row(top + y + i) + left, job.out.row_bytes() - left);
     }
   }

@@ -61,7 +61,7 @@ struct WordExtremes {
   HIPCV_DEVICE void take(Word word) { take(WordExtremes{{{word.words[0], word.words[0] << 8}}}); }
   HIPCV_DEVICE void take(const WordExtremes& other) { lanes = gpu::extremes<Dilates>(lanes, other.lanes); }
   HIPCV_DEVICE Word word() const {
-    return {{sizeof(T) == 2 ? lanes.words[0] : __byte_perm(lanes.words[1], lanes.words[0], 0x7351)}};
+    return {{sizeof(T) == 2 ? lanes.words[0] : gpu::pick_bytes(lanes.words[1], lanes.words[0], 0x7351)}};
   }
 };
 
@@ -125,8 +125,8 @@ struct Uprights {
         Upright more;
         HIPCV_UNROLL
         for (int w = 0; w < Upright::kWords; ++w) {  // A byte fills both halves of its lane
-          more.words[w] = __byte_perm(rows[2 * w].words[0], rows[2 * w + 1].words[0],
-                                      sizeof(T) == 1 ? 0x4400 + 0x1111 * i : 0x5410 + 0x2222 * i);
+          more.words[w] = gpu::pick_bytes(rows[2 * w].words[0], rows[2 * w + 1].words[0],
+                                          sizeof(T) == 1 ? 0x4400 + 0x1111 * i : 0x5410 + 0x2222 * i);
         }
         take(i, more);
       }

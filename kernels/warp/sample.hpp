@@ -114,7 +114,7 @@ class PixelSampler {
           Pixel::kChannels == 1 ? run.words[0] : gpu::Chunk<4>::shuffle(run, byte).words[0];
       const auto bytes = static_cast<Word>(Taps == 4 ? pairs ^ 0x80808080U : pairs);
       const int tap = pair / Pixel::kChannels * 2;
-      const auto both = static_cast<Word>(__byte_perm(weights[tap], weights[tap + 1], 0x5410));
+      const auto both = static_cast<Word>(gpu::pick_bytes(weights[tap], weights[tap + 1], 0x5410));
       const auto sum = static_cast<Word>(sums[pair % Pixel::kChannels]);
       sums[pair % Pixel::kChannels] =
           static_cast<int>(pair % 2 == 0 ? gpu::add_pair_products<0>(sum, bytes, both)

@@ -30,7 +30,7 @@ HIPCV_DEVICE Bytes all_alike(std::uint32_t pixel, int start) {
   for (int w = 0; w < Bytes::kWords; ++w) {
     const int phase = (start + 4 * w) % Size;
     constexpr unsigned kOrder = Size == 1 ? 0 : Size == 2 ? 0x1010 : Size == 3 ? 0x210210 : 0x3210;
-    bytes.words[w] = __byte_perm(pixel, 0, kOrder >> 4 * phase & 0xffff);
+    bytes.words[w] = gpu::pick_bytes(pixel, 0, kOrder >> 4 * phase & 0xffff);
   }
   return bytes;
 }
@@ -70,7 +70,7 @@ HIPCV_DEVICE Bytes read_line(const Job& job, int y, int pixel, int start, int co
   Bytes bytes;
   HIPCV_UNROLL
   for (int w = 0; w < Bytes::kWords; ++w) {
-    bytes.words[w] = __byte_perm(pixels.words[w], pixels.words[w + 1], 0x3210 + 0x1111 * (start % Size));
+    bytes.words[w] = gpu::pick_bytes(pixels.words[w], pixels.words[w + 1], 0x3210 + 0x1111 * (start % Size));
   }
   return bytes;
 }

@@ -54,6 +54,7 @@ Suite* make_suite() {
   add("region-files", add_region_file_tests);
   add("stash", add_stash_tests);
   add("batches", add_batch_tests);
+  add("device", add_device_tests);
   add("mixers", add_mixer_tests);
 #ifdef HIPCV_HAS_ANALYTICS
   add("analytics", add_analytics_tests);
@@ -64,9 +65,9 @@ Suite* make_suite() {
 
 }  // namespace
 
-void* traffic_counter() {
+void* standin_function(const char* name) {
   static void* const plugin = dlopen(g_getenv("HIPCV_PLUGIN"), RTLD_LAZY);
-  return dlsym(plugin, "hipcv_standin_traffic");
+  return dlsym(plugin, name);
 }
 
 }  // namespace elements

@@ -5,6 +5,7 @@ element_tests = static_library('element-tests',
   'chains_test.cpp',
   'changes_test.cpp',
   'detections_test.cpp',
+  'device_test.cpp',
   'errors_test.cpp',
   'events_test.cpp',
   'files.cpp',
@@ -31,7 +32,7 @@ element_tests = static_library('element-tests',
 )
 
 # GStreamer takes a plugin's name from its file's. With this suffix, no scan of the build folder finds it.
-standin_plugin = shared_module('hipcv',
+standin_plugin = shared_module('hipcv', '../support/standin/foreign_kinds.cpp',
   name_prefix: 'libgst',
   name_suffix: 'standin',
   dependencies: [plugin_core, standin],

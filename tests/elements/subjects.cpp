@@ -86,6 +86,18 @@ Strings Subject::lines() const {
   return touches_pixels() ? Strings{line + kBackends[0], line + kBackends[1]} : Strings{line};
 }
 
+Strings foreign_memories() {
+  const Owned<GstPad> pad(gst_element_get_static_pad(make("hipcvflip").get(), "sink"));
+  const Owned<GstCaps> caps(gst_pad_get_pad_template_caps(pad.get()));
+  Strings memories;
+  for (guint i = 1; i < gst_caps_get_size(caps.get()); ++i) {
+    memories.push_back(
+        printed("video/x-raw(%s)",
+                Owned<gchar>(gst_caps_features_to_string(gst_caps_get_features(caps.get(), i))).get()));
+  }
+  return memories;
+}
+
 Strings Subject::formats() const {
   const Owned<GstPad> pad(gst_element_get_static_pad(make(name).get(), "sink"));
   const Owned<GstCaps> caps(gst_pad_get_pad_template_caps(pad.get()));

@@ -239,8 +239,8 @@ std::vector<Pipeline::Output> Pipeline::pull_all() {
 
 void Pipeline::seek(int milliseconds) const {
   gst_element_get_state(element(), nullptr, nullptr, GST_CLOCK_TIME_NONE);
-  EXPECT(
-      gst_element_seek_simple(element(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, milliseconds * GST_MSECOND));
+  EXPECT(gst_element_seek_simple(element("out"), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
+                                 milliseconds * GST_MSECOND));
 }
 
 Complaints Pipeline::take_complaints() {

@@ -230,8 +230,12 @@ int count_elements();
 /// work alone on one frame are not counted, and have tests of their own.
 const Subject& subject(int index);
 
+/// The start of the caps of each foreign memory that the plugin has.
+Strings foreign_memories();
+
 /// From the stand-in runtime, or null if the plugin has a real one.
-void* traffic_counter();
+void* standin_function(const char* name);
+inline void* traffic_counter() { return standin_function("hipcv_standin_traffic"); }
 
 inline const Strings kBackends{" backend=host", " backend=hip"};
 
@@ -242,6 +246,7 @@ void add_caps_tests(TCase* tests);
 void add_chain_tests(TCase* tests);
 void add_change_tests(TCase* tests);
 void add_detection_tests(TCase* tests);
+void add_device_tests(TCase* tests);
 void add_error_tests(TCase* tests);
 void add_event_tests(TCase* tests);
 void add_filter_tests(TCase* tests);

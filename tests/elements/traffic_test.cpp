@@ -88,6 +88,37 @@ GST_START_TEST(regions_on_a_shared_device_frame_cost_no_new_memory) {
 }
 GST_END_TEST
 
+GST_START_TEST(foreign_frames_never_visit_the_host) {
+  const std::string foreign = foreign_memories().at(0);
+  const StandinTraffic before = traffic();
+  EXPECT(launch(printed("videotestsrc num-buffers=%d ! ", kFrames) + kCounted +
+                " ! hipcvconvert backend=hip ! " + foreign +
+                " ! hipcvstash ! hipcvresize ! video/x-raw,format=RGB,width=16 ! hipcvregions "
+                "boxes=<1,1,4,4> ! hipcvrestore "
+                "! hipcvredact ! hipcvgaussian ! " +
+                foreign + " ! hipcvtensor ! fakesink")
+             .errors.empty());
+  EXPECT_TEXT(moved_since(before), "4 up, 0 down");
+}
+GST_END_TEST
+
+GST_START_TEST(running_out_of_device_memory_is_an_error_that_says_so) {
+  const auto set_capacity =
+      reinterpret_cast<decltype(&hipcv_standin_set_capacity)>(standin_function("hipcv_standin_set_capacity"));
+  const std::size_t at_rest = traffic().live_bytes;
+  const std::string line =
+      "videotestsrc num-buffers=2 ! " + kCounted + " ! " + chain("backend=hip", "") + " ! fakesink";
+  for (std::size_t room = 0; room < 6000; room += 500) {
+    set_capacity(at_rest + room);
+    const Strings errors = launch(line).errors;
+    EXPECT(!errors.empty() && is_one_with({errors[0]}, "could not allocate device memory: out of memory"));
+    EXPECT_EQ(traffic().live_bytes, at_rest);
+  }
+  set_capacity(SIZE_MAX);
+  EXPECT(launch(line).errors.empty());
+}
+GST_END_TEST
+
 GST_START_TEST(memory_does_not_grow_and_is_freed_at_null) {
   const Subject& it = subject(__i__);
   const std::size_t at_rest = traffic().live_bytes;
@@ -108,6 +139,8 @@ GST_END_TEST
 
 void add_traffic_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, memory_does_not_grow_and_is_freed_at_null);
+  tcase_add_test(tests, foreign_frames_never_visit_the_host);
+  tcase_add_test(tests, running_out_of_device_memory_is_an_error_that_says_so);
   tcase_add_test(tests, a_chain_uploads_once_and_downloads_once);
   tcase_add_test(tests, auto_goes_where_the_frame_is);
   tcase_add_test(tests, statistics_stay_on_the_device);

@@ -41,6 +41,16 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# conda_environment FOLDER PACKAGE... installs those there from conda-forge, unless that has been done.
+conda_environment() {
+  [[ ! -f $1/.complete ]] || return 0
+  command -v micromamba >/dev/null || die "this needs micromamba, to install from conda-forge: ${*:2}"
+  echo "Installing from conda-forge, in $1: ${*:2}"
+  rm -rf "$1"
+  micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}" >/dev/null
+  touch "$1/.complete"
+}
+
 # build NAME [MESON OPTION...] builds in build/NAME, and sets $build to that. GStreamer then finds its plugin.
 build() {
   build=$root/build/$1

@@ -58,6 +58,7 @@ struct Runtime {
   std::map<const std::uint8_t*, Allocation> allocations;
   std::map<Stream*, std::shared_ptr<Stream>> streams;
   StandinTraffic traffic{};
+  std::size_t capacity = SIZE_MAX;
 };
 
 Runtime& runtime() {
@@ -78,6 +79,9 @@ int owner_of(const void* address, std::size_t bytes) {
 
 hipError_t allocate(void** data, std::size_t bytes, int owner) {
   const std::lock_guard lock(runtime().mutex);
+  if (owner != kPinned && runtime().traffic.live_bytes + bytes > runtime().capacity) {
+    return hipErrorOutOfMemory;
+  }
   *data = std::memset(::operator new(bytes, kAlignment), 0xcd, bytes);
   runtime().allocations[static_cast<std::uint8_t*>(*data)] = {bytes, owner};
   runtime().traffic.live_bytes += bytes;
@@ -119,9 +123,15 @@ StandinTraffic hipcv_standin_traffic() {
   return runtime().traffic;
 }
 
+void hipcv_standin_set_capacity(std::size_t bytes) {
+  const std::lock_guard lock(runtime().mutex);
+  runtime().capacity = bytes;
+}
+
 hipError_t hipGetLastError() { return std::exchange(standin::last_error, hipSuccess); }
 
 const char* hipGetErrorString(hipError_t error) {
+  if (error == hipErrorOutOfMemory) return "out of memory";
   if (error == hipErrorInvalidDevice) return "invalid device";
   return error == hipErrorInvalidValue ? "invalid value" : "invalid configuration";
 }
@@ -156,6 +166,12 @@ hipError_t hipHostMalloc(void** data, std::size_t bytes, unsigned /*flags*/) {
   return standin::allocate(data, bytes, standin::kPinned);
 }
 hipError_t hipHostFree(void* data) { return standin::release(data); }
+
+hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* address) {
+  const std::lock_guard lock(runtime().mutex);
+  attributes->device = standin::owner_of(address, 1);
+  return attributes->device >= 0 ? hipSuccess : hipErrorInvalidValue;
+}
 
 hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
                           hipStream_t stream) {

@@ -10,3 +10,6 @@ struct StandinTraffic {
 };
 
 extern "C" [[gnu::visibility("default")]] StandinTraffic hipcv_standin_traffic();
+
+/// Device allocations fail that would take `live_bytes` past this.
+extern "C" [[gnu::visibility("default")]] void hipcv_standin_set_capacity(std::size_t bytes);

@@ -52,7 +52,13 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
   return pick(0) | pick(1) | pick(2) | pick(3);
 }
 
-enum hipError_t { hipSuccess, hipErrorInvalidValue, hipErrorInvalidDevice, hipErrorInvalidConfiguration };
+enum hipError_t {
+  hipSuccess,
+  hipErrorInvalidValue,
+  hipErrorInvalidDevice,
+  hipErrorInvalidConfiguration,
+  hipErrorOutOfMemory
+};
 enum hipMemcpyKind { hipMemcpyHostToDevice, hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice };
 inline constexpr unsigned hipStreamNonBlocking = 1;
 inline constexpr unsigned hipEventDisableTiming = 2;
@@ -60,6 +66,10 @@ inline constexpr unsigned hipHostMallocPortable = 1;
 
 struct hipDeviceProp_t {
   const char* name;
+};
+
+struct hipPointerAttribute_t {
+  int device;
 };
 
 namespace standin {
@@ -86,6 +96,7 @@ hipError_t hipMalloc(void** data, std::size_t bytes);
 hipError_t hipFree(void* data);
 hipError_t hipHostMalloc(void** data, std::size_t bytes, unsigned flags);
 hipError_t hipHostFree(void* data);
+hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* address);
 hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
                           hipStream_t stream);
 hipError_t hipMemsetAsync(void* data, int value, std::size_t bytes, hipStream_t stream);
