@@ -30,11 +30,15 @@ void Backends::init_class(GObjectClass* klass) {
                         static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
 }
 
-Result<DeviceRunner*> Backends::runner_on(gpu::Device& device) {
-  if (const auto known = runners_.find(&device); known != runners_.end()) return &known->second;
-  Result<std::unique_ptr<gpu::Stream>> stream = device.make_stream();
-  HIPCV_TRY(stream);
-  return &runners_.try_emplace(&device, std::move(*stream)).first->second;
+Result<DeviceRunner*> Backends::runner_on(gpu::Device& device, const KernelSettings& settings) {
+  auto runner = runners_.find(&device);
+  if (runner == runners_.end()) {
+    Result<std::unique_ptr<gpu::Stream>> stream = device.make_stream();
+    HIPCV_TRY(stream);
+    runner = runners_.try_emplace(&device, std::move(*stream)).first;
+  }
+  runner->second.set_copy_threads(settings.threads);
+  return &runner->second;
 }
 
 Result<DeviceRunner*> Backends::runner_for(const KernelSettings& settings, std::span<const Operand> inputs) {
@@ -42,13 +46,13 @@ Result<DeviceRunner*> Backends::runner_for(const KernelSettings& settings, std::
   if (settings.backend == Backend::hip) {
     const Result<gpu::Device*> device = gpu::open_device(settings.device_id);
     if (!device) return fail("backend=hip cannot be used: ", device.error().message);
-    return runner_on(**device);
+    return runner_on(**device, settings);
   }
   for (const Operand& input : inputs) {
     const auto bytes = input.buffer != nullptr ? mirror_of(input.buffer) : std::nullopt;
-    if (bytes && bytes->mirror->is_on_device()) return runner_on(bytes->mirror->device());
+    if (bytes && bytes->mirror->is_on_device()) return runner_on(bytes->mirror->device(), settings);
     const auto foreign = input.buffer != nullptr ? foreign_bytes_of(input.buffer) : std::nullopt;
-    if (foreign) return runner_on(*foreign->device);
+    if (foreign) return runner_on(*foreign->device, settings);
   }
   return nullptr;
 }

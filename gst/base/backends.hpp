@@ -53,7 +53,7 @@ class Backends {
   void reset();
 
  private:
-  Result<DeviceRunner*> runner_on(gpu::Device& device);
+  Result<DeviceRunner*> runner_on(gpu::Device& device, const KernelSettings& settings);
 
   std::map<gpu::Device*, DeviceRunner> runners_;
   std::atomic<Backend> active_ = Backend::automatic;

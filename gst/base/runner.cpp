@@ -3,11 +3,24 @@
 #include <atomic>
 #include <utility>
 
+#include "common/bands.hpp"
+#include "kernels/areas/areas.hpp"
+
 namespace hipcv::gst {
 namespace {
 
 /// Staged rows start on this, which gives every kernel its widest loads.
 constexpr int kStagingAlignment = 64;
+
+/// On one thread this takes several times as long as the upload.
+void copy_in_bands(const Frame& from, const Frame& to, Layout layout, int threads) {
+  layout.interlaced = false;
+  Bands({.rows = layout.height, .work_bytes = 2 * dense_bytes(layout)}, threads)
+      .run(layout.height, 1, [&](Rows rows, std::uint8_t* /*scratch*/) {
+        const Rect band{0, rows.begin, layout.width, rows.end - rows.begin};
+        copy_frame(areas::part_of(from, layout, band), areas::part_of(to, layout, band));
+      });
+}
 
 Status run_on_host(const Job& job) {
   HostFrame out;
@@ -78,7 +91,7 @@ Result<DeviceRunner::Place> DeviceRunner::stage(const Operand& input) {
   std::swap(current, other);
   const Result<std::uint8_t*> pinned = current->begin_host_access(gpu::Access::replace);
   HIPCV_TRY(pinned);
-  copy_frame(*frame, planes.at(*pinned, layout));
+  copy_in_bands(*frame, planes.at(*pinned, layout), layout, copy_threads_);
   current->end_host_access(gpu::Access::replace);
   staging.serial = input.serial;
   return Place{{current.get(), 0}, planes};

@@ -41,6 +41,9 @@ class DeviceRunner {
 
   gpu::Stream& stream() const { return *stream_; }
 
+  /// As Executor::threads, for the copy to pinned memory.
+  void set_copy_threads(int threads) { copy_threads_ = threads; }
+
   /// Whether the buffer's memory is on this GPU: ours, or foreign.
   bool can_reach(GstBuffer* buffer) const;
 
@@ -68,6 +71,7 @@ class DeviceRunner {
   std::unique_ptr<gpu::Stream> stream_;
   std::map<int, Staging> staging_;  ///< For each stream of input
   std::vector<gpu::Mirror*> in_use_;
+  int copy_threads_ = 0;
   bool uses_foreign_memory_ = false;
 };
 
