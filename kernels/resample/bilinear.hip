@@ -57,7 +57,7 @@ HIPCV_DEVICE gpu::Chunk<32> blend(const gpu::Chunk<16>& upper, const gpu::Chunk<
   static_assert(kWeightBits - kByteToFine == 8, "the shift is a choice of bytes");
   gpu::Chunk<32> values;
   HIPCV_UNROLL
-  for (int w = 0; w < values.kWords; ++w) {
+  for (int w = 0; w < gpu::Chunk<32>::kWords; ++w) {
     const unsigned pairs =
         gpu::pick_bytes(upper.words[w / 2], lower.words[w / 2], w % 2 == 0 ? 0x5140 : 0x7362);
     values.words[w] = gpu::pick_bytes(gpu::add_pair_products<0>(128U, pairs, weights),

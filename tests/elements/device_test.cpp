@@ -13,11 +13,12 @@ GST_START_TEST(foreign_memory_on_either_pad_makes_no_difference) {
   const Outcome expected = Rig(it.lines()[0], caps, it.output).outcome(busy_frame(caps));
   const std::string fields = it.output.substr(std::min(it.output.find(','), it.output.size()));
   for (const std::string& memory : foreign_memories()) {
-    const std::string back =
-        expected.caps.starts_with("video") ? " ! " + memory + fields + " ! hipcvconvert" : "";
-    const std::string automatic = it.name + " name=it " + it.settings;
-    for (const std::string& line : {into(memory) + automatic, into(memory) + automatic + back,
-                                    it.lines()[1] + back, into(memory) + it.lines()[0] + back}) {
+    const std::string back = expected.caps.starts_with("video")
+                                 ? printed(" ! %s%s ! hipcvconvert", memory.c_str(), fields.c_str())
+                                 : "";
+    const std::string automatic = into(memory) + it.name + " name=it " + it.settings;
+    for (const std::string& line :
+         {automatic, automatic + back, it.lines()[1] + back, into(memory) + it.lines()[0] + back}) {
       const Rig rig(line, caps, it.output);
       for (int recycled = 0; recycled < 3; ++recycled) {
         rig.process(busy_frame(caps, 2));
@@ -62,10 +63,11 @@ GST_START_TEST(aggregators_take_and_give_foreign_memory) {
          {"hipcvcomposite alpha=0.5 x=3", "hipcvcombine operation=add", "hipcvbatch"}) {
       const auto last = [&](const std::string& before, const std::string& after) {
         const auto source = [&](const char* pattern) {
-          return printed(" videotestsrc num-buffers=5 pattern=%s ! ", pattern) + kSmall + " ! " + before +
-                 "it.";
+          return printed(" videotestsrc num-buffers=5 pattern=%s ! %s ! %sit.", pattern, kSmall.c_str(),
+                         before.c_str());
         };
-        return Pipeline(element + " name=it ! " + after + "OUT" + source("ball") + source("smpte75"))
+        return Pipeline(printed("%s name=it ! %sOUT", element.c_str(), after.c_str()) + source("ball") +
+                        source("smpte75"))
             .pull_all()
             .at(4)
             .pixels();
