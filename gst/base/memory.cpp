@@ -99,20 +99,22 @@ GstMemory* copy(GstMemory* memory, gssize offset, gssize size) noexcept {
 
 /// Does `work(mirror, stream)` on an application's stream; or, given none, waits for it.
 template <class Work>
+Status try_on_stream(GstMemory* memory, guint64 handle, const Work& work) {
+  if (memory == nullptr || !gst_memory_is_type(memory, kMemoryType)) return fail("the memory is not ours");
+  gpu::Mirror& mirror = mirror_in(memory);
+  void* native = GSIZE_TO_POINTER(handle);  // NOLINT(performance-no-int-to-ptr)
+  const auto stream =
+      handle != 0 ? gpu::borrow_stream(mirror.device(), native) : mirror.device().make_stream();
+  HIPCV_TRY(stream);
+  HIPCV_TRY(work(mirror, **stream));
+  return handle != 0 ? Status() : (*stream)->finish();
+}
+
+/// The same for a signal handler, which can only log why it failed.
+template <class Work>
 bool on_callers_stream(GstMemory* memory, guint64 handle, const Work& work) noexcept {
-  const auto attempt = [&]() -> Status {
-    if (memory == nullptr || !gst_memory_is_type(memory, kMemoryType)) return fail("the memory is not ours");
-    gpu::Mirror& mirror = mirror_in(memory);
-    const auto stream =
-        handle != 0 ? gpu::borrow_stream(mirror.device(),
-                                         GSIZE_TO_POINTER(handle))  // NOLINT(performance-no-int-to-ptr)
-                    : mirror.device().make_stream();
-    HIPCV_TRY(stream);
-    HIPCV_TRY(work(mirror, **stream));
-    return handle != 0 ? Status() : (*stream)->finish();
-  };
   try {
-    const Status status = attempt();
+    const Status status = try_on_stream(memory, handle, work);
     if (status) return true;
     GST_ERROR("%s", status.error().message.c_str());
   } catch (const std::exception& exception) {
@@ -121,7 +123,7 @@ bool on_callers_stream(GstMemory* memory, guint64 handle, const Work& work) noex
   return false;
 }
 
-guint64 lend(GstAllocator* /*allocator*/, GstMemory* memory, guint64 stream) noexcept {
+guint64 lend(GstAllocator* /*allocator*/, GstMemory* memory, guint64 stream) {
   guint64 address = 0;
   const auto begin = [&](gpu::Mirror& mirror, gpu::Stream& reader) -> Status {
     const Result<std::uint8_t*> start = mirror.begin_device_access(reader, gpu::Access::read);

@@ -62,8 +62,8 @@ bool Restorer::sink_event(GstEvent* event) {
     const bool is_video = gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw");
     input_size_ = is_video ? std::optional(frame_size_in(caps)) : std::nullopt;
   }
-  const bool follows_caps =
-      type == GST_EVENT_GAP || (GST_EVENT_IS_STICKY(event) && type != GST_EVENT_STREAM_START);
+  const bool is_sticky = (gst_event_type_get_flags(type) & GST_EVENT_TYPE_STICKY) != 0;
+  const bool follows_caps = type == GST_EVENT_GAP || (is_sticky && type != GST_EVENT_STREAM_START);
   if (type == GST_EVENT_EOS && !has_sent_caps_) {
     send_waiting_events();
   } else if (type == GST_EVENT_CAPS || (follows_caps && !has_sent_caps_)) {
