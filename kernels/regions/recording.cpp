@@ -43,7 +43,9 @@ Result<Recording> Recording::read(const std::string& path) {
     const std::optional<std::int64_t> frame = line->frame;
     const std::optional<std::int64_t> pts = line->pts;
     const std::int64_t key = frame.value_or(pts.value_or(0));
-    if ((boxes[{frame.has_value(), key}] += line->boxes.size()) > kMaxBoxes) {
+    auto& in_frame = boxes[{frame.has_value(), key}];
+    in_frame += line->boxes.size();
+    if (in_frame > kMaxBoxes) {
       return fail("line ", number, ": its frame has more than the limit of ", kMaxBoxes, " boxes");
     }
     recording.is_blank_ = false;
