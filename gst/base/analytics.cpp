@@ -176,6 +176,7 @@ bool is_its(GType api) { return api == GST_ANALYTICS_RELATION_META_API_TYPE; }
 
 void add_detections(GstBuffer* buffer, Regions& regions) {
   Relations* relations = gst_buffer_get_analytics_relation_meta(buffer);
+  // NOLINTNEXTLINE(misc-const-correctness): older versions take a pointer that is not const
   for (Entry entry : entries_of(relations, gst_analytics_od_mtd_get_mtd_type())) {
     regions.push_back({Detection(entry).upright(), gst_analytics_od_mtd_get_obj_type(&entry),
                        static_cast<int>(entry.id), nullptr, reinterpret_cast<GstMeta*>(relations)});

@@ -119,7 +119,7 @@ GST_START_TEST(a_slanting_box_is_wholly_hidden_and_keeps_its_angle_in_a_resize) 
   EXPECT(hidden[4 * 64 + 28] == 255 && hidden[43 * 64 + 35] == 255 && hidden[24 * 64 + 14] == 0);
 
   const Buffer output = Rig("hipcvresize", kGray, "video/x-raw,width=32,height=24").process(shared(input));
-  GstAnalyticsMtd entry{0, relations_of(output)};
+  const GstAnalyticsMtd entry{0, relations_of(output)};
   auto [x, y, width, height] = std::array<gint, 4>();
   float angle = 0;
   gst_analytics_od_mtd_get_oriented_location(&entry, &x, &y, &width, &height, &angle, nullptr);
