@@ -4,6 +4,7 @@ host_sources += files(
   'frame.cpp',
   'geometry.cpp',
   'gpu/mirror.cpp',
+  'gpu/spare_memory.cpp',
   'input_file.cpp',
   'motion.cpp',
   'padded_rows.cpp',

@@ -7,7 +7,7 @@
 namespace hipcv {
 
 Result<gpu::Memory> allocate(std::size_t bytes, const Executor& executor) {
-  if (executor.stream != nullptr) return executor.stream->device().allocate(bytes);
+  if (executor.stream != nullptr) return executor.stream->allocate(bytes);
   using Allocator = CacheLineAllocator<std::uint8_t>;
   return gpu::Memory(Allocator().allocate(bytes),
                      [=](std::uint8_t* data) { Allocator().deallocate(data, bytes); });

@@ -8,10 +8,11 @@
 
 namespace hipcv {
 
-/// Where the executor works, aligned to a cache line. What it holds at first is not defined.
+/// Where the executor works, aligned to a cache line. What it holds at first is not defined. On a device,
+/// only the executor's stream may use it.
 Result<gpu::Memory> allocate(std::size_t bytes, const Executor& executor);
 
-/// The same, holding these bytes. On a device, only the executor's stream is sure to see them.
+/// The same, holding these bytes.
 Result<gpu::Memory> allocate_copy(std::span<const std::byte> bytes, const Executor& executor);
 
 /// Sets bytes that lie where the executor works to zero.

@@ -6,6 +6,7 @@
 
 #include "common/gpu/hip.hpp"
 #include "common/gpu/interop.hpp"
+#include "common/gpu/spare_memory.hpp"
 
 namespace hipcv::gpu {
 namespace {
@@ -51,6 +52,8 @@ class HipStream final : public Stream {
   Device& device() const override { return device_; }
   void* handle() const override { return stream_; }
 
+  Result<Memory> allocate(std::size_t bytes) override { return spare_->allocate(device_, bytes); }
+
   Status upload(void* to, const void* from, std::size_t bytes) override {
     return transfer(to, from, bytes, hipMemcpyHostToDevice);
   }
@@ -88,6 +91,7 @@ class HipStream final : public Stream {
   Device& device_;
   hipStream_t stream_;
   bool is_ours_;
+  std::shared_ptr<SpareMemory> spare_ = std::make_shared<SpareMemory>();
 };
 
 class HipDevice final : public Device {

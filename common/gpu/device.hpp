@@ -36,6 +36,9 @@ class Stream {
   /// The hipStream_t.
   virtual void* handle() const = 0;
 
+  /// For this stream's work alone. Freeing it waits for nothing, since it is kept for the stream's next use.
+  virtual Result<Memory> allocate(std::size_t bytes) = 0;
+
   /// Pinned memory must stay as it is until the copy has run. Other host memory is read before this returns.
   virtual Status upload(void* to_device, const void* from_host, std::size_t bytes) = 0;
   virtual Status download(void* to_host, const void* from_device, std::size_t bytes) = 0;

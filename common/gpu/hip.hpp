@@ -60,6 +60,7 @@ Status launch(Stream& stream, void (*kernel)(Arguments), const Launch& shape, co
                   divide_up(shape.items.height, shape.tile.height), shape.layers);
   const dim3 block(shape.threads.width, shape.threads.height);
   return on_device(stream.device().id(), "start a kernel", [&] {
+    static_cast<void>(hipGetLastError());  // On CUDA and ROCm 7, it may hold another library's failure
     hipLaunchKernelGGL(kernel, grid, block, shape.shared_bytes, static_cast<hipStream_t>(stream.handle()),
                        arguments);
     return hipGetLastError();

@@ -28,7 +28,7 @@ class Table {
   Status reserve(Stream& stream, std::size_t count) {
     if (count <= capacity_) return {};
     const std::size_t capacity = std::max(count, 2 * capacity_);
-    auto memory = stream.device().allocate(capacity * sizeof(T));
+    auto memory = stream.allocate(capacity * sizeof(T));
     HIPCV_TRY(memory);
     memory_ = std::move(*memory);
     capacity_ = capacity;

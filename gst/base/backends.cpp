@@ -49,10 +49,10 @@ Result<DeviceRunner*> Backends::runner_for(const KernelSettings& settings, std::
     return runner_on(**device, settings);
   }
   for (const Operand& input : inputs) {
-    const auto bytes = input.buffer != nullptr ? mirror_of(input.buffer) : std::nullopt;
+    if (input.buffer == nullptr) continue;
+    const std::optional<MirroredBytes> bytes = mirror_of(input.buffer);
     if (bytes && bytes->mirror->is_on_device()) return runner_on(bytes->mirror->device(), settings);
-    const auto foreign = input.buffer != nullptr ? foreign_bytes_of(input.buffer) : std::nullopt;
-    if (foreign) return runner_on(*foreign->device, settings);
+    if (gpu::Device* device = foreign_device_of(input.buffer)) return runner_on(*device, settings);
   }
   return nullptr;
 }

@@ -9,11 +9,16 @@ namespace {
 
 constexpr std::string_view kPadPrefix = "sink_";
 
-/// Of the frames that wait. One with no time is due at once.
-GstClockTime earliest_start(const Feeds& feeds) {
+std::vector<Arrival> peek_all(const Feeds& feeds) {
+  std::vector<Arrival> waiting;
+  for (const Feed* feed : feeds) waiting.push_back(feed->peek());
+  return waiting;
+}
+
+/// A frame with no time is due at once.
+GstClockTime earliest_start(const std::vector<Arrival>& waiting) {
   GstClockTime earliest = GST_CLOCK_TIME_NONE;
-  for (const Feed* feed : feeds) {
-    const Arrival next = feed->peek();
+  for (const Arrival& next : waiting) {
     if (next.buffer) earliest = std::min(earliest, GST_CLOCK_TIME_IS_VALID(next.start) ? next.start : 0);
   }
   return earliest;
@@ -94,10 +99,11 @@ void Batcher::survey(const Feeds& feeds) {
   }
 }
 
-GstClockTime Batcher::next_time() { return earliest_start(Feeds(element())); }
+GstClockTime Batcher::next_time() { return earliest_start(peek_all(Feeds(element()))); }
 
 GstFlowReturn Batcher::aggregate(const Feeds& feeds, bool /*timeout*/) {
-  const GstClockTime earliest = earliest_start(feeds);
+  std::vector<Arrival> waiting = peek_all(feeds);
+  const GstClockTime earliest = earliest_start(waiting);
   if (!GST_CLOCK_TIME_IS_VALID(earliest)) {
     const bool all_ended = feeds.size() != 0 && std::ranges::all_of(feeds, &Feed::has_ended);
     return all_ended ? GST_FLOW_EOS : GST_AGGREGATOR_FLOW_NEED_DATA;
@@ -108,8 +114,9 @@ GstFlowReturn Batcher::aggregate(const Feeds& feeds, bool /*timeout*/) {
   const GstClockTime reach = std::max(period_, 2 * kTolerance) - kTolerance;
 
   std::vector<Arrival> round;
+  auto arrival = waiting.begin();
   for (const Feed* feed : feeds) {
-    Arrival next = feed->peek();
+    Arrival& next = *arrival++;
     if (!next.buffer || (GST_CLOCK_TIME_IS_VALID(next.start) && next.start >= start + reach)) continue;
     feed->drop();
     if (!feed->caps) continue;  // A gap before any stream

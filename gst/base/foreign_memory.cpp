@@ -17,6 +17,12 @@ Owned<GstCaps> formats_of_foreign_pools() {
   return video_caps(formats);
 }
 
+/// Memories go round in pools, so each remembers its GPU, and the driver is asked once.
+GQuark device_quark() {
+  static const GQuark quark = g_quark_from_static_string("hipcv-device");
+  return quark;
+}
+
 }  // namespace
 
 const ForeignKind* foreign_kind_in(const GstCapsFeatures* features) {
@@ -68,8 +74,21 @@ std::optional<ForeignBytes> foreign_bytes_of(GstBuffer* buffer, GstMapFlags acce
   }
   std::uint8_t* start = map.data;
   gst_memory_unmap(memory, &map);  // The address lasts as long as the memory
-  const Result<gpu::Device*> device = gpu::device_holding(start);
-  return device ? std::optional(ForeignBytes{&*kind, *device, start}) : std::nullopt;
+  auto* device = static_cast<gpu::Device*>(gst_mini_object_get_qdata(&memory->mini_object, device_quark()));
+  if (device == nullptr) {
+    const Result<gpu::Device*> holder = gpu::device_holding(start);
+    if (!holder) return std::nullopt;
+    device = *holder;
+    gst_mini_object_set_qdata(&memory->mini_object, device_quark(), device, nullptr);
+  }
+  return ForeignBytes{&*kind, device, start};
+}
+
+gpu::Device* foreign_device_of(GstBuffer* buffer) {
+  if (gst_buffer_n_memory(buffer) != 1) return nullptr;
+  void* known = gst_mini_object_get_qdata(&gst_buffer_peek_memory(buffer, 0)->mini_object, device_quark());
+  return known != nullptr ? static_cast<gpu::Device*>(known)
+                          : foreign_bytes_of(buffer).value_or(ForeignBytes{}).device;
 }
 
 }  // namespace hipcv::gst

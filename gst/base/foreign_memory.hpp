@@ -53,4 +53,7 @@ struct ForeignBytes {
 /// Nothing unless the buffer is one such memory, on a GPU that we can use. It waits for no work.
 std::optional<ForeignBytes> foreign_bytes_of(GstBuffer* buffer, GstMapFlags access = GST_MAP_READ);
 
+/// The device of foreign_bytes_of(), or null.
+gpu::Device* foreign_device_of(GstBuffer* buffer);
+
 }  // namespace hipcv::gst

@@ -1,6 +1,5 @@
 #include "gst/base/plan.hpp"
 
-#include "kernels/areas/areas.hpp"
 #include "kernels/convert/convert.hpp"
 
 namespace hipcv::gst {
@@ -56,9 +55,8 @@ Result<Plan::Variant*> Plan::variant(gpu::Stream* stream, bool interlaced) {
   }
   const Executor executor{.stream = stream, .threads = op_->threads};
   const Layout in = with_fields(in_.layout, interlaced);
-  Planned kernel = !changes_no_pixel()         ? op_->plan(in, with_fields(out_.layout, interlaced), executor)
-                   : in.info().is_packed_422() ? convert::plan({}, in, in, executor)
-                                               : areas::plan_copy(in, executor);
+  Planned kernel = changes_no_pixel() ? convert::plan_copy(in, executor)
+                                      : op_->plan(in, with_fields(out_.layout, interlaced), executor);
   HIPCV_TRY(kernel);
   variants_.push_back({stream, interlaced, std::move(*kernel)});
   return &variants_.back();

@@ -3,24 +3,13 @@
 #include <atomic>
 #include <utility>
 
-#include "common/bands.hpp"
-#include "kernels/areas/areas.hpp"
+#include "kernels/convert/convert.hpp"
 
 namespace hipcv::gst {
 namespace {
 
 /// Staged rows start on this, which gives every kernel its widest loads.
 constexpr int kStagingAlignment = 64;
-
-/// On one thread this takes several times as long as the upload.
-void copy_in_bands(const Frame& from, const Frame& to, Layout layout, int threads) {
-  layout.interlaced = false;
-  Bands({.rows = layout.height, .work_bytes = 2 * dense_bytes(layout)}, threads)
-      .run(layout.height, 1, [&](Rows rows, std::uint8_t* /*scratch*/) {
-        const Rect band{0, rows.begin, layout.width, rows.end - rows.begin};
-        copy_frame(areas::part_of(from, layout, band), areas::part_of(to, layout, band));
-      });
-}
 
 Status run_on_host(const Job& job) {
   HostFrame out;
@@ -55,18 +44,35 @@ Status run(const Job& job, DeviceRunner* runner) {
   return runner != nullptr ? runner->run(job) : run_on_host(job);
 }
 
-bool DeviceRunner::can_reach(GstBuffer* buffer) const {
+std::optional<MirroredBytes> DeviceRunner::reachable_mirror(GstBuffer* buffer) const {
   const std::optional<MirroredBytes> bytes = mirror_of(buffer);
-  if (!bytes) {
-    const std::optional<ForeignBytes> foreign = foreign_bytes_of(buffer);
-    return foreign && foreign->device == &stream_->device();
-  }
-  if (&bytes->mirror->device() != &stream_->device()) return false;
+  if (!bytes || &bytes->mirror->device() != &stream_->device()) return std::nullopt;
   // A GPU cannot load a 16-bit sample from an odd address.
   const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
   std::size_t odd = bytes->offset;
   for (guint p = 0; meta != nullptr && p < meta->n_planes; ++p) odd |= meta->offset[p] | meta->stride[p];
-  return odd % 2 == 0;
+  return odd % 2 == 0 ? bytes : std::nullopt;
+}
+
+bool DeviceRunner::can_reach(GstBuffer* buffer) const {
+  return reachable_mirror(buffer) || foreign_device_of(buffer) == &stream_->device();
+}
+
+Status DeviceRunner::Staging::prepare(const Layout& next, int next_threads, gpu::Device& device) {
+  if (copier && next == layout && next_threads == threads) return {};
+  copier.reset();
+  std::ptrdiff_t bytes = 0;
+  for (int p = 0; p < next.info().planes(); ++p) {
+    planes.strides[p] = round_up(next.plane(p).row_bytes(), kStagingAlignment);
+    planes.offsets[p] = std::exchange(bytes, bytes + planes.strides[p] * next.plane(p).height);
+  }
+  for (auto& mirror : mirrors) mirror = std::make_unique<gpu::Mirror>(device, bytes);
+  Planned planned = convert::plan_copy(next, {.threads = next_threads});
+  HIPCV_TRY(planned);
+  copier = std::move(*planned);
+  layout = next;
+  threads = next_threads;
+  return {};
 }
 
 Result<DeviceRunner::Place> DeviceRunner::stage(const Operand& input) {
@@ -78,30 +84,23 @@ Result<DeviceRunner::Place> DeviceRunner::stage(const Operand& input) {
   const Layout& layout = input.port->layout;
   HostFrame frame;
   HIPCV_TRY(frame.map(input.buffer, *input.port, GST_MAP_READ));
-  PlaneOffsets& planes = staging.planes;
-  std::ptrdiff_t bytes = 0;
-  for (int p = 0; p < layout.info().planes(); ++p) {
-    planes.strides[p] = round_up((*frame)[p].row_bytes(), kStagingAlignment);
-    planes.offsets[p] = std::exchange(bytes, bytes + planes.strides[p] * (*frame)[p].height);
-  }
-  if (std::cmp_not_equal(bytes, staging.bytes)) {
-    for (auto& mirror : staging.mirrors) mirror = std::make_unique<gpu::Mirror>(stream_->device(), bytes);
-    staging.bytes = bytes;
-  }
+  HIPCV_TRY(staging.prepare(layout, copy_threads_, stream_->device()));
   std::swap(current, other);
   const Result<std::uint8_t*> pinned = current->begin_host_access(gpu::Access::replace);
   HIPCV_TRY(pinned);
-  copy_in_bands(*frame, planes.at(*pinned, layout), layout, copy_threads_);
+  const Status copied = staging.copier->run(*frame, staging.planes.at(*pinned, layout));
   current->end_host_access(gpu::Access::replace);
+  HIPCV_TRY(copied);
   staging.serial = input.serial;
-  return Place{{current.get(), 0}, planes};
+  return Place{{current.get(), 0}, staging.planes};
 }
 
 Result<DeviceRunner::Place> DeviceRunner::find(const Operand& operand) {
-  if (!can_reach(operand.buffer)) return stage(operand);
+  const std::optional<MirroredBytes> bytes = reachable_mirror(operand.buffer);
+  if (!bytes) return stage(operand);
   const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
   HIPCV_TRY(planes);
-  return Place{mirror_of(operand.buffer).value_or(MirroredBytes{}), *planes};
+  return Place{*bytes, *planes};
 }
 
 Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access access) {

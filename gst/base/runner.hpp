@@ -59,11 +59,16 @@ class DeviceRunner {
   struct Staging {
     /// Two, so that one is filled while the other crosses the bus.
     std::array<std::unique_ptr<gpu::Mirror>, 2> mirrors;
-    std::size_t bytes = 0;
-    std::uint64_t serial = 0;  ///< Of the frame in the first
+    std::unique_ptr<Kernel> copier;  ///< On one thread, its copy takes several times as long as the upload
+    Layout layout;
+    int threads = 0;
     PlaneOffsets planes;
+    std::uint64_t serial = 0;  ///< Of the frame in the first mirror
+
+    Status prepare(const Layout& next, int next_threads, gpu::Device& device);
   };
 
+  std::optional<MirroredBytes> reachable_mirror(GstBuffer* buffer) const;
   Result<Place> stage(const Operand& input);
   Result<Place> find(const Operand& operand);
   Result<Frame> begin_access(const Operand& operand, gpu::Access access);

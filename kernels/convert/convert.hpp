@@ -22,4 +22,7 @@ struct Params {
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor);
 
+/// Copies the bytes of a frame of any format.
+Planned plan_copy(const Layout& layout, const Executor& executor);
+
 }  // namespace hipcv::convert

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "common/color.hpp"
+#include "kernels/areas/areas.hpp"
 #include "kernels/convert/convert.hpp"
 #include "kernels/convert/recipe.hpp"
 #include "kernels/resample/resample.hpp"
@@ -78,6 +79,11 @@ Planned plan(const Params& params, const Layout& in, const Layout& out, const Ex
   const Recipe recipe = make_recipe(in, out);
   return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
                                     : host_kernel(recipe, in, out, executor);
+}
+
+Planned plan_copy(const Layout& layout, const Executor& executor) {
+  return layout.info().is_packed_422() ? plan({}, layout, layout, executor)
+                                       : areas::plan_copy(layout, executor);
 }
 
 }  // namespace hipcv::convert

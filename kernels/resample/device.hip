@@ -19,8 +19,8 @@ class PassLauncher {
   Status prepare(gpu::Stream& stream) {
     if (spills()) {
       const std::size_t tile_bytes = std::exchange(shape_.shared_bytes, 0);
-      auto memory = stream.device().allocate(tile_bytes * divide_up(shape_.items.width, shape_.tile.width) *
-                                             divide_up(shape_.items.height, shape_.tile.height));
+      auto memory = stream.allocate(tile_bytes * divide_up(shape_.items.width, shape_.tile.width) *
+                                    divide_up(shape_.items.height, shape_.tile.height));
       HIPCV_TRY(memory);
       spilled_tiles_ = std::move(*memory);
     }

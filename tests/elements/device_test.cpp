@@ -44,6 +44,19 @@ GST_START_TEST(every_format_goes_to_foreign_memory_and_back) {
 }
 GST_END_TEST
 
+GST_START_TEST(every_format_is_staged_in_bands) {
+  for (const std::string& format : Subject{"hipcvflip", {}, {}, {}, nullptr, false}.formats()) {
+    for (const std::string& caps :
+         {video(format, 35, 27), video(format, 66, 44, ",interlace-mode=interleaved")}) {
+      const std::string line = "hipcvflip video-direction=horiz n-threads=3";
+      const Rig device(line + kBackends[1], caps);
+      const Rig host(line + kBackends[0], caps);
+      EXPECT(device.pixels(busy_frame(caps, 1, Packing::padded)) == host.pixels(busy_frame(caps)));
+    }
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(foreign_memory_goes_only_to_those_who_ask_for_it) {
   for (const std::string& memory : foreign_memories()) {
     const auto output = [&](const std::string& line, const std::string& taken) {
@@ -137,6 +150,7 @@ void add_device_tests(TCase* tests) {
     tcase_add_test(tests, foreign_memory_goes_only_to_those_who_ask_for_it);
     tcase_add_test(tests, aggregators_take_and_give_foreign_memory);
   }
+  tcase_add_test(tests, every_format_is_staged_in_bands);
   tcase_add_test(tests, an_application_gets_a_device_pointer);
   tcase_add_test(tests, order_holds_across_queues_tees_and_flushes);
 }

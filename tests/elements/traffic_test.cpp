@@ -135,9 +135,30 @@ GST_START_TEST(memory_does_not_grow_and_is_freed_at_null) {
 }
 GST_END_TEST
 
+GST_START_TEST(animating_a_property_allocates_no_device_memory) {
+  for (const auto& [line, property] : {std::pair{"hipcvgamma", "gamma"},
+                                       {"hipcvgaussian size=31", "sigma"},
+                                       {"hipcvsharpen", "amount"},
+                                       {"hipcvbalance", "saturation"},
+                                       {"hipcvequalize method=clahe", "clip-limit"},
+                                       {"hipcvrotate", "angle"}}) {
+    const Rig device(line + kBackends[1], kCounted);
+    const Rig host(line + kBackends[0], kCounted);
+    int allocations = 0;
+    for (int i = 0; i < 3 * kFrames; ++i) {
+      if (i == kFrames) allocations = traffic().allocations;
+      for (const Rig* rig : {&device, &host}) rig->set(printed("%s=1.%02d", property, 10 + 7 * i));
+      EXPECT(device.pixels(busy_frame(kCounted, i)) == host.pixels(busy_frame(kCounted, i)));
+    }
+    EXPECT_EQ(traffic().allocations, allocations);
+  }
+}
+GST_END_TEST
+
 }  // namespace
 
 void add_traffic_tests(TCase* tests) {
+  tcase_add_test(tests, animating_a_property_allocates_no_device_memory);
   ADD_FOR_EACH_ELEMENT(tests, memory_does_not_grow_and_is_freed_at_null);
   tcase_add_test(tests, foreign_frames_never_visit_the_host);
   tcase_add_test(tests, running_out_of_device_memory_is_an_error_that_says_so);

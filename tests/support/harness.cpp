@@ -13,7 +13,8 @@ namespace {
 using hipcv::Executor;
 using hipcv::Layout;
 
-std::unique_ptr<hipcv::gpu::Stream> stream;
+/// On the first two devices, or twice on the only one. The stand-in's have warps of 32 and of 64.
+std::array<std::unique_ptr<hipcv::gpu::Stream>, 2> streams;
 
 struct Variant {
   std::string name;
@@ -33,8 +34,10 @@ std::vector<Variant> variants() {
     all.push_back(
         {std::to_string(threads) + " threads", {.threads = threads}, kSpacings[(turn + all.size()) % 3]});
   }
-  all.push_back({stream->device().name() + ", aligned", {stream.get()}, Spacing::aligned});
-  all.push_back({stream->device().name(), {stream.get()}, turn % 2 == 0 ? Spacing::tight : Spacing::ragged});
+  hipcv::gpu::Stream& one = *streams[turn / 2 % 2];
+  hipcv::gpu::Stream& other = *streams[1 - turn / 2 % 2];
+  all.push_back({one.device().name() + ", aligned", {&one}, Spacing::aligned});
+  all.push_back({other.device().name(), {&other}, turn % 2 == 0 ? Spacing::tight : Spacing::ragged});
   return all;
 }
 
@@ -154,24 +157,26 @@ std::string text_of(const Layout& layout) {
   return text.str();
 }
 
-hipcv::gpu::Stream& test_stream() { return *stream; }
+hipcv::gpu::Stream& test_stream() { return *streams[0]; }
 
 }  // namespace support
 
 int main(int argc, char** argv) {
   constexpr int kSkipped = 77;
   testing::InitGoogleTest(&argc, argv);
-  const auto device = hipcv::gpu::open_device(0);
-  auto stream = device ? (*device)->make_stream() : device.error();
-  if (!stream) {
-    std::cout << "Skipped: " << stream.error().message << '\n';
-    return device ? 1 : kSkipped;
+  for (int id = 0; id < 2; ++id) {
+    const auto device = hipcv::gpu::open_device(hipcv::gpu::open_device(id) ? id : 0);
+    auto stream = device ? (*device)->make_stream() : device.error();
+    if (!stream) {
+      std::cout << "Skipped: " << stream.error().message << '\n';
+      return device ? 1 : kSkipped;
+    }
+    support::streams.at(id) = std::move(*stream);
   }
-  support::stream = std::move(*stream);
   std::cout << "Variants:";
   for (const auto& variant : support::variants()) std::cout << " [" << variant.name << ']';
   std::cout << '\n';
   const int result = RUN_ALL_TESTS();
-  support::stream.reset();
+  support::streams = {};
   return result;
 }

@@ -52,15 +52,18 @@ Fiber* running = nullptr;
   std::abort();
 }
 
-void run_block(dim3 block, const std::function<void()>& body) {
+void run_block(dim3 block, unsigned warp_size, const std::function<void()>& body) {
   static auto* const fibers = new std::deque<Fiber>;
   const unsigned threads = block.x * block.y;
   if (fibers->size() < threads) fibers->resize(threads);
-  // Alternate blocks run their threads backwards, so that a missing barrier shows whichever way data flows.
+  // Warps and their lanes run in opposite orders, which alternate from block to block. So a missing barrier
+  // shows whichever way data flows.
   const bool backwards = (blockIdx.x + blockIdx.y) % 2 != 0;
+  const unsigned lanes = (threads + warp_size - 1) / warp_size * warp_size;
   for (unsigned finished = 0; finished != threads;) {
-    for (unsigned turn = 0; turn < threads; ++turn) {
-      const unsigned thread = backwards ? threads - 1 - turn : turn;
+    for (unsigned turn = 0; turn < lanes; ++turn) {
+      const unsigned thread = (backwards ? lanes - 1 - turn : turn) ^ (warp_size - 1);
+      if (thread >= threads) continue;
       threadIdx = {thread % block.x, thread / block.x, 0};
       running = &(*fibers)[thread];
       finished += running->resume(body) ? 1 : 0;
@@ -71,13 +74,14 @@ void run_block(dim3 block, const std::function<void()>& body) {
 
 }  // namespace
 
-void run_grid(dim3 grid, dim3 block, std::size_t shared_bytes, const std::function<void()>& thread) {
+void run_grid(dim3 grid, dim3 block, unsigned warp_size, std::size_t shared_bytes,
+              const std::function<void()>& thread) {
   gridDim = grid;
   for (unsigned i = 0; i < grid.x * grid.y * grid.z; ++i) {
     std::vector<std::uint8_t> shared(shared_bytes, 0xcd);  // Of its exact size, for the address sanitiser
     shared_memory = shared.data();
     blockIdx = {i % grid.x, i / grid.x % grid.y, i / grid.x / grid.y};
-    run_block(block, thread);
+    run_block(block, warp_size, thread);
   }
 }
 

@@ -2,6 +2,7 @@
 // A missing wait therefore gives stale bytes every time, not once in a while.
 #include <hip/hip_runtime.h>
 
+#include <array>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -44,6 +45,7 @@ struct Event {
 namespace {
 
 constexpr int kDevices = 2;
+constexpr std::array<unsigned, kDevices> kWarpSizes{32, 64};
 constexpr int kPinned = -1;
 constexpr int kPageable = -2;
 constexpr std::align_val_t kAlignment{256};
@@ -85,6 +87,7 @@ hipError_t allocate(void** data, std::size_t bytes, int owner) {
   *data = std::memset(::operator new(bytes, kAlignment), 0xcd, bytes);
   runtime().allocations[static_cast<std::uint8_t*>(*data)] = {bytes, owner};
   runtime().traffic.live_bytes += bytes;
+  ++runtime().traffic.allocations;
   return hipSuccess;
 }
 
@@ -109,8 +112,9 @@ void launch(dim3 grid, dim3 block, std::size_t shared_bytes, Stream* stream, std
              shared_bytes > 49152) {
     last_error = hipErrorInvalidConfiguration;
   } else {
-    stream->queue.emplace_back(
-        [=, thread = std::move(thread)] { run_grid(grid, block, shared_bytes, thread); });
+    stream->queue.emplace_back([=, thread = std::move(thread)] {
+      run_grid(grid, block, kWarpSizes.at(stream->device), shared_bytes, thread);
+    });
   }
 }
 
@@ -152,8 +156,8 @@ hipError_t hipSetDevice(int device) {
   return hipSuccess;
 }
 
-hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int /*device*/) {
-  properties->name = "stand-in runtime";
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
+  properties->name = standin::kWarpSizes.at(device) == 32 ? "stand-in, warps of 32" : "stand-in, warps of 64";
   return hipSuccess;
 }
 

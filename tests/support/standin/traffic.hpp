@@ -6,6 +6,7 @@
 struct StandinTraffic {
   int uploads;  ///< From pinned memory: frames, and not a kernel's tables
   int downloads;
+  int allocations;
   std::size_t live_bytes;  ///< Device and pinned memory not yet freed
 };
 
