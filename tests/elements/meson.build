@@ -41,7 +41,8 @@ standin_plugin = shared_module('hipcv', '../support/standin/foreign_kinds.cpp',
 # The same tests twice: on the stand-in runtime, and on the real one, which skips with no GPU.
 runs = {
   'elements': {'plugin': standin_plugin, 'link_args': sanitizer, 'env': {'GST_TRACERS': 'leaks'}},
-  'elements-gpu': {'plugin': plugin, 'link_args': [], 'env': {}},
+  # In one process, since starting a real runtime takes longer than most tests.
+  'elements-gpu': {'plugin': plugin, 'link_args': [], 'env': {'CK_FORK': 'no'}},
 }
 foreach name, run : runs
   test(name,
