@@ -290,7 +290,8 @@ HIPCV_DEVICE void finish_tile(const Arguments<Value>& arguments, const Value* ti
   if (shown.width * shown.height != kRows) {
     HIPCV_UNROLL
     for (int r = 0; r < kRows; ++r) {
-      if (shown.contains(x, top + r)) continue;
+      // Spelt out: in so long a kernel AMD's compiler would call Rect::contains(), through scratch memory.
+      if (shown.width == 1 && top + r >= shown.y && top + r < shown.y + shown.height) continue;
       HIPCV_UNROLL
       for (int c = 0; c < kMaxComponents; ++c) {
         column[r][c] = static_cast<Sum<Value>>(arguments.output[c].border);

@@ -8,12 +8,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "gst/base/handle.hpp"
+#include "tests/bench/pipeline.hpp"
 
 namespace bench {
 namespace {
-
-using hipcv::gst::Owned;
 
 std::size_t bytes_of(const cv::Mat& mat) { return mat.total() * mat.elemSize(); }
 
@@ -66,29 +64,6 @@ Levels boxes_on(GstBuffer* buffer) {
   return numbers;
 }
 
-class Pipeline {
- public:
-  Pipeline(const std::string& launch_line, const Image& in, const std::string& out_caps)
-      : launch_line_(launch_line),
-        harness_(gst_harness_new_parse(launch_line.c_str()), gst_harness_teardown) {
-    gst_harness_set_caps_str(harness_.get(), in.caps().c_str(), out_caps.c_str());
-    input = buffer_of(in);
-  }
-
-  Owned<GstBuffer> pass(GstBuffer* buffer) {
-    if (gst_harness_push(harness_.get(), buffer) != GST_FLOW_OK) {
-      throw std::runtime_error(launch_line_ + " failed");
-    }
-    return Owned<GstBuffer>(gst_harness_pull(harness_.get()));
-  }
-
-  Owned<GstBuffer> input;
-
- private:
-  std::string launch_line_;
-  std::unique_ptr<GstHarness, decltype(&gst_harness_teardown)> harness_;
-};
-
 }  // namespace
 
 Image::Image(std::string format, cv::Size size) : format(std::move(format)), size(size) {
@@ -108,23 +83,21 @@ cv::Mat Image::plane(int index) const {
           bytes.data + size.area() + (index - 1) * size.area() / 4};
 }
 
+Video Image::video() const { return {caps(), buffer_of(*this)}; }
+
 Runner element(const std::string& name, const std::string& launch_line, const Image& in,
                const std::string& out_caps) {
-  const auto pipeline = std::make_shared<Pipeline>(launch_line, in, out_caps);
-  const auto next = [=] { return pipeline->pass(gst_buffer_ref(pipeline->input.get())); };
+  const auto pipeline = std::make_shared<Pipeline>(launch_line, in.video(), out_caps);
+  const auto next = [=] { return pipeline->next(); };
   return {name, next, [=] { return levels_of(next().get(), type_in(out_caps)); }};
 }
 
 Runner element_on_regions(const std::string& launch_line, const Image& in, const std::string& out_caps,
                           const std::function<std::vector<Detection>()>& detect, bool reports_boxes) {
-  const auto pipeline = std::make_shared<Pipeline>(launch_line, in, out_caps);
+  const auto pipeline = std::make_shared<Pipeline>(launch_line, in.video(), out_caps);
   const auto last = std::make_shared<Owned<GstBuffer>>();
   const bool in_place = type_in(out_caps) == CV_8U;
-  return {"ours",
-          [=] {
-            *last =
-                pipeline->pass(in_place ? pipeline->input.release() : gst_buffer_ref(pipeline->input.get()));
-          },
+  return {"ours", [=] { *last = in_place ? pipeline->pass(pipeline->input.release()) : pipeline->next(); },
           [=] { return reports_boxes ? boxes_on(last->get()) : levels_of(last->get(), type_in(out_caps)); },
           [=] {
             if (!pipeline->input) pipeline->input = std::move(*last);

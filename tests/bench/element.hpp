@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "tests/bench/race.hpp"
+#include "tests/bench/pipeline.hpp"
 
 namespace bench {
 
@@ -24,6 +24,7 @@ struct Image {
   std::string caps() const;
 
   cv::Mat plane(int index) const;
+  Video video() const;
 };
 
 /// Each run pushes `in` through the launch line, and pulls a buffer with `out_caps`.

@@ -149,29 +149,33 @@ std::vector<GpuRow> basic_gpu_rows() {
   };
 }
 
-bool run(const Bytes& footage, const std::string& filter) {
+bool run(Report& report) {
   const Result<gpu::Device*> device = gpu::open_device(0);
   if (!device) {
     std::cout << "GPU: not measured: " << device.error().message << '\n';
     return true;
   }
   const std::unique_ptr<gpu::Stream> stream = require((*device)->make_stream());
-  std::vector<Row> rows;
+  const Bytes footage = report.footage();
+  report.open("gpu", (*device)->name());
   const std::array families{
-      basic_gpu_rows,
-      geometry_gpu_rows,
-      filter_gpu_rows,
-      analytics_gpu_rows,
+      std::pair{"Convert, resize, flip and tensor", &basic_gpu_rows},
+      std::pair{"Geometry", &geometry_gpu_rows},
+      std::pair{"Filters and tone", &filter_gpu_rows},
+      std::pair{"Analytics and several inputs", &analytics_gpu_rows},
   };
-  for (const auto family : families) {
+  Standing standing;
+  for (const auto& [title, family] : families) {
+    std::vector<Row> rows;
     for (const GpuRow& row : family()) {
       rows.push_back({row.name, {row.work.peer ? row.target : 0}, [row, &footage, &stream] {
                         return prepare(row.work, footage, *stream);
                       }});
     }
+    report.begin(title);
+    run_rows(rows, {kRunsInATurn, [&] { require(stream->finish()); }}, report, standing);
   }
-  std::cout << "GPU: 3840×2160, " << (*device)->name() << "\n\n";
-  return run_rows(rows, {kRunsInATurn, [&] { require(stream->finish()); }}, filter);
+  return standing.all_agree;
 }
 
 }  // namespace

@@ -3,11 +3,13 @@
 #include <libyuv.h>
 #include <zimg++.hpp>
 
-#include <iostream>
+#include <fstream>
 #include <memory>
 
 #include "common/simd/target.hpp"
+#include "common/thread_pool.hpp"
 #include "tests/bench/host_rows.hpp"
+#include "tests/bench/surveys.hpp"
 
 namespace bench {
 namespace {
@@ -153,41 +155,74 @@ Race overhead() {
   return elements("hipcvflip video-direction=horiz", "videoflip video-direction=horiz", tiny, tiny);
 }
 
-bool run(const std::vector<std::uint8_t>& footage, const std::string& filter) {
-  gst_init(nullptr, nullptr);
-  cv::setNumThreads(1);
-  const Sources in(footage);
-  const cv::Size hd(1280, 720);
-  const cv::Size uneven(1000, 562);
-  std::vector<Row> rows{
-      {"NV12 to a 640×640 letterboxed float tensor", {4}, [&] { return to_tensor(in.nv12, 640, 360); }},
-      {"NV12 to a 416×416 stretched float tensor", {4}, [&] { return to_tensor(in.nv12, 416, 416); }},
-      {"Convert NV12 to BGRA", {1.2, true}, [&] { return convert_nv12(in.nv12, "BGRA"); }},
-      {"Convert NV12 to RGB", {1.5, true}, [&] { return convert_nv12(in.nv12, "RGB"); }},
-      {"Convert BGRA to NV12", {1.2, true}, [&] { return convert_bgra(in.bgra); }},
-      {"Linear resize to 720p, NV12", {3}, [&] { return resize(in.nv12, hd, cv::INTER_LINEAR); }},
-      {"Linear resize to 1000×562, NV12", {3}, [&] { return resize(in.nv12, uneven, cv::INTER_LINEAR); }},
-      {"Linear resize to 720p, RGB", {3}, [&] { return resize(in.rgb, hd, cv::INTER_LINEAR); }},
-      {"Linear resize to 1000×562, RGB", {3}, [&] { return resize(in.rgb, uneven, cv::INTER_LINEAR); }},
-      {"Area resize to 224×224, RGB", {4}, [&] { return resize(in.rgb, {224, 224}, cv::INTER_AREA); }},
-      {"Cubic resize to 720p, I420", {1}, [&] { return resize_like_zimg(in.i420, hd, ZIMG_RESIZE_BICUBIC); }},
+std::vector<Row> basic_rows(const Sources& in) {
+  static const cv::Size kHd(1280, 720);
+  static const cv::Size kUneven(1000, 562);
+  return {
+      {"NV12 to a 640×640 letterboxed float tensor", headline(4),
+       [&] { return to_tensor(in.nv12, 640, 360); }},
+      {"NV12 to a 416×416 stretched float tensor", headline(4), [&] { return to_tensor(in.nv12, 416, 416); }},
+      {"Convert NV12 to BGRA", headline(1.2, true), [&] { return convert_nv12(in.nv12, "BGRA"); }},
+      {"Convert NV12 to RGB", headline(1.5, true), [&] { return convert_nv12(in.nv12, "RGB"); }},
+      {"Convert BGRA to NV12", headline(1.2, true), [&] { return convert_bgra(in.bgra); }},
+      {"Linear resize to 720p, NV12", headline(3), [&] { return resize(in.nv12, kHd, cv::INTER_LINEAR); }},
+      {"Linear resize to 1000×562, NV12", {3}, [&] { return resize(in.nv12, kUneven, cv::INTER_LINEAR); }},
+      {"Linear resize to 720p, RGB", headline(3), [&] { return resize(in.rgb, kHd, cv::INTER_LINEAR); }},
+      {"Linear resize to 1000×562, RGB", {3}, [&] { return resize(in.rgb, kUneven, cv::INTER_LINEAR); }},
+      {"Area resize to 224×224, RGB", headline(4),
+       [&] { return resize(in.rgb, {224, 224}, cv::INTER_AREA); }},
+      {"Cubic resize to 720p, I420",
+       {1},
+       [&] { return resize_like_zimg(in.i420, kHd, ZIMG_RESIZE_BICUBIC); }},
       {"Lanczos resize to 720p, I420",
        {1},
-       [&] { return resize_like_zimg(in.i420, hd, ZIMG_RESIZE_LANCZOS); }},
-      {"Mirror, RGB", {1, true}, [&] { return mirror(in.rgb); }},
-      {"Quarter turn, BGRA", {1.5}, [&] { return quarter_turn(in.bgra); }},
+       [&] { return resize_like_zimg(in.i420, kHd, ZIMG_RESIZE_LANCZOS); }},
+      {"Mirror, RGB", headline(1, true), [&] { return mirror(in.rgb); }},
+      {"Quarter turn, BGRA", headline(1.5), [&] { return quarter_turn(in.bgra); }},
       {"Quarter turn, I420", {1}, [&] { return quarter_turn(in.i420); }},
       {"Overhead: mirror 16×16 NV12", {}, overhead},
   };
+}
+
+std::string processor_name() {
+  std::ifstream file("/proc/cpuinfo");
+  std::string line;
+  while (std::getline(file, line) && !line.starts_with("model name")) continue;
+  return line.substr(std::min(line.find(": ") + 2, line.size()));
+}
+
+bool run(Report& report) {
+  gst_init(nullptr, nullptr);
+  cv::setNumThreads(1);
+  const Sources in(report.footage());
+  const std::string target(name_of(hipcv::simd::best_target()));
+  report.open("host-" + target, cv::format("%s, %d cores, %s", processor_name().c_str(),
+                                           hipcv::available_cores(), target.c_str()));
   const std::array families{
-      geometry_rows,
-      filter_rows,
-      tone_rows,
-      analytics_rows,
+      std::pair{"Convert, resize, flip and tensor", &basic_rows},
+      std::pair{"Geometry", &geometry_rows},
+      std::pair{"Filters", &filter_rows},
+      std::pair{"Tone", &tone_rows},
+      std::pair{"Analytics and several inputs", &analytics_rows},
   };
-  for (const auto family : families) std::ranges::copy(family(in), std::back_inserter(rows));
-  std::cout << "Host: 1920×1080, one thread, " << name_of(hipcv::simd::best_target()) << "\n\n";
-  return run_rows(rows, {}, filter);
+  Standing standing;
+  for (const auto& [title, family] : families) {
+    report.begin(title);
+    run_rows(family(in), {}, report, standing);
+  }
+  report.begin("Headline");
+  if (report.wants("")) {
+    double logarithms = 0;
+    for (const double ratio : standing.headline_ratios) logarithms += std::log(ratio);
+    const double mean = std::exp(logarithms / static_cast<double>(standing.headline_ratios.size()));
+    report.add(
+        {{"Rows", std::to_string(standing.headline_ratios.size())}, {"Geometric mean", fixed(mean, 2, "×")}},
+        {{"ratio", mean}});
+  }
+  sweep_formats(in.nv12.video(), report);
+  measure_scaling(in.nv12.video(), report);
+  compare_jobs(report);
+  return standing.all_agree;
 }
 
 }  // namespace

@@ -1,11 +1,9 @@
 // Crop, border, rotate, warp and remap, beside OpenCV and the stock elements. OpenCV takes NV12 plane by
 // plane.
-#include <unistd.h>
 #include <opencv2/calib3d.hpp>
 
-#include <filesystem>
-
 #include "tests/bench/host_rows.hpp"
+#include "tests/bench/sample_files.hpp"
 
 namespace bench {
 namespace {
@@ -82,24 +80,16 @@ Race keystone(const Image& in) {
 
 /// OpenCV gets its fastest maps, which are fixed point.
 Race correct_lens(const Image& in) {
-  const cv::Matx33d camera(1200, 0, 950, 0, 1200, 550, 0, 0, 1);
-  const std::vector<double> distortion{-0.27, 0.09, 0.002, -0.001, -0.02};
-  const std::string path =
-      std::filesystem::temp_directory_path() / cv::format("hipcv-bench-%d.yml", getpid());
-  {
-    cv::FileStorage file(path, cv::FileStorage::WRITE);
-    file << "camera_matrix" << cv::Mat(camera) << "distortion_coefficients" << cv::Mat(distortion);
-  }
+  const SampleFile file = SampleFile::calibration();
   const Image out(in.format, in.size);
-  Race race = elements("hipcvremap calibration=\"" + path + "\"", "", in, out);
+  Race race = elements("hipcvremap calibration=" + file.quoted(), "", in, out);
   race.ours.run();
-  std::filesystem::remove(path);
 
   std::array<std::array<cv::Mat, 2>, 2> maps;
   for (int p = 0; p < 2; ++p) {
-    const cv::Matx33d own = site_of(p).inv() * camera;
-    cv::initUndistortRectifyMap(own, distortion, cv::noArray(), own, in.size / (p + 1), CV_16SC2, maps[p][0],
-                                maps[p][1]);
+    const cv::Matx33d own = site_of(p).inv() * SampleFile::kCamera;
+    cv::initUndistortRectifyMap(own, SampleFile::kDistortion, cv::noArray(), own, in.size / (p + 1), CV_16SC2,
+                                maps[p][0], maps[p][1]);
   }
   race.peers.push_back(opencv_by_plane(out, [=](int p, const cv::Scalar& black) {
     cv::remap(in.plane(p), out.plane(p), maps[p][0], maps[p][1], cv::INTER_LINEAR, cv::BORDER_CONSTANT,
@@ -121,7 +111,7 @@ std::vector<Row> geometry_rows(const Sources& in) {
       {"Border of 64, reflect, RGB",
        {1, true},
        [&] { return add_border(in.rgb, "reflect", cv::BORDER_REFLECT); }},
-      {"Rotate 7°, linear, RGB", {3}, [&] { return rotate(in.rgb, 7, cv::INTER_LINEAR); }},
+      {"Rotate 7°, linear, RGB", headline(3), [&] { return rotate(in.rgb, 7, cv::INTER_LINEAR); }},
       {"Rotate 7°, linear, BGRA", {1}, [&] { return rotate(in.bgra, 7, cv::INTER_LINEAR); }},
       {"Rotate 7°, linear, NV12", {1}, [&] { return rotate(in.nv12, 7, cv::INTER_LINEAR); }},
       {"Rotate 7°, nearest, RGB", {1}, [&] { return rotate(in.rgb, 7, cv::INTER_NEAREST); }},

@@ -1,10 +1,7 @@
 // Tone and colour, beside OpenCV and the stock elements. All write to a new frame.
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
 
 #include "tests/bench/host_rows.hpp"
+#include "tests/bench/sample_files.hpp"
 
 namespace bench {
 namespace {
@@ -53,33 +50,21 @@ Race sepia(const Image& in) {
       [=](const cv::Mat& from, cv::Mat& to, int /*plane*/) { cv::transform(from, to, matrix); });
 }
 
-double look(double value, int channel) { return std::pow(value, 0.8 + 0.2 * channel); }
-
 /// No library here has lattices. OpenCV's peer is for the same look as three curves.
 Race lut(const Image& in, int dimensions) {
-  constexpr int kSize = 33;
-  const std::string path =
-      std::filesystem::temp_directory_path() / cv::format("hipcv-bench-%d.cube", getpid());
-  std::ofstream file(path);
-  file << "LUT_" << dimensions << "D_SIZE " << kSize << '\n';
-  for (int i = 0; i < (dimensions == 1 ? kSize : kSize * kSize * kSize); ++i) {
-    const std::array place =
-        dimensions == 1 ? std::array{i, i, i} : std::array{i % kSize, i / kSize % kSize, i / kSize / kSize};
-    for (int c = 0; c < 3; ++c) file << look(place[c] / (kSize - 1.0), c) << (c < 2 ? ' ' : '\n');
-  }
-  file.close();
+  const SampleFile file = SampleFile::cube(dimensions);
   cv::Mat_<cv::Vec3b> table(1, 256);
   for (int i = 0; i < 3 * 256; ++i) {
-    table(i % 256)[i / 256] = cv::saturate_cast<std::uint8_t>(255 * look(i % 256 / 255.0, i / 256));
+    table(i % 256)[i / 256] =
+        cv::saturate_cast<std::uint8_t>(255 * SampleFile::look(i % 256 / 255.0, i / 256));
   }
-  const std::string ours = "hipcvlut location=" + path;
+  const std::string ours = "hipcvlut location=" + file.quoted();
   Race race = dimensions == 3
                   ? elements(ours, "", in, in)
                   : beside_opencv(ours, in, 1, [=](const cv::Mat& from, cv::Mat& to, int /*plane*/) {
                       cv::LUT(from, table, to);
                     });
   race.ours.run();
-  std::filesystem::remove(path);
   return race;
 }
 
@@ -105,7 +90,7 @@ Race equalize(const Image& in, const std::string& method) {
 
 std::vector<Row> tone_rows(const Sources& in) {
   return {
-      {"Tone: gamma, RGB", {3, true}, [&] { return gamma(in.rgb); }},
+      {"Tone: gamma, RGB", headline(3, true), [&] { return gamma(in.rgb); }},
       {"Tone: gamma, NV12", {1, true}, [&] { return gamma(in.nv12); }},
       {"Tone: linear, RGB", {1, true}, [&] { return linear(in.rgb); }},
       {"Tone: linear, I420", {1}, [&] { return linear(in.i420); }},
@@ -119,7 +104,7 @@ std::vector<Row> tone_rows(const Sources& in) {
       {"Tone: threshold by Otsu, GRAY8", {1}, [&] { return threshold(in.gray, "otsu"); }},
       {"Tone: threshold by local mean, GRAY8", {1}, [&] { return threshold(in.gray, "mean"); }},
       {"Tone: equalise, GRAY8", {1}, [&] { return equalize(in.gray, "global"); }},
-      {"Tone: CLAHE, GRAY8", {2}, [&] { return equalize(in.gray, "clahe"); }},
+      {"Tone: CLAHE, GRAY8", headline(2), [&] { return equalize(in.gray, "clahe"); }},
   };
 }
 

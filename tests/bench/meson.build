@@ -1,4 +1,8 @@
-race = static_library('race', 'race.cpp', include_directories: root)
+bench_json = dependency('nlohmann_json', include_type: 'system')
+race = declare_dependency(
+  link_with: static_library('race', 'race.cpp', 'report.cpp', include_directories: root, dependencies: bench_json),
+  dependencies: bench_json,
+)
 
 executable('bench-host',
   'element.cpp',
@@ -7,8 +11,13 @@ executable('bench-host',
   'host_filters.cpp',
   'host_geometry.cpp',
   'host_tone.cpp',
-  link_with: race,
+  'jobs.cpp',
+  'pipeline.cpp',
+  'sample_files.cpp',
+  'scaling.cpp',
+  'sweep.cpp',
   dependencies: [
+    race,
     host,
     gstreamer,
     opencv,
@@ -45,6 +54,5 @@ executable('bench-gpu',
   'gpu_analytics.cpp',
   'gpu_filters.cpp',
   'gpu_geometry.cpp',
-  link_with: race,
-  dependencies: [host, device, npp],
+  dependencies: [race, host, device, npp],
 )

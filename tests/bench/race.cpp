@@ -1,15 +1,10 @@
 #include "tests/bench/race.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <cstring>
-#include <fstream>
-#include <iomanip>
 #include <iostream>
-#include <iterator>
 #include <numeric>
-#include <stdexcept>
+#include <sstream>
 
 namespace bench {
 namespace {
@@ -17,34 +12,12 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Microseconds = std::chrono::duration<double, std::micro>;
 
-constexpr auto kTimeForARow = std::chrono::milliseconds(1500);
 constexpr Microseconds kLongestTurn{20000};
-constexpr int kFewestRounds = 5;
 constexpr int kTurnsInARound = 4;  ///< The first brings the runner's data back into cache
 constexpr double kCopyLimit = 1.3;
 
 /// In mean levels. Peers round, site chroma and centre their samples in their own ways.
 constexpr double kMostDisagreement = 3;
-
-std::vector<double> best_times(const std::vector<const Runner*>& runners, const Method& method) {
-  std::vector<double> best(runners.size(), INFINITY);
-  const Clock::time_point end = Clock::now() + kTimeForARow;
-  for (int round = 0; round < kFewestRounds || Clock::now() < end; ++round) {
-    for (std::size_t i = 0; i < runners.size(); ++i) {
-      for (int turn = 0; turn < kTurnsInARound; ++turn) {
-        runners[i]->set_up();
-        const Clock::time_point start = Clock::now();
-        const int runs = round + turn == 0 ? 1
-                                           : std::clamp(static_cast<int>(kLongestTurn.count() / best[i]), 1,
-                                                        method.runs_in_a_turn);
-        for (int run = 0; run < runs; ++run) runners[i]->run();
-        method.finish();
-        best[i] = std::min(best[i], Microseconds(Clock::now() - start).count() / runs);
-      }
-    }
-  }
-  return best;
-}
 
 double disagreement(const Levels& a, const Levels& b) {
   if (a.size() != b.size()) return INFINITY;
@@ -69,62 +42,67 @@ bool peers_agree(const Race& race) {
   return all_agree;
 }
 
-/// `times` are ours, the copy's, then the peers'.
-void print_row(const Row& row, const Race& race, std::span<const double> times) {
-  const std::span peers = times.subspan(2);
-  std::cout << std::fixed << std::setprecision(1) << "| " << row.work << " | " << times[0] << " | "
-            << times[1] << " | ";
-  for (std::size_t i = 0; i < peers.size(); ++i) {
-    std::cout << (i > 0 ? ", " : "") << race.peers[i].name << ' ' << peers[i];
-  }
-  std::cout << " | ";
-  const double ratio = peers.empty() ? 0 : *std::ranges::min_element(peers) / times[0];
-  if (!peers.empty()) std::cout << std::setprecision(2) << ratio << "×";
-  std::cout << " | " << std::defaultfloat;
-  if (row.target.ratio != 0) {
-    const bool at_limit = row.target.or_copy_limit && times[0] <= kCopyLimit * times[1];
-    std::cout << row.target.ratio << "×: "
-              << (ratio >= row.target.ratio ? "met"
-                  : at_limit                ? "at the copy limit"
-                                            : "short");
-  }
-  std::cout << " |\n" << std::flush;
+std::string verdict(const Target& target, double ratio, double copies) {
+  if (target.ratio == 0) return "";
+  std::ostringstream text;
+  text << target.ratio << "×: "
+       << (ratio >= target.ratio                          ? "met"
+           : target.or_copy_limit && copies <= kCopyLimit ? "at the copy limit"
+                                                          : "short");
+  return text.str();
 }
 
-std::vector<std::uint8_t> read_footage(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::vector<std::uint8_t> bytes(std::istreambuf_iterator<char>(file), {});
-  if (bytes.size() != std::size_t{kFootageWidth} * kFootageHeight * 3 / 2) {
-    throw std::runtime_error(path + " is not one 1920x1080 NV12 frame");
+/// `times` are ours, the copy's, then the peers'. Returns the ratio, or 0 with no peers.
+double add_row(const Row& row, const Race& race, std::span<const double> times, Report& report) {
+  const std::span peers = times.subspan(2);
+  std::string listed;
+  for (std::size_t i = 0; i < peers.size(); ++i) {
+    listed.append(i > 0 ? ", " : "").append(race.peers[i].name).append(" ").append(fixed(peers[i], 1));
   }
-  return bytes;
+  const double ratio = peers.empty() ? 0 : *std::ranges::min_element(peers) / times[0];
+  report.add({{"Work", row.work},
+              {"Ours, µs", fixed(times[0], 1)},
+              {"Copy, µs", fixed(times[1], 1)},
+              {"Peers, µs", listed},
+              {"Over the fastest", peers.empty() ? "" : fixed(ratio, 2, "×")},
+              {"Target", verdict(row.target, ratio, times[0] / times[1])}},
+             {{"ratio", ratio}, {"target_ratio", row.target.ratio}, {"is_headline", row.target.is_headline}});
+  return ratio;
 }
 
 }  // namespace
 
-bool run_rows(std::span<const Row> rows, const Method& method, const std::string& filter) {
-  std::cout << "| Work | Ours, µs | Copy, µs | Peers, µs | Over the fastest | Target "
-               "|\n|---|---|---|---|---|---|\n";
-  bool all_agree = true;
-  for (const Row& row : rows) {
-    if (strcasestr(row.work.c_str(), filter.c_str()) == nullptr) continue;
+std::vector<double> best_times(const std::vector<const Runner*>& runners, const Method& method) {
+  std::vector<double> best(runners.size(), INFINITY);
+  const Clock::time_point end = Clock::now() + method.duration;
+  for (int round = 0; round < method.fewest_rounds || Clock::now() < end; ++round) {
+    for (std::size_t i = 0; i < runners.size(); ++i) {
+      for (int turn = 0; turn < kTurnsInARound; ++turn) {
+        runners[i]->set_up();
+        const Clock::time_point start = Clock::now();
+        const int runs = round + turn == 0 ? 1
+                                           : std::clamp(static_cast<int>(kLongestTurn.count() / best[i]), 1,
+                                                        method.runs_in_a_turn);
+        for (int run = 0; run < runs; ++run) runners[i]->run();
+        method.finish();
+        best[i] = std::min(best[i], Microseconds(Clock::now() - start).count() / runs);
+      }
+    }
+  }
+  return best;
+}
+
+void run_rows(std::span<const Row> rows, const Method& method, Report& report, Standing& standing) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Row& row = rows[i];
+    if (!report.wants(row.work + (row.target.is_headline ? " headline" : ""))) continue;
+    Report::show_progress(row.work, i, rows.size());
     const Race race = row.prepare();
     std::vector runners{&race.ours, &race.copy};
     for (const Runner& peer : race.peers) runners.push_back(&peer);
-    print_row(row, race, best_times(runners, method));
-    all_agree = peers_agree(race) && all_agree;
-  }
-  return all_agree;
-}
-
-int run_program(int argc, char** argv,
-                bool (*run)(const std::vector<std::uint8_t>& footage, const std::string& filter)) {
-  try {
-    if (argc < 2) throw std::runtime_error("the arguments are a 1920x1080 NV12 frame's file, and a filter");
-    return run(read_footage(argv[1]), argc > 2 ? argv[2] : "") ? 0 : 1;
-  } catch (const std::exception& exception) {
-    std::cerr << argv[0] << ": " << exception.what() << '\n';
-    return 1;
+    const double ratio = add_row(row, race, best_times(runners, method), report);
+    if (row.target.is_headline) standing.headline_ratios.push_back(ratio);
+    standing.all_agree = peers_agree(race) && standing.all_agree;
   }
 }
 

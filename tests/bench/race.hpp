@@ -1,11 +1,13 @@
 // Times ours beside its peers and a plain copy. They take turns, and the best time of each counts.
 #pragma once
 
-#include <cstdint>
+#include <chrono>
 #include <functional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "tests/bench/report.hpp"
 
 namespace bench {
 
@@ -29,7 +31,10 @@ struct Race {
 struct Target {
   double ratio = 0;            ///< Of the fastest peer's time to ours; 0 for none
   bool or_copy_limit = false;  ///< Also met within 1.3 times the copy
+  bool is_headline = false;    ///< Counts towards the geometric mean, and is picked by the filter "headline"
 };
+
+constexpr Target headline(double ratio, bool or_copy_limit = false) { return {ratio, or_copy_limit, true}; }
 
 struct Row {
   std::string work;
@@ -40,18 +45,20 @@ struct Row {
 struct Method {
   int runs_in_a_turn = 1;                ///< Fewer for slow work
   std::function<void()> finish = [] {};  ///< Waits for what the runs have queued
+  std::chrono::milliseconds duration{1500};
+  int fewest_rounds = 5;
 };
 
-/// Prints a Markdown table of the rows whose work contains `filter`, in any letter case.
-/// False if some peer's output is not close to ours: then the two did different work.
-bool run_rows(std::span<const Row> rows, const Method& method, const std::string& filter);
+/// In microseconds.
+std::vector<double> best_times(const std::vector<const Runner*>& runners, const Method& method);
 
-inline constexpr int kFootageWidth = 1920;
-inline constexpr int kFootageHeight = 1080;
+struct Standing {
+  /// False if some peer's output is not close to ours: then the two did different work.
+  bool all_agree = true;
+  std::vector<double> headline_ratios;
+};
 
-/// A benchmark's main(). Its arguments are a file of one dense NV12 frame of that size, and an optional
-/// filter.
-int run_program(int argc, char** argv,
-                bool (*run)(const std::vector<std::uint8_t>& footage, const std::string& filter));
+/// Adds those that the report wants to its current table.
+void run_rows(std::span<const Row> rows, const Method& method, Report& report, Standing& standing);
 
 }  // namespace bench
