@@ -26,7 +26,7 @@ operators = {
   'redact': ['held_boxes.cpp'],
   'regions': ['recording.cpp', json.found() ? 'line.cpp' : 'line_without_json.cpp'],
   'remap': ['lens.cpp', 'map_type.cpp', 'npy.cpp'] + calibration_reader,
-  'resample': ['batch.cpp', 'batch.hip', 'bilinear.hip', 'column_table.cpp', 'rows.cpp', 'taps.cpp'],
+  'resample': ['batch.cpp', 'batch.hip', 'bilinear.hip', 'column_table.cpp', 'pair_table.cpp', 'planes.cpp', 'rows.cpp', 'taps.cpp'],
   'resize': [],
   'rotate': [],
   'sharpen': [],

@@ -185,7 +185,7 @@ class Bilinear final : public Kernel {
       Plane& plane = arguments_.planes[p];
       plane.first_block = shape_.items.height;
       if (p >= format.planes()) continue;
-      const Group& group = (p == 0 ? recipe.passes.front() : recipe.passes.back()).groups[0];
+      const Group& group = recipe.pass_of_plane(p).groups[0];
       const ColumnTables tables = column_tables(group.columns, recipe.in.plane(p));
       for (const Span& span : tables.spans) {
         arguments_.pitch = std::max(arguments_.pitch, round_up(span.count, 16));
@@ -200,9 +200,7 @@ class Bilinear final : public Kernel {
                       plane.first_block + divide_up(recipe.out.plane(p).height, kRows)};
     }
     shape_.shared_bytes = kRows * arguments_.pitch * 2;
-    if (format.has(kAlpha) && !format.has_alpha) {
-      arguments_.padding = 0xffU << 8 * format.components[kAlpha].offset;
-    }
+    arguments_.padding = recipe.padding_bits();
     constexpr std::array kByPlanes{resize<1, 0>, resize<1, 2>, resize<1, 1>};
     const int channels = recipe.in.plane(0).channels;
     kernel_ = channels == 4 ? resize<4, 0> : channels == 3 ? resize<3, 0> : kByPlanes[format.planes() - 1];
@@ -230,18 +228,11 @@ class Bilinear final : public Kernel {
 }  // namespace
 
 bool is_bilinear(const Recipe& recipe) {
-  const FormatInfo& format = recipe.in.info();
-  const auto is_short = [](const Taps& taps) {
-    return taps.most <= 2 && std::ranges::all_of(taps.weights, [](int weight) { return weight >= 0; });
+  const auto suits = [&](const Pass& pass) {
+    return recipe.in.grid(pass.first).width > 1 &&
+           pass.groups[0].columns.reach(0, pass.grid.width).count <= kMostShrinking * pass.grid.width;
   };
-  const auto is_plain = [&](const Pass& pass) {
-    return pass.mix.empty() && pass.picture == Rect{0, 0, pass.grid.width, pass.grid.height} &&
-           recipe.in.grid(pass.first).width > 1 &&
-           pass.groups[0].columns.reach(0, pass.grid.width).count <= kMostShrinking * pass.grid.width &&
-           is_short(pass.groups[0].rows) && is_short(pass.groups[0].columns);
-  };
-  return recipe.in.format == recipe.out.format && format.depth == 8 && !format.is_packed_422() &&
-         !recipe.uses_floats && !recipe.normalizes && std::ranges::all_of(recipe.passes, is_plain);
+  return recipe.is_plane_to_plane() && std::ranges::all_of(recipe.passes, suits);
 }
 
 Planned bilinear_kernel(const Recipe& recipe, gpu::Stream& stream) {

@@ -9,6 +9,7 @@
 
 #include "kernels/resample/filter-inl.h"
 #include "kernels/resample/pack-inl.h"
+#include "kernels/resample/pairs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hipcv::resample::HWY_NAMESPACE {
@@ -43,6 +44,8 @@ Stages<Value> choose_stages(const Recipe& recipe, simd::Target target) {
 
 template Stages<std::int16_t> choose_stages(const Recipe&, simd::Target);
 template Stages<float> choose_stages(const Recipe&, simd::Target);
+
+PairStages choose_pair_stages(simd::Target target) { return HIPCV_FOR_TARGET(target, pair_stages)(); }
 
 }  // namespace hipcv::resample
 #endif

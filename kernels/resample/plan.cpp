@@ -125,6 +125,20 @@ WordCoding word_coding(const FormatInfo& format, bool uses_floats) {
 
 }  // namespace
 
+bool Recipe::is_plane_to_plane() const {
+  const auto is_plain = [](const Pass& pass) {
+    return pass.mix.empty() && pass.picture == Rect{0, 0, pass.grid.width, pass.grid.height} &&
+           pass.groups[0].rows.is_pair() && pass.groups[0].columns.is_pair();
+  };
+  return in.format == out.format && in.info().depth == 8 && !in.info().is_packed_422() && !uses_floats &&
+         !normalizes && std::ranges::all_of(passes, is_plain);
+}
+
+std::uint32_t Recipe::padding_bits() const {
+  const FormatInfo& format = out.info();
+  return format.has(kAlpha) && !format.has_alpha ? 0xffU << 8 * format.components[kAlpha].offset : 0;
+}
+
 Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
   const FormatInfo& format = out.info();
   Recipe recipe;

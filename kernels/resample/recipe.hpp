@@ -97,6 +97,16 @@ struct Recipe {
   std::array<Normalizer, 3> normalizers;
   std::array<int, kMaxComponents> border{};  ///< Values
   std::vector<Pass> passes;
+
+  /// Whether each plane of bytes goes to its like, with no border, by pairs of taps.
+  bool is_plane_to_plane() const;
+
+  // These two are for such a recipe.
+  const Pass& pass_of_plane(int plane) const { return plane == 0 ? passes.front() : passes.back(); }
+  std::uint32_t padding_bits() const;  ///< Those of a pixel that are always set
+
+  /// For BandNeeds.
+  std::size_t work_bytes() const { return dense_bytes(in) + 4 * dense_bytes(out); }
 };
 
 /// An opaque alpha's value.

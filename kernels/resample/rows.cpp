@@ -2,6 +2,7 @@
 // Rows are filtered down the columns first, so a row depends on nothing but the input.
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "common/host_kernel.hpp"
@@ -20,7 +21,9 @@ template <class Value>
 class Resampler final : public HostKernel {
  public:
   Resampler(const Recipe& recipe, const Executor& executor)
-      : recipe_(recipe), stages_(choose_stages<Value>(recipe, executor.target)) {
+      : recipe_(recipe),
+        stages_(choose_stages<Value>(recipe, executor.target)),
+        pair_stages_(choose_pair_stages(executor.target)) {
     const int width = recipe.out.width;
     chunk_ = reserve(kChunkPixels * kMaxComponents);
     for (int c = 0; c < kMaxComponents; ++c) {
@@ -37,7 +40,7 @@ class Resampler final : public HostKernel {
 
     for (const Pass& pass : recipe_.passes) routes_.push_back(make_route(pass));
     prepare_bands({.rows = recipe.out.height,
-                   .work_bytes = dense_bytes(recipe.in) + dense_bytes(recipe.out),
+                   .work_bytes = recipe.work_bytes(),
                    .scratch_bytes = scratch_values_ * sizeof(Value)},
                   executor);
   }
@@ -50,6 +53,7 @@ class Resampler final : public HostKernel {
     Span input;  ///< The only ones that are read
     bool is_copy;
     Table table;
+    std::optional<PairTable> pairs;  ///< In place of that
   };
 
   /// Where a pass's slots go. A stage with nothing to do is skipped, and the one before writes in its place.
@@ -66,6 +70,17 @@ class Resampler final : public HostKernel {
     return offset;
   }
 
+  /// The sources of a group all have one shape.
+  std::optional<PairTable> pairs_for(const Pass& pass, const Group& group) const {
+    const Source& source = *std::ranges::find(pass.sources, &group - pass.groups.data(), &Source::group);
+    const int bytes = recipe_.in.plane(source.plane).row_bytes();
+    if (recipe_.uses_floats || recipe_.in.info().depth != 8 || bytes < pair_stages_.windows.bytes ||
+        !group.rows.is_pair() || !group.columns.is_pair() || group.columns.is_copy()) {
+      return std::nullopt;
+    }
+    return make_pair_table(group.columns, {source.channels, bytes}, pair_stages_.windows);
+  }
+
   Route make_route(const Pass& pass) const {
     Route route;
     for (int i = 0; pass.first + i < kMaxComponents; ++i) {
@@ -77,10 +92,11 @@ class Resampler final : public HostKernel {
       route.filtered[slot] = pass.mix.empty() || slot == kAlpha ? route.output[slot] : unmixed_[read];
     }
     for (const Group& group : pass.groups) {
-      Columns columns{group.columns.reach(0, pass.picture.width), group.columns.is_copy(), {}};
+      Columns columns{
+          group.columns.reach(0, pass.picture.width), group.columns.is_copy(), {}, pairs_for(pass, group)};
       if constexpr (std::is_same_v<Table, GatherTable>) {
         columns.table = make_gather_table(group.columns, columns.input.first);
-      } else {
+      } else if (!columns.pairs && !columns.is_copy) {
         columns.table = make_column_table(group.columns, columns.input.first, stages_.window);
       }
       for (int slot = group.first_slot; slot < group.first_slot + group.slots; ++slot) {
@@ -129,16 +145,35 @@ class Resampler final : public HostKernel {
     }
   }
 
+  void take_pairs(const Source& source, const PairTable& table, const RowPair& rows,
+                  const Pointers& slots) const {
+    if constexpr (std::is_same_v<Value, std::int16_t>) {
+      std::array<PairChannel, kMaxComponents> channels;
+      std::size_t count = 0;
+      for (int c = 0; c < source.channels; ++c) {
+        if (source.slots[c] != Source::kUnused) {
+          channels[count++] = {static_cast<std::uint8_t>(c), slots[source.slots[c]]};
+        }
+      }
+      pair_stages_.to_values(table, rows, {channels.data(), count});
+    }
+  }
+
   /// Fills the pass's output rows for row `y` of its picture.
   void make_row(const Pass& pass, const Route& route, const Frame& in, int y, Value* scratch) const {
     const Pointers blended = rows_at(scratch, route.blended);
     const Pointers filtered = rows_at(scratch, route.filtered);
     for (const Source& source : pass.sources) {
-      blend(source, in[source.plane], pass.groups[source.group].rows, y, route.groups[source.group].input,
-            blended, scratch);
+      const Columns& columns = route.groups[source.group];
+      const Taps& rows = pass.groups[source.group].rows;
+      if (columns.pairs) {
+        take_pairs(source, *columns.pairs, RowPair(in[source.plane], rows, y), filtered);
+      } else {
+        blend(source, in[source.plane], rows, y, columns.input, blended, scratch);
+      }
     }
     for (std::size_t g = 0; g < pass.groups.size(); ++g) {
-      if (route.groups[g].is_copy) continue;
+      if (route.groups[g].is_copy || route.groups[g].pairs) continue;
       const Group& group = pass.groups[g];
       stages_.filter_rows(route.groups[g].table, std::span(blended).subspan(group.first_slot, group.slots),
                           &filtered[group.first_slot]);
@@ -190,6 +225,7 @@ class Resampler final : public HostKernel {
 
   Recipe recipe_;
   Stages<Value> stages_;
+  PairStages pair_stages_;
   std::vector<Route> routes_;
 
   int scratch_values_ = 0;
@@ -206,6 +242,9 @@ class Resampler final : public HostKernel {
 }  // namespace
 
 Planned host_kernel(const Recipe& recipe, const Executor& executor) {
+  if (auto direct = recipe.is_plane_to_plane() ? host_plane_to_plane(recipe, executor) : nullptr) {
+    return direct;
+  }
   if (recipe.uses_floats) return std::make_unique<Resampler<float>>(recipe, executor);
   return std::make_unique<Resampler<std::int16_t>>(recipe, executor);
 }

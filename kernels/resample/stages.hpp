@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "kernels/resample/column_table.hpp"
+#include "kernels/resample/pair_table.hpp"
 #include "kernels/resample/recipe.hpp"
 
 namespace hipcv::resample {
@@ -62,5 +63,32 @@ struct Stages {
 
 template <class Value>
 Stages<Value> choose_stages(const Recipe& recipe, simd::Target target);
+
+struct PairChannel {
+  std::uint8_t offset;  ///< In its pixel
+  std::int16_t* to;
+};
+
+struct ByteRow {
+  std::uint8_t* to;
+  int bytes;
+  std::uint32_t padding;  ///< Bits that are set in each 32-bit word
+};
+
+/// Each takes the place of several stages.
+struct PairStages {
+  ByteWindows windows;
+
+  /// Blends, splits and filters.
+  void (*to_values)(const PairTable& table, const RowPair& rows, std::span<const PairChannel> channels);
+
+  /// Also packs, with a table that interleaves.
+  void (*to_bytes)(const PairTable& table, const RowPair& rows, const ByteRow& row);
+};
+
+PairStages choose_pair_stages(simd::Target target);
+
+/// For a recipe that is_plane_to_plane(). Null if its rows are too short for the target's windows.
+std::unique_ptr<Kernel> host_plane_to_plane(const Recipe& recipe, const Executor& executor);
 
 }  // namespace hipcv::resample

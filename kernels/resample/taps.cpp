@@ -170,6 +170,10 @@ Span Taps::reach(int begin, int end) const {
   return begin < end ? Span{low, high - low} : Span{};
 }
 
+bool Taps::is_pair() const {
+  return most <= 2 && std::ranges::all_of(weights, [](int weight) { return weight >= 0; });
+}
+
 bool Taps::is_copy() const {
   const auto skips = [](const Span& a, const Span& b) { return b.first != a.first + 1; };
   return most == 1 && std::ranges::adjacent_find(spans, skips) == spans.end();

@@ -29,6 +29,9 @@ struct Taps {
 
   /// Whether the outputs are just a run of the input.
   bool is_copy() const;
+
+  /// Whether each output lies between at most two samples.
+  bool is_pair() const;
 };
 
 /// One component's samples along an axis.
