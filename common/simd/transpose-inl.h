@@ -80,9 +80,10 @@ HWY_NOINLINE void transpose_partial_tile(const View& from, const View& to, int x
   }
 }
 
-/// Output rows [begin, end) of to(x, y) = from(y, x).
+/// As transpose_rows(), for the output's columns from `left` to `right`.
 template <int Size>
-HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int begin, int end) {
+HWY_NOINLINE void transpose_area(const View& from_view, const View& to_view, int begin, int end, int left,
+                                 int right) {
   using Tile = TransposeTile<Size>;
   // A strip reads a few whole cache lines of each input row, and keeps few enough output rows open at once.
   constexpr int kStripRows = 64;
@@ -91,7 +92,7 @@ HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int
 
   for (int top = begin; top < end; top += kStripRows) {
     const int bottom = std::min(top + kStripRows, end);
-    for (int next = 0; next < to.width; next += Tile::kWidth) {
+    for (int next = left; next < right; next += Tile::kWidth) {
       const int x = std::max(std::min(next, to.width - Tile::kWidth), 0);  // The last tile goes back a little
       for (int y = top; y < bottom; y += Tile::kHeight) {
         std::uint8_t* target = to.row(y) + x * Size;
@@ -111,6 +112,18 @@ HWY_NOINLINE void transpose_rows(const View& from_view, const View& to_view, int
           transpose_partial_tile<Size>(from_view, to_view, x, y, shape);
         }
       }
+    }
+  }
+}
+
+/// Output rows [begin, end) of to(x, y) = from(y, x).
+template <int Size>
+void transpose_rows(const View& from, const View& to, int begin, int end) {
+  // Each row of a large frame is a page of its own, and a processor knows only so many at once.
+  constexpr int kSide = 512;
+  for (int top = begin; top < end; top += kSide) {
+    for (int left = 0; left < to.width; left += kSide) {
+      transpose_area<Size>(from, to, top, std::min(top + kSide, end), left, std::min(left + kSide, to.width));
     }
   }
 }

@@ -32,6 +32,8 @@ class StripFilter final : public HostPlaneFilter {
   static constexpr int kHeight = Walk::kHeight;
   static constexpr int kStrip = Walk::kStrip;
   static constexpr int kRowsKept = kStrip + kHeight - 1;
+  static constexpr int kAhead =
+      256;  ///< In each row: much further, and a strip's lines would leave the nearest cache
 
   void run_rows(const View& in, const View& out, Rows rows, std::uint8_t* scratch) const noexcept override {
     PaddedRows ring(plane_.bordered(in), kWidth / 2, kRowsKept, scratch);
@@ -39,43 +41,50 @@ class StripFilter final : public HostPlaneFilter {
     for (int top = rows.begin; top < rows.end; top += kStrip) {
       const int count = std::min(rows.end - top, kStrip);
       for (; loaded < top + count + kHeight / 2; ++loaded) ring.load(loaded);
-      for (const PaddedRows::Part& part : ring.parts()) run_strip(part, in, out, top, count);
+      for (const PaddedRows::Part& part : ring.parts()) run_strip(part, out, top, count);
     }
   }
 
-  HWY_INLINE void run_strip(const PaddedRows::Part& part, const View& in, const View& out, int top,
-                            int count) const {
+  HWY_INLINE void run_strip(const PaddedRows::Part& part, const View& out, int top, int count) const {
     const hn::ScalableTag<T> d;
-    const int step = in.pixel_bytes();
+    const std::ptrdiff_t step = out.pixel_bytes();
     const int end = part.end;
     const std::uint32_t kept_bits = plane_.kept_bits();
-    const std::ptrdiff_t in_stride = in.row_stride;
     const std::ptrdiff_t out_stride = out.row_stride;
     std::array<const std::uint8_t*, kRowsKept> sources;
-    for (int i = 0; i < kRowsKept; ++i) sources[i] = part[top - kHeight / 2 + i] - kWidth / 2 * step;
-    const std::uint8_t* upcoming = in.row(std::min(top + count + kHeight / 2, in.height - 1));
+    for (int i = 0; i < kRowsKept; ++i) sources[i] = part[top - kHeight / 2 + i];
     std::uint8_t* first_out = out.row(top);
     for (int x = part.begin; x < end; x += kVectorBytes) {
       const auto row_at = [&](std::size_t y) HIPCV_INLINE {
-        return array_of<kWidth>([&](auto i) HIPCV_INLINE { return load(d, sources[y] + x + i * step); });
+        const std::uint8_t* centre = sources[y] + x;
+        fetch_ahead(centre, kAhead);
+        return array_of<kWidth>(
+            [&](auto i) HIPCV_INLINE { return load(d, centre + (int{i()} - kWidth / 2) * step); });
       };
       Walk walk(row_at);
-      for (int y = 0; y < count; y += 2) {
-        auto results = walk.step(row_at(y + kHeight - 1), row_at(y + kHeight));
+      std::uint8_t* to = first_out + x;
+      const int plain_rows = kept_bits == 0 && x + kVectorBytes <= end ? count : 0;
+      for (int y = 0; y < count; y += 2, to += 2 * out_stride) {
+        auto results = cast_each(kU8, walk.step(row_at(y + kHeight - 1), row_at(y + kHeight)));
+        unrolled<2>([&](auto i) HIPCV_INLINE { fetch_ahead(to, int{i()} * out_stride + kAhead); });
+        if (HWY_LIKELY(y + 1 < plain_rows)) {
+          unrolled<2>([&](auto i) HIPCV_INLINE { store(results[i], to + int{i()} * out_stride); });
+          continue;
+        }
         unrolled<2>([&](auto i) HIPCV_INLINE {
           if (y + int{i()} == count) return;
-          std::uint8_t* to = first_out + (y + int{i()}) * out_stride + x;
-          fetch_ahead(upcoming, (y + int{i()}) * in_stride + x);
-          fetch_ahead(to, kStrip * out_stride);
-          U8 result = hn::BitCast(kU8, results[i]);
-          if (kept_bits != 0) {
-            result = keeping(repeat_word(kept_bits),
-                             hn::BitCast(kU8, row_at(y + i + kHeight / 2)[kWidth / 2]), result);
-          }
-          x + kVectorBytes <= end ? store(result, to) : store(result, to, Part{end - x});
+          const U8 result =
+              keeping(repeat_word(kept_bits), load(kU8, sources[y + i + kHeight / 2] + x), results[i]);
+          std::uint8_t* place = to + int{i()} * out_stride;
+          x + kVectorBytes <= end ? store(result, place) : store_apart(result, place, end - x);
         });
       }
     }
+  }
+
+  /// Out of line, or its call of memcpy() would cost the walk its registers.
+  static HWY_NOINLINE void store_apart(U8 result, std::uint8_t* to, int bytes) {
+    store(result, to, Part{bytes});
   }
 
   PlaneSpec plane_;

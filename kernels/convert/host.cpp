@@ -120,6 +120,38 @@ HWY_INLINE void full_to_subsampled(const Recipe& recipe, const VectorMix& mix, c
   write_subsampled(recipe.out, {luma, narrow_alternating(chroma(1), chroma(2))}, rows.out[0], x);
 }
 
+/// The commonest case of full_to_subsampled().
+template <int Size>
+HWY_INLINE void packed_to_420(const Recipe& recipe, const VectorMix& mix, const RowPair& rows, int x) {
+  const PackedReader<Size> reader(recipe.in);
+  const U8 zero = hn::Zero(kU8);
+  std::array<I16, 4> sums;  // Of each half's two vectors
+  unrolled<2>([&](auto r) HIPCV_INLINE {
+    const std::uint8_t* pixels = rows.in[r][0] + Size * x;
+    fetch_ahead<Size * kVectorBytes>(pixels);
+    auto luma = array_of<2>([&](auto half) HIPCV_INLINE {
+      auto v = reader.template read<half>(pixels);
+      unrolled<2>([&](auto i) HIPCV_INLINE {
+        const I16 pairs = add_signed_byte_pairs(v[i], 64);
+        sums[2 * half + i] = r == 0 ? pairs : sums[2 * half + i] + pairs;
+      });
+      return mix[0](hn::BitCast(kI16, hn::InterleaveLower(kU8, zero, v[0])),
+                    hn::BitCast(kI16, hn::InterleaveUpper(kU8, zero, v[0])),
+                    hn::BitCast(kI16, hn::InterleaveLower(kU8, zero, v[1])));
+    });
+    write(rows.out[r][0], x, PackedReader<Size>::to_row_order(narrow_blocks(luma[0], luma[1])));
+  });
+  const hn::ScalableTag<std::uint64_t> d;
+  auto runs = cast_each(d, sums);
+  const I16 red = hn::BitCast(kI16, hn::InterleaveLower(d, runs[0], runs[2]));
+  const I16 green = hn::BitCast(kI16, hn::InterleaveUpper(d, runs[0], runs[2]));
+  const I16 blue = hn::BitCast(kI16, hn::InterleaveLower(d, runs[1], runs[3]));
+  write_chroma(recipe.out,
+               PackedReader<Size>::to_row_order(
+                   narrow_alternating(mix[1](red, green, blue), mix[2](red, green, blue))),
+               rows.out[0], x);
+}
+
 HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& /*mix*/, const RowPair& rows,
                                          int x) {
   SubsampledPixels v = read_subsampled(recipe.in, rows.in[0], x);
@@ -145,6 +177,10 @@ auto choose_loop(const Recipe& recipe) {
     if (recipe.out.chroma.shift_x != 0) return convert_vectors<subsampled_to_subsampled>;
     return recipe.mixes ? convert_vectors<subsampled_to_full<true>>
                         : convert_vectors<subsampled_to_full<false>>;
+  }
+  if (recipe.mixes && recipe.out.chroma.shift_y != 0) {
+    if (recipe.in.packing == Packing::packed3) return convert_vectors<packed_to_420<3>>;
+    if (recipe.in.packing == Packing::packed4) return convert_vectors<packed_to_420<4>>;
   }
   if (recipe.out.chroma.shift_x != 0) {
     return recipe.mixes ? convert_vectors<full_to_subsampled<true>>

@@ -7,7 +7,7 @@
 #define HIPCV_KERNELS_CONVERT_PACKING_INL_H
 #endif
 
-#include "common/simd/pixels-inl.h"
+#include "common/simd/samples-inl.h"
 #include "kernels/convert/recipe.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -90,6 +90,20 @@ HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, st
   return {luma, hn::BitCast(kU8, widened(1) | hn::ShiftLeft<8>(widened(2)))};
 }
 
+/// For any packing but 4:2:2's.
+HWY_INLINE void write_chroma(const Side& side, U8 chroma, const Row& row, std::ptrdiff_t x) {
+  if (side.packing == Packing::semi_planar) {
+    write(row[1], x, side.reversed ? swap_pairs(chroma) : chroma);
+    return;
+  }
+  const U16 pairs = hn::BitCast(kU16, chroma);
+  const U8 halves =
+      narrow(hn::BitCast(kI16, pairs & hn::Set(kU16, 0xff)), hn::BitCast(kI16, hn::ShiftRight<8>(pairs)));
+  const hn::Half<decltype(kU8)> half;
+  write(row[1], x / 2, hn::LowerHalf(half, halves));
+  write(row[2], x / 2, hn::UpperHalf(half, halves));
+}
+
 HWY_INLINE void write_subsampled(const Side& side, const SubsampledPixels& v, const Row& row,
                                  std::ptrdiff_t x) {
   if (side.packing == Packing::packed422) {
@@ -97,17 +111,66 @@ HWY_INLINE void write_subsampled(const Side& side, const SubsampledPixels& v, co
     return;
   }
   write(row[0], x, v.luma);
-  if (side.packing == Packing::semi_planar) {
-    write(row[1], x, side.reversed ? swap_pairs(v.chroma) : v.chroma);
-    return;
-  }
-  const U16 pairs = hn::BitCast(kU16, v.chroma);
-  const U8 halves =
-      narrow(hn::BitCast(kI16, pairs & hn::Set(kU16, 0xff)), hn::BitCast(kI16, hn::ShiftRight<8>(pairs)));
-  const hn::Half<decltype(kU8)> half;
-  write(row[1], x / 2, hn::LowerHalf(half, halves));
-  write(row[2], x / 2, hn::UpperHalf(half, halves));
+  write_chroma(side, v.chroma, row, x);
 }
+
+/// (bytes[2i] + bytes[2i + 1]) * factor, with the bytes taken as signed. The result must fit.
+HWY_INLINE I16 add_signed_byte_pairs(U8 bytes, std::uint8_t factor) {
+#ifdef HIPCV_X86
+  return I16{HIPCV_X86(maddubs_epi16)(hn::Set(kU8, factor).raw, bytes.raw)};
+#else
+  const I16 pairs = hn::BitCast(kI16, bytes);
+  return (hn::ShiftRight<8>(hn::ShiftLeft<8>(pairs)) + hn::ShiftRight<8>(pairs)) * hn::Set(kI16, factor);
+#endif
+}
+
+/// Sixteen-bit lanes take the channels of packed pixels with fewer shuffles than bytes would. Pixels stay in
+/// the order that those leave them, which to_row_order() mends at the end.
+template <int Size>
+class PackedReader {
+ public:
+  HWY_INLINE explicit PackedReader(const Side& side) {
+    const std::uint32_t offsets = (side.reversed ? 0x000102 : 0x020100) + (side.color_last ? 0x010101 : 0);
+    by_channel_ =
+        table<std::uint8_t, [](int i) { return i % 4 * Size; }>() +
+        hn::TableLookupBytes(repeat_word(offsets), table<std::uint8_t, [](int i) { return i % 16 / 4; }>());
+  }
+
+  /// Of half `Half` of a vector of pixels, less 128: in each block, eight of red and eight of green; then of
+  /// blue.
+  template <int Half>
+  HWY_INLINE std::array<U8, 2> read(const std::uint8_t* pixels) const {
+    const I32 first = sorted<2 * Half>(pixels);
+    const I32 second = sorted<2 * Half + 1>(pixels);
+    const U8 signs = hn::Set(kU8, 0x80);
+    return {hn::BitCast(kU8, hn::InterleaveLower(kI32, first, second)) ^ signs,
+            hn::BitCast(kU8, hn::InterleaveUpper(kI32, first, second)) ^ signs};
+  }
+
+  static HWY_INLINE U8 to_row_order(U8 bytes) {
+    if constexpr (kBlocks == 1) return bytes;
+    constexpr auto kInOrder = [](int i) { return i % kBlocks * 4 + i / kBlocks; };
+    return hn::BitCast(kU8, hn::TableLookupLanes(hn::BitCast(kI32, bytes),
+                                                 hn::IndicesFromVec(kI32, table<std::int32_t, kInOrder>())));
+  }
+
+ private:
+  /// Each block is four pixels, as a word for each channel.
+  template <int Quarter>
+  HWY_INLINE I32 sorted(const std::uint8_t* pixels) const {
+    if constexpr (Size == 4) {
+      return hn::BitCast(kI32, hn::TableLookupBytes(load(kU8, pixels + Quarter * kVectorBytes), by_channel_));
+    } else {
+      // The last quarter's blocks start early, so as not to end late.
+      constexpr int kEarly = Quarter == 3 ? 4 : 0;
+      const U8 blocks =
+          load_blocks([&](int b) HIPCV_INLINE { return pixels + 12 * (Quarter * kBlocks + b) - kEarly; });
+      return hn::BitCast(kI32, hn::TableLookupBytes(blocks, by_channel_ + hn::Set(kU8, kEarly)));
+    }
+  }
+
+  U8 by_channel_;
+};
 
 }  // namespace hipcv::convert::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -21,7 +21,7 @@ class HostCounter final : public areas::PlaneFilter {
   HostCounter(const Recipe& recipe, const View& shape, const Executor& executor)
       : recipe_(recipe),
         plane_{shape, {}},
-        bands_({shape.height, 1, std::size_t{8} * shape.row_bytes() * shape.height,
+        bands_({shape.height, kFewestRows, std::size_t{8} * shape.row_bytes() * shape.height,
                 sizeof(std::uint32_t) * kWays * (recipe.entries + kSkew)},
                executor.threads) {}
 
@@ -41,6 +41,8 @@ class HostCounter final : public areas::PlaneFilter {
   /// and then do not wait for each other's stores.
   static constexpr int kWays = sizeof(T) == 2 ? 2 : kChannels == 3 ? 6 : 8;
   static constexpr int kSkew = 16;  ///< Or equal values would lie a multiple of 4 KiB apart
+
+  static constexpr int kFewestRows = 48;  ///< In a band, since each ends by gathering under the lock
 
   int way_stride() const { return (sizeof(T) == 1 ? 256 : recipe_.entries) + kSkew; }
 

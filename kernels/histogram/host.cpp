@@ -32,10 +32,13 @@ class HostHistogram final : public areas::PlaneFilter {
 
   Status run(const View& in, const View& out) override {
     const Size tile = recipe_.counting().tile_of(in);
-    const Alone team;
-    for (int i = 0; i < recipe_.histograms(); ++i) {
-      Derivation<T, Alone>(recipe_, i, tile.width * tile.height, team).run();
-    }
+    bands_.run(recipe_.histograms(), plane_.share_of(in) * (recipe_.tiles > 1 ? kDerivingShare : 0),
+               [&](Rows some, std::uint8_t* /*scratch*/) {
+                 const Alone team;
+                 for (int i = some.begin; i < some.end; ++i) {
+                   Derivation<T, Alone>(recipe_, i, tile.width * tile.height, team).run();
+                 }
+               });
     if (recipe_.tiles == 1) return {};
     bands_.run(out.height, plane_.share_of(in), [&](Rows rows, std::uint8_t* /*scratch*/) HWY_ATTR {
       for (int y = rows.begin; y < rows.end; ++y) blend_row(in.row(y), out.row(y), y, out.width, tile);
@@ -46,6 +49,7 @@ class HostHistogram final : public areas::PlaneFilter {
  private:
   using T = typename Kind::Sample;
   static constexpr int kChannels = Kind::kChannels;
+  static constexpr double kDerivingShare = 0.3;  ///< Of the time that blending takes
 
   void blend_row(const std::uint8_t* from, std::uint8_t* to, int y, int width, Size tile) const {
     const curves::Shape shape = recipe_.shape;
@@ -58,10 +62,11 @@ class HostHistogram final : public areas::PlaneFilter {
     const F32 most = hn::Set(kF32, shape.entries - 1);
     int left = 0;
     for (Cell cell{-1, tile.width}; left < width; left = cell.end(), ++cell.index) {
-      const auto tables = array_of<4>([&](auto corner) HIPCV_INLINE {
+      auto lookups = array_of<4 * kChannels>([&](auto i) HIPCV_INLINE {
         const int index =
-            row.tile(corner / 2, recipe_.tiles) * recipe_.tiles + cell.tile(corner % 2, recipe_.tiles);
-        return recipe_.tables + index * kChannels * table_bytes;
+            row.tile(i % 4 / 2, recipe_.tiles) * recipe_.tiles + cell.tile(i % 2, recipe_.tiles);
+        return curves::HWY_NAMESPACE::Lookup<T>(recipe_.tables + (index * kChannels + i / 4) * table_bytes,
+                                                shape);
       });
       for_each_vector<kLanes<T>>(std::min(cell.end(), width) - left, [&](int x, auto extent) HIPCV_INLINE {
         const int at = (left + x) * Kind::kBytes;
@@ -70,10 +75,8 @@ class HostHistogram final : public areas::PlaneFilter {
         const F32 places = word_starts + hn::Set(kF32, static_cast<float>(left + x) - cell.origin());
         auto pixels = load_pixels<T, kChannels>(from + at, extent);
         for (int c = 0; c < kChannels; ++c) {
-          auto found = array_of<4>([&](auto corner) HIPCV_INLINE {
-            return curves::HWY_NAMESPACE::look_up<T>(tables[corner] + c * table_bytes,
-                                                     hn::BitCast(kU8, pixels[c]), shape);
-          });
+          auto found = array_of<4>(
+              [&](auto corner) HIPCV_INLINE { return lookups[4 * c + corner](hn::BitCast(kU8, pixels[c])); });
           auto blended = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
             const auto value = [&](int corner) HIPCV_INLINE {
               return to_floats(word_part<T, i>(found[corner], shape.low_padding));

@@ -75,7 +75,7 @@ class MedianWalk {
  public:
   static constexpr int kWidth = Width;
   static constexpr int kHeight = Height;
-  static constexpr int kStrip = Height == 3 ? 4 : 16;  ///< On the host
+  static constexpr int kStrip = Height == 3 ? 12 : 16;  ///< On the host
   using Row = std::array<V, Width>;
 
   /// `row_at(y)` gives the values of row y, for y from 0 to `Height` - 2.

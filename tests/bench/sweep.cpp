@@ -70,7 +70,8 @@ struct Cost {
   std::string format;
   bool is_deep;
   double picoseconds;  ///< For each byte in and out
-  double odd_width;    ///< Over that
+  double over_usual;   ///< Which is timed in turn with it
+  double odd_width;
 };
 
 class Sweep {
@@ -78,28 +79,42 @@ class Sweep {
   explicit Sweep(const Video& footage) : footage_(footage) {}
 
   std::vector<Cost> costs_of(const SweptWork& work) {
+    Trial usual(*this, work, work.usual_format, kFootageWidth);
     std::vector<Cost> costs;
     for (const hipcv::Format format : hipcv::kAllFormats) {
       const hipcv::FormatInfo& info = describe(format);
       if (info.is_packed_422() && !work.takes_packed_422) continue;
       const std::string name(info.name);
-      const std::string line = replaced(replaced(work.line, "FORMAT", name), "@", "backend=host n-threads=1");
-      const std::string input = replaced(work.input, "FORMAT", name);
-      Pipeline even(line, frame(input, kFootageWidth));
-      Pipeline odd(line, frame(input, kFootageWidth - 1));
-      const Owned<GstBuffer> sample(gst_buffer_copy_deep(even.next().get()));
-      if (line.find("convert") != std::string::npos && line.ends_with(input)) continue;  // Passthrough
-      const std::array runners{even.runner(), odd.runner()};
-      const std::vector<double> times = best_times(
-          {runners.data(), &runners[1]}, {.duration = std::chrono::milliseconds(40), .fewest_rounds = 2});
-      const auto bytes =
-          static_cast<double>(gst_buffer_get_size(even.input.get()) + gst_buffer_get_size(sample.get()));
-      costs.push_back({name, info.depth > 8, times[0] * 1e6 / bytes, times[1] / times[0]});
+      Trial even(*this, work, name, kFootageWidth);
+      Trial odd(*this, work, name, kFootageWidth - 1);
+      if (even.is_passthrough) continue;
+      const std::vector<double> times =
+          best_times({&usual.runner, &even.runner, &odd.runner},
+                     {.duration = std::chrono::milliseconds(60), .fewest_rounds = 2});
+      const double cost = times[1] / even.bytes;
+      costs.push_back(
+          {name, info.depth > 8, cost * 1e6, cost / (times[0] / usual.bytes), times[2] / times[1]});
     }
     return costs;
   }
 
  private:
+  struct Trial {
+    Pipeline pipeline;
+    Runner runner = pipeline.runner();
+    double bytes = 0;
+    bool is_passthrough = false;
+
+    Trial(Sweep& sweep, const SweptWork& work, const std::string& format, int width)
+        : pipeline(replaced(replaced(work.line, "FORMAT", format), "@", "backend=host n-threads=1"),
+                   sweep.frame(replaced(work.input, "FORMAT", format), width)) {
+      const Owned<GstBuffer> output = pipeline.next();
+      bytes =
+          static_cast<double>(gst_buffer_get_size(pipeline.input.get()) + gst_buffer_get_size(output.get()));
+      is_passthrough = output == pipeline.input;
+    }
+  };
+
   const Video& frame(const std::string& format, int width) {
     Video& known = frames_[{format, width}];
     if (!known.buffer) known = footage_.as(format, width, kFootageHeight);
@@ -111,16 +126,18 @@ class Sweep {
 };
 
 void add_row(const SweptWork& work, std::vector<Cost> costs, Report& report) {
-  std::ranges::sort(costs, std::greater(), &Cost::picoseconds);
+  std::ranges::sort(costs, std::greater(), &Cost::over_usual);
   const double usual = std::ranges::find(costs, work.usual_format, &Cost::format)->picoseconds;
   const auto dearest = [&](bool is_deep) {
     const Cost& cost = *std::ranges::find(costs, is_deep, &Cost::is_deep);
-    return cost.format + " " + fixed(cost.picoseconds / usual, 2, "×");
+    return cost.format + " " + fixed(cost.over_usual, 2, "×");
   };
   Json all = Json::object();
   std::vector<double> odd;
   for (const Cost& cost : costs) {
-    all[cost.format] = {{"picoseconds_a_byte", cost.picoseconds}, {"odd_width", cost.odd_width}};
+    all[cost.format] = {{"picoseconds_a_byte", cost.picoseconds},
+                        {"over_usual", cost.over_usual},
+                        {"odd_width", cost.odd_width}};
     odd.push_back(cost.odd_width);
   }
   std::ranges::sort(odd);

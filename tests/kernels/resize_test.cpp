@@ -74,6 +74,20 @@ TEST(Resize, EveryPairOfFormatsWithAnySettings) {
   }
 }
 
+/// The host takes these through tables whose shape depends on the ratio.
+TEST(Resize, LinearOnWideRowsAtAnyRatio) {
+  Random random(7);
+  for (const Format format : kFormats) {
+    for (const double ratio : {0.4, 1.02, 1.5, 1.97, 2.6, 4.7, 19.0}) {
+      const int width = random.between(130, 500);
+      for (const Format to : {format, Format::rgbp}) {
+        expect_reference(random, usual_layout(format, width, 5),
+                         usual_layout(to, static_cast<int>(width / ratio), 3), {});
+      }
+    }
+  }
+}
+
 TEST(Resize, ExtremeRatios) {
   Random random(3);
   for (const Format format : {Format::nv12, Format::rgba, Format::gray16}) {

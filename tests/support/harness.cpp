@@ -1,5 +1,7 @@
 #include "tests/support/harness.hpp"
 
+#include <cstdlib>
+#include <fstream>
 #include <iostream>
 #include <list>
 #include <optional>
@@ -15,6 +17,30 @@ using hipcv::Layout;
 
 /// On the first two devices, or twice on the only one. The stand-in's have warps of 32 and of 64.
 std::array<std::unique_ptr<hipcv::gpu::Stream>, 2> streams;
+
+/// Writes a checksum of each test's outputs to the file that HIPCV_TEST_DIGESTS names, to compare machines
+/// by.
+class Digests final : public testing::EmptyTestEventListener {
+ public:
+  explicit Digests(const char* path) : file_(path) {}
+
+  static void add(const reference::Planes& output) {
+    for (const reference::Plane& plane : output) {
+      for (const std::uint8_t byte : plane.bytes) digest = (digest + byte + 1) * 0x9e3779b97f4a7c15;
+    }
+  }
+
+ private:
+  void OnTestEnd(const testing::TestInfo& test) override {
+    if (digest != 0) {
+      file_ << test.test_suite_name() << '.' << test.name() << ' ' << digest << '\n' << std::flush;
+    }
+    digest = 0;
+  }
+
+  static inline std::uint64_t digest = 0;
+  std::ofstream file_;
+};
 
 struct Variant {
   std::string name;
@@ -84,6 +110,7 @@ reference::Picture run_everywhere(const Case& test, const reference::Picture& in
     if (first.empty()) first = out.read();
     EXPECT_TRUE(out.read() == first) << variant.name << " differs from the best SIMD target";
   }
+  Digests::add(first);
   return unpack(video_of(test.out), first);
 }
 
@@ -172,6 +199,9 @@ int main(int argc, char** argv) {
       return device ? 1 : kSkipped;
     }
     support::streams.at(id) = std::move(*stream);
+  }
+  if (const char* path = std::getenv("HIPCV_TEST_DIGESTS")) {
+    testing::UnitTest::GetInstance()->listeners().Append(new support::Digests(path));
   }
   std::cout << "Variants:";
   for (const auto& variant : support::variants()) std::cout << " [" << variant.name << ']';

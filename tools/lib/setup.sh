@@ -52,6 +52,8 @@ conda_environment() {
 }
 
 # build NAME [MESON OPTION...] builds in build/NAME, and sets $build to that. GStreamer then finds its plugin.
+# It builds only $targets, if there are any.
+targets=()
 build() {
   build=$root/build/$1
   shift
@@ -62,7 +64,7 @@ build() {
   # Several sources at a time take a third as long, since most of the time goes on headers.
   meson setup "${again[@]}" "$build" "$root" -Dunity=on -Dunity_size=12 "$@" >"$build/setup.log" ||
     die "$(tail -n 5 "$build/setup.log")"
-  ninja -C "$build" -j "$(nproc)"
+  ninja -C "$build" -j "$(nproc)" "${targets[@]}"
   export GST_PLUGIN_PATH=$build/gst
 }
 
