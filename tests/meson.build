@@ -18,7 +18,7 @@ has_python = (python.found()
 # Debian's pkg-config file comes only with all of OpenCV.
 opencv_headers = '-isystem/usr/include/opencv4'
 opencv = dependency('', required: false)
-if cpp.has_header('opencv2/calib3d.hpp', args: opencv_headers, required: wanted.enabled() or get_option('bench').enabled())
+if not meson.is_cross_build() and cpp.has_header('opencv2/calib3d.hpp', args: opencv_headers, required: wanted.enabled() or get_option('bench').enabled())
   opencv = declare_dependency(
     compile_args: opencv_headers,
     dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_imgproc')],

@@ -120,10 +120,10 @@ HWY_NOINLINE void transpose_area(const View& from_view, const View& to_view, int
 template <int Size>
 void transpose_rows(const View& from, const View& to, int begin, int end) {
   // Each row of a large frame is a page of its own, and a processor knows only so many at once.
-  constexpr int kSide = 512;
-  for (int top = begin; top < end; top += kSide) {
-    for (int left = 0; left < to.width; left += kSide) {
-      transpose_area<Size>(from, to, top, std::min(top + kSide, end), left, std::min(left + kSide, to.width));
+  const int side = to.width > 2048 ? 512 : std::max(to.width, end);
+  for (int top = begin; top < end; top += side) {
+    for (int left = 0; left < to.width; left += side) {
+      transpose_area<Size>(from, to, top, std::min(top + side, end), left, std::min(left + side, to.width));
     }
   }
 }

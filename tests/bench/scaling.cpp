@@ -1,4 +1,6 @@
-// How the cost grows with the frame, falls with threads, and adds up over many pipelines.
+// How the cost grows with the frame and its boxes, falls with threads, and adds up over many pipelines.
+#include <gst/video/gstvideometa.h>
+
 #include <atomic>
 #include <list>
 #include <thread>
@@ -73,6 +75,23 @@ Json over_threads(const Work& work, const Video& footage) {
   return cells;
 }
 
+Json over_boxes(const std::string& line, const Video& footage) {
+  constexpr std::array kCounts{10, 100, 1000, 10000};
+  std::list<Pipeline> pipelines;
+  for (const int count : kCounts) {
+    const Video input{footage.caps, Owned<GstBuffer>(gst_buffer_copy_deep(footage.buffer.get()))};
+    for (int i = 0; i < count; ++i) {
+      gst_buffer_add_video_region_of_interest_meta(input.buffer.get(), "person", i * 389 % 1880,
+                                                   i * 211 % 1040, 40, 40);
+    }
+    pipelines.emplace_back(line, input);
+  }
+  const std::vector<double> times = times_of(pipelines);
+  Json cells{{"Boxes of 40×40 on a shared NV12 frame, µs", "`" + replaced(line, " n-threads=1", "") + "`"}};
+  for (std::size_t i = 0; i < times.size(); ++i) cells[std::to_string(kCounts[i])] = fixed(times[i], 0);
+  return cells;
+}
+
 int threads_in_process() {
   const std::filesystem::directory_iterator tasks("/proc/self/task");
   return static_cast<int>(std::distance(begin(tasks), end(tasks)));
@@ -119,6 +138,12 @@ void measure_scaling(const Video& footage, Report& report) {
       Report::show_progress(kWork[i].name, i, kWork.size());
       report.add(measure(kWork[i], footage));
     }
+  }
+  report.begin("Scaling with boxes");
+  for (const char* line :
+       {"hipcvboxes n-threads=1", "hipcvredact n-threads=1", "hipcvgaussian roi-label=person n-threads=1",
+        "hipcvflip video-direction=horiz n-threads=1", "hipcvnms"}) {
+    if (report.wants("")) report.add(over_boxes(line, footage));
   }
   report.begin("Scaling with pipelines");
   for (int count = 1; count <= 64 && report.wants(""); count *= 2) report.add(over_pipelines(count, footage));
