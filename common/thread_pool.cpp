@@ -8,7 +8,6 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
-#include <system_error>
 #include <thread>
 
 namespace hipcv {
@@ -34,7 +33,7 @@ class Pool {
   Pool() {
     try {
       for (; workers_ < available_cores() - 1; ++workers_) std::thread([this] { serve(); }).detach();
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer workers do the same work
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer workers do the same work
     }
   }
 

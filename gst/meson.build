@@ -100,3 +100,4 @@ plugin = shared_library('gsthipcv', 'foreign_kinds.cpp',
   install_dir: get_option('libdir') / 'gstreamer-1.0',
 )
 meson.add_devenv({'GST_PLUGIN_PATH': meson.current_build_dir()}, method: 'prepend')
+meson.override_dependency('gst-hipcv', declare_dependency(variables: {'pluginsdir': meson.current_build_dir()}))

@@ -14,16 +14,24 @@ namespace {
 /// For destructors, which have nobody to tell. A device that has failed also fails the next real call.
 template <class Call>
 void release(int device, const Call& call) {
-  static_cast<void>(on_device(device, "release a resource", call));
+  bool was_called = false;
+  const auto once = [&] { return std::exchange(was_called, true) ? hipSuccess : call(); };
+  static_cast<void>(try_on_device(device, once));
+  static_cast<void>(once());  // Even if the device could not be selected
 }
 
 class HipEvent final : public Event {
  public:
-  HipEvent(int device, hipEvent_t event) : device_(device), event_(event) {}
+  explicit HipEvent(int device) : device_(device) {}
   HipEvent(const HipEvent&) = delete;
   HipEvent& operator=(const HipEvent&) = delete;
   ~HipEvent() override {
-    release(device_, [&] { return hipEventDestroy(event_); });
+    if (event_ != nullptr) release(device_, [&] { return hipEventDestroy(event_); });
+  }
+
+  Status create() {
+    return on_device(device_, "create an event",
+                     [&] { return hipEventCreateWithFlags(&event_, hipEventDisableTiming); });
   }
 
   static hipEvent_t handle(Event& event) { return static_cast<HipEvent&>(event).event_; }
@@ -34,19 +42,27 @@ class HipEvent final : public Event {
 
  private:
   int device_;
-  hipEvent_t event_;
+  hipEvent_t event_ = nullptr;
 };
 
 class HipStream final : public Stream {
  public:
-  HipStream(Device& device, hipStream_t stream, bool is_ours = true)
-      : device_(device), stream_(stream), is_ours_(is_ours) {}
+  /// It borrows `stream`, until create() gives it one of its own.
+  HipStream(Device& device, hipStream_t stream) : device_(device), stream_(stream) {}
   HipStream(const HipStream&) = delete;
   HipStream& operator=(const HipStream&) = delete;
   ~HipStream() override {
     if (!is_ours_) return;
     release(device_.id(), [&] { return hipStreamSynchronize(stream_); });
     release(device_.id(), [&] { return hipStreamDestroy(stream_); });
+  }
+
+  Status create() {
+    return on_device(device_.id(), "create a stream", [&] {
+      const hipError_t error = hipStreamCreateWithFlags(&stream_, hipStreamNonBlocking);
+      is_ours_ = error == hipSuccess;
+      return error;
+    });
   }
 
   Device& device() const override { return device_; }
@@ -90,7 +106,7 @@ class HipStream final : public Stream {
 
   Device& device_;
   hipStream_t stream_;
-  bool is_ours_;
+  bool is_ours_ = false;
   std::shared_ptr<SpareMemory> spare_ = std::make_shared<SpareMemory>();
 };
 
@@ -113,36 +129,40 @@ class HipDevice final : public Device {
   Stream& transfer_stream() override { return *transfer_stream_; }
 
   Result<Memory> allocate(std::size_t bytes) override {
-    void* data = nullptr;
-    HIPCV_TRY(on_device(id_, "allocate device memory", [&] { return hipMalloc(&data, bytes); }));
-    return own(data, hipFree);
+    return own("allocate device memory", [&](void** data) { return hipMalloc(data, bytes); }, hipFree);
   }
 
   Result<Memory> allocate_pinned(std::size_t bytes) override {
-    void* data = nullptr;
-    HIPCV_TRY(on_device(id_, "allocate pinned memory",
-                        [&] { return hipHostMalloc(&data, bytes, hipHostMallocPortable); }));
-    return own(data, hipHostFree);
+    return own(
+        "allocate pinned memory",
+        [&](void** data) { return hipHostMalloc(data, bytes, hipHostMallocPortable); }, hipHostFree);
   }
 
   Result<std::unique_ptr<Stream>> make_stream() override {
-    hipStream_t stream = nullptr;
-    HIPCV_TRY(on_device(id_, "create a stream",
-                        [&] { return hipStreamCreateWithFlags(&stream, hipStreamNonBlocking); }));
-    return std::make_unique<HipStream>(*this, stream);
+    auto stream = std::make_unique<HipStream>(*this, nullptr);
+    HIPCV_TRY(stream->create());
+    return stream;
   }
 
   Result<std::unique_ptr<Event>> make_event() override {
-    hipEvent_t event = nullptr;
-    HIPCV_TRY(on_device(id_, "create an event",
-                        [&] { return hipEventCreateWithFlags(&event, hipEventDisableTiming); }));
-    return std::make_unique<HipEvent>(id_, event);
+    auto event = std::make_unique<HipEvent>(id_);
+    HIPCV_TRY(event->create());
+    return event;
   }
 
  private:
-  Memory own(void* data, hipError_t (*free)(void*)) const {
-    return {static_cast<std::uint8_t*>(data),
-            [id = id_, free](std::uint8_t* bytes) { release(id, [&] { return free(bytes); }); }};
+  /// The owner is made first, so that nothing which fails afterwards can leak the memory.
+  template <class Allocate>
+  Result<Memory> own(const char* action, const Allocate& get, hipError_t (*free)(void*)) const {
+    Memory memory(nullptr,
+                  [id = id_, free](std::uint8_t* bytes) { release(id, [&] { return free(bytes); }); });
+    HIPCV_TRY(on_device(id_, action, [&] {
+      void* data = nullptr;
+      const hipError_t error = get(&data);
+      if (error == hipSuccess) memory.reset(static_cast<std::uint8_t*>(data));
+      return error;
+    }));
+    return memory;
   }
 
   int id_;
@@ -180,7 +200,7 @@ Result<Device*> device_holding(const void* address) {
 }
 
 Result<std::unique_ptr<Stream>> borrow_stream(Device& device, void* handle) {
-  return std::make_unique<HipStream>(device, static_cast<hipStream_t>(handle), false);
+  return std::make_unique<HipStream>(device, static_cast<hipStream_t>(handle));
 }
 
 }  // namespace hipcv::gpu

@@ -29,9 +29,9 @@ namespace hipcv::gpu {
 /// What every GPU that we build for gives a block.
 inline constexpr int kMaxSharedBytes = 48 * 1024;
 
-/// Runs `call`, which returns a hipError_t, with a device selected. `action` completes "the GPU could not".
+/// Runs `call`, which returns a hipError_t, with a device selected.
 template <class Call>
-Status on_device(int device, const char* action, const Call& call) {
+hipError_t try_on_device(int device, const Call& call) {
   int previous = device;
   hipError_t error = hipGetDevice(&previous);
   if (error == hipSuccess && previous != device) error = hipSetDevice(device);
@@ -40,8 +40,15 @@ Status on_device(int device, const char* action, const Call& call) {
     const hipError_t restored = hipSetDevice(previous);
     if (error == hipSuccess) error = restored;
   }
+  if (error != hipSuccess) static_cast<void>(hipGetLastError());  // Or another library would be blamed for it
+  return error;
+}
+
+/// The same, with a message. `action` completes "the GPU could not".
+template <class Call>
+Status on_device(int device, const char* action, const Call& call) {
+  const hipError_t error = try_on_device(device, call);
   if (error == hipSuccess) return {};
-  static_cast<void>(hipGetLastError());  // Or the thread's next launch would be blamed for it
   return fail("GPU ", device, " could not ", action, ": ", hipGetErrorString(error));
 }
 

@@ -21,6 +21,12 @@ bool Mirror::is_on_device() const {
   return current_ == Current::device || current_ == Current::both;
 }
 
+Status Mirror::wait_for_device() {
+  if (may_be_in_use_) HIPCV_TRY(last_use_->wait());
+  may_be_in_use_ = false;
+  return {};
+}
+
 Result<std::uint8_t*> Mirror::begin_host_access(Access access) {
   const std::lock_guard lock(mutex_);
   HIPCV_TRY(make_once(on_host_, [&] { return device_.allocate_pinned(bytes_); }));
@@ -28,12 +34,13 @@ Result<std::uint8_t*> Mirror::begin_host_access(Access access) {
   const bool fetch = current_ == Current::device && access != Access::replace;
   // A writer waits because an upload may still be reading the host copy. A download waits here, not in the
   // transfer stream, where it would hold up every other pipeline's.
-  if (last_use_ && (fetch || access != Access::read)) HIPCV_TRY(last_use_->wait());
+  if (fetch || access != Access::read) HIPCV_TRY(wait_for_device());
   if (fetch) {
+    may_be_in_use_ = true;
     Stream& stream = device_.transfer_stream();
     HIPCV_TRY(stream.download(on_host_.get(), on_device_.get(), bytes_));
     HIPCV_TRY(stream.record(*last_use_));
-    HIPCV_TRY(last_use_->wait());
+    HIPCV_TRY(wait_for_device());
     current_ = Current::both;
   }
   if (access != Access::read) {
@@ -53,6 +60,7 @@ Result<std::uint8_t*> Mirror::begin_device_access(Stream& stream, Access access)
   HIPCV_TRY(make_once(last_use_, [&] { return device_.make_event(); }));
   HIPCV_TRY(make_once(on_device_, [&] { return device_.allocate(bytes_); }));
   HIPCV_TRY(stream.follow(*last_use_));
+  may_be_in_use_ = true;
 
   if (current_ == Current::host && access != Access::replace) {
     HIPCV_TRY(stream.upload(on_device_.get(), on_host_.get(), bytes_));
@@ -66,6 +74,7 @@ Result<std::uint8_t*> Mirror::begin_device_access(Stream& stream, Access access)
 
 Status Mirror::end_device_access(Stream& stream) {
   const std::lock_guard lock(mutex_);
+  may_be_in_use_ = true;
   // Another reader may have moved the event since this one began, and its work must stay covered.
   HIPCV_TRY(stream.follow(*last_use_));
   return stream.record(*last_use_);

@@ -41,12 +41,15 @@ class Mirror {
  private:
   enum class Current : std::uint8_t { neither, host, device, both };
 
+  Status wait_for_device();
+
   Device& device_;
   std::size_t bytes_;
   mutable std::mutex mutex_;
   Memory on_host_;
   Memory on_device_;
   std::unique_ptr<Event> last_use_;
+  bool may_be_in_use_ = false;  ///< While it is false, a host access calls nothing that could fail
   Current current_ = Current::neither;
   int host_writers_ = 0;
 };

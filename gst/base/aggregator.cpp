@@ -42,13 +42,11 @@ Arrival Feed::peek() const {
 }
 
 Feeds::Feeds(GstElement* element) {
-  const auto add = [](GstElement* /*element*/, GstPad* pad, gpointer data) -> gboolean {
-    auto& self = *static_cast<Feeds*>(data);
-    self.pads_.emplace_back(GST_PAD(gst_object_ref(pad)));
-    self.feeds_.push_back(&feed_of(pad));
-    return TRUE;
-  };
-  gst_element_foreach_sink_pad(element, add, this);
+  const ObjectLock lock(element);
+  for (const GList* item = element->sinkpads; item != nullptr; item = item->next) {
+    pads_.push_back(Owned<GstPad>(GST_PAD(gst_object_ref(item->data))));
+    feeds_.push_back(&feed_of(item->data));
+  }
   std::ranges::sort(feeds_, {}, &Feed::stream);
 }
 
@@ -69,8 +67,8 @@ void Aggregator::init_class(GstAggregatorClass* klass) {
   klass->create_new_pad = Callback<&Aggregator::create_pad, nullptr>::call;
   klass->sink_event = Callback<&Aggregator::sink_event>::call;
   klass->sink_query = Callback<&Aggregator::sink_query>::call;
+  klass->sink_query_pre_queue = Callback<&Aggregator::answer_at_once>::call;
   klass->negotiate = Callback<&Aggregator::note_reconfiguration>::call;
-  klass->propose_allocation = Callback<&Aggregator::propose_allocation>::call;
   klass->get_next_time = Callback<&Aggregator::next_time, GST_CLOCK_TIME_NONE>::call;
   klass->aggregate = Callback<&Aggregator::aggregate_feeds, GST_FLOW_ERROR>::call;
 }
@@ -81,10 +79,11 @@ const GstAggregatorClass& Aggregator::parent_class() {
 }
 
 GstAggregatorPad* Aggregator::make_pad(GstPadTemplate* pad_template, const char* name, int stream) {
-  auto* pad = GST_AGGREGATOR_PAD(g_object_new(GST_TYPE_AGGREGATOR_PAD, "name", name, "direction",
-                                              GST_PAD_SINK, "template", pad_template, nullptr));
-  g_object_set_qdata_full(G_OBJECT(pad), feed_quark(), new Feed{pad, stream},
-                          [](gpointer feed) { delete static_cast<Feed*>(feed); });
+  auto* feed = new Feed{nullptr, stream};
+  auto* pad = feed->pad = GST_AGGREGATOR_PAD(g_object_new(GST_TYPE_AGGREGATOR_PAD, "name", name, "direction",
+                                                          GST_PAD_SINK, "template", pad_template, nullptr));
+  g_object_set_qdata_full(G_OBJECT(pad), feed_quark(), feed,
+                          [](gpointer data) { delete static_cast<Feed*>(data); });
   watch_caps(GST_PAD(pad));
   return pad;
 }
@@ -101,13 +100,14 @@ void Aggregator::screen_caps(GstPad* pad, GstCaps* caps) {
                  Fault::stream);
 }
 
-bool Aggregator::sink_event(GstAggregatorPad* pad, GstEvent* event) {
+bool Aggregator::sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) {
   Feed& feed = feed_of(pad);
-  if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP) feed.was_flushed = true;
-  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) return parent_class().sink_event(base(), pad, event) != FALSE;
-  const Owned<GstEvent> owned(event);
+  if (GST_EVENT_TYPE(event.get()) == GST_EVENT_FLUSH_STOP) feed.was_flushed = true;
+  if (GST_EVENT_TYPE(event.get()) != GST_EVENT_CAPS) {
+    return parent_class().sink_event(base(), pad, event.release()) != FALSE;
+  }
   GstCaps* caps = nullptr;
-  gst_event_parse_caps(event, &caps);
+  gst_event_parse_caps(event.get(), &caps);
   const Result<Port> port = video_port(caps);
   feed.caps.reset(port ? gst_caps_ref(caps) : nullptr);
   if (!port) return caps_succeeded(fail("on ", GST_PAD_NAME(pad), ", ", port.error().message), Fault::stream);
@@ -164,8 +164,12 @@ GstFlowReturn Aggregator::finish_gap(GstClockTime pts, GstClockTime duration) {
   return finish(std::move(gap));
 }
 
-bool Aggregator::propose_allocation(GstAggregatorPad* pad, GstQuery* /*downstream*/, GstQuery* query) {
-  return propose_pool(query, Backends::device_for(static_cast<const KernelSettings&>(*settings())),
+/// GstAggregator would queue a query behind the pad's frame, which may be waiting for another pad's. If a tee
+/// feeds both, that frame then never comes.
+bool Aggregator::answer_at_once(GstAggregatorPad* pad, GstQuery* query) {
+  if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN) return true;
+  if (GST_QUERY_TYPE(query) != GST_QUERY_ALLOCATION) return sink_query(pad, query);
+  return propose_pool(element(), query, Backends::device_for(static_cast<const KernelSettings&>(*settings())),
                       buffers_kept(feed_of(pad)));
 }
 
@@ -203,10 +207,12 @@ GstFlowReturn Aggregator::aggregate_feeds(gboolean timeout) {
 }
 
 void Aggregator::reset() {
-  for (Feed* feed : Feeds(element())) {
-    feed->caps.reset();
-    feed->held = {};
-  }
+  const auto forget = [](GstElement* /*element*/, GstPad* pad, gpointer /*data*/) -> gboolean {
+    feed_of(pad).caps.reset();
+    feed_of(pad).held = {};
+    return TRUE;
+  };
+  gst_element_foreach_sink_pad(element(), forget, nullptr);  // Not Feeds: stopping must need no memory
   announced_.reset();
   pools_.reset();
   backends_.reset();

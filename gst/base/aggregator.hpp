@@ -87,7 +87,7 @@ class Aggregator : public Element {
   /// The running time of the next output, or GST_CLOCK_TIME_NONE to wait for a frame.
   virtual GstClockTime next_time() = 0;
 
-  virtual bool sink_event(GstAggregatorPad* pad, GstEvent* event);
+  virtual bool sink_event(GstAggregatorPad* pad, Owned<GstEvent> event);
   virtual bool sink_query(GstAggregatorPad* pad, GstQuery* query);
 
   /// How many of a pad's buffers may be held from here on.
@@ -116,7 +116,7 @@ class Aggregator : public Element {
   void read(guint /*id*/, GValue* value) const final { backends_.read(value); }
   void screen_caps(GstPad* pad, GstCaps* caps) final;
   bool note_reconfiguration();
-  bool propose_allocation(GstAggregatorPad* pad, GstQuery* downstream, GstQuery* query);
+  bool answer_at_once(GstAggregatorPad* pad, GstQuery* query);
   GstAggregatorPad* create_pad(GstPadTemplate* pad_template, const gchar* name, const GstCaps* caps);
   GstFlowReturn aggregate_feeds(gboolean timeout);
 

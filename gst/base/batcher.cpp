@@ -164,11 +164,10 @@ GstFlowReturn Batcher::push_batches(std::span<const Operand> frames, GstClockTim
   for (const Operand& frame : frames) crops.add(*settings, frame, *this);
   GstFlowReturn flow = crops.empty() ? finish_gap(pts, duration) : GST_FLOW_OK;
   while (flow == GST_FLOW_OK && !crops.empty()) {
-    GstBuffer* acquired = nullptr;
-    flow = pools().acquire(*this, nullptr, runner_, &acquired);
-    Owned<GstBuffer> batch(acquired);
+    Owned<GstBuffer> batch;
+    flow = pools().acquire(*this, nullptr, runner_, batch);
     if (flow == GST_FLOW_OK) {
-      flow = flow_of(crops.fill(*settings, *kernel_, runner_, {acquired, &out_}), Fault::resource);
+      flow = flow_of(crops.fill(*settings, *kernel_, runner_, {batch.get(), &out_}), Fault::resource);
     }
     if (flow != GST_FLOW_OK) break;
     batch->pts = pts;

@@ -3,6 +3,19 @@
 #include <utility>
 
 namespace hipcv::gst {
+namespace {
+
+void post_error(GstElement* element, const char* message, Fault fault) {
+  const int code = fault == Fault::stream     ? int{GST_STREAM_ERROR_FORMAT}
+                   : fault == Fault::settings ? int{GST_RESOURCE_ERROR_SETTINGS}
+                                              : int{GST_RESOURCE_ERROR_FAILED};
+  gst_element_message_full(element, GST_MESSAGE_ERROR,
+                           fault == Fault::stream ? GST_STREAM_ERROR : GST_RESOURCE_ERROR, code,
+                           g_strdup_printf("%s: %s", GST_ELEMENT_NAME(element), message), nullptr, __FILE__,
+                           GST_FUNCTION, __LINE__);
+}
+
+}  // namespace
 
 SharedSettings Element::settings() const {
   const std::lock_guard lock(mutex_);
@@ -89,15 +102,13 @@ void Element::post_warning(const std::string& message) const {
 }
 
 bool Element::succeeded(const Status& status, Fault fault) const {
-  if (status) return true;
-  const int code = fault == Fault::stream     ? int{GST_STREAM_ERROR_FORMAT}
-                   : fault == Fault::settings ? int{GST_RESOURCE_ERROR_SETTINGS}
-                                              : int{GST_RESOURCE_ERROR_FAILED};
-  gst_element_message_full(
-      element_, GST_MESSAGE_ERROR, fault == Fault::stream ? GST_STREAM_ERROR : GST_RESOURCE_ERROR, code,
-      g_strdup_printf("%s: %s", GST_ELEMENT_NAME(element_), status.error().message.c_str()), nullptr,
-      __FILE__, GST_FUNCTION, __LINE__);
-  return false;
+  if (!status) post_error(element_, status.error().message.c_str(), fault);
+  return static_cast<bool>(status);
+}
+
+void Element::report(const std::exception& exception) const noexcept {
+  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&exception) != nullptr;
+  post_error(element_, lacks_memory ? "out of memory" : exception.what(), Fault::resource);
 }
 
 }  // namespace hipcv::gst

@@ -81,7 +81,10 @@ class Element {
   /// Posts the error, if there is one. True if there is none.
   bool succeeded(const Status& status, Fault fault) const;
 
-  /// The same, as a flow.
+  /// Posts it as an error.
+  void report(const std::exception& exception) const noexcept;
+
+  /// succeeded() as a flow.
   GstFlowReturn flow_of(const Status& status, Fault fault) const {
     return succeeded(status, fault) ? GST_FLOW_OK : GST_FLOW_ERROR;
   }
@@ -133,7 +136,18 @@ class Element {
   SharedSettings in_force_;  ///< Null until there are caps
 };
 
-/// Makes a C callback of a member function. An exception becomes a bus error and `Failure`.
+template <class T>
+struct AsInC {
+  using Type = T;
+};
+
+template <class T>
+struct AsInC<Owned<T>> {
+  using Type = T*;
+};
+
+/// Makes a C callback of a member function. An exception becomes a bus error and `Failure`. An argument that
+/// GStreamer hands over is taken as Owned, so that an exception does not leak it.
 template <auto Method, auto Failure = 0>
 struct Callback;
 
@@ -142,13 +156,17 @@ struct Callback<Method, Failure> {
   using CReturn = std::conditional_t<std::is_same_v<Return, bool>, gboolean, Return>;
 
   template <class Instance>
-  static CReturn call(Instance* instance, Arguments... arguments) noexcept {
+  static CReturn call(Instance* instance, typename AsInC<Arguments>::Type... arguments) noexcept {
     Element& element = Element::of(instance);
     try {
-      return (static_cast<Class&>(element).*Method)(arguments...);
+      return (static_cast<Class&>(element).*Method)(Arguments(arguments)...);
     } catch (const std::exception& exception) {
-      element.succeeded(Error{exception.what()}, Fault::resource);
-      return static_cast<CReturn>(Failure);
+      element.report(exception);
+      if constexpr (std::is_same_v<Return, GstCaps*>) {
+        return gst_caps_new_empty();  // GStreamer's base classes do not expect null
+      } else {
+        return static_cast<CReturn>(Failure);
+      }
     }
   }
 };

@@ -35,7 +35,7 @@ void set_property(GObject* object, guint id, const GValue* value, GParamSpec* /*
   try {
     element.requested().update([&](Settings& settings) { property_of(object, id).set(settings, value); });
   } catch (const std::exception& exception) {
-    element.succeeded(Error{exception.what()}, Fault::resource);
+    element.report(exception);
   }
 }
 

@@ -19,9 +19,8 @@ std::vector<PadDescription> Filter::pads(const Operator& defaults) {
 void Filter::init_class(GstBaseTransformClass* klass) {
   Transform::init_class(klass);
   Backends::init_class(G_OBJECT_CLASS(klass));
-  klass->transform_caps = Callback<&Filter::other_caps, nullptr>::call;
-  klass->query = Callback<&Filter::query>::call;
-  klass->fixate_caps = Callback<&Filter::fixate, nullptr>::call;
+  klass->transform_caps = Callback<&Filter::other_caps>::call;
+  klass->fixate_caps = Callback<&Filter::fixate>::call;
   klass->set_caps = Callback<&Filter::set_caps>::call;
   klass->get_unit_size = Callback<&Filter::unit_size>::call;
   klass->filter_meta = Callback<&Filter::filter_meta>::call;
@@ -59,7 +58,7 @@ bool Filter::query(GstPadDirection direction, GstQuery* query) {
   }
   const CapsRule rule = op()->caps_rule();
   if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS || !(rule.transposes || rule.sizing == Sizing::set)) {
-    return parent_class().query(base(), direction, query) != FALSE;
+    return Transform::query(direction, query);
   }
   GstCaps* filter = nullptr;
   gst_query_parse_caps(query, &filter);
@@ -72,9 +71,9 @@ bool Filter::query(GstPadDirection direction, GstQuery* query) {
   return true;
 }
 
-GstCaps* Filter::fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candidates) {
-  if (direction == GST_PAD_SRC) return gst_caps_fixate(candidates);
-  return fixate_caps(*op(), caps, in_best_memory(caps, Owned<GstCaps>(candidates).get()).get()).release();
+GstCaps* Filter::fixate(GstPadDirection direction, GstCaps* caps, Owned<GstCaps> candidates) {
+  if (direction == GST_PAD_SRC) return gst_caps_fixate(candidates.release());
+  return fixate_caps(*op(), caps, in_best_memory(caps, candidates.get()).get()).release();
 }
 
 /// The input's foreign memory, if downstream asks for it. Otherwise system memory, which can stay on the
@@ -157,23 +156,24 @@ void Filter::install(std::unique_ptr<Plan> plan) {
   pointer_motion_ = change.scatters ? std::nullopt : change.motion;
 }
 
-bool Filter::sink_event(GstEvent* event) {
-  return Transform::sink_event(static_cast<const Operator&>(*requested().get()).observe(event, requested()));
+bool Filter::sink_event(Owned<GstEvent> event) {
+  static_cast<const Operator&>(*requested().get()).observe(event, requested());
+  return Transform::sink_event(std::move(event));
 }
 
-bool Filter::source_event(GstEvent* event) {
+bool Filter::source_event(Owned<GstEvent> event) {
   Point pointer;
-  if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION &&
-      gst_navigation_event_get_coordinates(event, &pointer.x, &pointer.y)) {
+  if (GST_EVENT_TYPE(event.get()) == GST_EVENT_NAVIGATION &&
+      gst_navigation_event_get_coordinates(event.get(), &pointer.x, &pointer.y)) {
     const std::lock_guard lock(pointer_mutex_);
     if (pointer_motion_) {
       constexpr Point kOutside{-1, -1};
       pointer = pointer_motion_->source_of(pointer).value_or(kOutside);
-      event = gst_event_make_writable(event);
-      gst_navigation_event_set_coordinates(event, pointer.x, pointer.y);
+      event.reset(gst_event_make_writable(event.release()));
+      gst_navigation_event_set_coordinates(event.get(), pointer.x, pointer.y);
     }
   }
-  return parent_class().src_event(base(), event) != FALSE;
+  return parent_class().src_event(base(), event.release()) != FALSE;
 }
 
 }  // namespace hipcv::gst

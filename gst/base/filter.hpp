@@ -29,8 +29,8 @@ class Filter final : public Transform {
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
-  bool query(GstPadDirection direction, GstQuery* query);
-  GstCaps* fixate(GstPadDirection direction, GstCaps* caps, GstCaps* candidates);
+  bool query(GstPadDirection direction, GstQuery* query) override;
+  GstCaps* fixate(GstPadDirection direction, GstCaps* caps, Owned<GstCaps> candidates);
   Owned<GstCaps> in_best_memory(const GstCaps* input, GstCaps* candidates) const;
   bool set_caps(GstCaps* in, GstCaps* out);
   Result<Owned<GstCaps>> output_that_downstream_takes(const Operator& next, GstCaps* in) const;
@@ -45,8 +45,8 @@ class Filter final : public Transform {
   bool decide_allocation(GstQuery* query);
 
   // Events
-  bool sink_event(GstEvent* event) override;
-  bool source_event(GstEvent* event);
+  bool sink_event(Owned<GstEvent> event) override;
+  bool source_event(Owned<GstEvent> event);
 
   // Frames
   bool may_forward(GstBuffer* input) const;

@@ -21,7 +21,7 @@ bool Filter::propose_allocation(GstQuery* downstream, GstQuery* query) {
   if (!offered_video_meta_) return parent_class().propose_allocation(base(), nullptr, query) != FALSE;
   if (downstream != nullptr) parent_class().propose_allocation(base(), downstream, query);  // Its metas
   const std::shared_ptr<const Operator> current = op();
-  return propose_pool(query, Backends::device_for(*current),
+  return propose_pool(element(), query, Backends::device_for(*current),
                       current->may_pass_buffers_on() ? buffers_wanted(downstream) : 0);
 }
 
@@ -65,8 +65,10 @@ GstFlowReturn Filter::choose_variant(GstBuffer* input) {
 
 GstFlowReturn Filter::acquire_output(GstBuffer* input, GstBuffer** output) {
   const Owned<GstBufferPool> negotiated(gst_base_transform_get_buffer_pool(base()));
-  const GstFlowReturn flow = pools_.acquire(*this, negotiated.get(), runner_, output);
-  if (flow == GST_FLOW_OK) plan_->describe_output(input, *output);
+  Owned<GstBuffer> fresh;
+  const GstFlowReturn flow = pools_.acquire(*this, negotiated.get(), runner_, fresh);
+  if (flow == GST_FLOW_OK) plan_->describe_output(input, fresh.get());
+  *output = fresh.release();
   return flow;
 }
 

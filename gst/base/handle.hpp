@@ -24,4 +24,16 @@ struct Release {
 template <class T>
 using Owned = std::unique_ptr<T, Release>;
 
+/// Holds a GstObject's lock.
+class ObjectLock {
+ public:
+  explicit ObjectLock(gpointer object) : object_(GST_OBJECT_CAST(object)) { GST_OBJECT_LOCK(object_); }
+  ObjectLock(const ObjectLock&) = delete;
+  ObjectLock& operator=(const ObjectLock&) = delete;
+  ~ObjectLock() { GST_OBJECT_UNLOCK(object_); }
+
+ private:
+  GstObject* object_;
+};
+
 }  // namespace hipcv::gst

@@ -3,7 +3,7 @@
 #include <gst/video/video.h>
 
 #include <cstring>
-#include <new>
+#include <memory>
 
 #include "common/gpu/interop.hpp"
 #include "gst/base/element.hpp"
@@ -22,6 +22,7 @@ struct Memory {
 struct Allocator {
   GstAllocator base;
   gpu::Device* device;
+  GWeakRef owner;  ///< The element that reports a failed map, since whoever asked for it may say nothing
 };
 
 struct Pool {
@@ -37,10 +38,10 @@ gpu::Access access_of(const GstMapInfo& info) {
 
 GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* params) noexcept {
   const gsize total = params->prefix + size + params->padding;
-  auto* mirror = new (std::nothrow) gpu::Mirror(*reinterpret_cast<Allocator*>(allocator)->device, total);
-  if (mirror == nullptr) return nullptr;
   auto* memory = g_new0(Memory, 1);
-  memory->mirror = mirror;
+  // GStreamer's pools do not expect null. The storage is allocated later, where a failure can be told.
+  memory->mirror =
+      std::construct_at(g_new(gpu::Mirror, 1), *reinterpret_cast<Allocator*>(allocator)->device, total);
   // Both runtimes align allocations to at least 256 bytes. The bytes around the data are not zeroed.
   const auto flags = static_cast<GstMemoryFlags>(
       params->flags & ~(GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED));
@@ -52,20 +53,32 @@ void free_memory(GstAllocator* /*allocator*/, GstMemory* memory) noexcept {
   if (GstBuffer* lender = reinterpret_cast<Memory*>(memory)->lender) {
     gst_buffer_unref(lender);
   } else if (memory->parent == nullptr) {
-    delete &mirror_in(memory);
+    std::destroy_at(&mirror_in(memory));
+    g_free(&mirror_in(memory));
   }
   g_free(memory);
 }
 
-gpointer map(GstMemory* memory, GstMapInfo* info, gsize /*size*/) noexcept {
+/// Null after a failure, which the allocator's owner posts.
+std::uint8_t* begin_host_access(GstMemory* memory, gpu::Access access) noexcept {
+  const auto with_owner = [&](const auto& post) {
+    const Owned<GstElement> owner(
+        static_cast<GstElement*>(g_weak_ref_get(&reinterpret_cast<Allocator*>(memory->allocator)->owner)));
+    if (owner) post(Element::of(owner.get()));
+  };
   try {
-    const auto data = mirror_in(memory).begin_host_access(access_of(*info));
+    const Result<std::uint8_t*> data = mirror_in(memory).begin_host_access(access);
     if (data) return *data;
     GST_ERROR("%s", data.error().message.c_str());
+    with_owner([&](const Element& owner) { owner.succeeded(data.error(), Fault::resource); });
   } catch (const std::exception& exception) {
-    GST_ERROR("%s", exception.what());
+    with_owner([&](const Element& owner) { owner.report(exception); });
   }
   return nullptr;
+}
+
+gpointer map(GstMemory* memory, GstMapInfo* info, gsize /*size*/) noexcept {
+  return begin_host_access(memory, access_of(*info));
 }
 
 void unmap(GstMemory* memory, GstMapInfo* info) noexcept {
@@ -161,6 +174,10 @@ GType allocator_type() {
   constexpr auto kInitClass = [](gpointer klass, gpointer /*data*/) {
     GST_ALLOCATOR_CLASS(klass)->alloc = allocate;
     GST_ALLOCATOR_CLASS(klass)->free = free_memory;
+    G_OBJECT_CLASS(klass)->finalize = [](GObject* object) {
+      g_weak_ref_clear(&reinterpret_cast<Allocator*>(object)->owner);
+      G_OBJECT_CLASS(g_type_class_peek(GST_TYPE_ALLOCATOR))->finalize(object);
+    };
     add_signals(G_TYPE_FROM_CLASS(klass));
   };
   constexpr auto kInit = [](GTypeInstance* instance, gpointer /*klass*/) {
@@ -188,10 +205,18 @@ gboolean configure(GstBufferPool* pool, GstStructure* config) noexcept {
   return video_pool_class()->set_config(pool, config);
 }
 
-/// A recycled frame is about to be overwritten, so mapping it must not download what it last held.
+/// A recycled frame is about to be overwritten, so mapping it must not download what it last held. Nor may
+/// mapping fail: some sources would then push the frame unwritten.
 GstFlowReturn acquire(GstBufferPool* pool, GstBuffer** buffer, GstBufferPoolAcquireParams* params) noexcept {
   const GstFlowReturn flow = video_pool_class()->acquire_buffer(pool, buffer, params);
-  if (const auto bytes = flow == GST_FLOW_OK ? mirror_of(*buffer) : std::nullopt) bytes->mirror->discard();
+  const auto bytes = flow == GST_FLOW_OK ? mirror_of(*buffer) : std::nullopt;
+  if (!bytes) return flow;
+  if (begin_host_access(gst_buffer_peek_memory(*buffer, 0), gpu::Access::replace) == nullptr) {
+    video_pool_class()->release_buffer(pool, std::exchange(*buffer, nullptr));
+    return GST_FLOW_ERROR;
+  }
+  bytes->mirror->end_host_access(gpu::Access::replace);
+  bytes->mirror->discard();
   return flow;
 }
 
@@ -214,15 +239,16 @@ GType pool_type() {
 
 }  // namespace
 
-Owned<GstAllocator> make_mirror_allocator(gpu::Device& device) {
+Owned<GstAllocator> make_mirror_allocator(gpu::Device& device, GstElement* owner) {
   auto* allocator = static_cast<Allocator*>(gst_object_ref_sink(g_object_new(allocator_type(), nullptr)));
   allocator->device = &device;
+  g_weak_ref_init(&allocator->owner, owner);
   return Owned<GstAllocator>(&allocator->base);
 }
 
-Owned<GstBufferPool> make_mirror_video_pool(gpu::Device& device) {
+Owned<GstBufferPool> make_mirror_video_pool(gpu::Device& device, GstElement* owner) {
   auto* pool = static_cast<Pool*>(gst_object_ref_sink(g_object_new(pool_type(), nullptr)));
-  pool->allocator = make_mirror_allocator(device).release();
+  pool->allocator = make_mirror_allocator(device, owner).release();
   return Owned<GstBufferPool>(GST_BUFFER_POOL(pool));
 }
 

@@ -12,10 +12,11 @@
 
 namespace hipcv::gst {
 
-Owned<GstAllocator> make_mirror_allocator(gpu::Device& device);
+/// `owner` posts the error if a memory cannot be mapped, for as long as it lives.
+Owned<GstAllocator> make_mirror_allocator(gpu::Device& device, GstElement* owner);
 
 /// A video pool that uses that allocator, however it is configured.
-Owned<GstBufferPool> make_mirror_video_pool(gpu::Device& device);
+Owned<GstBufferPool> make_mirror_video_pool(gpu::Device& device, GstElement* owner);
 
 struct MirroredBytes {
   gpu::Mirror* mirror;

@@ -53,13 +53,13 @@ GstAggregatorPad* Mixer::request_pad(GstPadTemplate* pad_template, const char* /
   return make_pad(pad_template, name, static_cast<int>(inlets_.size()) - 1);
 }
 
-bool Mixer::sink_event(GstAggregatorPad* pad, GstEvent* event) {
-  if (pad == lead_pad_ && GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT) {
+bool Mixer::sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) {
+  if (pad == lead_pad_ && GST_EVENT_TYPE(event.get()) == GST_EVENT_SEGMENT) {
     const GstSegment* segment = nullptr;
-    gst_event_parse_segment(event, &segment);
+    gst_event_parse_segment(event.get(), &segment);
     gst_aggregator_update_segment(base(), segment);
   }
-  return Aggregator::sink_event(pad, event);
+  return Aggregator::sink_event(pad, std::move(event));
 }
 
 /// The first input's caps are the output's.
@@ -170,12 +170,10 @@ GstFlowReturn Mixer::mix(const Feeds& feeds, Arrival lead) {
                            has_default_layout(input, lead.port);
   Owned<GstBuffer> fresh;
   if (!may_forward || (effect != Effect::none && !can_change(input, *runner))) {
-    GstBuffer* acquired = nullptr;
-    const GstFlowReturn flow = pools().acquire(*this, nullptr, *runner, &acquired);
+    const GstFlowReturn flow = pools().acquire(*this, nullptr, *runner, fresh);
     if (flow != GST_FLOW_OK) return flow;
-    fresh.reset(acquired);
-    copy_timing(input, acquired);
-    carry_metas(input, acquired, {lead.port, lead.port, std::nullopt});
+    copy_timing(input, fresh.get());
+    carry_metas(input, fresh.get(), {lead.port, lead.port, std::nullopt});
   }
   Status status;
   if (effect != Effect::none) {

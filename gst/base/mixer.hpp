@@ -46,7 +46,7 @@ class Mixer final : public Aggregator {
   }
 
   GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) override;
-  bool sink_event(GstAggregatorPad* pad, GstEvent* event) override;
+  bool sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) override;
   bool sink_query(GstAggregatorPad* pad, GstQuery* query) override;
   guint buffers_kept(const Feed& feed) const override;
   Status prepare(const SharedSettings& next, GstCaps* caps) override;

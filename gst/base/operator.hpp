@@ -88,9 +88,9 @@ class Operator : public KernelSettings {
   /// The two functions above are then not called.
   virtual const BatchSettings* batching() const { return nullptr; }
 
-  /// Sees each event on its way downstream, and returns it or its replacement. It is called on the latest
+  /// Sees each event on its way downstream, and may replace it. It is called on the latest
   /// settings, and may keep what it learns by updating them.
-  virtual GstEvent* observe(GstEvent* event, SettingsCell& /*settings*/) const { return event; }
+  virtual void observe(Owned<GstEvent>& /*event*/, SettingsCell& /*settings*/) const {}
 };
 
 }  // namespace hipcv::gst

@@ -41,7 +41,7 @@ bool configure(GstBufferPool* pool, GstCaps* caps, std::size_t bytes, guint min_
 
 }  // namespace
 
-bool propose_pool(GstQuery* query, gpu::Device* device, guint kept) {
+bool propose_pool(GstElement* owner, GstQuery* query, gpu::Device* device, guint kept) {
   GstCaps* caps = nullptr;
   gboolean needs_pool = FALSE;
   gst_query_parse_allocation(query, &caps, &needs_pool);
@@ -50,7 +50,7 @@ bool propose_pool(GstQuery* query, gpu::Device* device, guint kept) {
 
   Owned<GstBufferPool> pool;
   if (needs_pool && foreign_kind_in(gst_caps_get_features(caps, 0)) == nullptr) {
-    pool = device != nullptr ? make_mirror_video_pool(*device)
+    pool = device != nullptr ? make_mirror_video_pool(*device, owner)
                              : Owned<GstBufferPool>(gst_video_buffer_pool_new());
     if (!configure(pool.get(), caps, video.size, 0, nullptr)) return false;
   }
@@ -152,7 +152,7 @@ Status OutputPools::make_foreign_pool(gpu::Device* device) {
 }
 
 GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negotiated,
-                                   const DeviceRunner* runner, GstBuffer** buffer) {
+                                   const DeviceRunner* runner, Owned<GstBuffer>& buffer) {
   if (!caps_) return GST_FLOW_NOT_NEGOTIATED;
   gpu::Device* device = runner != nullptr ? &runner->stream().device() : nullptr;
   const bool uses_own = device != nullptr || negotiated == nullptr || memory_ != nullptr;
@@ -162,15 +162,17 @@ GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negoti
     if (memory_ == nullptr) {
       own_pool_.reset(gst_buffer_pool_new());
       configure(own_pool_.get(), caps_.get(), bytes_, min_buffers_,
-                device != nullptr ? make_mirror_allocator(*device).get() : nullptr);
+                device != nullptr ? make_mirror_allocator(*device, element.element()).get() : nullptr);
     } else if (!element.succeeded(make_foreign_pool(device), Fault::resource)) {
       return GST_FLOW_ERROR;
     }
   }
   GstBufferPool* pool = uses_own ? own_pool_.get() : negotiated;
+  GstBuffer* acquired = nullptr;
   const GstFlowReturn flow = gst_buffer_pool_is_active(pool) || gst_buffer_pool_set_active(pool, TRUE)
-                                 ? gst_buffer_pool_acquire_buffer(pool, buffer, nullptr)
+                                 ? gst_buffer_pool_acquire_buffer(pool, &acquired, nullptr)
                                  : GST_FLOW_ERROR;
+  buffer.reset(acquired);
   if (flow == GST_FLOW_ERROR) {
     element.succeeded(fail("no buffer could be had for the output"), Fault::resource);
   }

@@ -1,6 +1,8 @@
 // Both sides of the allocation query, and the buffers that an element's output goes into.
 #pragma once
 
+#include <atomic>
+
 #include "gst/base/element.hpp"
 #include "gst/base/runner.hpp"
 
@@ -8,7 +10,7 @@ namespace hipcv::gst {
 
 /// Offers upstream a pool, aligned memory and the video meta. With a device the pool is pinned, so that a
 /// decoder writes where the GPU can fetch from. `kept` is how many buffers may be held from here on.
-bool propose_pool(GstQuery* query, gpu::Device* device, guint kept);
+bool propose_pool(GstElement* owner, GstQuery* query, gpu::Device* device, guint kept);
 
 /// How many buffers the answer to an allocation query says may be held. It may be null.
 guint buffers_wanted(GstQuery* answer);
@@ -33,11 +35,13 @@ class OutputPools {
   void ask_downstream(GstPad* source, GstCaps* caps, const Port& port);
 
   bool downstream_reads_video_meta() const { return downstream_reads_video_meta_; }
+
+  /// Any thread may ask.
   guint downstream_holds() const { return min_buffers_; }
 
   /// The pool and the runner may each be null. A failure is posted.
   GstFlowReturn acquire(const Element& element, GstBufferPool* negotiated, const DeviceRunner* runner,
-                        GstBuffer** buffer);
+                        Owned<GstBuffer>& buffer);
 
   void reset();
 
@@ -48,7 +52,7 @@ class OutputPools {
 
   Owned<GstCaps> caps_;
   std::size_t bytes_ = 0;
-  guint min_buffers_ = 0;
+  std::atomic<guint> min_buffers_ = 0;
   const ForeignKind* memory_ = nullptr;
   Owned<GstBufferPool> offered_;  ///< By downstream, for that
   bool downstream_reads_video_meta_ = false;

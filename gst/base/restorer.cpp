@@ -39,7 +39,6 @@ std::vector<PadDescription> Restorer::pads(const Settings& /*defaults*/) {
 
 void Restorer::init_class(GstBaseTransformClass* klass) {
   Transform::init_class(klass);
-  klass->query = Callback<&Restorer::query>::call;
   klass->generate_output = Callback<&Restorer::generate, GST_FLOW_ERROR>::call;
   klass->submit_input_buffer = [](GstBaseTransform* base, gboolean /*is_discont*/, GstBuffer* input) {
     base->queued_buf = input;  // With none of GstBaseTransform's negotiation
@@ -54,11 +53,11 @@ void Restorer::reset() {
 }
 
 /// What must follow the caps waits for the first frame. The sink pad keeps it meanwhile.
-bool Restorer::sink_event(GstEvent* event) {
-  const GstEventType type = GST_EVENT_TYPE(event);
+bool Restorer::sink_event(Owned<GstEvent> event) {
+  const GstEventType type = GST_EVENT_TYPE(event.get());
   if (type == GST_EVENT_CAPS) {
     GstCaps* caps = nullptr;
-    gst_event_parse_caps(event, &caps);
+    gst_event_parse_caps(event.get(), &caps);
     const bool is_video = gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw");
     input_size_ = is_video ? std::optional(frame_size_in(caps)) : std::nullopt;
   }
@@ -67,10 +66,9 @@ bool Restorer::sink_event(GstEvent* event) {
   if (type == GST_EVENT_EOS && !has_sent_caps_) {
     send_waiting_events();
   } else if (type == GST_EVENT_CAPS || (follows_caps && !has_sent_caps_)) {
-    gst_event_unref(event);
     return true;
   }
-  return Transform::sink_event(event);
+  return Transform::sink_event(std::move(event));
 }
 
 void Restorer::send_waiting_events() {
@@ -93,7 +91,7 @@ bool Restorer::query(GstPadDirection direction, GstQuery* query) {
       return true;
     case GST_QUERY_CAPS:
     case GST_QUERY_ACCEPT_CAPS: return gst_pad_query_default(pad, GST_OBJECT(base()), query) != FALSE;
-    default: return parent_class().query(base(), direction, query) != FALSE;
+    default: return Transform::query(direction, query);
   }
 }
 
@@ -155,15 +153,14 @@ GstFlowReturn Restorer::announce(GstCaps* stashed) {
 }
 
 GstFlowReturn Restorer::copy_for_downstream(Owned<GstBuffer>& frame) {
-  GstBuffer* acquired = nullptr;
-  if (const GstFlowReturn flow = pools_.acquire(*this, nullptr, nullptr, &acquired); flow != GST_FLOW_OK) {
+  const Owned<GstBuffer> original = std::move(frame);
+  if (const GstFlowReturn flow = pools_.acquire(*this, nullptr, nullptr, frame); flow != GST_FLOW_OK) {
     return flow;
   }
-  const Owned<GstBuffer> original = std::exchange(frame, Owned<GstBuffer>(acquired));
-  copy_timing(original.get(), acquired);
-  carry_metas(original.get(), acquired, {port_, port_, std::nullopt});
-  return flow_of(port_.layout.width != 0 ? copy_pixels(original.get(), acquired, port_)
-                                         : copy_any_format(original.get(), acquired, port_.video),
+  copy_timing(original.get(), frame.get());
+  carry_metas(original.get(), frame.get(), {port_, port_, std::nullopt});
+  return flow_of(port_.layout.width != 0 ? copy_pixels(original.get(), frame.get(), port_)
+                                         : copy_any_format(original.get(), frame.get(), port_.video),
                  Fault::stream);
 }
 

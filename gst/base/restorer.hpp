@@ -28,8 +28,8 @@ class Restorer final : public Transform {
   static void init_class(GstBaseTransformClass* klass);
 
  private:
-  bool sink_event(GstEvent* event) override;
-  bool query(GstPadDirection direction, GstQuery* query);
+  bool sink_event(Owned<GstEvent> event) override;
+  bool query(GstPadDirection direction, GstQuery* query) override;
   void reset() override;
 
   GstFlowReturn generate(GstBuffer** output);

@@ -11,6 +11,7 @@ void Transform::init_class(GstBaseTransformClass* klass) {
   klass->stop = Callback<&Element::stop>::call;
   klass->before_transform = Callback<&Transform::before_buffer>::call;
   klass->sink_event = Callback<&Transform::sink_event>::call;
+  klass->query = Callback<&Transform::query_unless_stopped>::call;
   klass->transform_ip_on_passthrough = FALSE;
 }
 
@@ -35,18 +36,25 @@ void Transform::before_buffer(GstBuffer* buffer) {
   }
 }
 
-bool Transform::sink_event(GstEvent* event) {
-  const GstEventType type = GST_EVENT_TYPE(event);
+bool Transform::sink_event(Owned<GstEvent> event) {
+  const GstEventType type = GST_EVENT_TYPE(event.get());
   if (type == GST_EVENT_FLUSH_STOP || type == GST_EVENT_STREAM_START) interrupt_state(type);
   if (type == GST_EVENT_CAPS && !is_running()) {
     GstCaps* caps = nullptr;
-    gst_event_parse_caps(event, &caps);
-    if (!caps_succeeded(put_in_force(requested().get(), caps), Fault::settings)) {
-      gst_event_unref(event);
-      return false;
-    }
+    gst_event_parse_caps(event.get(), &caps);
+    if (!caps_succeeded(put_in_force(requested().get(), caps), Fault::settings)) return false;
   }
-  return parent_class().sink_event(base(), event) != FALSE;
+  return parent_class().sink_event(base(), event.release()) != FALSE;
+}
+
+bool Transform::query(GstPadDirection direction, GstQuery* query) {
+  return parent_class().query(base(), direction, query) != FALSE;
+}
+
+/// Unlike a buffer or an event, a query is let in by a pad that has been shut. An allocation query would then
+/// race with stop(), and leave a pool behind.
+bool Transform::query_unless_stopped(GstPadDirection direction, GstQuery* asked) {
+  return (!GST_QUERY_IS_SERIALIZED(asked) || gst_pad_is_active(base()->sinkpad)) && query(direction, asked);
 }
 
 void Transform::screen_caps(GstPad* pad, GstCaps* caps) {

@@ -27,9 +27,11 @@ class Transform : public Element {
 
   GstBaseTransform* base() const { return GST_BASE_TRANSFORM_CAST(element()); }
 
-  virtual bool sink_event(GstEvent* event);
+  virtual bool sink_event(Owned<GstEvent> event);
+  virtual bool query(GstPadDirection direction, GstQuery* query);
 
  private:
+  bool query_unless_stopped(GstPadDirection direction, GstQuery* asked);
   void before_buffer(GstBuffer* buffer);
   void screen_caps(GstPad* pad, GstCaps* caps) final;
 };

@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvbalance saturation=1.3 temperature=10 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvbalance saturation=0.5 temperature=-25 ! fakesink
 #include "gst/base/area_operator.hpp"
 #include "kernels/grade/grade.hpp"
 

@@ -1,5 +1,5 @@
-// gst-launch-1.0 hipcvbatch name=b width=224 height=224 ! fakesink  videotestsrc ! b.  videotestsrc
-// pattern=ball ! b.
+// gst-launch-1.0 videotestsrc ! hipcvbatch name=b width=160 height=120 type=uint8 layout=nhwc ! fakesink
+// videotestsrc num-buffers=1 ! b.
 #include "gst/base/batcher.hpp"
 #include "gst/elements/tensor_properties.hpp"
 

@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvbilateral diameter=7 sigma-color=30 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvbilateral diameter=11 sigma-color=80 ! fakesink
 #include "kernels/bilateral/bilateral.hpp"
 #include "gst/base/area_operator.hpp"
 #include "gst/elements/border_properties.hpp"

@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvborder top=20 bottom=20 border=reflect ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvborder top=30 left=50 border=reflect ! fakesink
 #include "gst/base/filter.hpp"
 #include "gst/elements/border_properties.hpp"
 #include "kernels/window/window.hpp"

@@ -1,4 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<40,30,100,80>" ! hipcvboxes thickness=4 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76>" label=face ! hipcvboxes thickness=3 !
+// fakesink
 #include "kernels/boxes/boxes.hpp"
 
 #include "gst/base/filter.hpp"

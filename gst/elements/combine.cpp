@@ -1,5 +1,5 @@
-// gst-launch-1.0 hipcvcombine name=c operation=absdiff ! fakesink  videotestsrc ! c.sink_0
-//     videotestsrc pattern=ball ! c.sink_1
+// gst-launch-1.0 videotestsrc ! hipcvcombine name=c operation=absdiff ! fakesink videotestsrc num-buffers=1
+// pattern=circular ! c.sink_1
 #include "gst/base/mixer.hpp"
 #include "kernels/combine/frames.hpp"
 

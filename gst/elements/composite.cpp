@@ -1,5 +1,5 @@
-// gst-launch-1.0 hipcvcomposite name=c x=20 y=20 alpha=0.8 ! fakesink  videotestsrc ! c.background
-//     filesrc location=logo.png ! pngdec ! c.foreground
+// gst-launch-1.0 videotestsrc ! hipcvcomposite name=c x=190 y=140 alpha=0.7 ! fakesink videotestsrc
+// num-buffers=1 ! video/x-raw,width=120,height=90 ! c.foreground
 #include "kernels/composite/composite.hpp"
 
 #include "gst/base/mixer.hpp"

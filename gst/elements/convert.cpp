@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! video/x-raw,format=NV12 ! hipcvconvert ! video/x-raw,format=RGB ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvconvert ! video/x-raw,format=GRAY8 ! fakesink
 #include "kernels/convert/convert.hpp"
 
 #include "gst/base/filter.hpp"

@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvconvolve kernel="<0,-1,0,-1,5,-1,0,-1,0>" ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvconvolve kernel="<-1,0,1>" kernel-width=3 offset=128 ! fakesink
 #include "kernels/convolve/convolve.hpp"
 #include "gst/base/area_operator.hpp"
 #include "gst/elements/border_properties.hpp"

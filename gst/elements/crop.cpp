@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvcrop x=40 y=30 width=160 height=120 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvcrop x=60 y=10 width=160 height=120 ! fakesink
 #include "gst/base/filter.hpp"
 #include "kernels/window/window.hpp"
 

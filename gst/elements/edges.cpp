@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvedges method=scharr scale=0.25 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvedges method=scharr scale=0.15 ! fakesink
 #include "gst/base/area_operator.hpp"
 #include "gst/elements/border_properties.hpp"
 #include "kernels/convolve/convolve.hpp"

@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvequalize method=clahe smoothing=0.8 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvequalize method=clahe clip-limit=4 ! fakesink
 #include "gst/base/area_operator.hpp"
 #include "kernels/histogram/histogram.hpp"
 

@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvflip video-direction=90r ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvflip video-direction=horiz ! fakesink
 #include "kernels/flip/flip.hpp"
 
 #include "gst/base/filter.hpp"
@@ -66,8 +66,8 @@ struct Flip final : Operator {
     return flip::plan(move(), in, out, executor);
   }
 
-  GstEvent* observe(GstEvent* event, SettingsCell& settings) const override {
-    if (GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START &&
+  void observe(Owned<GstEvent>& event, SettingsCell& settings) const override {
+    if (GST_EVENT_TYPE(event.get()) == GST_EVENT_STREAM_START &&
         (stream_tag || global_tag != GST_VIDEO_ORIENTATION_IDENTITY)) {
       settings.update([](Settings& next) {
         static_cast<Flip&>(next).stream_tag.reset();
@@ -75,9 +75,9 @@ struct Flip final : Operator {
       });
     }
     GstTagList* tags = nullptr;
-    if (GST_EVENT_TYPE(event) == GST_EVENT_TAG) gst_event_parse_tag(event, &tags);
+    if (GST_EVENT_TYPE(event.get()) == GST_EVENT_TAG) gst_event_parse_tag(event.get(), &tags);
     Direction tagged{};
-    if (tags == nullptr || !gst_video_orientation_from_tag(tags, &tagged)) return event;
+    if (tags == nullptr || !gst_video_orientation_from_tag(tags, &tagged)) return;
 
     const bool is_global = gst_tag_list_get_scope(tags) == GST_TAG_SCOPE_GLOBAL;
     if (is_global && global_tag != tagged) {
@@ -86,13 +86,12 @@ struct Flip final : Operator {
     if (!is_global && stream_tag != tagged) {
       settings.update([&](Settings& next) { static_cast<Flip&>(next).stream_tag = tagged; });
     }
-    if (direction != GST_VIDEO_ORIENTATION_AUTO) return event;
+    if (direction != GST_VIDEO_ORIENTATION_AUTO) return;
 
     // The picture will be upright, and must not be turned again.
     GstTagList* upright = gst_tag_list_copy(tags);
     gst_tag_list_add(upright, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, "rotate-0", nullptr);
-    gst_event_unref(event);
-    return gst_event_new_tag(upright);
+    event.reset(gst_event_new_tag(upright));
   }
 };
 

@@ -1,4 +1,4 @@
-// gst-launch-1.0 -m videotestsrc num-buffers=1 ! hipcvhistogram bins=16 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvhistogram bins=32 draw=true ! fakesink
 #include "gst/base/area_settings.hpp"
 #include "gst/base/filter.hpp"
 #include "gst/base/metas.hpp"

@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvlut location=look.cube strength=0.7 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvlut location=look.cube ! fakesink
 #include "gst/base/area_operator.hpp"
 #include "kernels/lut/cube.hpp"
 

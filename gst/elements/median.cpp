@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvmedian size=5 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvmedian size=7 ! fakesink
 #include "kernels/median/median.hpp"
 #include "gst/base/area_operator.hpp"
 #include "gst/elements/border_properties.hpp"

@@ -1,5 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<40,30,100,80, 44,30,100,80>" ! hipcvnms ! hipcvboxes !
-// fakesink
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 114,50,64,76, 100,40,70,76>" ! hipcvnms !
+// hipcvboxes ! fakesink
 #include "kernels/nms/nms.hpp"
 
 #include "gst/base/annotator.hpp"

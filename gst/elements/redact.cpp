@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<40,30,100,80>" ! hipcvredact method=blur ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76>" ! hipcvredact ! fakesink
 #include "kernels/redact/redact.hpp"
 
 #include "gst/base/filter.hpp"

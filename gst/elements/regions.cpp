@@ -1,5 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<40,30,100,80, 200,90,60,60>" label=car ! hipcvboxes !
-// fakesink
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 222,20,66,156>" ! hipcvboxes ! fakesink
 #include "gst/base/regions.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// gst-launch-1.0 v4l2src ! hipcvconvert ! hipcvremap calibration=camera.yml alpha=0 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvremap calibration=camera.yml alpha=1 ! fakesink
 #include "kernels/remap/remap.hpp"
 
 #include "gst/base/filter.hpp"

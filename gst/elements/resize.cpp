@@ -1,5 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvresize fit=letterbox ! video/x-raw,format=RGB,width=640,height=640 !
-// fakesink
+// gst-launch-1.0 videotestsrc ! hipcvresize fit=letterbox ! video/x-raw,width=200,height=200 ! fakesink
 #include "gst/base/filter.hpp"
 #include "gst/elements/resize_properties.hpp"
 

@@ -1,4 +1,5 @@
-// stash.cpp has a launch line.
+// gst-launch-1.0 videotestsrc ! hipcvstash ! hipcvresize ! video/x-raw,width=80 ! hipcvregions
+// boxes="<27,11,16,19>" ! hipcvrestore ! hipcvboxes ! fakesink
 #include <algorithm>
 
 #include "gst/base/metas.hpp"

@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvrotate angle=7 expand=true ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvrotate angle=15 ! fakesink
 #include "kernels/rotate/rotate.hpp"
 
 #include "gst/base/filter.hpp"

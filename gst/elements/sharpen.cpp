@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvsharpen amount=1.5 threshold=4 ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvsharpen amount=2.5 threshold=4 ! fakesink
 #include "kernels/sharpen/sharpen.hpp"
 #include "gst/base/area_operator.hpp"
 #include "gst/elements/border_properties.hpp"

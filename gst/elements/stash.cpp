@@ -1,6 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvstash ! hipcvresize ! video/x-raw,width=160 ! hipcvregions
-// boxes="<10,10,40,40>"
-//     ! hipcvrestore ! hipcvboxes ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvstash ! hipcvresize ! video/x-raw,width=80 ! hipcvregions
+// boxes="<27,11,16,19>" ! hipcvrestore ! hipcvredact method=blur ! fakesink
 #include "gst/base/annotator.hpp"
 #include "gst/base/borrow.hpp"
 #include "gst/base/geometry_meta.hpp"

@@ -1,5 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvtensor width=224 height=224 mean="<0.485,0.456,0.406>"
-//     std="<0.229,0.224,0.225>" ! filesink location=tensors.f32
+// gst-launch-1.0 videotestsrc ! hipcvtensor width=224 height=224 fit=letterbox type=uint8 layout=nhwc !
+// fakesink
 #include "kernels/tensor/tensor.hpp"
 
 #include "gst/base/filter.hpp"

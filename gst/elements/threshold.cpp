@@ -1,4 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvthreshold method=otsu ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvconvert ! video/x-raw,format=GRAY8 ! hipcvthreshold method=otsu !
+// fakesink
 #include "kernels/threshold/threshold.hpp"
 #include "gst/base/area_operator.hpp"
 #include "gst/elements/border_properties.hpp"

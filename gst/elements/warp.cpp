@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvwarp matrix="<1,0.2,0, 0,1,10>" ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvwarp corners="<60,0, 260,0, 319,239, 0,239>" ! fakesink
 #include <algorithm>
 #include <cmath>
 

@@ -181,6 +181,16 @@ GST_START_TEST(three_buffers_are_enough_while_a_branch_comes_and_goes) {
 }
 GST_END_TEST
 
+GST_START_TEST(an_element_that_has_stopped_offers_no_pool) {
+  const Rig rig(subject(__i__).lines()[0], kSmall);
+  gst_element_set_state(rig.element(), GST_STATE_READY);
+  const Owned<GstCaps> caps(gst_caps_from_string(kSmall.c_str()));
+  const Owned<GstQuery> query(gst_query_new_allocation(caps.get(), TRUE));
+  EXPECT(!gst_pad_peer_query(rig.harness()->srcpad, query.get()));
+  EXPECT_EQ(gst_query_get_n_allocation_pools(query.get()), 0);
+}
+GST_END_TEST
+
 GST_START_TEST(a_device_frame_behaves_like_any_other_memory) {
   const std::string caps = video("GRAY8", 4, 2);
   const Rig rig("hipcvflip video-direction=180 backend=hip", caps);
@@ -204,6 +214,7 @@ void add_allocation_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, upstream_is_offered_a_pool_and_the_metas_that_get_through);
   ADD_FOR_EACH_ELEMENT(tests, downstreams_pool_is_used_on_the_host);
   ADD_FOR_EACH_ELEMENT(tests, three_buffers_are_enough_while_a_branch_comes_and_goes);
+  ADD_FOR_EACH_ELEMENT(tests, an_element_that_has_stopped_offers_no_pool);
   tcase_add_test(tests, passthrough_forwards_the_query);
   tcase_add_test(tests, strides_that_we_invited_do_not_reach_a_downstream_that_cannot_read_them);
   tcase_add_test(tests, a_device_frame_behaves_like_any_other_memory);

@@ -1,4 +1,7 @@
 // Frames into and out of buffers, by GStreamer's format table and not the plugin's.
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
@@ -38,12 +41,12 @@ GstVideoInfo stored_as(const GstVideoInfo& info, Packing packing) {
   GstVideoInfo stored = info;
   if (packing == Packing::cropped) {
     gst_video_info_set_format(&stored, info.finfo->format, info.width + 3 * kCropX, info.height + 3 * kCropY);
-  } else if (packing == Packing::tight || packing == Packing::padded) {
+  } else if (packing != Packing::usual && packing != Packing::plane_by_plane) {
     stored.size = 0;
     for (guint p = 0; p < info.finfo->n_planes; ++p) {
       const Extent extent = extent_of(info, p);
       stored.stride[p] =
-          packing == Packing::tight ? static_cast<gint>(extent.row_bytes) : info.stride[p] + kExtraStride;
+          packing == Packing::padded ? info.stride[p] + kExtraStride : static_cast<gint>(extent.row_bytes);
       stored.offset[p] = stored.size;
       stored.size += stored.stride[p] * (extent.rows - 1) + extent.row_bytes;
     }
@@ -54,6 +57,25 @@ GstVideoInfo stored_as(const GstVideoInfo& info, Packing packing) {
 void append_memory(GstBuffer* buffer, const std::uint8_t* bytes, gsize size) {
   gpointer copy = g_memdup2(bytes, size);
   gst_buffer_append_memory(buffer, gst_memory_new_wrapped({}, copy, size, 0, size, copy, g_free));
+}
+
+void append_guarded_memory(GstBuffer* buffer, const std::uint8_t* bytes, gsize size, bool is_read_only) {
+  using Mapping = std::pair<std::uint8_t*, gsize>;
+  const auto page = static_cast<gsize>(getpagesize());
+  const gsize inner = GST_ROUND_UP_N(size, page);
+  auto* all = static_cast<std::uint8_t*>(
+      mmap(nullptr, inner + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  std::uint8_t* data = all + page + (is_read_only ? inner - size : 0);
+  EXPECT(mprotect(all + page, inner, PROT_READ | PROT_WRITE) == 0);
+  std::copy_n(bytes, size, data);
+  EXPECT(!is_read_only || mprotect(all + page, inner, PROT_READ) == 0);
+  const auto release = [](gpointer mapping) {
+    const std::unique_ptr<Mapping> owned(static_cast<Mapping*>(mapping));
+    munmap(owned->first, owned->second);
+  };
+  gst_buffer_append_memory(
+      buffer, gst_memory_new_wrapped(is_read_only ? GST_MEMORY_FLAG_READONLY : GstMemoryFlags{}, data, size,
+                                     0, size, new Mapping(all, inner + 2 * page), release));
 }
 
 double as_number(const GValue* value) {
@@ -109,6 +131,10 @@ Buffer frame(const std::string& caps, const Bytes& pixels, Packing packing) {
   for (guint p = 0; p < planes; ++p) {
     const Extent extent = extent_of(info, p);
     const Extent margin = packing == Packing::cropped ? extent_of(info, p, kCropX, kCropY) : Extent{};
+    if (packing == Packing::bottom_up) {
+      stored.offset[p] += (extent.rows - 1) * stored.stride[p];
+      stored.stride[p] = -stored.stride[p];
+    }
     for (gsize y = 0; y < extent.rows; ++y, next += extent.row_bytes) {
       std::copy_n(next, extent.row_bytes,
                   &bytes[stored.offset[p] + (margin.rows + y) * stored.stride[p] + margin.row_bytes]);
@@ -117,10 +143,14 @@ Buffer frame(const std::string& caps, const Bytes& pixels, Packing packing) {
   EXPECT(next == pixels.data() + pixels.size());
 
   Buffer buffer(gst_buffer_new());
-  const guint memories = packing == Packing::plane_by_plane ? planes : 1;
-  for (guint m = 0; m < memories; ++m) {
+  const bool is_guarded = packing == Packing::read_only || packing == Packing::after_guard;
+  const guint memories = packing == Packing::plane_by_plane || is_guarded ? planes : 1;
+  for (gsize m = 0, start = 0; m < memories; ++m) {
     const gsize end = m + 1 < memories ? stored.offset[m + 1] : stored.size;
-    append_memory(buffer.get(), &bytes[stored.offset[m]], end - stored.offset[m]);
+    is_guarded
+        ? append_guarded_memory(buffer.get(), &bytes[start], end - start, packing == Packing::read_only)
+        : append_memory(buffer.get(), &bytes[start], end - start);
+    start = end;
   }
   if (packing != Packing::usual) {
     gst_buffer_add_video_meta_full(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, info.finfo->format, stored.width,
@@ -157,7 +187,8 @@ Bytes pixels_of(GstBuffer* buffer, const std::string& caps) {
         crop != nullptr ? extent_of(info, p, static_cast<int>(crop->x), static_cast<int>(crop->y)) : Extent{};
     for (gsize y = 0; y < extent.rows; ++y) {
       const std::uint8_t* row = static_cast<std::uint8_t*>(mapped.data[p]) +
-                                (margin.rows + y) * mapped.info.stride[p] + margin.row_bytes;
+                                static_cast<gssize>(margin.rows + y) * mapped.info.stride[p] +
+                                margin.row_bytes;
       pixels.insert(pixels.end(), row, row + extent.row_bytes);
     }
   }

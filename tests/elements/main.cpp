@@ -33,7 +33,7 @@ Suite* make_suite() {
   Suite* suite = suite_create("hipcv");
   const auto add = [&](const char* name, void (*add_tests)(TCase*)) {
     TCase* tests = tcase_create(name);
-    tcase_set_timeout(tests, kSecondsUntilHung);
+    tcase_set_timeout(tests, kSecondsUntilHung * effort(1, 10));
     add_tests(tests);
     suite_add_tcase(suite, tests);
   };
@@ -56,10 +56,16 @@ Suite* make_suite() {
   add("batches", add_batch_tests);
   add("device", add_device_tests);
   add("mixers", add_mixer_tests);
+  add("wild-buffers", add_wild_buffer_tests);
+  add("meddling", add_meddling_tests);
+  add("soak", add_soak_test);
 #ifdef HIPCV_HAS_ANALYTICS
   add("analytics", add_analytics_tests);
 #endif
-  if (traffic_counter() != nullptr) add("traffic", add_traffic_tests);
+  if (traffic_counter() != nullptr) {
+    add("traffic", add_traffic_tests);
+    add("faults", add_fault_tests);
+  }
   return suite;
 }
 

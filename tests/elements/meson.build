@@ -8,22 +8,27 @@ element_tests = static_library('element-tests',
   'device_test.cpp',
   'errors_test.cpp',
   'events_test.cpp',
+  'faults_test.cpp',
   'files.cpp',
   'filters_test.cpp',
   'frames.cpp',
   'frames_test.cpp',
   'geometry_test.cpp',
   'main.cpp',
+  'meddler.cpp',
+  'meddling_test.cpp',
   'metas_test.cpp',
   'mixers_test.cpp',
   'pictures_test.cpp',
   'properties_test.cpp',
   'region_files_test.cpp',
+  'specimens.cpp',
   'stash_test.cpp',
   'subjects.cpp',
   'support.cpp',
   'traffic_test.cpp',
   'warps_test.cpp',
+  'wild_buffers_test.cpp',
   analytics.found() ? 'analytics_test.cpp' : [],
   cpp_args: analytics.found() ? '-DHIPCV_HAS_ANALYTICS' : [],
   include_directories: root,
@@ -32,7 +37,8 @@ element_tests = static_library('element-tests',
 )
 
 # GStreamer takes a plugin's name from its file's. With this suffix, no scan of the build folder finds it.
-standin_plugin = shared_module('hipcv', '../support/standin/foreign_kinds.cpp',
+standin_plugin = shared_module('hipcv', '../support/standin/failing_new.cpp', '../support/standin/foreign_kinds.cpp',
+  link_args: '-Wl,--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnwmRKSt9nothrow_t',
   name_prefix: 'libgst',
   name_suffix: 'standin',
   dependencies: [plugin_core, standin],
@@ -46,7 +52,7 @@ runs = {
 }
 foreach name, run : runs
   test(name,
-    executable(name,
+    executable(name, get_option('b_sanitize') == 'thread' ? '../support/glib_for_tsan.cpp' : [],
       link_whole: element_tests,
       link_args: run['link_args'],
       dependencies: [gstreamer, gst_check, analytics, dependency('dl')],
@@ -54,5 +60,6 @@ foreach name, run : runs
     env: gst_test_env + run['env'] + {'HIPCV_PLUGIN': run['plugin'].full_path()},
     depends: run['plugin'],
     timeout: 900,
+    priority: 1,  # The longest
   )
 endforeach

@@ -152,6 +152,21 @@ GST_START_TEST(aggregators_start_afresh_after_each_stop) {
 }
 GST_END_TEST
 
+/// A tee that feeds both inputs sends nothing more until it has its answer.
+GST_START_TEST(a_query_does_not_wait_behind_the_frame_that_is_shown) {
+  Pipeline pipeline(adder());
+  pipeline.push("a", dot(100), 0, 40);
+  pipeline.push("b", dot(1), 0, 80);
+  EXPECT_EQ(pipeline.pull().pixels().at(0), 101);
+  const Owned<GstPad> pad(gst_element_get_static_pad(pipeline.element("it"), "sink_1"));
+  const Owned<GstCaps> caps(gst_caps_from_string(kGray.c_str()));
+  const Owned<GstQuery> allocation(gst_query_new_allocation(caps.get(), TRUE));
+  EXPECT(gst_pad_query(pad.get(), allocation.get()));
+  EXPECT_EQ(gst_query_get_n_allocation_pools(allocation.get()), 1);
+  EXPECT(gst_pad_query(pad.get(), Owned<GstQuery>(gst_query_new_drain()).get()));
+}
+GST_END_TEST
+
 }  // namespace
 
 void add_mixer_tests(TCase* tests) {
@@ -163,6 +178,7 @@ void add_mixer_tests(TCase* tests) {
   tcase_add_test(tests, unlike_formats_are_combined_after_a_seek);
   tcase_add_test(tests, inputs_that_do_not_fit_are_an_error);
   tcase_add_test(tests, aggregators_start_afresh_after_each_stop);
+  tcase_add_test(tests, a_query_does_not_wait_behind_the_frame_that_is_shown);
 }
 
 }  // namespace elements

@@ -130,6 +130,14 @@ GST_START_TEST(the_last_column_counts) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_rows_tail_is_rounded_like_the_rest) {
+  for (int width = 1; width <= 67; ++width) {
+    EXPECT(run("hipcvlinear gain=0.75", video("GRAY8", width, 2), Bytes(width * 2L, 101)) ==
+           Bytes(width * 2L, 76));
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(directions_are_videoflips) {
   const std::string caps = video("GRAY8", 5, 3);
   for (const std::string direction : {"identity", "90r", "180", "90l", "horiz", "vert", "ul-lr", "ur-ll"}) {
@@ -229,6 +237,7 @@ void add_picture_tests(TCase* tests) {
   tcase_add_test(tests, fields_stay_apart);
   tcase_add_test(tests, a_letterbox_honours_the_pixel_aspect_ratio);
   tcase_add_test(tests, the_last_column_counts);
+  tcase_add_test(tests, a_rows_tail_is_rounded_like_the_rest);
   tcase_add_test(tests, directions_are_videoflips);
   tcase_add_test(tests, a_tensors_letterbox_has_the_border_color);
   tcase_add_test(tests, tensors_are_normalised_as_for_imagenet);

@@ -4,39 +4,6 @@
 namespace elements {
 namespace {
 
-std::vector<GParamSpec*> own_properties(GstElement* element) {
-  guint count = 0;
-  GParamSpec** all = g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count);
-  std::vector<GParamSpec*> own;
-  for (guint i = 0; i < count; ++i) {
-    if (all[i]->owner_type == G_OBJECT_TYPE(element)) own.push_back(all[i]);
-  }
-  g_free(static_cast<gpointer>(all));
-  EXPECT(!own.empty());
-  return own;
-}
-
-template <class Number>
-Strings limits_of(const Number* spec) {
-  return {printed("%.17g", static_cast<double>(spec->minimum)),
-          printed("%.17g", static_cast<double>(spec->maximum))};
-}
-
-/// As gst-launch would be given them.
-Strings extreme_values(GParamSpec* spec) {
-  if (G_IS_PARAM_SPEC_INT(spec)) return limits_of(G_PARAM_SPEC_INT(spec));
-  if (G_IS_PARAM_SPEC_UINT(spec)) return limits_of(G_PARAM_SPEC_UINT(spec));
-  if (G_IS_PARAM_SPEC_DOUBLE(spec)) return limits_of(G_PARAM_SPEC_DOUBLE(spec));
-  if (G_IS_PARAM_SPEC_BOOLEAN(spec)) return {"true", "false"};
-  if (G_IS_PARAM_SPEC_STRING(spec)) return {"caf\u00e9%s", "x"};
-  if (spec->value_type == GST_TYPE_ARRAY) return {"<1.0,-2.5,1e30,4.0>", "<0.0>"};
-  EXPECT(G_IS_PARAM_SPEC_ENUM(spec));
-  const GEnumClass* choices = G_PARAM_SPEC_ENUM(spec)->enum_class;
-  Strings nicks;
-  for (guint i = 0; i < choices->n_values; ++i) nicks.emplace_back(choices->values[i].value_nick);
-  return nicks;
-}
-
 GST_START_TEST(is_described) {
   const Rig rig(subject(__i__).name, "");
   GstElementFactory* factory = gst_element_get_factory(rig.element());

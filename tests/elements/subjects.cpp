@@ -63,7 +63,38 @@ Owned<GstElement> make(const std::string& name) {
   return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), nullptr))));
 }
 
+template <class Number>
+Strings limits_of(const Number* spec) {
+  return {printed("%.17g", static_cast<double>(spec->minimum)),
+          printed("%.17g", static_cast<double>(spec->maximum))};
+}
+
 }  // namespace
+
+std::vector<GParamSpec*> own_properties(GstElement* element) {
+  guint count = 0;
+  GParamSpec** all = g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count);
+  std::vector<GParamSpec*> own;
+  for (guint i = 0; i < count; ++i) {
+    if (all[i]->owner_type == G_OBJECT_TYPE(element)) own.push_back(all[i]);
+  }
+  g_free(static_cast<gpointer>(all));
+  return own;
+}
+
+Strings extreme_values(GParamSpec* spec) {
+  if (G_IS_PARAM_SPEC_INT(spec)) return limits_of(G_PARAM_SPEC_INT(spec));
+  if (G_IS_PARAM_SPEC_UINT(spec)) return limits_of(G_PARAM_SPEC_UINT(spec));
+  if (G_IS_PARAM_SPEC_DOUBLE(spec)) return limits_of(G_PARAM_SPEC_DOUBLE(spec));
+  if (G_IS_PARAM_SPEC_BOOLEAN(spec)) return {"true", "false"};
+  if (G_IS_PARAM_SPEC_STRING(spec)) return {"caf\u00e9%s", "x"};
+  if (spec->value_type == GST_TYPE_ARRAY) return {"<1.0,-2.5,1e30,4.0>", "<0.0>"};
+  EXPECT(G_IS_PARAM_SPEC_ENUM(spec));
+  const GEnumClass* choices = G_PARAM_SPEC_ENUM(spec)->enum_class;
+  Strings nicks;
+  for (guint i = 0; i < choices->n_values; ++i) nicks.emplace_back(choices->values[i].value_nick);
+  return nicks;
+}
 
 int count_elements() { return static_cast<int>(registered_names().size()); }
 
@@ -77,8 +108,8 @@ const Subject& subject(int index) {
   return *row;
 }
 
-bool Subject::touches_pixels() const {
-  return g_object_class_find_property(G_OBJECT_GET_CLASS(make(name).get()), "backend") != nullptr;
+bool Subject::has_property(const char* property) const {
+  return g_object_class_find_property(G_OBJECT_GET_CLASS(make(name).get()), property) != nullptr;
 }
 
 Strings Subject::lines() const {
@@ -99,8 +130,10 @@ Strings foreign_memories() {
 }
 
 Strings Subject::formats() const {
-  const Owned<GstPad> pad(gst_element_get_static_pad(make(name).get(), "sink"));
-  const Owned<GstCaps> caps(gst_pad_get_pad_template_caps(pad.get()));
+  const GList* pad = gst_element_get_pad_template_list(make(name).get());
+  while (GST_PAD_TEMPLATE_DIRECTION(pad->data) != GST_PAD_SINK) pad = pad->next;
+  const Owned<GstCaps> caps(gst_pad_template_get_caps(GST_PAD_TEMPLATE(pad->data)));
+  if (gst_caps_is_any(caps.get())) return {"NV12", "RGB"};
   const GValue* list = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
   if (list == nullptr) return {"NV12", "RGB"};  // It takes any
   Strings names;

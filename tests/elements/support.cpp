@@ -10,6 +10,13 @@ namespace {
 
 std::string last_note;
 
+Owned<GstElement> parsed(GstElement* element, GError* error) {
+  if (error != nullptr) expect(false, error->message, __FILE__, __LINE__);
+  return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(element)));
+}
+
+}  // namespace
+
 void record(GstMessage* message, Complaints& complaints) {
   const GstMessageType type = GST_MESSAGE_TYPE(message);
   if (type == GST_MESSAGE_ERROR || type == GST_MESSAGE_WARNING) {
@@ -23,7 +30,7 @@ void record(GstMessage* message, Complaints& complaints) {
   gst_message_unref(message);
 }
 
-Complaints drain(GstBus* bus, Complaints complaints = {}) {
+Complaints drain(GstBus* bus, Complaints complaints) {
   while (GstMessage* message = gst_bus_pop(bus)) record(message, complaints);
   return complaints;
 }
@@ -34,11 +41,6 @@ std::string joined(const Strings& messages) {
   return text;
 }
 
-Owned<GstElement> parsed(GstElement* element, GError* error) {
-  if (error != nullptr) expect(false, error->message, __FILE__, __LINE__);
-  return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(element)));
-}
-
 GstElement* child_of(GstElement* bin, const char* name) {
   GstElement* found = gst_bin_get_by_name(GST_BIN(bin), name);
   EXPECT(found != nullptr);
@@ -46,7 +48,14 @@ GstElement* child_of(GstElement* bin, const char* name) {
   return found;
 }
 
-}  // namespace
+Owned<GstElement> parse_pipeline(const std::string& line) {
+  note(line);
+  GError* error = nullptr;
+  GstElement* made = gst_parse_launch(line.c_str(), &error);
+  Owned<GstElement> pipeline = parsed(made, error);
+  gst_pipeline_set_auto_flush_bus(GST_PIPELINE(made), FALSE);
+  return pipeline;
+}
 
 void note(const std::string& context) { last_note = context; }
 
@@ -80,12 +89,8 @@ bool is_one_with(const Strings& messages, const std::string& words) {
 }
 
 Complaints launch(const std::string& line) {
-  note(line);
-  GError* error = nullptr;
-  GstElement* made = gst_parse_launch(line.c_str(), &error);
-  const Owned<GstElement> pipeline = parsed(made, error);
+  const Owned<GstElement> pipeline = parse_pipeline(line);
   const Owned<GstBus> bus(gst_element_get_bus(pipeline.get()));
-  gst_pipeline_set_auto_flush_bus(GST_PIPELINE(pipeline.get()), FALSE);
   gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
   Complaints complaints;
   for (bool ended = false; !ended && complaints.errors.empty();) {

@@ -38,6 +38,11 @@ void expect_text(const std::string& actual, const std::string& expected, const c
 
 [[gnu::format(printf, 1, 2)]] std::string printed(const char* format, ...);
 
+/// The second if HIPCV_TEST_THOROUGH is set, as tools/stress sets it.
+inline int effort(int quick, int thorough) {
+  return g_getenv("HIPCV_TEST_THOROUGH") != nullptr ? thorough : quick;
+}
+
 // Frames
 
 /// `more` is further fields, each after a comma.
@@ -60,6 +65,9 @@ enum class Packing : std::uint8_t {
   padded,          ///< Default strides and 61 bytes
   plane_by_plane,  ///< A memory for each
   cropped,         ///< Inside a larger frame, with a crop meta
+  bottom_up,       ///< Negative strides
+  read_only,       ///< A memory for each plane, which cannot be written and ends at a guard page
+  after_guard,     ///< A memory for each plane, which starts at a guard page
 };
 
 Buffer frame(const std::string& caps, const Bytes& pixels, Packing packing = Packing::usual);
@@ -100,6 +108,17 @@ struct Complaints {
   Strings errors;
   Strings warnings;
 };
+
+/// Adds those that wait on the bus.
+Complaints drain(GstBus* bus, Complaints complaints = {});
+
+/// It takes the message.
+void record(GstMessage* message, Complaints& complaints);
+
+std::string joined(const Strings& messages);
+
+Owned<GstElement> parse_pipeline(const std::string& line);
+GstElement* child_of(GstElement* bin, const char* name);
 
 /// Whether there is just one, which has these words.
 bool is_one_with(const Strings& messages, const std::string& words);
@@ -218,11 +237,18 @@ struct Subject {
 
   /// The element with its settings, once for each back end that it has.
   Strings lines() const;
-  bool touches_pixels() const;
+  bool has_property(const char* property) const;
+  bool touches_pixels() const { return has_property("backend"); }
 
   /// Those of the sink template.
   Strings formats() const;
 };
+
+/// Without those that every element of its GStreamer class has.
+std::vector<GParamSpec*> own_properties(GstElement* element);
+
+/// As gst-launch would be given them.
+Strings extreme_values(GParamSpec* spec);
 
 int count_elements();
 
@@ -249,16 +275,20 @@ void add_detection_tests(TCase* tests);
 void add_device_tests(TCase* tests);
 void add_error_tests(TCase* tests);
 void add_event_tests(TCase* tests);
+void add_fault_tests(TCase* tests);
 void add_filter_tests(TCase* tests);
 void add_frame_tests(TCase* tests);
 void add_geometry_tests(TCase* tests);
+void add_meddling_tests(TCase* tests);
 void add_meta_tests(TCase* tests);
 void add_mixer_tests(TCase* tests);
 void add_picture_tests(TCase* tests);
 void add_property_tests(TCase* tests);
 void add_region_file_tests(TCase* tests);
+void add_soak_test(TCase* tests);
 void add_stash_tests(TCase* tests);
 void add_traffic_tests(TCase* tests);
 void add_warp_tests(TCase* tests);
+void add_wild_buffer_tests(TCase* tests);
 
 }  // namespace elements

@@ -1,4 +1,5 @@
 #include "common/storage.hpp"
+#include "kernels/areas/planewise.hpp"
 #include "kernels/tensor/tensor.hpp"
 #include "tests/reference/resample.hpp"
 #include "tests/support/filter_cases.hpp"
@@ -27,8 +28,13 @@ class OneSlot final : public JointKernel {
       HIPCV_TRY(batch->assign(cutouts));
       HIPCV_TRY(batch->run_all(in, dense_frame(all_, memory->get())));
     }
-    return areas::plan_copy(one_, executor_)
-        ->run(dense_frame(one_, memory->get() + slot_ * dense_bytes(one_)), out);
+    const Frame slot = dense_frame(one_, memory->get() + slot_ * dense_bytes(one_));
+    for (int p = 0; p < one_.info().planes(); ++p) {
+      const auto copier = executor_.stream != nullptr ? areas::device_copy({}, *executor_.stream)
+                                                      : areas::host_copy(out[p], {}, executor_);
+      HIPCV_TRY(copier->run(slot[p], out[p]));
+    }
+    return {};
   }
 
  private:

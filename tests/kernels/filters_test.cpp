@@ -234,6 +234,18 @@ TEST(Morphology, ADotGrowsIntoEveryShape) {
   expect_morphology(trial, 1, 0, 5, 17);
 }
 
+TEST(Morphology, NothingCreepsInFromTheEdge) {
+  Random random(1);
+  Trial trial(random, 0, usual_layout(Format::gray8, 70, 9));
+  for (const auto& [operation, level] :
+       {std::pair{morphology::Operation::dilate, 0}, {morphology::Operation::erode, 255}}) {
+    trial.input = trial.video.filled(level);
+    for (const int size : {3, 5, 31}) {
+      EXPECT_TRUE(is_within(0, trial.result(morphology::Params{{}, operation, size}), trial.input));
+    }
+  }
+}
+
 TEST(Morphology, LargeFrames) {
   on_a_large_frame(Format::bgra, {260, 11}, [](Trial trial) {
     for (Channel& channel : trial.input) {  // Slopes, so that the farthest pixel is the one that counts

@@ -3,8 +3,10 @@
 #include <gst/video/video.h>
 
 #include <array>
+#include <bit>
 
 #include "gst/base/foreign_memory.hpp"
+#include "tests/support/standin/faults.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -25,8 +27,9 @@ struct StandinPool {
 
 gpointer map_standin(GstMemory* memory, GstMapInfo* info, gsize /*size*/) {
   const auto& self = *reinterpret_cast<StandinMemory*>(memory);
+  const standin::Inside inside;
   static std::uint8_t ignored = 0;
-  if ((info->flags & kMapDevice) == 0 &&
+  if ((std::bit_cast<unsigned>(info->flags) & kMapDevice) == 0 &&
       !self.device->transfer_stream().download(&ignored, self.bytes.get(), 0)) {
     return nullptr;
   }
@@ -74,6 +77,7 @@ gboolean configure_standin(GstBufferPool* pool, GstStructure* config) {
 
 GstFlowReturn allocate_standin(GstBufferPool* pool, GstBuffer** buffer,
                                GstBufferPoolAcquireParams* /*params*/) {
+  const standin::Inside inside;
   auto& [base, device, video] = *reinterpret_cast<StandinPool*>(pool);
   Result<gpu::Memory> bytes = device->allocate(video.size);
   if (!bytes) return GST_FLOW_ERROR;

@@ -6,10 +6,11 @@ as_cpp = generator(find_program('cp'), arguments: ['@INPUT@', '@OUTPUT@'], outpu
 
 standin_library = static_library('standin',
   'blocks.cpp',
+  'faults.cpp',
   'runtime.cpp',
   as_cpp.process(device_sources, preserve_path_from: meson.project_source_root()),
   include_directories: [root, '.'],
-  cpp_args: sanitizer + ['-fno-strict-aliasing'],
+  cpp_args: sanitizer + ['-fno-strict-aliasing', '-fno-sanitize=thread'],  # Fibers confuse that one
   override_options: ['optimization=1'],
   dependencies: fibers,
 )

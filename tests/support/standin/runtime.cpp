@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "tests/support/standin/blocks.hpp"
+#include "tests/support/standin/faults.hpp"
 #include "tests/support/standin/traffic.hpp"
 
 namespace standin {
@@ -23,6 +24,13 @@ struct Stream {
   std::size_t done = 0;
 
   std::size_t end() const { return done + queue.size(); }
+
+  /// As on a real GPU, only so much can wait.
+  void add(std::function<void()> work) {
+    constexpr std::size_t kMostWaiting = 1024;
+    queue.push_back(std::move(work));
+    if (queue.size() > kMostWaiting) run_until(done + 1);
+  }
 
   void run_until(std::size_t position) {
     while (done < position) {
@@ -71,6 +79,26 @@ Runtime& runtime() {
 thread_local int current_device = 0;
 thread_local hipError_t last_error = hipSuccess;
 
+/// One call of the runtime, which has it to itself. If it is to fail it does nothing, unless it frees
+/// something.
+struct Call {
+  Inside inside;
+  std::lock_guard<std::mutex> lock{runtime().mutex};
+  hipError_t error = is_due(StandinFault::gpu_call) ? hipErrorUnknown : hipSuccess;
+};
+
+template <class Body>
+hipError_t unless_it_fails(const Body& body) {
+  const Call call;
+  if (call.error != hipSuccess) return call.error;
+  if constexpr (std::is_void_v<decltype(body())>) {
+    body();
+    return hipSuccess;
+  } else {
+    return body();
+  }
+}
+
 int owner_of(const void* address, std::size_t bytes) {
   const auto* start = static_cast<const std::uint8_t*>(address);
   auto after = runtime().allocations.upper_bound(start);
@@ -80,7 +108,8 @@ int owner_of(const void* address, std::size_t bytes) {
 }
 
 hipError_t allocate(void** data, std::size_t bytes, int owner) {
-  const std::lock_guard lock(runtime().mutex);
+  const Call call;
+  if (call.error != hipSuccess) return call.error;
   if (owner != kPinned && runtime().traffic.live_bytes + bytes > runtime().capacity) {
     return hipErrorOutOfMemory;
   }
@@ -92,21 +121,23 @@ hipError_t allocate(void** data, std::size_t bytes, int owner) {
 }
 
 hipError_t release(void* data) {
-  const std::lock_guard lock(runtime().mutex);
+  const Call call;
   const auto found = runtime().allocations.find(static_cast<std::uint8_t*>(data));
   if (found == runtime().allocations.end()) return hipErrorInvalidValue;
   for (const auto& [handle, stream] : runtime().streams) stream->run_until(stream->end());
   runtime().traffic.live_bytes -= found->second.bytes;
   runtime().allocations.erase(found);
   ::operator delete(data, kAlignment);
-  return hipSuccess;
+  return call.error;
 }
 
 }  // namespace
 
 void launch(dim3 grid, dim3 block, std::size_t shared_bytes, Stream* stream, std::function<void()> thread) {
-  const std::lock_guard lock(runtime().mutex);
-  if (stream->device != current_device) {
+  const Call call;
+  if (call.error != hipSuccess) {
+    last_error = call.error;
+  } else if (stream->device != current_device) {
     last_error = hipErrorInvalidDevice;
   } else if (grid.x * grid.y * grid.z == 0 || grid.y > 65535 || block.x * block.y > 1024 ||
              shared_bytes > 49152) {
@@ -121,6 +152,7 @@ void launch(dim3 grid, dim3 block, std::size_t shared_bytes, Stream* stream, std
 }  // namespace standin
 
 using standin::runtime;
+using standin::unless_it_fails;
 
 StandinTraffic hipcv_standin_traffic() {
   const std::lock_guard lock(runtime().mutex);
@@ -136,29 +168,29 @@ hipError_t hipGetLastError() { return std::exchange(standin::last_error, hipSucc
 
 const char* hipGetErrorString(hipError_t error) {
   if (error == hipErrorOutOfMemory) return "out of memory";
+  if (error == hipErrorUnknown) return "a fault that the test asked for";
   if (error == hipErrorInvalidDevice) return "invalid device";
   return error == hipErrorInvalidValue ? "invalid value" : "invalid configuration";
 }
 
 hipError_t hipGetDeviceCount(int* count) {
-  *count = standin::kDevices;
-  return hipSuccess;
+  return unless_it_fails([&] { *count = standin::kDevices; });
 }
 
 hipError_t hipGetDevice(int* device) {
-  *device = standin::current_device;
-  return hipSuccess;
+  return unless_it_fails([&] { *device = standin::current_device; });
 }
 
 hipError_t hipSetDevice(int device) {
   if (device < 0 || device >= standin::kDevices) return hipErrorInvalidDevice;
-  standin::current_device = device;
-  return hipSuccess;
+  return unless_it_fails([&] { standin::current_device = device; });
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  properties->name = standin::kWarpSizes.at(device) == 32 ? "stand-in, warps of 32" : "stand-in, warps of 64";
-  return hipSuccess;
+  return unless_it_fails([&] {
+    properties->name =
+        standin::kWarpSizes.at(device) == 32 ? "stand-in, warps of 32" : "stand-in, warps of 64";
+  });
 }
 
 hipError_t hipMalloc(void** data, std::size_t bytes) {
@@ -172,82 +204,79 @@ hipError_t hipHostMalloc(void** data, std::size_t bytes, unsigned /*flags*/) {
 hipError_t hipHostFree(void* data) { return standin::release(data); }
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* address) {
-  const std::lock_guard lock(runtime().mutex);
-  attributes->device = standin::owner_of(address, 1);
-  return attributes->device >= 0 ? hipSuccess : hipErrorInvalidValue;
+  return unless_it_fails([&] {
+    attributes->device = standin::owner_of(address, 1);
+    return attributes->device >= 0 ? hipSuccess : hipErrorInvalidValue;
+  });
 }
 
 hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
                           hipStream_t stream) {
-  const std::lock_guard lock(runtime().mutex);
-  const int source = standin::owner_of(from, bytes);
-  const int target = standin::owner_of(to, bytes);
-  if ((source == stream->device) == (kind == hipMemcpyHostToDevice)) return hipErrorInvalidValue;
-  if ((target == stream->device) == (kind == hipMemcpyDeviceToHost)) return hipErrorInvalidValue;
-  runtime().traffic.uploads += source == standin::kPinned ? 1 : 0;
-  runtime().traffic.downloads += kind == hipMemcpyDeviceToHost ? 1 : 0;
+  return unless_it_fails([&] {
+    const int source = standin::owner_of(from, bytes);
+    const int target = standin::owner_of(to, bytes);
+    if ((source == stream->device) == (kind == hipMemcpyHostToDevice)) return hipErrorInvalidValue;
+    if ((target == stream->device) == (kind == hipMemcpyDeviceToHost)) return hipErrorInvalidValue;
+    runtime().traffic.uploads += source == standin::kPinned ? 1 : 0;
+    runtime().traffic.downloads += kind == hipMemcpyDeviceToHost ? 1 : 0;
 
-  if (source == standin::kPageable) {
-    const auto* start = static_cast<const std::uint8_t*>(from);
-    stream->queue.emplace_back(
-        [to, staged = std::vector(start, start + bytes)] { std::memcpy(to, staged.data(), staged.size()); });
-  } else {
-    stream->queue.emplace_back([=] { std::memcpy(to, from, bytes); });
-  }
-  return hipSuccess;
+    if (source == standin::kPageable) {
+      const auto* start = static_cast<const std::uint8_t*>(from);
+      stream->add([to, staged = std::vector(start, start + bytes)] {
+        std::memcpy(to, staged.data(), staged.size());
+      });
+    } else {
+      stream->add([=] { std::memcpy(to, from, bytes); });
+    }
+    return hipSuccess;
+  });
 }
 
 hipError_t hipMemsetAsync(void* data, int value, std::size_t bytes, hipStream_t stream) {
-  const std::lock_guard lock(runtime().mutex);
-  if (standin::owner_of(data, bytes) != stream->device) return hipErrorInvalidValue;
-  stream->queue.emplace_back([=] { std::memset(data, value, bytes); });
-  return hipSuccess;
+  return unless_it_fails([&] {
+    if (standin::owner_of(data, bytes) != stream->device) return hipErrorInvalidValue;
+    stream->add([=] { std::memset(data, value, bytes); });
+    return hipSuccess;
+  });
 }
 
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned /*flags*/) {
-  const std::lock_guard lock(runtime().mutex);
-  auto made = std::make_shared<standin::Stream>();
-  made->device = standin::current_device;
-  *stream = made.get();
-  runtime().streams[*stream] = std::move(made);
-  return hipSuccess;
+  return unless_it_fails([&] {
+    auto made = std::make_shared<standin::Stream>();
+    made->device = standin::current_device;
+    *stream = made.get();
+    runtime().streams[*stream] = std::move(made);
+  });
 }
 
 hipError_t hipStreamDestroy(hipStream_t stream) {
-  const std::lock_guard lock(runtime().mutex);
-  return runtime().streams.erase(stream) == 1 ? hipSuccess : hipErrorInvalidValue;
+  const standin::Call call;
+  stream->run_until(stream->end());
+  return runtime().streams.erase(stream) == 1 ? call.error : hipErrorInvalidValue;
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
-  const std::lock_guard lock(runtime().mutex);
-  stream->run_until(stream->end());
-  return hipSuccess;
+  return unless_it_fails([&] { stream->run_until(stream->end()); });
 }
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*flags*/) {
-  const std::lock_guard lock(runtime().mutex);
-  stream->queue.emplace_back([point = *event] { point.reach(); });
-  return hipSuccess;
+  return unless_it_fails([&] { stream->add([point = *event] { point.reach(); }); });
 }
 
 hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned /*flags*/) {
-  *event = new standin::Event;
-  return hipSuccess;
+  return unless_it_fails([&] { *event = new standin::Event; });
 }
 
 hipError_t hipEventDestroy(hipEvent_t event) {
+  const standin::Call call;
   delete event;
-  return hipSuccess;
+  return call.error;
 }
 
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
-  const std::lock_guard lock(runtime().mutex);
-  *event = {runtime().streams.at(stream), stream->end()};
-  return hipSuccess;
+  return unless_it_fails([&] { *event = {runtime().streams.at(stream), stream->end()}; });
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
-  const std::lock_guard lock(runtime().mutex);
-  event->reach();
-  return hipSuccess;
+  return unless_it_fails([&] { event->reach(); });
 }

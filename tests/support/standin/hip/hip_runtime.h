@@ -57,7 +57,8 @@ enum hipError_t {
   hipErrorInvalidValue,
   hipErrorInvalidDevice,
   hipErrorInvalidConfiguration,
-  hipErrorOutOfMemory
+  hipErrorOutOfMemory,
+  hipErrorUnknown
 };
 enum hipMemcpyKind { hipMemcpyHostToDevice, hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice };
 inline constexpr unsigned hipStreamNonBlocking = 1;

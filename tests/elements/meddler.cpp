@@ -1,0 +1,141 @@
+#include "tests/elements/meddler.hpp"
+
+namespace elements {
+namespace {
+
+GstPadProbeReturn read_and_count(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer frames) {
+  GstMapInfo map;
+  if (gst_buffer_map(GST_PAD_PROBE_INFO_BUFFER(info), &map, GST_MAP_READ)) {
+    gst_buffer_unmap(GST_PAD_PROBE_INFO_BUFFER(info), &map);
+    static_cast<std::atomic<int>*>(frames)->fetch_add(1, std::memory_order_relaxed);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+}  // namespace
+
+Switch::Switch(GstElement* element, const std::string& assignment)
+    : element_(G_OBJECT(element)),
+      property_(assignment.substr(0, assignment.find('='))),
+      on_(assignment.substr(assignment.find('=') + 1)) {
+  if (!property_.empty()) g_object_get_property(element_, property_.c_str(), &off_);
+}
+
+Switch::~Switch() {
+  set(false);
+  g_value_unset(&off_);
+}
+
+void Switch::set(bool is_on) const {
+  if (property_.empty()) return;
+  is_on ? gst_util_set_object_arg(element_, property_.c_str(), on_.c_str())
+        : g_object_set_property(element_, property_.c_str(), &off_);
+}
+
+Meddler::Meddler(const Specimen& it, unsigned seed)
+    : subject_(it.subject),
+      random_(seed),
+      pipeline_(parse_pipeline(
+          "videotestsrc pattern=smpte75 ! capsfilter name=caps caps-change-mode=delayed caps=" + kSmall +
+          " ! hipcvregions boxes=<2,2,6,5> ! tee name=tap ! queue max-size-buffers=2 ! " + it.line() +
+          " ! fakesink name=out tap. ! queue leaky=downstream max-size-buffers=1 ! fakesink async=false")),
+      change_(child_of(pipeline_.get(), "it"), subject_.change),
+      formats_(subject_.formats()) {
+  const Owned<GstPad> pad(gst_element_get_static_pad(child_of(pipeline_.get(), "out"), "sink"));
+  gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, read_and_count, &frames_, nullptr);
+  gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
+}
+
+Meddler::~Meddler() {
+  gst_element_set_state(pipeline_.get(), GST_STATE_NULL);
+  expect_no_error();
+}
+
+void Meddler::expect_no_error() {
+  constexpr std::size_t kRemembered = 160;
+  history_.erase(0, history_.size() - std::min(history_.size(), kRemembered));
+  note(subject_.name + " after" + history_);
+  EXPECT_TEXT(joined(drain(GST_ELEMENT_BUS(pipeline_.get())).errors), "");
+}
+
+void Meddler::await_frames(int count) {
+  const gint64 deadline = g_get_monotonic_time() + gint64{60} * G_USEC_PER_SEC;
+  for (const int wanted = frames_ + count; frames_ < wanted; g_usleep(200)) {
+    expect_no_error();
+    EXPECT(g_get_monotonic_time() < deadline);
+  }
+}
+
+void Meddler::change_caps() {
+  const std::string& format = formats_[any(formats_.size())];
+  const int width = 10 + any(60);
+  const std::string caps = video(format, width, 4 + any(20));
+  history_ += printed(" %s:%d", format.c_str(), width);
+  gst_util_set_object_arg(G_OBJECT(child_of(pipeline_.get(), "caps")), "caps", caps.c_str());
+}
+
+/// Any pipeline, with our elements or without, can stick if it is paused or sent an event while it prerolls.
+void Meddler::await_preroll() {
+  const GstStateChangeReturn change =
+      gst_element_get_state(pipeline_.get(), nullptr, nullptr, 60 * GST_SECOND);
+  expect_no_error();
+  EXPECT(change == GST_STATE_CHANGE_SUCCESS);
+}
+
+void Meddler::seek() {
+  history_ += " seek";
+  await_preroll();
+  gst_element_seek_simple(child_of(pipeline_.get(), "out"), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
+                          any(100) * GST_SECOND);
+}
+
+void Meddler::restart_from(GstState state) {
+  history_ += printed(" %s", gst_element_state_get_name(state));
+  if (state == GST_STATE_PAUSED) await_preroll();
+  gst_element_set_state(pipeline_.get(), state);
+  if (state == GST_STATE_PAUSED) await_preroll();
+  gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
+}
+
+void Meddler::meddle(bool may_stop) {
+  switch (any(may_stop ? 8 : 6)) {
+    case 0:
+    case 1:
+      history_ += " property";
+      change_.set(any(2) == 0);
+      break;
+    case 2:
+      history_ += " backend";
+      if (subject_.touches_pixels()) {
+        g_object_set(child_of(pipeline_.get(), "it"), "backend", any(gpu_rarity) == 0 ? 2 : any(2), nullptr);
+      }
+      break;
+    case 3: change_caps(); break;
+    case 4: seek(); break;
+    case 5: restart_from(GST_STATE_PAUSED); break;
+    case 6: restart_from(any(2) == 0 ? GST_STATE_READY : GST_STATE_NULL); break;
+    default:
+      history_ += " EOS";
+      await_preroll();
+      gst_element_send_event(pipeline_.get(), gst_event_new_eos());
+      g_usleep(any(2000));
+      restart_from(GST_STATE_READY);
+  }
+  expect_no_error();
+}
+
+void Meddler::try_extreme() {
+  GstElement* element = child_of(pipeline_.get(), "it");
+  const std::vector<GParamSpec*> specs = own_properties(element);
+  GParamSpec* spec = specs.empty() ? nullptr : specs[any(specs.size())];
+  if (spec == nullptr || (spec->flags & G_PARAM_WRITABLE) == 0) return;
+  const Strings values = extreme_values(spec);
+  const std::string assignment = spec->name + ("=" + values[any(values.size())]);
+  history_ += " " + assignment;
+  const Switch extreme(element, assignment);
+  extreme.set(true);
+  // A label that finds nothing can mean that no frame comes.
+  spec->name == std::string_view("roi-label") ? g_usleep(1000) : await_frames(any(3));
+}
+
+}  // namespace elements

@@ -1,0 +1,69 @@
+// An endless pipeline round one element, and the things that an application may do to it at any moment.
+#pragma once
+
+#include <atomic>
+#include <random>
+
+#include "tests/elements/specimens.hpp"
+
+namespace elements {
+
+/// Switches a property of a running element between a value and the one that it had.
+class Switch {
+ public:
+  /// `assignment` is "property=value", or empty for no switch.
+  Switch(GstElement* element, const std::string& assignment);
+  Switch(const Switch&) = delete;
+  Switch& operator=(const Switch&) = delete;
+  ~Switch();
+
+  void set(bool is_on) const;
+
+ private:
+  GObject* element_;
+  std::string property_;
+  std::string on_;
+  GValue off_ = G_VALUE_INIT;
+};
+
+class Meddler {
+ public:
+  Meddler(const Specimen& it, unsigned seed);
+  Meddler(const Meddler&) = delete;
+  Meddler& operator=(const Meddler&) = delete;
+  ~Meddler();
+
+  /// Changes a property, the back end or the caps, or seeks; and if `may_stop`, may end or restart the
+  /// stream. None of that may cause a complaint.
+  void meddle(bool may_stop);
+
+  /// Gives one property one of its extremes for a frame or so. It may be refused with a warning.
+  void try_extreme();
+
+  /// Waits for that many more frames to come out.
+  void await_frames(int count);
+  int frames() const { return frames_; }
+
+  /// From 0 to just below `count`.
+  int any(std::size_t count) { return static_cast<int>(random_() % count); }
+
+  /// One change of back end in this many is to the GPU.
+  int gpu_rarity = 2;
+
+ private:
+  void change_caps();
+  void await_preroll();
+  void seek();
+  void restart_from(GstState state);
+  void expect_no_error();
+
+  Subject subject_;
+  std::mt19937 random_;
+  Owned<GstElement> pipeline_;
+  Switch change_;
+  Strings formats_;
+  std::string history_;
+  std::atomic<int> frames_ = 0;
+};
+
+}  // namespace elements

@@ -1,0 +1,85 @@
+// libFuzzer's entry for the parsers that we wrote. HIPCV_FUZZ names the one to run, and its folder of seeds.
+// A file is either refused with a message, or gives a value that keeps its header's promises.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <map>
+
+#include "kernels/lut/cube.hpp"
+#include "kernels/regions/recording.hpp"
+#include "kernels/remap/lens.hpp"
+#include "kernels/remap/npy.hpp"
+
+namespace hipcv {
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+template <class T>
+bool is_read(const Result<T>& result) {
+  constexpr std::size_t kLongestMessage = 1000;
+  require(result || (!result.error().message.empty() && result.error().message.size() < kLongestMessage));
+  return static_cast<bool>(result);
+}
+
+void try_calibration(const std::string& path) {
+  const Result<remap::Calibration> calibration = remap::read_calibration(path);
+  if (!is_read(calibration)) return;
+  require(calibration->camera.m[0] > 0 && calibration->camera.m[4] > 0);
+  require(std::ranges::all_of(calibration->distortion, [](double k) { return std::isfinite(k); }));
+  for (const double alpha : {-1.0, 0.5}) {
+    is_read(remap::undistortion(*calibration, remap::Model::automatic, alpha, {64, 48}));
+  }
+}
+
+void try_cube(const std::string& path) {
+  const auto lut = lut::read_cube(path);
+  if (!is_read(lut)) return;
+  const std::ptrdiff_t side = (*lut)->lattice.size;
+  require(std::ssize((*lut)->curves.nodes) == (*lut)->curves.size);
+  require(std::ssize((*lut)->lattice.nodes) == side * side * side);
+}
+
+void try_npy(const std::string& path) {
+  const Result<remap::FloatMap> map = remap::read_npy(path);
+  if (!is_read(map)) return;
+  require(map->size.width > 0 &&
+          std::ssize(map->xy) == std::ptrdiff_t{2} * map->size.width * map->size.height);
+  require(*remap::read_npy_size(path) == map->size);
+}
+
+/// What is read must be written in a form that reads back the same.
+void try_regions(const std::string& path) {
+  const Result<regions::Recording> recording = regions::Recording::read(path);
+  if (!is_read(recording)) return;
+  for (const regions::Line* found : recording->lines_for(0, 0, 40)) {
+    regions::Line line{0, 0, {640, 480}, found->boxes};
+    for (regions::Entry& box : line.boxes) {
+      const Rect whole = found->scaled(box, {640, 480});
+      std::tie(box.x, box.y, box.width, box.height) = std::tie(whole.x, whole.y, whole.width, whole.height);
+    }
+    const std::string text = *regions::format_line(line);
+    require(*regions::format_line(*regions::parse_line(text)) == text);
+  }
+}
+
+}  // namespace
+}  // namespace hipcv
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace hipcv;
+  static const std::map<std::string, void (*)(const std::string&)> parsers{
+      {"calibration", try_calibration}, {"cube", try_cube}, {"npy", try_npy}, {"regions", try_regions}};
+  static const int file = memfd_create("input", 0);
+  const char* name = std::getenv("HIPCV_FUZZ");
+  require(name != nullptr && ftruncate(file, 0) == 0 &&
+          pwrite(file, data, size, 0) == static_cast<ssize_t>(size));
+  parsers.at(name)("/proc/self/fd/" + std::to_string(file));
+  return 0;
+}
