@@ -25,7 +25,9 @@ int Bands::threads_wanted(double share) const {
 }
 
 Bands::Split Bands::split_of(int rows, double share) const {
-  const int wanted = threads_wanted(share);
+  // Where other streams have the cores, waking workers and cutting small bands only costs.
+  const int wanted =
+      most_threads_ > 0 ? most_threads_ : std::min(threads_wanted(share), fair_share_of_cores());
   const int bands = wanted == 1 ? 1 : wanted * kBandsPerThread;
   return {round_up(std::max(divide_up(rows, bands), 1), needs_.row_multiple), std::min(wanted, seats_)};
 }

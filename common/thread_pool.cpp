@@ -91,6 +91,14 @@ class Pool {
   int workers_ = 0;
 };
 
+/// Never destroyed: streaming threads may still be running when static destructors do.
+Pool& shared_pool() {
+  static Pool* const pool = new Pool;
+  return *pool;
+}
+
+std::atomic<int> callers = 0;
+
 }  // namespace
 
 int available_cores() {
@@ -102,15 +110,14 @@ int available_cores() {
   return cores;
 }
 
+int fair_share_of_cores() { return std::max(available_cores() / (callers + 1), 1); }
+
 void run_in_parallel(ParallelWork& work, int pieces, int threads) {
   Job job{&work, pieces, std::min(threads, pieces)};
-  if (job.seats <= 1) {
-    job.take_pieces(0);
-    return;
-  }
-  // Never destroyed: streaming threads may still be running when static destructors do.
-  static Pool* const pool = new Pool;
-  pool->run(job);
+  Pool* const helpers = job.seats > 1 ? &shared_pool() : nullptr;
+  ++callers;
+  helpers != nullptr ? helpers->run(job) : job.take_pieces(0);
+  --callers;
 }
 
 }  // namespace hipcv

@@ -16,6 +16,9 @@ class ParallelWork {
 /// The cores that this process may use.
 int available_cores();
 
+/// What would fall to one more caller of run_in_parallel(), if those now in it had equal parts of the cores.
+int fair_share_of_cores();
+
 /// Runs every piece on the calling thread and on up to `threads - 1` idle workers, then returns.
 /// It never waits for a worker to become free, so a busy pool only means less help.
 void run_in_parallel(ParallelWork& work, int pieces, int threads);

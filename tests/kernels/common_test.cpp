@@ -1,6 +1,8 @@
 #include <atomic>
+#include <barrier>
 #include <thread>
 
+#include "common/bands.hpp"
 #include "common/border.hpp"
 #include "common/motion.hpp"
 #include "common/thread_pool.hpp"
@@ -98,6 +100,25 @@ TEST(ThreadPool, ManyCallersEachGetEveryPieceOnce) {
     }
   }
   EXPECT_EQ(good, 1800);
+}
+
+TEST(Bands, AFrameIsOneBandWhileOtherStreamsHaveTheCores) {
+  const auto bands_in_a_frame = [] {
+    std::atomic<int> count = 0;
+    Bands({.rows = 1000, .work_bytes = 1 << 30}, 0).run(1000, 1, [&](Rows, std::uint8_t*) { ++count; });
+    return count.load();
+  };
+  std::barrier meeting(available_cores() + 1);
+  {
+    std::vector<std::jthread> streams(available_cores());
+    for (std::jthread& stream : streams) {
+      stream = std::jthread([&] { run_pieces(2, 1, [&](int, int) { meeting.arrive_and_wait(); }); });
+    }
+    meeting.arrive_and_wait();
+    EXPECT_EQ(bands_in_a_frame(), 1);
+    meeting.arrive_and_wait();
+  }
+  EXPECT_EQ(bands_in_a_frame() > 1, available_cores() > 1);
 }
 
 }  // namespace
