@@ -58,20 +58,31 @@ void Meddler::expect_no_error() {
   EXPECT_TEXT(joined(drain(GST_ELEMENT_BUS(pipeline_.get())).errors), "");
 }
 
-void Meddler::await_frames(int count) {
+void Meddler::await(const std::function<bool()>& is_done) {
   const gint64 deadline = g_get_monotonic_time() + gint64{60} * G_USEC_PER_SEC;
-  for (const int wanted = frames_ + count; frames_ < wanted; g_usleep(200)) {
+  for (; !is_done(); g_usleep(200)) {
     expect_no_error();
     EXPECT(g_get_monotonic_time() < deadline);
   }
 }
 
+void Meddler::await_frames(int count) {
+  await([this, wanted = frames_ + count] { return frames_ >= wanted; });
+}
+
 void Meddler::change_caps() {
+  // A capsfilter forgets caps that have not yet reached it, and would refuse them when they did.
+  GstElement* filter = child_of(pipeline_.get(), "caps");
+  const Owned<GstPad> pad(gst_element_get_static_pad(filter, "sink"));
+  await([&] {
+    const Owned<GstCaps> current(gst_pad_get_current_caps(pad.get()));
+    return current && gst_caps_is_subset(current.get(), caps_.get());
+  });
   const std::string& format = formats_[any(formats_.size())];
   const int width = 10 + any(60);
-  const std::string caps = video(format, width, 4 + any(20));
+  caps_.reset(gst_caps_from_string(video(format, width, 4 + any(20)).c_str()));
   history_ += printed(" %s:%d", format.c_str(), width);
-  gst_util_set_object_arg(G_OBJECT(child_of(pipeline_.get(), "caps")), "caps", caps.c_str());
+  g_object_set(filter, "caps", caps_.get(), nullptr);
 }
 
 /// Any pipeline, with our elements or without, can stick if it is paused or sent an event while it prerolls.

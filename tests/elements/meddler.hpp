@@ -51,6 +51,7 @@ class Meddler {
   int gpu_rarity = 2;
 
  private:
+  void await(const std::function<bool()>& is_done);
   void change_caps();
   void await_preroll();
   void seek();
@@ -62,6 +63,7 @@ class Meddler {
   Owned<GstElement> pipeline_;
   Switch change_;
   Strings formats_;
+  Owned<GstCaps> caps_{gst_caps_from_string(kSmall.c_str())};
   std::string history_;
   std::atomic<int> frames_ = 0;
 };

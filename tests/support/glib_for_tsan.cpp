@@ -19,6 +19,14 @@ decltype(kOurs) next(const char* name) {
 #pragma GCC visibility push(default)
 extern "C" {
 
+/// Inside these libraries it sees malloc() and free(), but not what orders them.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+const char* __tsan_default_suppressions() {
+  return "called_from_lib:libglib-2.0.so\ncalled_from_lib:libgobject-2.0.so\ncalled_from_lib:libfontconfig."
+         "so\n"
+         "called_from_lib:libgstreamer-1.0.so\n";
+}
+
 void(g_mutex_lock)(GMutex* mutex) {
   REAL(g_mutex_lock)(mutex);
   __tsan_acquire(mutex);
@@ -27,6 +35,16 @@ void(g_mutex_lock)(GMutex* mutex) {
 void(g_mutex_unlock)(GMutex* mutex) {
   __tsan_release(mutex);
   REAL(g_mutex_unlock)(mutex);
+}
+
+void(g_rec_mutex_lock)(GRecMutex* mutex) {
+  REAL(g_rec_mutex_lock)(mutex);
+  __tsan_acquire(mutex);
+}
+
+void(g_rec_mutex_unlock)(GRecMutex* mutex) {
+  __tsan_release(mutex);
+  REAL(g_rec_mutex_unlock)(mutex);
 }
 
 void(g_cond_wait)(GCond* cond, GMutex* mutex) {
@@ -40,6 +58,19 @@ gboolean(g_cond_wait_until)(GCond* cond, GMutex* mutex, gint64 end_time) {
   const gboolean was_signalled = REAL(g_cond_wait_until)(cond, mutex, end_time);
   __tsan_acquire(mutex);
   return was_signalled;
+}
+
+void gst_mini_object_unref(GstMiniObject* object) {
+  __tsan_release(object);
+  __tsan_acquire(object);  // In case this is the last
+  REAL(gst_mini_object_unref)(object);
+}
+
+GstFlowReturn gst_buffer_pool_acquire_buffer(GstBufferPool* pool, GstBuffer** buffer,
+                                             GstBufferPoolAcquireParams* params) {
+  const GstFlowReturn flow = REAL(gst_buffer_pool_acquire_buffer)(pool, buffer, params);
+  if (flow == GST_FLOW_OK) __tsan_acquire(*buffer);
+  return flow;
 }
 }
 #pragma GCC visibility pop
