@@ -11,6 +11,11 @@ fs = import('fs')
 # A fused multiply-add rounds differently, and only some targets have one: results must not depend on that.
 add_project_arguments('-ffp-contract=off', '-fvisibility=hidden', '-fvisibility-inlines-hidden', language: 'cpp')
 
+# A subproject gets its parent's optimisation, which by default is none. The kernels would then crawl.
+if meson.is_subproject() and get_option('optimization') in ['0', 'g']
+  add_project_arguments('-O2', '-DNDEBUG', language: 'cpp')
+endif
+
 root = include_directories('.')
 highway = dependency('libhwy', version: '>= 1.0.3', include_type: 'system')
 threads = dependency('threads')
@@ -39,7 +44,9 @@ host = declare_dependency(
 
 subdir('common/gpu')
 subdir('gst')
-subdir('tests')
+if not meson.is_subproject() or get_option('tests').enabled()
+  subdir('tests')
+endif
 
 summary({
   'GPU': gpu,

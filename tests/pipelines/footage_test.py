@@ -1,29 +1,16 @@
-"""Whole launch lines on real footage, with the plugin that HIPCV_PLUGIN names."""
+"""Whole launch lines on real footage."""
 import json
-import os
 import shlex
-import subprocess
 import sys
 import tempfile
 import unittest
-from pathlib import Path
 
 import numpy as np
+from support import FOOTAGE, PHONE, SCREEN, SKIPPED, first_error, launch
 
-FOOTAGE = Path("/usr/share/forensics-samples/original-files")
-PHONE = FOOTAGE / "movie1/VID_20191220_170832.mp4"  # 1920x1080
-SCREEN = FOOTAGE / "movie2/movie-hello.mp4"  # 1280x720
 FRAMES = 12
 DETECTOR = ("facedetect display=false min-neighbors=1 scale-factor=1.1 "
             "profile=/usr/share/opencv4/haarcascades/haarcascade_frontalface_alt2.xml")
-SKIPPED = 77
-
-
-def launch(line, **environment):
-    plugin = f"--gst-plugin-load={os.environ['HIPCV_PLUGIN']}"
-    return subprocess.run(["gst-launch-1.0", "-q", plugin, *shlex.split(line)], capture_output=True,
-                          env={**os.environ, "G_DEBUG": "fatal-warnings", **environment}, check=False,
-                          timeout=60)
 
 
 def decoded(clip):
@@ -129,9 +116,8 @@ class Footage(unittest.TestCase):
         self.assertGreater(psnr(again, self.frames(chain)), 40)
 
     def test_a_mistake_is_named(self):
-        result = launch(f"{decoded(SCREEN)} ! hipcvtensor std=<0> ! fakesink")
-        self.assertNotEqual(result.returncode, 0)
-        self.assertIn(b"hipcvtensor0: std holds a zero", result.stderr)
+        self.assertIn("hipcvtensor0: std holds a zero",
+                      first_error(f"{decoded(SCREEN)} ! hipcvtensor std=<0> ! fakesink"))
 
 
 if __name__ == "__main__":

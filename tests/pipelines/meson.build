@@ -1,3 +1,23 @@
 if has_python and find_program('gst-launch-1.0', required: wanted).found()
-  test('pipelines', python, args: files('footage_test.py'), env: plugin_test_env, depends: plugin, timeout: 300)
+  names = ['footage', 'limits', 'docs']
+  programs = [plugin]
+  if is_variable('kernel_tests')
+    names += 'new_operator'
+  endif
+
+  gst_app = dependency('gstreamer-app-1.0', required: wanted, include_type: 'system')
+  detector = cpp.find_library('opencv_objdetect', required: wanted)
+  if opencv.found() and detector.found() and gst_app.found() and find_program('ffmpeg', required: wanted).found()
+    names += 'examples'
+    programs += executable('hide_faces', '../../docs/examples/hide_faces.cpp', dependencies: [gstreamer, gst_app, opencv, detector])
+  endif
+
+  foreach name : names
+    test(name, python,
+      args: ['-B', files(name + '_test.py')],
+      env: plugin_test_env + {'HIPCV_BUILD': meson.project_build_root()},
+      depends: programs,
+      timeout: 300,
+    )
+  endforeach
 endif

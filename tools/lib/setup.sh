@@ -18,7 +18,7 @@ face_packages=(gstreamer1.0-opencv opencv-data)
 # shellcheck disable=SC2034
 test_packages=(
   libgtest-dev libboost-context-dev libopencv-calib3d-dev python3-{gi,numpy,pil} gir1.2-gst-plugins-base-1.0
-  "${face_packages[@]}"
+  libopencv-objdetect-dev gir1.2-gst-rtsp-server-1.0 ffmpeg "${face_packages[@]}"
 )
 
 die() {

@@ -1,0 +1,96 @@
+"""Runs the programs in docs/examples, and looks at the video that each makes. HIPCV_BUILD has the compiled one."""
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from support import ENVIRONMENT, ROOT, SCREEN, launch
+
+EXAMPLES = ROOT / "docs/examples"
+HIDE_FACES = Path(os.environ["HIPCV_BUILD"]) / "tests/pipelines/hide_faces"
+FACE = np.s_[150:200, 200:250]  # Model-labelled: its middle, in the first second of the clip
+
+
+def run(*command):
+    return subprocess.run(command, env=ENVIRONMENT, capture_output=True, timeout=120, check=False)
+
+
+class Examples(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.output = self.folder / "out put.mp4"
+
+    def output_of(self, *command):
+        result = run(*command)
+        self.assertEqual(result.returncode, 0, result.stderr.decode())
+        return result.stdout
+
+    def boxes_from(self, *command):
+        return np.loadtxt(self.output_of(*command).splitlines(), int, ndmin=2)
+
+    def frames_of(self, source, count=1000):
+        raw = self.output_of("ffmpeg", "-nostdin", "-v", "error", *source, "-frames:v", str(count),
+                             "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "gray", "-")
+        return np.frombuffer(raw, np.uint8).reshape(-1, 720, 1280)
+
+    def short_clip(self, frames):
+        clip = self.folder / "in put.mp4"
+        made = launch(f"filesrc location={SCREEN} ! decodebin ! video/x-raw ! identity eos-after={frames + 1} "
+                      f"! x264enc speed-preset=veryfast ! mp4mux ! filesink location='{clip}'")
+        self.assertEqual(made.returncode, 0, made.stderr)
+        return clip
+
+    def test_python_boxes_the_ball_and_then_more_thickly(self):
+        boxes = self.boxes_from(sys.executable, EXAMPLES / "follow_light.py", self.output)
+        self.assertEqual(list(boxes[:, 0]), list(range(60)))
+        balls = launch("videotestsrc pattern=ball num-buffers=60 "
+                       "! video/x-raw,format=GRAY8,width=1280,height=720 ! fdsink sync=false").stdout
+        balls = np.frombuffer(balls, np.uint8).reshape(60, 720, 1280)
+        frames = self.frames_of(["-i", self.output])
+        thickness = []
+        for ball, frame, (_, x, y, width, height) in zip(balls, frames, boxes, strict=True):
+            np.testing.assert_allclose(np.argwhere(ball > 200).mean(axis=0),
+                                       (y + height / 2, x + width / 2), atol=8)
+            corner = np.s_[y + height - 1:y + height + 8, x - 8:x + 1]
+            thickness.append(np.mean(frame[corner].astype(int) - ball[corner] > 30))
+        self.assertTrue(0 < thickness[10] < 0.15 and thickness[50] > 0.3, thickness)
+
+    def test_cpp_finds_the_face_and_hides_it(self):
+        clip = self.short_clip(9)
+        boxes = self.boxes_from(HIDE_FACES, clip, self.output)
+        self.assertTrue(any(number == 0 and x < 225 < x + width < x + 200 and y < 175 < y + height
+                            for number, x, y, width, height in boxes), boxes)
+        plain, hidden = (self.frames_of(["-i", file]) for file in (clip, self.output))
+        self.assertEqual(len(hidden), 9)
+        detail = [np.abs(np.diff(frames[0][FACE].astype(int))).mean() for frames in (plain, hidden)]
+        self.assertLess(detail[1], detail[0] / 2)
+        self.assertLess(hidden[-1][FACE].max(), 10)
+
+    def test_the_rtsp_server_serves_a_hidden_face(self):
+        command = [sys.executable, EXAMPLES / "rtsp_server.py", SCREEN, "--port", "0"]
+        with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                address = server.stdout.readline().strip()
+                self.assertRegex(address, r"^rtsp://127\.0\.0\.1:\d+/redacted$")
+                frames = self.frames_of(["-rtsp_transport", "tcp", "-analyzeduration", "1", "-i", address], 3)
+            finally:
+                server.terminate()
+        self.assertEqual(len(frames), 3)
+        for frame in frames:
+            np.testing.assert_allclose(frame[FACE], 128, atol=6)
+            self.assertGreater(frame.std(), 20)
+
+    def test_a_missing_input_is_named(self):
+        for command in ([HIDE_FACES, "absent.mp4", self.output],
+                        [sys.executable, EXAMPLES / "follow_light.py", self.output,
+                         "filesrc location=absent.mp4 ! decodebin"],
+                        [sys.executable, EXAMPLES / "rtsp_server.py", "absent.mp4"]):
+            result = run(*command)
+            self.assertTrue(result.returncode > 0 and b"absent.mp4" in result.stderr, result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
