@@ -12,6 +12,11 @@ GstPadProbeReturn read_and_count(GstPad* /*pad*/, GstPadProbeInfo* info, gpointe
   return GST_PAD_PROBE_OK;
 }
 
+/// A second sink that paused on a frame would hold up the tee's allocation query, and so the first's preroll.
+GstPadProbeReturn drop(GstPad* /*pad*/, GstPadProbeInfo* /*info*/, gpointer /*frames*/) {
+  return GST_PAD_PROBE_DROP;
+}
+
 }  // namespace
 
 Switch::Switch(GstElement* element, const std::string& assignment)
@@ -38,17 +43,27 @@ Meddler::Meddler(const Specimen& it, unsigned seed)
       pipeline_(parse_pipeline(
           "videotestsrc pattern=smpte75 ! capsfilter name=caps caps-change-mode=delayed caps=" + kSmall +
           " ! hipcvregions boxes=<2,2,6,5> ! tee name=tap ! queue max-size-buffers=2 ! " + it.line() +
-          " ! fakesink name=out tap. ! queue leaky=downstream max-size-buffers=1 ! fakesink async=false")),
+          " ! fakesink name=out tap. ! queue leaky=downstream max-size-buffers=1 ! fakesink name=tapped "
+          "async=false")),
       change_(child_of(pipeline_.get(), "it"), subject_.change),
       formats_(subject_.formats()) {
-  const Owned<GstPad> pad(gst_element_get_static_pad(child_of(pipeline_.get(), "out"), "sink"));
-  gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, read_and_count, &frames_, nullptr);
+  for (const auto& [sink, probe] : {std::pair{"out", &read_and_count}, {"tapped", &drop}}) {
+    const Owned<GstPad> pad(gst_element_get_static_pad(child_of(pipeline_.get(), sink), "sink"));
+    gst_pad_add_probe(pad.get(), GST_PAD_PROBE_TYPE_BUFFER, probe, &frames_, nullptr);
+  }
   gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
 }
 
-Meddler::~Meddler() {
-  gst_element_set_state(pipeline_.get(), GST_STATE_NULL);
+Meddler::~Meddler() { stop_at(GST_STATE_NULL); }
+
+/// A source may complain if any element is stopped while an event is inside it. No other element may.
+void Meddler::stop_at(GstState state) {
   expect_no_error();
+  gst_element_set_state(pipeline_.get(), state);
+  Strings errors = drain(GST_ELEMENT_BUS(pipeline_.get())).errors;
+  std::erase_if(errors,
+                [](const std::string& error) { return error.ends_with("Internal data stream error."); });
+  EXPECT_TEXT(joined(errors), "");
 }
 
 void Meddler::expect_no_error() {
@@ -102,9 +117,13 @@ void Meddler::seek() {
 
 void Meddler::restart_from(GstState state) {
   history_ += printed(" %s", gst_element_state_get_name(state));
-  if (state == GST_STATE_PAUSED) await_preroll();
-  gst_element_set_state(pipeline_.get(), state);
-  if (state == GST_STATE_PAUSED) await_preroll();
+  if (state == GST_STATE_PAUSED) {
+    await_preroll();
+    gst_element_set_state(pipeline_.get(), state);
+    await_preroll();
+  } else {
+    stop_at(state);
+  }
   gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING);
 }
 

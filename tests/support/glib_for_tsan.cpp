@@ -14,6 +14,10 @@ decltype(kOurs) next(const char* name) {
   return function;
 }
 
+/// One for all, since a buffer may go home from inside GStreamer, when another that borrowed from it is
+/// freed.
+char every_pool;
+
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -61,6 +65,7 @@ gboolean(g_cond_wait_until)(GCond* cond, GMutex* mutex, gint64 end_time) {
 }
 
 void gst_mini_object_unref(GstMiniObject* object) {
+  if (GST_IS_BUFFER(object)) __tsan_release(&every_pool);
   __tsan_release(object);
   __tsan_acquire(object);  // In case this is the last
   REAL(gst_mini_object_unref)(object);
@@ -69,7 +74,7 @@ void gst_mini_object_unref(GstMiniObject* object) {
 GstFlowReturn gst_buffer_pool_acquire_buffer(GstBufferPool* pool, GstBuffer** buffer,
                                              GstBufferPoolAcquireParams* params) {
   const GstFlowReturn flow = REAL(gst_buffer_pool_acquire_buffer)(pool, buffer, params);
-  if (flow == GST_FLOW_OK) __tsan_acquire(*buffer);
+  __tsan_acquire(&every_pool);
   return flow;
 }
 }
