@@ -93,11 +93,17 @@ foreign_args = ['-DHIPCV_HIP_VENDOR=' + (gpu == 'amd' ? '1' : '2')]  # As GstHip
 foreign_args += cuda_memory ? '-DHIPCV_CUDA_MEMORY' : []
 foreign_args += hip_memory ? '-DHIPCV_HIP_MEMORY' : []
 
+# Under GStreamer's own prefix, go where it looks: on a Debian with no dpkg-dev, Meson's libdir is elsewhere.
+plugins_folder = get_option('libdir') / 'gstreamer-1.0'
+if get_option('prefix') == gstreamer[0].get_variable('prefix', default_value: '')
+  plugins_folder = gstreamer[0].get_variable('pluginsdir')
+endif
+
 plugin = shared_library('gsthipcv', 'foreign_kinds.cpp',
   cpp_args: foreign_args,
   dependencies: [plugin_core, device, dependency('dl')],
   install: true,
-  install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_dir: plugins_folder,
 )
 meson.add_devenv({'GST_PLUGIN_PATH': meson.current_build_dir()}, method: 'prepend')
 meson.override_dependency('gst-hipcv', declare_dependency(variables: {'pluginsdir': meson.current_build_dir()}))
