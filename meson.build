@@ -11,6 +11,9 @@ fs = import('fs')
 # A fused multiply-add rounds differently, and only some targets have one: results must not depend on that.
 add_project_arguments('-ffp-contract=off', '-fvisibility=hidden', '-fvisibility-inlines-hidden', language: 'cpp')
 
+# On ARM, GCC notes each small struct that its versions before 10 passed in another way. We share none with old code.
+add_project_arguments(cpp.get_supported_arguments('-Wno-psabi'), language: 'cpp')
+
 # A subproject gets its parent's optimisation, which by default is none. The kernels would then crawl.
 if meson.is_subproject() and get_option('optimization') in ['0', 'g']
   add_project_arguments('-O2', '-DNDEBUG', language: 'cpp')

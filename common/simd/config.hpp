@@ -11,7 +11,10 @@
 #elif defined(__x86_64__)
 #define HIPCV_SIMD_TARGETS (HWY_EMU128 | HWY_SSSE3 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL)
 #else
-#define HIPCV_SIMD_TARGETS (HWY_EMU128 | HWY_NEON)
+// Every 64-bit ARM has NEON. If Highway looked for it at run time, it would ask for AES too, in a pragma that
+// keeps GCC from inlining into std::array.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#define HIPCV_SIMD_TARGETS (HWY_EMU128 | HWY_BASELINE_NEON)
 #endif
 #define HWY_DISABLED_TARGETS (~HIPCV_SIMD_TARGETS)
 
@@ -26,8 +29,7 @@
       {{HWY_AVX3_DL, HWY_CHOOSE_AVX3_DL(function)},                \
        {HWY_AVX3, HWY_CHOOSE_AVX3(function)},                      \
        {HWY_AVX2, HWY_CHOOSE_AVX2(function)},                      \
-       {HWY_SSE4, HWY_CHOOSE_SSE4(function)},                      \
-       {HWY_NEON, HWY_CHOOSE_NEON(function)}})
+       {HWY_SSE4, HWY_CHOOSE_SSE4(function)}})
 
 #include <cstdint>
 #include <initializer_list>

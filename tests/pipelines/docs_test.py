@@ -1,4 +1,4 @@
-"""The manual is true of the plugin: its launch lines run, its reference is fresh, and its links lead somewhere."""
+"""The manual's launch lines run, its reference is fresh, and its links lead somewhere."""
 import re
 import shutil
 import subprocess
@@ -31,8 +31,9 @@ class Docs(unittest.TestCase):
     def test_launch_lines_run_as_pasted(self):
         shutil.copytree(ROOT / "docs/examples", self.folder, dirs_exist_ok=True)
         shutil.copy(self.folder / "in.png", self.folder / "logo.png")
-        made = launch(f"filesrc location={SCREEN} ! decodebin ! hipcvresize ! video/x-raw,width=640,height=360 "
-                      f"! identity eos-after=4 ! x264enc ! mp4mux ! filesink location={self.folder}/in.mp4")
+        made = launch(f"filesrc location={SCREEN} ! decodebin ! hipcvresize "
+                      "! video/x-raw,width=640,height=360 ! identity eos-after=4 "
+                      f"! x264enc ! mp4mux ! filesink location={self.folder}/in.mp4")
         self.assertEqual(made.returncode, 0, made.stderr)
         # The reference's lines are run to make its pictures.
         lines = [line for page in PAGES if page.name != "reference.md" for line in launch_lines(page)]

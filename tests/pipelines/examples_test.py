@@ -1,4 +1,4 @@
-"""Runs the programs in docs/examples, and looks at the video that each makes. HIPCV_BUILD has the compiled one."""
+"""Runs the programs in docs/examples, and looks at their videos. HIPCV_BUILD has the compiled one."""
 import os
 import subprocess
 import sys
@@ -38,8 +38,9 @@ class Examples(unittest.TestCase):
 
     def short_clip(self, frames):
         clip = self.folder / "in put.mp4"
-        made = launch(f"filesrc location={SCREEN} ! decodebin ! video/x-raw ! identity eos-after={frames + 1} "
-                      f"! x264enc speed-preset=veryfast ! mp4mux ! filesink location='{clip}'")
+        made = launch(f"filesrc location={SCREEN} ! decodebin ! video/x-raw "
+                      f"! identity eos-after={frames + 1} ! x264enc speed-preset=veryfast "
+                      f"! mp4mux ! filesink location='{clip}'")
         self.assertEqual(made.returncode, 0, made.stderr)
         return clip
 

@@ -1,4 +1,4 @@
-"""Builds and runs what tools/new-operator writes. The rest of the project comes from HIPCV_BUILD, ready built."""
+"""Builds and runs what tools/new-operator writes. HIPCV_BUILD has the rest of the project."""
 import json
 import os
 import shlex

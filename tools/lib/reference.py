@@ -26,8 +26,8 @@ HEADING = "| Property | Default | Range | Meaning |\n|---|---|---|---|"
 OPENING = """# Element reference
 
 `tools/reference` writes this page from the plugin. [Elements](elements.md) says what they share, and leads to
-the maths. Each launch line runs in [`examples/`](examples), and made the picture on the right from the one on the
-left. The portrait is NASA's, and is in the public domain."""
+the maths. Each launch line runs in [`examples/`](examples), and made the picture on the right from the one
+on the left. The portrait is NASA's, and is in the public domain."""
 
 
 def plain(text: str) -> str:
@@ -64,7 +64,8 @@ def own_properties(name: str) -> list[GObject.ParamSpec]:
 
 def pads_of(factory: Gst.ElementFactory) -> str:
     rows = ["| Pad | Takes or gives |", "|---|---|"]
-    for pad in sorted(factory.get_static_pad_templates(), key=lambda pad: (-pad.direction, pad.name_template)):
+    pads = factory.get_static_pad_templates()
+    for pad in sorted(pads, key=lambda pad: (-pad.direction, pad.name_template)):
         first = pad.get_caps().to_string().split(";")[0]
         formats = re.search(r"^video/x-raw, format=\(string\)(\{[^}]*|\w+)", first)
         kind = formats[1].strip("{ ") if formats else re.split(r"[,(]", first)[0]
