@@ -39,14 +39,14 @@ class Pool {
 
   void run(Job& job) {
     {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       job.next = open_jobs_;
       open_jobs_ = &job;
     }
     for (int i = 0; i < std::min(job.seats - 1, workers_); ++i) job_posted_.notify_one();
     job.take_pieces(0);
     {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       close(job);
     }
     // A helper is at most one piece from done, which is usually sooner than a sleeping thread wakes.

@@ -41,7 +41,7 @@ const Library& hip_library() {
 Result<GstObject*> cuda_context_of(gpu::Device& device) {
   static std::mutex mutex;
   static std::map<int, GstObject*> contexts;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   GstObject*& context = contexts[device.id()];
   if (context != nullptr) return context;
 

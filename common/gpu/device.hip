@@ -176,7 +176,7 @@ Result<Device*> open_device(int id) {
   static std::mutex mutex;
   // Never destroyed: the runtime may be gone by the time static destructors run.
   static auto* const devices = new std::map<int, std::unique_ptr<HipDevice>>;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   if (const auto known = devices->find(id); known != devices->end()) return known->second.get();
 
   int count = 0;

@@ -17,7 +17,7 @@ Status make_once(Pointer& pointer, const Make& make) {
 }  // namespace
 
 bool Mirror::is_on_device() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return current_ == Current::device || current_ == Current::both;
 }
 
@@ -28,7 +28,7 @@ Status Mirror::wait_for_device() {
 }
 
 Result<std::uint8_t*> Mirror::begin_host_access(Access access) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   HIPCV_TRY(make_once(on_host_, [&] { return device_.allocate_pinned(bytes_); }));
 
   const bool fetch = current_ == Current::device && access != Access::replace;
@@ -51,12 +51,12 @@ Result<std::uint8_t*> Mirror::begin_host_access(Access access) {
 }
 
 void Mirror::end_host_access(Access access) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (access != Access::read) --host_writers_;
 }
 
 Result<std::uint8_t*> Mirror::begin_device_access(Stream& stream, Access access) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   HIPCV_TRY(make_once(last_use_, [&] { return device_.make_event(); }));
   HIPCV_TRY(make_once(on_device_, [&] { return device_.allocate(bytes_); }));
   HIPCV_TRY(stream.follow(*last_use_));
@@ -73,7 +73,7 @@ Result<std::uint8_t*> Mirror::begin_device_access(Stream& stream, Access access)
 }
 
 Status Mirror::end_device_access(Stream& stream) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   may_be_in_use_ = true;
   // Another reader may have moved the event since this one began, and its work must stay covered.
   HIPCV_TRY(stream.follow(*last_use_));
@@ -81,7 +81,7 @@ Status Mirror::end_device_access(Stream& stream) {
 }
 
 void Mirror::discard() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   current_ = Current::neither;
 }
 

@@ -3,7 +3,7 @@
 namespace hipcv::gpu {
 
 Result<Memory> SpareMemory::allocate(Device& device, std::size_t bytes) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   auto block = spare_.lower_bound(bytes);
   if (block == spare_.end() || block->first > 2 * bytes) {
     spare_.clear();
@@ -14,7 +14,7 @@ Result<Memory> SpareMemory::allocate(Device& device, std::size_t bytes) {
   const auto lent = std::make_shared<Blocks::node_type>(spare_.extract(block));
   return Memory(lent->mapped().get(), [lent, owner = weak_from_this()](std::uint8_t* /*data*/) {
     if (const std::shared_ptr<SpareMemory> self = owner.lock()) {
-      const std::lock_guard guard(self->mutex_);
+      const std::scoped_lock guard(self->mutex_);
       self->spare_.insert(std::move(*lent));
     }
   });

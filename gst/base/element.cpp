@@ -18,7 +18,7 @@ void post_error(GstElement* element, const char* message, Fault fault) {
 }  // namespace
 
 SharedSettings Element::settings() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return in_force_ ? in_force_ : requested_.get();
 }
 
@@ -29,7 +29,7 @@ bool Element::stop() {
   considered_.reset();
   state_.reset();
   warnings_.clear();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   caps_error_.clear();
   in_force_.reset();
   return true;
@@ -42,7 +42,7 @@ Status Element::put_in_force(const SharedSettings& next, GstCaps* caps) {
   if (const std::string doubt = next->doubt(); !doubt.empty() && (!previous || previous->doubt() != doubt)) {
     post_warning(doubt);
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (caps != nullptr) in_force_ = next;
   return {};
 }
@@ -88,7 +88,7 @@ bool Element::caps_succeeded(const Status& status, Fault fault) {
 }
 
 void Element::forget_caps_error() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   caps_error_.clear();
 }
 

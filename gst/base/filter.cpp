@@ -39,7 +39,7 @@ void Filter::reset() {
   pools_.reset();
   backends_.reset();
   offered_video_meta_ = false;
-  const std::lock_guard lock(pointer_mutex_);
+  const std::scoped_lock lock(pointer_mutex_);
   pointer_motion_.reset();
 }
 
@@ -151,7 +151,7 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
 void Filter::install(std::unique_ptr<Plan> plan) {
   plan_ = std::move(plan);
   gst_base_transform_set_passthrough(base(), plan_->is_identity());
-  const std::lock_guard lock(pointer_mutex_);
+  const std::scoped_lock lock(pointer_mutex_);
   const FrameChange change = plan_->change(plan_->in().layout.interlaced);
   pointer_motion_ = change.scatters ? std::nullopt : change.motion;
 }
@@ -165,7 +165,7 @@ bool Filter::source_event(Owned<GstEvent> event) {
   Point pointer;
   if (GST_EVENT_TYPE(event.get()) == GST_EVENT_NAVIGATION &&
       gst_navigation_event_get_coordinates(event.get(), &pointer.x, &pointer.y)) {
-    const std::lock_guard lock(pointer_mutex_);
+    const std::scoped_lock lock(pointer_mutex_);
     if (pointer_motion_) {
       constexpr Point kOutside{-1, -1};
       pointer = pointer_motion_->source_of(pointer).value_or(kOutside);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace hipcv::gst {
 namespace {
@@ -10,8 +11,8 @@ namespace {
 const GstVideoCropMeta* applicable_crop(GstBuffer* buffer, const Layout& layout) {
   const GstVideoCropMeta* crop = gst_buffer_get_video_crop_meta(buffer);
   const bool applies = crop != nullptr && gst_buffer_get_video_meta(buffer) != nullptr &&
-                       crop->width == static_cast<guint>(layout.width) &&
-                       crop->height == static_cast<guint>(layout.height);
+                       std::cmp_equal(crop->width, layout.width) &&
+                       std::cmp_equal(crop->height, layout.height);
   return applies ? crop : nullptr;
 }
 
@@ -24,9 +25,9 @@ std::ptrdiff_t crop_offset(const GstVideoCropMeta* crop, const Layout& layout, i
 }
 
 bool fits(const View& shape, std::ptrdiff_t offset, std::ptrdiff_t stride, std::size_t room) {
-  if (offset < 0 || static_cast<std::size_t>(offset) > room) return false;
+  if (offset < 0 || std::cmp_greater(offset, room)) return false;
   const std::ptrdiff_t last_row = offset + (shape.height - 1) * stride;
-  return last_row >= 0 && static_cast<std::size_t>(std::max(offset, last_row) + shape.row_bytes()) <= room;
+  return last_row >= 0 && std::cmp_less_equal(std::max(offset, last_row) + shape.row_bytes(), room);
 }
 
 Status check_meta(const GstVideoMeta& meta, const GstVideoCropMeta* crop, const Port& port) {

@@ -33,14 +33,14 @@ class SettingsCell {
   SettingsCell(SharedSettings first, Clone clone) : value_(std::move(first)), clone_(clone) {}
 
   SharedSettings get() const {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return value_;
   }
 
   /// `change` takes a Settings&.
   template <class Change>
   void update(const Change& change) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::shared_ptr<Settings> next = clone_(*value_);
     change(*next);
     value_ = std::move(next);

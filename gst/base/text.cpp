@@ -36,7 +36,7 @@ Font font_from(const std::string& description) {
 boxes::Bitmap render(const std::string& font, const std::string& text, Size room) {
   // Fonts take megabytes, so all elements share one map. Pango does not lock it.
   static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   static PangoContext* const context = pango_font_map_create_context(pango_cairo_font_map_new());
 
   const std::unique_ptr<PangoLayout, FreedBy<g_object_unref>> layout(pango_layout_new(context));

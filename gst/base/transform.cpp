@@ -54,7 +54,8 @@ bool Transform::query(GstPadDirection direction, GstQuery* query) {
 /// Unlike a buffer or an event, a query is let in by a pad that has been shut. An allocation query would then
 /// race with stop(), and leave a pool behind.
 bool Transform::query_unless_stopped(GstPadDirection direction, GstQuery* asked) {
-  return (!GST_QUERY_IS_SERIALIZED(asked) || gst_pad_is_active(base()->sinkpad)) && query(direction, asked);
+  const bool is_serialized = (gst_query_type_get_flags(asked->type) & GST_QUERY_TYPE_SERIALIZED) != 0;
+  return (!is_serialized || gst_pad_is_active(base()->sinkpad)) && query(direction, asked);
 }
 
 void Transform::screen_caps(GstPad* pad, GstCaps* caps) {

@@ -135,7 +135,7 @@ class HostBilateral final : public areas::SlidingFilter {
           kF32, hn::Set(kI32, kChannels == 4 && int{c()} == plane().unused_channel ? 0 : 0x7fffffff));
     });
     for (std::ptrdiff_t x = begin; x < end; x += kLanes<float>) {
-      const auto size = [&](std::size_t c) HIPCV_INLINE {
+      const auto size = [&](int c) HIPCV_INLINE {
         return (load(kF32, tap.samples + c * own.stride + x) - load(kF32, own[c] + x)) & size_bits[c];
       };
       F32 distance = size(0);

@@ -66,7 +66,7 @@ class HostCounter final : public areas::PlaneFilter {
   void gather(std::uint32_t* ways, int tile) {
     const int entries = recipe_.entries;
     const int stride = way_stride();
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     for (int c = 0; c < kChannels; ++c) {
       std::uint32_t* counts = recipe_.counts + (tile * kChannels + c) * entries;
       for (int value = 0; value < entries; value += kLanes<std::int32_t>) {

@@ -35,7 +35,7 @@ class HostLookup final : public areas::HostPlaneFilter {
     for (int y = rows.begin; y < rows.end; ++y) {
       const std::uint8_t* from = in.row(y);
       std::uint8_t* to = out.row(y);
-      int done = 0;
+      int done = 0;  // NOLINT(misc-const-correctness): it changes in some instances
       if constexpr (Kind::kBytes == 1 && HWY_TARGET != HWY_AVX3_DL) {
         for (const int bytes = out.row_bytes(); done + 4 * kVectorBytes <= bytes; done += 4 * kVectorBytes) {
           fetch_ahead<4 * kVectorBytes>(from + done);

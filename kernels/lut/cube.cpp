@@ -198,14 +198,14 @@ Result<std::shared_ptr<const recolor::Lut>> read_cube(const std::string& path) {
   const Version version{fs::absolute(path, ignored), fs::last_write_time(path, ignored),
                         fs::file_size(path, ignored)};
   {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     std::erase_if(in_use, [](const auto& entry) { return entry.second.expired(); });
     if (auto known = in_use[version].lock()) return known;
   }
   Result<recolor::Lut> lut = parse_file(path);
   if (!lut) return fail("location ", path, ": ", lut.error().message);
   auto shared = std::make_shared<const recolor::Lut>(std::move(*lut));
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   in_use[version] = shared;
   return shared;
 }

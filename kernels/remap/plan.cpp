@@ -68,7 +68,7 @@ Result<SharedMap> load(const Source& source, const Layout& in, const Layout& out
   static std::list<std::pair<Origin, std::weak_ptr<const warp::PositionMap>>> built;
 
   const Origin origin = origin_of(source, in, out);
-  const std::lock_guard lock(mutex);  // Streams that start together wait for one build
+  const std::scoped_lock lock(mutex);  // Streams that start together wait for one build
   built.remove_if([](const auto& entry) { return entry.second.expired(); });
   for (const auto& [known, held] : built) {
     if (SharedMap map = known == origin ? held.lock() : nullptr) return map;

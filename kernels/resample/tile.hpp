@@ -263,6 +263,20 @@ HIPCV_DEVICE void fill_tile(const Arguments<Value>& arguments, Value* tile) {
   }
 }
 
+/// Of a column that starts at row `top`, in what is not `shown`.
+template <class Value>
+HIPCV_DEVICE void paint_border(const Arguments<Value>& arguments, const Rect& shown, int top,
+                               Column<Value>& column) {
+  HIPCV_UNROLL
+  for (int r = 0; r < kRows; ++r) {
+    // Spelt out: in so long a kernel AMD's compiler would call Rect::contains(), through scratch memory.
+    if (shown.width == 1 && top + r >= shown.y && top + r < shown.y + shown.height) continue;
+    HIPCV_UNROLL
+    for (int c = 0; c < kMaxComponents; ++c)
+      column[r][c] = static_cast<Sum<Value>>(arguments.output[c].border);
+  }
+}
+
 template <class Value, int Slots>
 HIPCV_DEVICE void finish_tile(const Arguments<Value>& arguments, const Value* tile) {
   const int thread = gpu::thread_y() * kThreadsPerRow + gpu::thread_x();
@@ -287,17 +301,7 @@ HIPCV_DEVICE void finish_tile(const Arguments<Value>& arguments, const Value* ti
       if (!arguments.filters_alpha) column[r][kAlpha] = kOpaque;
     }
   }
-  if (shown.width * shown.height != kRows) {
-    HIPCV_UNROLL
-    for (int r = 0; r < kRows; ++r) {
-      // Spelt out: in so long a kernel AMD's compiler would call Rect::contains(), through scratch memory.
-      if (shown.width == 1 && top + r >= shown.y && top + r < shown.y + shown.height) continue;
-      HIPCV_UNROLL
-      for (int c = 0; c < kMaxComponents; ++c) {
-        column[r][c] = static_cast<Sum<Value>>(arguments.output[c].border);
-      }
-    }
-  }
+  if (shown.width * shown.height != kRows) paint_border(arguments, shown, top, column);
 
   switch (arguments.encoding) {
     case Encoding::bytes: return store<Encoding::bytes>(arguments, x, top, column);

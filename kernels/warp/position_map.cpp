@@ -56,7 +56,7 @@ PositionMap::PositionMap(const Mapping& mapping, const Layout& out)
 Result<const TilePositions*> PositionMap::tiles(int group, gpu::Stream* stream) const {
   const std::span on_host(groups_[group]);
   if (stream == nullptr) return on_host.data();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   gpu::Memory& on_device = on_devices_[{&stream->device(), group}];
   if (!on_device) {
     Result<gpu::Memory> memory = stream->device().allocate(on_host.size_bytes());

@@ -101,7 +101,7 @@ Runner element_on_regions(const std::string& launch_line, const Image& in, const
           [=] { return reports_boxes ? boxes_on(last->get()) : levels_of(last->get(), type_in(out_caps)); },
           [=] {
             if (!pipeline->input) pipeline->input = std::move(*last);
-            last->reset();
+            *last = nullptr;
             set_regions(pipeline->input.get(), detect());
           }};
 }

@@ -79,14 +79,14 @@ class Sweep {
   explicit Sweep(const Video& footage) : footage_(footage) {}
 
   std::vector<Cost> costs_of(const SweptWork& work) {
-    Trial usual(*this, work, work.usual_format, kFootageWidth);
+    const Trial usual(*this, work, work.usual_format, kFootageWidth);
     std::vector<Cost> costs;
     for (const hipcv::Format format : hipcv::kAllFormats) {
       const hipcv::FormatInfo& info = describe(format);
       if (info.is_packed_422() && !work.takes_packed_422) continue;
       const std::string name(info.name);
-      Trial even(*this, work, name, kFootageWidth);
-      Trial odd(*this, work, name, kFootageWidth - 1);
+      const Trial even(*this, work, name, kFootageWidth);
+      const Trial odd(*this, work, name, kFootageWidth - 1);
       if (even.is_passthrough) continue;
       const std::vector<double> times =
           best_times({&usual.runner, &even.runner, &odd.runner},

@@ -18,7 +18,7 @@ struct Edges {
 };
 
 /// Of the pixels above `level`.
-Edges paint_in(const Bytes& pixels, int width, int level) {
+Edges paint_in(const Bytes& pixels, int width, std::uint8_t level) {
   Edges paint;
   for (int i = 0; i < std::ssize(pixels); ++i) {
     if (pixels[i] <= level) continue;

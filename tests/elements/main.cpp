@@ -1,10 +1,11 @@
-// Tests the plugin that HIPCV_PLUGIN names. GST_CHECKS=name,glob* picks tests, and CK_FORK=no suits a
-// debugger.
+// Tests the plugin that HIPCV_PLUGIN names. An argument, `features` or `stress`, picks half of the tests, so
+// that two cores can share them. GST_CHECKS=name,glob* picks fewer, and CK_FORK=no suits a debugger.
 #include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <filesystem>
+#include <string_view>
 
 #include "tests/elements/support.hpp"
 
@@ -29,43 +30,50 @@ bool lacks_device() {
   return waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == kSkipped;
 }
 
-Suite* make_suite() {
-  Suite* suite = suite_create("hipcv");
-  const auto add = [&](const char* name, void (*add_tests)(TCase*)) {
-    TCase* tests = tcase_create(name);
-    tcase_set_timeout(tests, kSecondsUntilHung * effort(1, 10));
-    add_tests(tests);
-    suite_add_tcase(suite, tests);
-  };
-  add("properties", add_property_tests);
-  add("caps", add_caps_tests);
-  add("allocation", add_allocation_tests);
-  add("frames", add_frame_tests);
-  add("pictures", add_picture_tests);
-  add("filters", add_filter_tests);
-  add("metas", add_meta_tests);
-  add("geometry", add_geometry_tests);
-  add("warps", add_warp_tests);
-  add("chains", add_chain_tests);
-  add("events", add_event_tests);
-  add("changes", add_change_tests);
-  add("errors", add_error_tests);
-  add("detections", add_detection_tests);
-  add("region-files", add_region_file_tests);
-  add("stash", add_stash_tests);
-  add("batches", add_batch_tests);
-  add("device", add_device_tests);
-  add("mixers", add_mixer_tests);
-  add("wild-buffers", add_wild_buffer_tests);
-  add("meddling", add_meddling_tests);
-  add("soak", add_soak_test);
+void add(Suite* suite, const char* name, void (*add_tests)(TCase*)) {
+  TCase* tests = tcase_create(name);
+  tcase_set_timeout(tests, kSecondsUntilHung * effort(1, 10));
+  add_tests(tests);
+  suite_add_tcase(suite, tests);
+}
+
+void add_features(Suite* suite) {
+  add(suite, "properties", add_property_tests);
+  add(suite, "caps", add_caps_tests);
+  add(suite, "allocation", add_allocation_tests);
+  add(suite, "frames", add_frame_tests);
+  add(suite, "pictures", add_picture_tests);
+  add(suite, "filters", add_filter_tests);
+  add(suite, "metas", add_meta_tests);
+  add(suite, "geometry", add_geometry_tests);
+  add(suite, "warps", add_warp_tests);
+  add(suite, "chains", add_chain_tests);
+  add(suite, "events", add_event_tests);
+  add(suite, "changes", add_change_tests);
+  add(suite, "errors", add_error_tests);
+  add(suite, "detections", add_detection_tests);
+  add(suite, "region-files", add_region_file_tests);
+  add(suite, "stash", add_stash_tests);
+  add(suite, "batches", add_batch_tests);
+  add(suite, "device", add_device_tests);
+  add(suite, "mixers", add_mixer_tests);
 #ifdef HIPCV_HAS_ANALYTICS
-  add("analytics", add_analytics_tests);
+  add(suite, "analytics", add_analytics_tests);
 #endif
-  if (traffic_counter() != nullptr) {
-    add("traffic", add_traffic_tests);
-    add("faults", add_fault_tests);
-  }
+  if (traffic_counter() != nullptr) add(suite, "traffic", add_traffic_tests);
+}
+
+void add_stress(Suite* suite) {
+  add(suite, "wild-buffers", add_wild_buffer_tests);
+  add(suite, "meddling", add_meddling_tests);
+  add(suite, "soak", add_soak_test);
+  if (traffic_counter() != nullptr) add(suite, "faults", add_fault_tests);
+}
+
+Suite* make_suite(std::string_view half) {
+  Suite* suite = suite_create("hipcv");
+  if (half != "stress") add_features(suite);
+  if (half != "features") add_stress(suite);
   return suite;
 }
 
@@ -98,7 +106,7 @@ int main(int argc, char** argv) {
   if (elements::traffic_counter() == nullptr && elements::lacks_device()) return elements::kSkipped;
   const std::string scratch = elements::scratch_path();
   std::filesystem::current_path(scratch);  // For properties that name a file to write
-  const int failures = gst_check_run_suite(elements::make_suite(), "hipcv", __FILE__);
+  const int failures = gst_check_run_suite(elements::make_suite(argc > 1 ? argv[1] : ""), "hipcv", __FILE__);
   std::filesystem::current_path("/");
   std::filesystem::remove_all(scratch);
   return failures == 0 ? 0 : 1;

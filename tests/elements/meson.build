@@ -51,15 +51,18 @@ runs = {
   'elements-gpu': {'plugin': plugin, 'link_args': [], 'env': {'CK_FORK': 'no'}},
 }
 foreach name, run : runs
-  test(name,
-    executable(name, get_option('b_sanitize') == 'thread' ? '../support/glib_for_tsan.cpp' : [],
-      link_whole: element_tests,
-      link_args: run['link_args'],
-      dependencies: [gstreamer, gst_check, analytics, dependency('dl')],
-    ),
-    env: gst_test_env + run['env'] + {'HIPCV_PLUGIN': run['plugin'].full_path()},
-    depends: run['plugin'],
-    timeout: 900,
-    priority: 1,  # The longest
+  program = executable(name, get_option('b_sanitize') == 'thread' ? '../support/glib_for_tsan.cpp' : [],
+    link_whole: element_tests,
+    link_args: run['link_args'],
+    dependencies: [gstreamer, gst_check, analytics, dependency('dl')],
   )
+  foreach suffix, half : {'': 'features', '-stress': 'stress'}
+    test(name + suffix, program,
+      args: half,
+      env: gst_test_env + run['env'] + {'HIPCV_PLUGIN': run['plugin'].full_path()},
+      depends: run['plugin'],
+      timeout: 900,
+      priority: 1,  # The longest
+    )
+  endforeach
 endforeach

@@ -74,6 +74,7 @@ void expect_text(const std::string& actual, const std::string& expected, const c
          file, line);
 }
 
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): this way the compiler checks the format
 std::string printed(const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);

@@ -22,7 +22,7 @@ Picture paint(const Video& video, const Picture& below, std::uint32_t argb, cons
   const std::array color = color_samples(video, argb | 0xff000000);
   const bool has_alpha = video.has_alpha();
   Picture result = below;
-  for (int c = 0; c < static_cast<int>(below.size()); ++c) {
+  for (int c = 0; c < std::ssize(below); ++c) {
     for (int y = 0; y < below[c].height; ++y) {
       for (int x = 0; x < below[c].width; ++x) {
         const double front = (argb >> 24) / 255.0 * covered_share(video, c, x, y, mask);

@@ -188,7 +188,7 @@ hipcv::gpu::Stream& test_stream() { return *streams[0]; }
 
 }  // namespace support
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that would fail the run, as it should
   constexpr int kSkipped = 77;
   testing::InitGoogleTest(&argc, argv);
   for (int id = 0; id < 2; ++id) {

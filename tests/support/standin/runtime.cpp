@@ -83,7 +83,7 @@ thread_local hipError_t last_error = hipSuccess;
 /// something.
 struct Call {
   Inside inside;
-  std::lock_guard<std::mutex> lock{runtime().mutex};
+  std::scoped_lock<std::mutex> lock{runtime().mutex};
   hipError_t error = is_due(StandinFault::gpu_call) ? hipErrorUnknown : hipSuccess;
 };
 
@@ -155,12 +155,12 @@ using standin::runtime;
 using standin::unless_it_fails;
 
 StandinTraffic hipcv_standin_traffic() {
-  const std::lock_guard lock(runtime().mutex);
+  const std::scoped_lock lock(runtime().mutex);
   return runtime().traffic;
 }
 
 void hipcv_standin_set_capacity(std::size_t bytes) {
-  const std::lock_guard lock(runtime().mutex);
+  const std::scoped_lock lock(runtime().mutex);
   runtime().capacity = bytes;
 }
 
