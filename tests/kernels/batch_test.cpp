@@ -80,7 +80,8 @@ TEST(Batch, EachSlotIsItsWindowOfItsFrameAndTheRestAreZero) {
     params.antialias = random.coin();
     params.fit = static_cast<resize::Fit>(random.between(0, 2));
     const Layout out = tensor::output_layout(params, {});
-    const Layout other = random_layout(random, random.one_of(tensor::kFormats), random_size(random));
+    const Format format = random.one_of(tensor::kFormats);
+    const Layout other = random_layout(random, format, random_size(random));
     const std::array pictures{trial.input, random.picture(video_of(other))};
 
     std::vector<Cutout> cutouts;

@@ -215,8 +215,9 @@ void expect_morphology(const Trial& trial, int operation, int shape, int size, i
 TEST(Morphology, EveryOperationAndFormat) {
   for_each_trial(1, areas::kFormats, 7, [](const Trial& trial) {
     Random& random = trial.random;
-    expect_morphology(trial, trial.round, random.between(0, 2), random.between(0, 5) * 2 + 1,
-                      random.one_of(std::array{0, 1, 1, 2, 3}));
+    const int shape = random.between(0, 2);
+    const int size = random.between(0, 5) * 2 + 1;
+    expect_morphology(trial, trial.round, shape, size, random.one_of(std::array{0, 1, 1, 2, 3}));
   });
 }
 

@@ -103,8 +103,9 @@ TEST(Resize, ExtremeRatios) {
 TEST(Resize, FlatAreasStayFlat) {
   Random random(4);
   for (const Format format : kFormats) {
-    const Layout in = usual_layout(format, random.between(1, 900), random.between(1, 30));
-    const Layout out = usual_layout(format, random.between(1, 90), random.between(1, 30));
+    const std::array widths{random.between(1, 900), random.between(1, 90)};
+    const Layout in = usual_layout(format, widths[0], random.between(1, 30));
+    const Layout out = usual_layout(format, widths[1], random.between(1, 30));
     const int level = describe(format).has(kAlpha) ? 255 : random.between(0, describe(format).max_value());
     EXPECT_TRUE(is_within(0, resized(in, out, video_of(in).filled(level), random_filter(random)),
                           video_of(out).filled(level)))
@@ -125,8 +126,8 @@ TEST(Resize, FromYuvMatchesConvertingFirst) {
       run_everywhere({yuv, rgb, [&](const Executor& on) { return convert::plan({}, yuv, rgb, on); }}, input);
   for (int filter = 0; filter < 10; ++filter) {
     const Params params{static_cast<Interpolation>(filter / 2), filter % 2 != 0};
-    EXPECT_TRUE(is_within(2, resized(yuv, small, input, params), resized(rgb, small, converted, params)))
-        << filter;
+    const Picture direct = resized(yuv, small, input, params);
+    EXPECT_TRUE(is_within(2, direct, resized(rgb, small, converted, params))) << filter;
   }
 }
 

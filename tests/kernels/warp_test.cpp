@@ -81,8 +81,8 @@ Matrix3 random_map(Random& random, Size in, Size out, bool perspective) {
   const double tilt = perspective ? 0.7 / (out.width + out.height) : 0;
   const Matrix3 turn{{scale * std::cos(angle), -scale * std::sin(angle) + about(0.1), 0,
                       scale * std::sin(angle), scale * std::cos(angle), 0, about(tilt), about(tilt), 1}};
-  return Matrix3::shift(in.width / 2.0 + about(3), in.height / 2.0 + about(3)) * turn *
-         Matrix3::shift(-out.width / 2.0, -out.height / 2.0);
+  const std::array middle{in.width / 2.0 + about(3), in.height / 2.0 + about(3)};
+  return Matrix3::shift(middle[0], middle[1]) * turn * Matrix3::shift(-out.width / 2.0, -out.height / 2.0);
 }
 
 TEST(Warp, EveryFormatBorderAndFilter) {
@@ -153,7 +153,8 @@ TEST(Warp, WildMatricesAreSafeAndTheSameEverywhere) {
   for (int round = 0; round < 90; ++round) {
     Matrix3 map;
     for (int i = 0; i < (round % 2 == 0 ? 6 : 9); ++i) map.m[i] = random.one_of(kNumbers);
-    const Layout in = random_layout(random, random.one_of(kFormats), random_size(random));
+    const Format format = random.one_of(kFormats);
+    const Layout in = random_layout(random, format, random_size(random));
     const Layout out = resized(in, {70, 5});
     const Params params = params_of(round, random);
     SCOPED_TRACE("round " + std::to_string(round));

@@ -13,6 +13,8 @@ enum class Content : std::uint8_t {
   extremes,  ///< Each sample near black or near white: the worst case for overflow and overshoot
 };
 
+/// Draw in one argument of a call at most: their order differs between processors, which tools/test-arm
+/// compares.
 class Random {
  public:
   explicit Random(unsigned seed) : engine_(seed) {}
