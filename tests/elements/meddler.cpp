@@ -115,6 +115,15 @@ void Meddler::seek() {
                           any(100) * GST_SECOND);
 }
 
+/// It waits only until the event has left the source: GstBaseSrc can abort if it is stopped just before that.
+void Meddler::end_stream() {
+  history_ += " EOS";
+  await_preroll();
+  gst_element_send_event(pipeline_.get(), gst_event_new_eos());
+  const Owned<GstPad> pad(gst_element_get_static_pad(child_of(pipeline_.get(), "caps"), "sink"));
+  await([&] { return Owned<GstEvent>(gst_pad_get_sticky_event(pad.get(), GST_EVENT_EOS, 0)) != nullptr; });
+}
+
 void Meddler::restart_from(GstState state) {
   history_ += printed(" %s", gst_element_state_get_name(state));
   if (state == GST_STATE_PAUSED) {
@@ -145,9 +154,7 @@ void Meddler::meddle(bool may_stop) {
     case 5: restart_from(GST_STATE_PAUSED); break;
     case 6: restart_from(any(2) == 0 ? GST_STATE_READY : GST_STATE_NULL); break;
     default:
-      history_ += " EOS";
-      await_preroll();
-      gst_element_send_event(pipeline_.get(), gst_event_new_eos());
+      end_stream();
       g_usleep(any(2000));
       restart_from(GST_STATE_READY);
   }

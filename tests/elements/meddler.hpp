@@ -55,6 +55,7 @@ class Meddler {
   void change_caps();
   void await_preroll();
   void seek();
+  void end_stream();
   void stop_at(GstState state);
   void restart_from(GstState state);
   void expect_no_error();

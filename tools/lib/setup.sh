@@ -71,6 +71,7 @@ build() {
 # run_tests [NAME...] runs the test programs of $build, and counts their cases.
 run_tests() {
   rm -f "$build/meson-logs/testlog.json"
-  meson test -C "$build" --no-rebuild --print-errorlogs "$@" || true
-  python3 "$root/tools/lib/count_tests.py" "$build/meson-logs/testlog.json"
+  local status=0
+  meson test -C "$build" --no-rebuild --print-errorlogs "$@" || status=$?
+  python3 "$root/tools/lib/count_tests.py" "$build/meson-logs/testlog.json" && return $status
 }
