@@ -192,11 +192,12 @@ Result<Device*> open_device(int id) {
 
 Result<Device*> device_holding(const void* address) {
   hipPointerAttribute_t attributes{};  // Only `device` has kept its name from ROCm 5 to 7
-  if (hipPointerGetAttributes(&attributes, address) == hipSuccess && attributes.device >= 0) {
-    return open_device(attributes.device);
+  if (const hipError_t error = hipPointerGetAttributes(&attributes, address); error != hipSuccess) {
+    static_cast<void>(hipGetLastError());
+    return fail("no GPU was found to hold the memory (", hipGetErrorString(error), ")");
   }
-  static_cast<void>(hipGetLastError());
-  return fail("the memory is not on a GPU that this build can use");
+  if (attributes.device < 0) return fail("the memory is not on a GPU that this build can use");
+  return open_device(attributes.device);
 }
 
 Result<std::unique_ptr<Stream>> borrow_stream(Device& device, void* handle) {

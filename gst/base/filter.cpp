@@ -49,17 +49,31 @@ GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* f
                            : others.release();
 }
 
-/// GstBaseTransform answers a caps query with what suits both pads first. Across a quarter turn that is a
-/// square, and across a crop it is a frame that is too small.
+GstPad* Filter::pad_opposite(GstPadDirection direction) const {
+  return direction == GST_PAD_SINK ? base()->srcpad : base()->sinkpad;
+}
+
 bool Filter::query(GstPadDirection direction, GstQuery* query) {
-  GstPad* other = direction == GST_PAD_SINK ? base()->srcpad : base()->sinkpad;
   if (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT) {
-    return gst_pad_peer_query(other, query) || Backends::share_context(*op(), query);
+    return gst_pad_peer_query(pad_opposite(direction), query) || Backends::share_context(*op(), query);
   }
-  const CapsRule rule = op()->caps_rule();
-  if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS || !(rule.transposes || rule.sizing == Sizing::set)) {
-    return Transform::query(direction, query);
+  if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS) return Transform::query(direction, query);
+  // Another thread may change the settings midway. Going out by one set and back by another can leave no
+  // caps.
+  for (;;) {
+    const std::shared_ptr<const Operator> at_first = op();
+    if (!answer_caps(at_first->caps_rule(), direction, query)) return false;
+    GstCaps* answer = nullptr;
+    gst_query_parse_caps_result(query, &answer);
+    if (op() == at_first || !gst_caps_is_empty(answer)) return true;
   }
+}
+
+/// GstBaseTransform answers with what suits both pads first. Across a quarter turn that is a square, and
+/// across a crop it is a frame that is too small.
+bool Filter::answer_caps(const CapsRule& rule, GstPadDirection direction, GstQuery* query) {
+  if (!rule.transposes && rule.sizing != Sizing::set) return Transform::query(direction, query);
+  GstPad* other = pad_opposite(direction);
   GstCaps* filter = nullptr;
   gst_query_parse_caps(query, &filter);
   const Owned<GstCaps> wanted(filter == nullptr || gst_caps_is_any(filter)

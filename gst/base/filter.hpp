@@ -29,7 +29,9 @@ class Filter final : public Transform {
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
+  GstPad* pad_opposite(GstPadDirection direction) const;
   bool query(GstPadDirection direction, GstQuery* query) override;
+  bool answer_caps(const CapsRule& rule, GstPadDirection direction, GstQuery* query);
   GstCaps* fixate(GstPadDirection direction, GstCaps* caps, Owned<GstCaps> candidates);
   Owned<GstCaps> in_best_memory(const GstCaps* input, GstCaps* candidates) const;
   bool set_caps(GstCaps* in, GstCaps* out);

@@ -61,23 +61,23 @@ bool peer_asks_for(GstPad* pad, const ForeignKind& kind) {
       only_in(&kind, Owned<GstCaps>(gst_pad_peer_query_caps(pad, nullptr)).get()).get());
 }
 
-std::optional<ForeignBytes> foreign_bytes_of(GstBuffer* buffer, GstMapFlags access) {
-  if (gst_buffer_n_memory(buffer) != 1) return std::nullopt;
+Result<ForeignBytes> foreign_bytes_of(GstBuffer* buffer, GstMapFlags access) {
+  if (gst_buffer_n_memory(buffer) != 1) return ForeignBytes{};
   GstMemory* memory = gst_buffer_peek_memory(buffer, 0);
   const std::span kinds = foreign_kinds();
   const auto kind = std::ranges::find_if(
       kinds, [&](const ForeignKind& one) { return gst_memory_is_type(memory, one.memory_type); });
+  if (kind == kinds.end()) return ForeignBytes{};
   GstMapInfo map;
-  if (kind == kinds.end() ||
-      !gst_memory_map(memory, &map, static_cast<GstMapFlags>(int{access} | kMapDevice))) {
-    return std::nullopt;
+  if (!gst_memory_map(memory, &map, static_cast<GstMapFlags>(int{access} | kMapDevice))) {
+    return fail("a frame in ", kind->feature, " could not be mapped");
   }
   std::uint8_t* start = map.data;
   gst_memory_unmap(memory, &map);  // The address lasts as long as the memory
   auto* device = static_cast<gpu::Device*>(gst_mini_object_get_qdata(&memory->mini_object, device_quark()));
   if (device == nullptr) {
     const Result<gpu::Device*> holder = gpu::device_holding(start);
-    if (!holder) return std::nullopt;
+    HIPCV_TRY(holder);
     device = *holder;
     gst_mini_object_set_qdata(&memory->mini_object, device_quark(), device, nullptr);
   }
@@ -87,8 +87,9 @@ std::optional<ForeignBytes> foreign_bytes_of(GstBuffer* buffer, GstMapFlags acce
 gpu::Device* foreign_device_of(GstBuffer* buffer) {
   if (gst_buffer_n_memory(buffer) != 1) return nullptr;
   void* known = gst_mini_object_get_qdata(&gst_buffer_peek_memory(buffer, 0)->mini_object, device_quark());
-  return known != nullptr ? static_cast<gpu::Device*>(known)
-                          : foreign_bytes_of(buffer).value_or(ForeignBytes{}).device;
+  if (known != nullptr) return static_cast<gpu::Device*>(known);
+  const Result<ForeignBytes> bytes = foreign_bytes_of(buffer);
+  return bytes ? bytes->device : nullptr;
 }
 
 }  // namespace hipcv::gst

@@ -50,8 +50,9 @@ struct ForeignBytes {
   std::uint8_t* start;
 };
 
-/// Nothing unless the buffer is one such memory, on a GPU that we can use. It waits for no work.
-std::optional<ForeignBytes> foreign_bytes_of(GstBuffer* buffer, GstMapFlags access = GST_MAP_READ);
+/// All null unless the buffer is one such memory, and an error if that is on no GPU that we can use. It waits
+/// for no work.
+Result<ForeignBytes> foreign_bytes_of(GstBuffer* buffer, GstMapFlags access = GST_MAP_READ);
 
 /// The device of foreign_bytes_of(), or null.
 gpu::Device* foreign_device_of(GstBuffer* buffer);

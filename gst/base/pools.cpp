@@ -136,7 +136,7 @@ Status OutputPools::make_foreign_pool(gpu::Device* device) {
   if (offered_ && !gst_buffer_pool_is_active(offered_.get()) && set_up(offered_.get())) {
     GstBuffer* sample = nullptr;
     gst_buffer_pool_acquire_buffer(offered_.get(), &sample, nullptr);
-    const auto bytes = sample != nullptr ? foreign_bytes_of(Owned<GstBuffer>(sample).get()) : std::nullopt;
+    const auto bytes = sample != nullptr ? foreign_bytes_of(Owned<GstBuffer>(sample).get()) : ForeignBytes{};
     own_pool_ = std::move(offered_);
     if (bytes && bytes->kind == memory_ && (device == nullptr || bytes->device == device)) return {};
     drop_own_pool();

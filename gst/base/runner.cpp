@@ -114,6 +114,9 @@ Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access acc
     uses_foreign_memory_ = true;
     return planes->at(foreign->start, operand.port->layout);
   }
+  if (access != gpu::Access::read && !reachable_mirror(operand.buffer)) {  // A staged copy would be lost
+    return foreign ? fail("the output is not in this GPU's memory") : foreign.error();
+  }
   const Result<Place> place = find(operand);
   HIPCV_TRY(place);
   const Result<std::uint8_t*> start = place->bytes.mirror->begin_device_access(*stream_, access);

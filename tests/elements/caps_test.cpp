@@ -125,6 +125,23 @@ GST_START_TEST(a_vertical_flip_swaps_the_fields_of_an_even_height) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_change_of_settings_during_a_caps_query_does_not_empty_it) {
+  const Owned<GstElement> pipeline = parse_pipeline(
+      printed("hipcvflip name=it video-direction=%s ! fakesink", __i__ == 0 ? "90r" : "identity"));
+  GstElement* flip = child_of(pipeline.get(), "it");
+  const auto turn = [](GstPad* pad, GstPadProbeInfo* /*info*/, gpointer direction) {
+    gst_util_set_object_arg(G_OBJECT(GST_PAD_PARENT(pad)), "video-direction", static_cast<char*>(direction));
+    return GST_PAD_PROBE_REMOVE;
+  };
+  std::string next = __i__ == 0 ? "identity" : "90r";
+  gst_pad_add_probe(GST_PAD(flip->srcpads->data), GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, turn, next.data(),
+                    nullptr);
+  const Owned<GstCaps> wanted(gst_caps_from_string(video("NV12", 64, 48).c_str()));
+  const Owned<GstCaps> answer(gst_pad_query_caps(GST_PAD(flip->sinkpads->data), wanted.get()));
+  EXPECT(gst_caps_can_intersect(answer.get(), wanted.get()));
+}
+GST_END_TEST
+
 GST_START_TEST(tensor_caps_are_nnstreamers) {
   const auto tensor = [](const std::string& settings) {
     return negotiated(video("NV12", 64, 48), "hipcvtensor " + settings, "",
@@ -150,6 +167,7 @@ void add_caps_tests(TCase* tests) {
   tcase_add_test(tests, implied_colorimetry_survives_a_change_of_height);
   tcase_add_test(tests, primaries_and_transfer_are_kept_between_yuv_and_rgb);
   tcase_add_test(tests, a_vertical_flip_swaps_the_fields_of_an_even_height);
+  tcase_add_loop_test(tests, a_change_of_settings_during_a_caps_query_does_not_empty_it, 0, 2);
   tcase_add_test(tests, tensor_caps_are_nnstreamers);
 }
 

@@ -79,11 +79,11 @@ GST_START_TEST(aggregators_take_and_give_foreign_memory) {
           return printed(" videotestsrc num-buffers=5 pattern=%s ! %s ! %sit.", pattern, kSmall.c_str(),
                          before.c_str());
         };
-        return Pipeline(printed("%s name=it ! %sOUT", element.c_str(), after.c_str()) + source("ball") +
-                        source("smpte75"))
-            .pull_all()
-            .at(4)
-            .pixels();
+        const std::vector outputs = Pipeline(printed("%s name=it ! %sOUT", element.c_str(), after.c_str()) +
+                                             source("ball") + source("smpte75"))
+                                        .pull_all();
+        EXPECT_EQ(outputs.size(), 5);
+        return outputs.back().pixels();
       };
       EXPECT(last(into(memory), element == "hipcvbatch" ? "" : memory + " ! hipcvconvert ! ") ==
              last("", ""));

@@ -25,7 +25,7 @@ std::vector<Input> short_stream() {
 
 /// A fault gives an error that says what it was, or does no harm. Any frame that comes out is right.
 void expect_faults_contained(const std::string& line, std::vector<Input> (*inputs)(), StandinFault fault,
-                             int seed) {
+                             int seed, int quick_count = 12) {
   constexpr std::int64_t kNever = INT64_MAX;
   const Rig bystander("hipcvflip video-direction=horiz backend=hip", kSmall);
   bystander.process(busy_frame(kSmall));  // It takes two frames to have all of its memory
@@ -42,7 +42,7 @@ void expect_faults_contained(const std::string& line, std::vector<Input> (*input
   const std::size_t at_rest = device_bytes();
   EXPECT(count > 0 && !expected.empty());
 
-  const std::int64_t step = effort(static_cast<int>(count / 12), 0) + 1;
+  const std::int64_t step = effort(static_cast<int>(count / quick_count), 0) + 1;
   for (std::int64_t successes = seed % step; successes < count; successes += step) {
     const Run run = run_until(successes, left);
     note(printed("%s, fault %d after %d, which posted %s", line.c_str(), static_cast<int>(fault),
@@ -88,8 +88,10 @@ GST_START_TEST(no_fault_lets_a_frame_out_unredacted) {
       source + "hipcvconvert backend=hip ! " + foreign_memories().at(0) + " ! " + redact +
           " ! hipcvconvert ! video/x-raw,format=RGB",
   };
+  const bool tries_each = __i__ == 4;  // A share would miss the one GPU call that finds foreign memory
   expect_faults_contained(
-      lines.at(__i__ / 2), [] { return std::vector<Input>(); }, static_cast<StandinFault>(__i__ % 2), 1);
+      lines.at(__i__ / 2), [] { return std::vector<Input>(); }, static_cast<StandinFault>(__i__ % 2), 1,
+      tries_each ? G_MAXINT : 12);
 }
 GST_END_TEST
 

@@ -171,8 +171,11 @@ void Meddler::try_extreme() {
   history_ += " " + assignment;
   const Switch extreme(element, assignment);
   extreme.set(true);
-  // A label that finds nothing can mean that no frame comes.
-  spec->name == std::string_view("roi-label") ? g_usleep(1000) : await_frames(any(3));
+  if (spec->name != std::string_view("roi-label")) return await_frames(any(3));
+  // A label that finds nothing can mean that no frame comes. It would stay, if the next change were refused.
+  g_usleep(1000);
+  extreme.set(false);
+  await_frames(2);
 }
 
 }  // namespace elements
