@@ -32,8 +32,8 @@ class HostLookup final : public areas::HostPlaneFilter {
   bool run_as_step(const View& in, const View& out, Rows rows) const {
     const std::uint8_t* end = tables_ + shape_.entries;
     const std::uint8_t* step = std::find(tables_ + 1, end, end[-1]);
-    if (std::count(tables_, step, tables_[0]) + std::count(step, end, end[-1]) != shape_.entries)
-      return false;
+    const std::ptrdiff_t on_a_tread = std::count(tables_, step, tables_[0]) + std::count(step, end, end[-1]);
+    if (on_a_tread != shape_.entries) return false;
     const U8 limit = hn::Set(kU8, step - tables_ - 1);
     const U8 below = hn::Set(kU8, tables_[0]);
     const U8 above = hn::Set(kU8, end[-1]);

@@ -272,8 +272,9 @@ HIPCV_DEVICE void paint_border(const Arguments<Value>& arguments, const Rect& sh
     // Spelt out: in so long a kernel AMD's compiler would call Rect::contains(), through scratch memory.
     if (shown.width == 1 && top + r >= shown.y && top + r < shown.y + shown.height) continue;
     HIPCV_UNROLL
-    for (int c = 0; c < kMaxComponents; ++c)
+    for (int c = 0; c < kMaxComponents; ++c) {
       column[r][c] = static_cast<Sum<Value>>(arguments.output[c].border);
+    }
   }
 }
 
