@@ -42,40 +42,7 @@ elements = files(
   'elements/warp.cpp',
 )
 
-base = files(
-  'base/aggregator.cpp',
-  'base/annotator.cpp',
-  'base/area_operator.cpp',
-  'base/area_settings.cpp',
-  'base/backends.cpp',
-  'base/batcher.cpp',
-  'base/borrow.cpp',
-  'base/caps.cpp',
-  'base/crops.cpp',
-  'base/element.cpp',
-  'base/element_type.cpp',
-  'base/filter.cpp',
-  'base/filter_frames.cpp',
-  'base/fixate_caps.cpp',
-  'base/foreign_memory.cpp',
-  'base/frames.cpp',
-  'base/geometry_meta.cpp',
-  'base/memory.cpp',
-  'base/metas.cpp',
-  'base/mixer.cpp',
-  'base/plan.cpp',
-  'base/pools.cpp',
-  'base/property.cpp',
-  'base/region_log.cpp',
-  'base/regions.cpp',
-  'base/restorer.cpp',
-  'base/runner.cpp',
-  'base/stash_meta.cpp',
-  'base/transform.cpp',
-  'base/transform_caps.cpp',
-  analytics.found() ? 'base/analytics.cpp' : 'base/analytics_absent.cpp',
-  pango.found() ? 'base/text.cpp' : 'base/text_absent.cpp',
-)
+subdir('base')
 
 # All of the plugin but its GPU runtime, and the memories that go with that. Whole, because nothing refers to an element by name.
 plugin_core = declare_dependency(

@@ -1,5 +1,5 @@
 #include "gst/base/element.hpp"
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 
 GST_DEBUG_CATEGORY(hipcv_debug);
 

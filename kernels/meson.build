@@ -1,6 +1,5 @@
 yaml = dependency('yaml-cpp', version: '>= 0.7', required: get_option('yaml'), include_type: 'system')
 calibration_reader = yaml.found() ? ['calibration.cpp', 'document.cpp'] : ['calibration_without_yaml.cpp']
-json = dependency('nlohmann_json', version: '>= 3.11', required: get_option('json'), include_type: 'system')
 
 # A folder's plan.cpp, host.cpp and device.hip are found by name. Other files are listed.
 operators = {
@@ -24,7 +23,6 @@ operators = {
   'nms': [],
   'recolor': [],
   'redact': ['held_boxes.cpp'],
-  'regions': ['recording.cpp', json.found() ? 'line.cpp' : 'line_without_json.cpp'],
   'remap': ['lens.cpp', 'map_type.cpp', 'npy.cpp'] + calibration_reader,
   'resample': ['batch.cpp', 'batch.hip', 'bilinear.hip', 'column_table.cpp', 'pair_table.cpp', 'planes.cpp', 'rows.cpp', 'taps.cpp'],
   'resize': [],
@@ -50,3 +48,5 @@ foreach folder, others : operators
     endif
   endforeach
 endforeach
+
+subdir('regions')

@@ -2,7 +2,7 @@
 
 #include "gst/base/frames.hpp"
 #include "gst/base/memory.hpp"
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst {
 namespace {

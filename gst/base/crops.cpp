@@ -1,7 +1,7 @@
 #include "gst/base/crops.hpp"
 
-#include "gst/base/metas.hpp"
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/metas.hpp"
+#include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst {
 

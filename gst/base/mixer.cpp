@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 #include "gst/base/operator.hpp"
 
 namespace hipcv::gst {

@@ -1,7 +1,7 @@
 #include "gst/base/restorer.hpp"
 
 #include "gst/base/borrow.hpp"
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "common/motion.hpp"
+#include "gst/base/meta/stash_meta.hpp"
 #include "gst/base/pools.hpp"
-#include "gst/base/stash_meta.hpp"
 #include "gst/base/transform.hpp"
 
 namespace hipcv::gst {

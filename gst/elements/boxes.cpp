@@ -3,7 +3,7 @@
 #include "kernels/boxes/boxes.hpp"
 
 #include "gst/base/filter.hpp"
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 #include "gst/base/text.hpp"
 
 namespace hipcv::gst {

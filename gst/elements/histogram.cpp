@@ -1,7 +1,7 @@
 // gst-launch-1.0 videotestsrc ! hipcvhistogram bins=32 draw=true ! fakesink
 #include "gst/base/area_settings.hpp"
 #include "gst/base/filter.hpp"
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 #include "kernels/statistics/statistics.hpp"
 
 namespace hipcv::gst {

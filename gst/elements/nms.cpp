@@ -3,7 +3,7 @@
 #include "kernels/nms/nms.hpp"
 
 #include "gst/base/annotator.hpp"
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst {
 namespace {

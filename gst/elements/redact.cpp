@@ -2,7 +2,7 @@
 #include "kernels/redact/redact.hpp"
 
 #include "gst/base/filter.hpp"
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 #include "kernels/redact/held_boxes.hpp"
 
 namespace hipcv::gst {

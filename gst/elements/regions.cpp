@@ -1,10 +1,10 @@
 // gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 222,20,66,156>" ! hipcvboxes ! fakesink
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "gst/base/region_log.hpp"
+#include "gst/base/meta/region_log.hpp"
 
 namespace hipcv::gst {
 namespace {

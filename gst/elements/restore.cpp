@@ -2,10 +2,10 @@
 // boxes="<27,11,16,19>" ! hipcvrestore ! hipcvboxes ! fakesink
 #include <algorithm>
 
-#include "gst/base/metas.hpp"
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/metas.hpp"
+#include "gst/base/meta/regions.hpp"
+#include "gst/base/meta/stash_meta.hpp"
 #include "gst/base/restorer.hpp"
-#include "gst/base/stash_meta.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -2,9 +2,9 @@
 // boxes="<27,11,16,19>" ! hipcvrestore ! hipcvredact method=blur ! fakesink
 #include "gst/base/annotator.hpp"
 #include "gst/base/borrow.hpp"
-#include "gst/base/geometry_meta.hpp"
+#include "gst/base/meta/geometry_meta.hpp"
+#include "gst/base/meta/stash_meta.hpp"
 #include "gst/base/pools.hpp"
-#include "gst/base/stash_meta.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gst/base/crops.hpp"
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 #include "gst/elements/resize_properties.hpp"
 
 namespace hipcv::gst {

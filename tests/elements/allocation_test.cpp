@@ -208,8 +208,6 @@ GST_START_TEST(a_device_frame_behaves_like_any_other_memory) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_allocation_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, upstream_is_offered_a_pool_and_the_metas_that_get_through);
   ADD_FOR_EACH_ELEMENT(tests, downstreams_pool_is_used_on_the_host);
@@ -220,4 +218,7 @@ void add_allocation_tests(TCase* tests) {
   tcase_add_test(tests, a_device_frame_behaves_like_any_other_memory);
 }
 
+const TestGroup kAllocationTests({.name = "allocation", .add_tests = add_allocation_tests});
+
+}  // namespace
 }  // namespace elements

@@ -151,8 +151,6 @@ GST_START_TEST(a_mask_follows_a_resize_and_outlives_suppression) {
 GST_END_TEST
 #endif
 
-}  // namespace
-
 void add_analytics_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, a_detection_does_what_a_region_does);
   tcase_add_test(tests, what_belongs_to_a_dropped_detection_goes_with_it);
@@ -163,4 +161,7 @@ void add_analytics_tests(TCase* tests) {
 #endif
 }
 
+const TestGroup kAnalyticsTests({.name = "analytics", .add_tests = add_analytics_tests});
+
+}  // namespace
 }  // namespace elements

@@ -169,8 +169,6 @@ GST_START_TEST(batches_go_on_after_a_seek) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_batch_tests(TCase* tests) {
   tcase_add_test(tests, every_detection_gets_a_slot);
   tcase_add_test(tests, a_slots_matrix_leads_to_the_first_frame);
@@ -183,4 +181,7 @@ void add_batch_tests(TCase* tests) {
   tcase_add_test(tests, batches_go_on_after_a_seek);
 }
 
+const TestGroup kBatchTests({.name = "batches", .add_tests = add_batch_tests});
+
+}  // namespace
 }  // namespace elements

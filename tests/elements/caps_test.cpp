@@ -154,8 +154,6 @@ GST_START_TEST(tensor_caps_are_nnstreamers) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_caps_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, other_fields_are_kept);
   ADD_FOR_EACH_ELEMENT(tests, caps_queries_respect_their_filter);
@@ -171,4 +169,7 @@ void add_caps_tests(TCase* tests) {
   tcase_add_test(tests, tensor_caps_are_nnstreamers);
 }
 
+const TestGroup kCapsTests({.name = "caps", .add_tests = add_caps_tests});
+
+}  // namespace
 }  // namespace elements

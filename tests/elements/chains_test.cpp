@@ -118,8 +118,9 @@ GST_START_TEST(a_box_holds_its_paint_tightly_through_any_chain) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_chain_tests(TCase* tests) { tcase_add_test(tests, a_box_holds_its_paint_tightly_through_any_chain); }
 
+const TestGroup kChainTests({.name = "chains", .add_tests = add_chain_tests});
+
+}  // namespace
 }  // namespace elements

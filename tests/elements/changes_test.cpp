@@ -154,8 +154,6 @@ GST_START_TEST(changes_from_another_thread_land_between_frames) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_change_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, caps_change_while_playing);
   ADD_FOR_EACH_ELEMENT(tests, a_property_changes_at_the_next_frame);
@@ -168,4 +166,7 @@ void add_change_tests(TCase* tests) {
   tcase_add_test(tests, changes_from_another_thread_land_between_frames);
 }
 
+const TestGroup kChangeTests({.name = "changes", .add_tests = add_change_tests});
+
+}  // namespace
 }  // namespace elements

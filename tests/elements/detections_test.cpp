@@ -165,8 +165,6 @@ GST_START_TEST(a_histogram_is_a_meta_and_a_message) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_detection_tests(TCase* tests) {
   tcase_add_test(tests, labels_are_text_and_stay_in_the_frame);
   tcase_add_test(tests, a_label_has_the_confidence_and_the_track);
@@ -177,4 +175,7 @@ void add_detection_tests(TCase* tests) {
   tcase_add_test(tests, a_histogram_is_a_meta_and_a_message);
 }
 
+const TestGroup kDetectionTests({.name = "detections", .add_tests = add_detection_tests});
+
+}  // namespace
 }  // namespace elements

@@ -141,8 +141,6 @@ GST_START_TEST(order_holds_across_queues_tees_and_flushes) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_device_tests(TCase* tests) {
   if (!foreign_memories().empty()) {
     ADD_FOR_EACH_ELEMENT(tests, foreign_memory_on_either_pad_makes_no_difference);
@@ -155,4 +153,7 @@ void add_device_tests(TCase* tests) {
   tcase_add_test(tests, order_holds_across_queues_tees_and_flushes);
 }
 
+const TestGroup kDeviceTests({.name = "device", .add_tests = add_device_tests});
+
+}  // namespace
 }  // namespace elements

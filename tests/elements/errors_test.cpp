@@ -178,8 +178,6 @@ GST_START_TEST(too_many_regions_are_warned_of_once) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_error_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, a_buffer_that_does_not_hold_its_frame_is_an_error);
   ADD_FOR_EACH_ELEMENT(tests, unsupported_caps_are_an_error);
@@ -193,4 +191,7 @@ void add_error_tests(TCase* tests) {
   tcase_add_test(tests, too_many_regions_are_warned_of_once);
 }
 
+const TestGroup kErrorTests({.name = "errors", .add_tests = add_error_tests});
+
+}  // namespace
 }  // namespace elements

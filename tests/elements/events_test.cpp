@@ -151,8 +151,6 @@ GST_START_TEST(late_frames_are_dropped_until_a_flush) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_event_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, the_pointer_moves_only_where_pixels_do);
   ADD_FOR_EACH_ELEMENT(tests, late_frames_are_dropped_until_a_flush);
@@ -163,4 +161,7 @@ void add_event_tests(TCase* tests) {
   tcase_add_test(tests, a_fixed_direction_leaves_the_tag_alone);
 }
 
+const TestGroup kEventTests({.name = "events", .add_tests = add_event_tests});
+
+}  // namespace
 }  // namespace elements

@@ -106,8 +106,6 @@ GST_START_TEST(a_download_that_fails_is_an_error_whoever_maps_the_frame) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_fault_tests(TCase* tests) {
   ADD_FOR_EACH_SPECIMEN(tests, a_gpu_call_that_fails_is_contained);
   ADD_FOR_EACH_SPECIMEN(tests, an_allocation_that_fails_is_contained);
@@ -115,4 +113,8 @@ void add_fault_tests(TCase* tests) {
   tcase_add_test(tests, a_download_that_fails_is_an_error_whoever_maps_the_frame);
 }
 
+const TestGroup kFaultTests(
+    {.name = "faults", .add_tests = add_fault_tests, .is_stress = true, .needs_standin = true});
+
+}  // namespace
 }  // namespace elements

@@ -123,8 +123,6 @@ GST_START_TEST(filter_mistakes_are_named) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_filter_tests(TCase* tests) {
   tcase_add_test(tests, roi_and_roi_label_choose_the_pixels);
   tcase_add_test(tests, a_frame_with_nothing_to_filter_passes_untouched);
@@ -134,4 +132,7 @@ void add_filter_tests(TCase* tests) {
   tcase_add_test(tests, filter_mistakes_are_named);
 }
 
+const TestGroup kFilterTests({.name = "filters", .add_tests = add_filter_tests});
+
+}  // namespace
 }  // namespace elements

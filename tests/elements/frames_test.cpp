@@ -186,8 +186,6 @@ GST_START_TEST(regions_leave_the_pixels_of_a_frame_in_use_where_they_are) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_frame_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, back_ends_agree_at_odd_sizes);
   ADD_FOR_EACH_ELEMENT(tests, strides_make_no_difference);
@@ -201,4 +199,7 @@ void add_frame_tests(TCase* tests) {
   tcase_add_test(tests, regions_leave_the_pixels_of_a_frame_in_use_where_they_are);
 }
 
+const TestGroup kFrameTests({.name = "frames", .add_tests = add_frame_tests});
+
+}  // namespace
 }  // namespace elements

@@ -126,8 +126,6 @@ GST_START_TEST(one_for_another_size_is_not_built_on) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_geometry_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, only_elements_that_move_pixels_attach_it);
   ADD_FOR_EACH_ELEMENT(tests, every_element_passes_it_on_unless_no_matrix_can_follow_it);
@@ -138,4 +136,7 @@ void add_geometry_tests(TCase* tests) {
   tcase_add_test(tests, one_for_another_size_is_not_built_on);
 }
 
+const TestGroup kGeometryTests({.name = "geometry", .add_tests = add_geometry_tests});
+
+}  // namespace
 }  // namespace elements

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <map>
 #include <string_view>
 
 #include "tests/elements/support.hpp"
@@ -30,54 +31,29 @@ bool lacks_device() {
   return waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == kSkipped;
 }
 
-void add(Suite* suite, const char* name, void (*add_tests)(TCase*)) {
-  TCase* tests = tcase_create(name);
-  tcase_set_timeout(tests, kSecondsUntilHung * effort(1, 10));
-  add_tests(tests);
-  suite_add_tcase(suite, tests);
-}
-
-void add_features(Suite* suite) {
-  add(suite, "properties", add_property_tests);
-  add(suite, "caps", add_caps_tests);
-  add(suite, "allocation", add_allocation_tests);
-  add(suite, "frames", add_frame_tests);
-  add(suite, "pictures", add_picture_tests);
-  add(suite, "filters", add_filter_tests);
-  add(suite, "metas", add_meta_tests);
-  add(suite, "geometry", add_geometry_tests);
-  add(suite, "warps", add_warp_tests);
-  add(suite, "chains", add_chain_tests);
-  add(suite, "events", add_event_tests);
-  add(suite, "changes", add_change_tests);
-  add(suite, "errors", add_error_tests);
-  add(suite, "detections", add_detection_tests);
-  add(suite, "region-files", add_region_file_tests);
-  add(suite, "stash", add_stash_tests);
-  add(suite, "batches", add_batch_tests);
-  add(suite, "device", add_device_tests);
-  add(suite, "mixers", add_mixer_tests);
-#ifdef HIPCV_HAS_ANALYTICS
-  add(suite, "analytics", add_analytics_tests);
-#endif
-  if (traffic_counter() != nullptr) add(suite, "traffic", add_traffic_tests);
-}
-
-void add_stress(Suite* suite) {
-  add(suite, "wild-buffers", add_wild_buffer_tests);
-  add(suite, "meddling", add_meddling_tests);
-  add(suite, "soak", add_soak_test);
-  if (traffic_counter() != nullptr) add(suite, "faults", add_fault_tests);
+std::map<std::string, TestGroup::Description>& test_groups() {
+  static std::map<std::string, TestGroup::Description> groups;
+  return groups;
 }
 
 Suite* make_suite(std::string_view half) {
   Suite* suite = suite_create("hipcv");
-  if (half != "stress") add_features(suite);
-  if (half != "features") add_stress(suite);
+  for (const auto& [name, group] : test_groups()) {
+    if (half == (group.is_stress ? "features" : "stress")) continue;
+    if (group.needs_standin && traffic_counter() == nullptr) continue;
+    TCase* tests = tcase_create(name.c_str());
+    tcase_set_timeout(tests, kSecondsUntilHung * effort(1, 10));
+    group.add_tests(tests);
+    suite_add_tcase(suite, tests);
+  }
   return suite;
 }
 
 }  // namespace
+
+TestGroup::TestGroup(const Description& description) noexcept {
+  test_groups().emplace(description.name, description);
+}
 
 void* standin_function(const char* name) {
   static void* const plugin = dlopen(g_getenv("HIPCV_PLUGIN"), RTLD_LAZY);

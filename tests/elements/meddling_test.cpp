@@ -111,8 +111,6 @@ GST_START_TEST(memory_threads_and_descriptors_stay_flat) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_meddling_tests(TCase* tests) {
   ADD_FOR_EACH_SPECIMEN(tests, each_frame_comes_wholly_from_one_set_of_settings);
   ADD_FOR_EACH_SPECIMEN(tests, a_stream_survives_changes_seeks_and_stops_at_any_moment);
@@ -121,4 +119,8 @@ void add_meddling_tests(TCase* tests) {
 
 void add_soak_test(TCase* tests) { tcase_add_test(tests, memory_threads_and_descriptors_stay_flat); }
 
+const TestGroup kMeddlingTests({.name = "meddling", .add_tests = add_meddling_tests, .is_stress = true});
+const TestGroup kSoakTest({.name = "soak", .add_tests = add_soak_test, .is_stress = true});
+
+}  // namespace
 }  // namespace elements

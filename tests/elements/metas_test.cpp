@@ -147,8 +147,6 @@ GST_START_TEST(an_overlay_is_not_left_behind_by_a_resize) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_meta_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, other_peoples_metas_arrive_once_if_still_true);
   ADD_FOR_EACH_ELEMENT(tests, regions_keep_their_id_label_and_params);
@@ -159,4 +157,7 @@ void add_meta_tests(TCase* tests) {
   tcase_add_test(tests, an_overlay_is_not_left_behind_by_a_resize);
 }
 
+const TestGroup kMetaTests({.name = "metas", .add_tests = add_meta_tests});
+
+}  // namespace
 }  // namespace elements

@@ -167,8 +167,6 @@ GST_START_TEST(a_query_does_not_wait_behind_the_frame_that_is_shown) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_mixer_tests(TCase* tests) {
   tcase_add_test(tests, each_leading_frame_meets_the_others_frame_of_that_moment);
   tcase_add_test(tests, an_input_that_ends_early_goes_or_stays);
@@ -181,4 +179,7 @@ void add_mixer_tests(TCase* tests) {
   tcase_add_test(tests, a_query_does_not_wait_behind_the_frame_that_is_shown);
 }
 
+const TestGroup kMixerTests({.name = "mixers", .add_tests = add_mixer_tests});
+
+}  // namespace
 }  // namespace elements

@@ -227,8 +227,6 @@ GST_START_TEST(labels_confidence_and_params_choose_what_is_drawn) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_picture_tests(TCase* tests) {
   tcase_add_test(tests, formats_mean_what_they_mean_to_gstreamer);
   tcase_add_test(tests, every_chroma_sample_is_written_at_odd_sizes);
@@ -246,4 +244,7 @@ void add_picture_tests(TCase* tests) {
   tcase_add_test(tests, labels_confidence_and_params_choose_what_is_drawn);
 }
 
+const TestGroup kPictureTests({.name = "pictures", .add_tests = add_picture_tests});
+
+}  // namespace
 }  // namespace elements

@@ -116,8 +116,6 @@ GST_START_TEST(flip_has_the_direction_interface) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_property_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, is_described);
   ADD_FOR_EACH_ELEMENT(tests, properties_are_live_and_numbers_controllable);
@@ -128,4 +126,7 @@ void add_property_tests(TCase* tests) {
   tcase_add_test(tests, flip_has_the_direction_interface);
 }
 
+const TestGroup kPropertyTests({.name = "properties", .add_tests = add_property_tests});
+
+}  // namespace
 }  // namespace elements

@@ -135,8 +135,6 @@ GST_START_TEST(frames_are_found_again_after_a_seek_or_a_drop) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_region_file_tests(TCase* tests) {
   tcase_add_test(tests, what_is_read_is_written_back_whole);
   tcase_add_test(tests, a_frame_too_full_for_one_line_is_read_back);
@@ -146,4 +144,7 @@ void add_region_file_tests(TCase* tests) {
   tcase_add_test(tests, frames_are_found_again_after_a_seek_or_a_drop);
 }
 
+const TestGroup kRegionFileTests({.name = "region-files", .add_tests = add_region_file_tests});
+
+}  // namespace
 }  // namespace elements

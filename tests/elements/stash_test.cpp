@@ -150,8 +150,6 @@ GST_START_TEST(a_lost_way_back_is_an_error_that_names_the_cause) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_stash_tests(TCase* tests) {
   tcase_add_test(tests, the_frame_itself_comes_back_with_the_boxes_found);
   tcase_add_test(tests, nothing_in_between_changes_the_frame);
@@ -164,4 +162,7 @@ void add_stash_tests(TCase* tests) {
   tcase_add_test(tests, a_lost_way_back_is_an_error_that_names_the_cause);
 }
 
+const TestGroup kStashTests({.name = "stash", .add_tests = add_stash_tests});
+
+}  // namespace
 }  // namespace elements

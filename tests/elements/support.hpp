@@ -265,30 +265,16 @@ inline void* traffic_counter() { return standin_function("hipcv_standin_traffic"
 
 inline const Strings kBackends{" backend=host", " backend=hip"};
 
-void add_allocation_tests(TCase* tests);
-void add_analytics_tests(TCase* tests);
-void add_batch_tests(TCase* tests);
-void add_caps_tests(TCase* tests);
-void add_chain_tests(TCase* tests);
-void add_change_tests(TCase* tests);
-void add_detection_tests(TCase* tests);
-void add_device_tests(TCase* tests);
-void add_error_tests(TCase* tests);
-void add_event_tests(TCase* tests);
-void add_fault_tests(TCase* tests);
-void add_filter_tests(TCase* tests);
-void add_frame_tests(TCase* tests);
-void add_geometry_tests(TCase* tests);
-void add_meddling_tests(TCase* tests);
-void add_meta_tests(TCase* tests);
-void add_mixer_tests(TCase* tests);
-void add_picture_tests(TCase* tests);
-void add_property_tests(TCase* tests);
-void add_region_file_tests(TCase* tests);
-void add_soak_test(TCase* tests);
-void add_stash_tests(TCase* tests);
-void add_traffic_tests(TCase* tests);
-void add_warp_tests(TCase* tests);
-void add_wild_buffer_tests(TCase* tests);
+/// A static one of these, in a test file, adds that file's tests to the program.
+struct TestGroup {
+  struct Description {
+    const char* name;
+    void (*add_tests)(TCase* tests);
+    bool is_stress = false;      ///< The group runs in the program's `stress` half
+    bool needs_standin = false;  ///< The group is left out on a real GPU runtime
+  };
+
+  explicit TestGroup(const Description& description) noexcept;
+};
 
 }  // namespace elements

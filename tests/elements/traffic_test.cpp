@@ -155,8 +155,6 @@ GST_START_TEST(animating_a_property_allocates_no_device_memory) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_traffic_tests(TCase* tests) {
   tcase_add_test(tests, animating_a_property_allocates_no_device_memory);
   ADD_FOR_EACH_ELEMENT(tests, memory_does_not_grow_and_is_freed_at_null);
@@ -170,4 +168,7 @@ void add_traffic_tests(TCase* tests) {
   tcase_add_test(tests, regions_on_a_shared_device_frame_cost_no_new_memory);
 }
 
+const TestGroup kTrafficTests({.name = "traffic", .add_tests = add_traffic_tests, .needs_standin = true});
+
+}  // namespace
 }  // namespace elements

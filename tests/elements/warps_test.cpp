@@ -236,8 +236,6 @@ GST_START_TEST(geometry_mistakes_are_named) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_warp_tests(TCase* tests) {
   tcase_add_test(tests, settings_or_downstream_give_the_size);
   tcase_add_test(tests, a_source_is_asked_for_the_size_that_will_fit);
@@ -251,4 +249,7 @@ void add_warp_tests(TCase* tests) {
   tcase_add_test(tests, geometry_mistakes_are_named);
 }
 
+const TestGroup kWarpTests({.name = "warps", .add_tests = add_warp_tests});
+
+}  // namespace
 }  // namespace elements

@@ -135,8 +135,6 @@ GST_START_TEST(boxes_may_lie_anywhere_and_be_ten_thousand) {
 }
 GST_END_TEST
 
-}  // namespace
-
 void add_wild_buffer_tests(TCase* tests) {
   ADD_FOR_EACH_SPECIMEN(tests, frames_are_found_between_guard_pages_and_upside_down);
   ADD_FOR_EACH_SPECIMEN(tests, a_side_may_be_as_long_as_the_limit);
@@ -146,4 +144,9 @@ void add_wild_buffer_tests(TCase* tests) {
   if (effort(0, 1) != 0) ADD_FOR_EACH_SPECIMEN(tests, the_largest_frame_goes_through);
 }
 
+const TestGroup kWildBufferTests({.name = "wild-buffers",
+                                  .add_tests = add_wild_buffer_tests,
+                                  .is_stress = true});
+
+}  // namespace
 }  // namespace elements

@@ -1,8 +1,8 @@
-#include "gst/base/stash_meta.hpp"
+#include "gst/base/meta/stash_meta.hpp"
 
 #include <array>
 
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -1,8 +1,8 @@
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 
 #include <string_view>
 
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -1,4 +1,4 @@
-#include "gst/base/analytics.hpp"
+#include "gst/base/meta/analytics.hpp"
 
 namespace hipcv::gst::analytics {
 

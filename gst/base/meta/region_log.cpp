@@ -1,10 +1,10 @@
-#include "gst/base/region_log.hpp"
+#include "gst/base/meta/region_log.hpp"
 
 #include <cerrno>
 #include <cmath>
 #include <filesystem>
 
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst {
 namespace {

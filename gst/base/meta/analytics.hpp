@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst::analytics {
 

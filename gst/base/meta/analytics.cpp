@@ -1,5 +1,5 @@
 // The relation meta can only grow, so moving or dropping a detection builds another.
-#include "gst/base/analytics.hpp"
+#include "gst/base/meta/analytics.hpp"
 
 #include <gst/analytics/analytics.h>
 
@@ -8,7 +8,7 @@
 #include <cstring>
 #include <map>
 
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst::analytics {
 namespace {

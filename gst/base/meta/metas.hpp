@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "gst/base/caps.hpp"
-#include "gst/base/geometry_meta.hpp"
+#include "gst/base/meta/geometry_meta.hpp"
 
 namespace hipcv::gst {
 

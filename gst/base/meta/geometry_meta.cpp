@@ -1,4 +1,4 @@
-#include "gst/base/geometry_meta.hpp"
+#include "gst/base/meta/geometry_meta.hpp"
 
 #include <gst/video/gstvideometa.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "gst/base/metas.hpp"
+#include "gst/base/meta/metas.hpp"
 #include "gst/base/property.hpp"
 
 namespace hipcv::gst {

@@ -1,6 +1,6 @@
-#include "gst/base/regions.hpp"
+#include "gst/base/meta/regions.hpp"
 
-#include "gst/base/analytics.hpp"
+#include "gst/base/meta/analytics.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -1,0 +1,1 @@
+// Memory and threads stay bounded, whatever a stream brings.
