@@ -1,6 +1,7 @@
 host_sources += files(
   'bands.cpp',
   'color.cpp',
+  'cpu_quota.cpp',
   'frame.cpp',
   'geometry.cpp',
   'gpu/mirror.cpp',

@@ -10,8 +10,18 @@
 #include <mutex>
 #include <thread>
 
+#include "common/cpu_quota.hpp"
+
 namespace hipcv {
 namespace {
+
+/// The main thread's cores stand for the process's, since an application may pin its streaming threads.
+/// The set is empty if they cannot be found.
+cpu_set_t cores_of_process() {
+  cpu_set_t cores{};
+  sched_getaffinity(getpid(), sizeof cores, &cores);
+  return cores;
+}
 
 /// One call of run_in_parallel(). It lives on the caller's stack.
 struct Job {
@@ -31,8 +41,14 @@ struct Job {
 class Pool {
  public:
   Pool() {
+    const cpu_set_t cores = cores_of_process();
     try {
-      for (; workers_ < available_cores() - 1; ++workers_) std::thread([this] { serve(); }).detach();
+      for (; workers_ < available_cores() - 1; ++workers_) {
+        std::thread worker([this] { serve(); });
+        pthread_setaffinity_np(worker.native_handle(), sizeof cores,
+                               &cores);  // It has inherited the caller's.
+        worker.detach();
+      }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer workers do the same work
     }
   }
@@ -102,10 +118,10 @@ std::atomic<int> callers = 0;
 }  // namespace
 
 int available_cores() {
-  // The process's mask, not the calling thread's: an application may pin its streaming threads.
   static const int cores = [] {
-    cpu_set_t allowed;
-    return sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    const cpu_set_t allowed = cores_of_process();
+    const int count = std::max(CPU_COUNT(&allowed), 1);
+    return std::min(count, cpu_quota().value_or(count));
   }();
   return cores;
 }
