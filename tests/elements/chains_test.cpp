@@ -69,7 +69,8 @@ class Chain {
 };
 
 /// Each step may round a box outwards, and may blur the paint, by a pixel.
-void expect_box_on_paint(const std::string& line, const Edges& region, int slack, bool tight) {
+/// Returns whether any solid paint came through, since a step may move it all out of the frame.
+bool expect_box_on_paint(const std::string& line, const Edges& region, int slack, bool tight) {
   note(line);
   const std::string caps = video("GRAY8", 120, 100);
   Buffer input = frame(caps, flat(caps, {0}));
@@ -82,22 +83,29 @@ void expect_box_on_paint(const std::string& line, const Edges& region, int slack
   const Edges faint = paint_in(pixels, width, 0);
   const auto* meta = gst_buffer_get_video_region_of_interest_meta_id(output.get(), 0);
   EXPECT(meta != nullptr || solid.empty());
-  if (meta == nullptr) return;
+  if (meta == nullptr) return false;
   const Edges box{static_cast<int>(meta->x), static_cast<int>(meta->y), static_cast<int>(meta->x + meta->w),
                   static_cast<int>(meta->y + meta->h)};
+  // A tight box with no paint can only be a sliver, where the paint has just left the frame.
+  const int thickness = std::min(box.right - box.left, box.bottom - box.top);
+  EXPECT(!tight || !solid.empty() || thickness <= 2 * slack);
   EXPECT(box.left <= solid.left && box.top <= solid.top && box.right >= solid.right &&
          box.bottom >= solid.bottom);
-  if (!tight || solid.empty()) return;
+  if (!tight || solid.empty()) return !solid.empty();
   EXPECT_NEAR(box.left, faint.left, slack);
   EXPECT_NEAR(box.top, faint.top, slack);
   EXPECT_NEAR(box.right, faint.right, slack);
   EXPECT_NEAR(box.bottom, faint.bottom, slack);
+  return true;
 }
 
 /// The box round a slanted region has empty corners, which a later step cannot know of. So a box is tight up
 /// to the first slant; and past it, if each slant is followed by painting the box.
 GST_START_TEST(a_box_holds_its_paint_tightly_through_any_chain) {
-  for (unsigned seed = 0; seed < 60; ++seed) {
+  constexpr int kChains = 60;
+  constexpr int kSteps = 4;
+  int painted = 0;
+  for (unsigned seed = 0; seed < kChains; ++seed) {
     Chain chain(seed);
     const std::string map = chain.smooth_map();
     const int x = chain.between(5, 70);
@@ -106,15 +114,16 @@ GST_START_TEST(a_box_holds_its_paint_tightly_through_any_chain) {
     std::string plain;
     std::string repainted;
     bool slanted = false;
-    for (int step = 0; step < 4; ++step) {
+    for (int step = 0; step < kSteps; ++step) {
       const bool slants = chain.between(0, 1) == 0;
       const std::string next = (slants ? chain.slanting_step(map) : chain.upright_step()) + " ! ";
-      expect_box_on_paint(plain += next, region, 2 + step / 2, !slanted);
+      painted += expect_box_on_paint(plain += next, region, 2 + step / 2, !slanted) ? 1 : 0;
       expect_box_on_paint(repainted += next, region, 2, true);
       repainted += "hipcvboxes labels=false color=0xffffffff thickness=-1 ! ";
       slanted = slanted || slants;
     }
   }
+  EXPECT(10 * painted > 9 * kChains * kSteps);
 }
 GST_END_TEST
 

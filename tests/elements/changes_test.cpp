@@ -1,7 +1,7 @@
 // After any change, a running element does what a new one would.
 #include <gst/controller/controller.h>
 
-#include "tests/elements/support.hpp"
+#include "tests/elements/meddler.hpp"
 
 namespace elements {
 namespace {
@@ -133,24 +133,15 @@ GST_START_TEST(changes_from_another_thread_land_between_frames) {
   const Outcome turned = Rig("hipcvflip video-direction=90r", kSmall).outcome(busy_frame(kSmall));
   const Outcome upright = Rig("hipcvflip", kSmall).outcome(busy_frame(kSmall));
   const Rig rig("hipcvflip", kSmall);
-  struct Meddler {
-    GstElement* element;
-    gint done;
-  } meddler{rig.element(), FALSE};
-  const auto meddle = [](gpointer data) -> gpointer {
-    auto* self = static_cast<Meddler*>(data);
-    for (guint i = 0; !g_atomic_int_get(&self->done); ++i) {
-      g_object_set(self->element, "video-direction", i % 2, "backend", i % 3, nullptr);
-    }
-    return nullptr;
-  };
-  GThread* thread = g_thread_new("meddler", meddle, &meddler);
-  for (int i = 0; i < 200; ++i) {
+  Flicker flicker(rig.element(), "video-direction=90r", true, 0);
+  constexpr int kFrames = 200;
+  int turned_frames = 0;
+  for (int i = 0; i < kFrames; ++i) {
     const Outcome outcome = rig.outcome(busy_frame(kSmall));
     EXPECT(outcome == turned || outcome == upright);
+    turned_frames += outcome == turned ? 1 : 0;
   }
-  g_atomic_int_set(&meddler.done, TRUE);
-  g_thread_join(thread);
+  EXPECT(turned_frames > 0 && turned_frames < kFrames);
 }
 GST_END_TEST
 

@@ -16,6 +16,8 @@ std::size_t device_bytes() {
   return reinterpret_cast<decltype(&hipcv_standin_traffic)>(traffic_counter())().live_bytes;
 }
 
+bool has_foreign_memory(const std::string& line) { return line.find("(memory:") != std::string::npos; }
+
 /// Two frames, and then one of another shape.
 std::vector<Input> short_stream() {
   std::vector<Input> inputs = busy_frames(kSmall, 2);
@@ -23,9 +25,13 @@ std::vector<Input> short_stream() {
   return inputs;
 }
 
+/// A quick run tries about this many of the places where a fault can come.
+constexpr int kQuickShare = 12;
+constexpr int kEveryPlace = G_MAXINT;
+
 /// A fault gives an error that says what it was, or does no harm. Any frame that comes out is right.
 void expect_faults_contained(const std::string& line, std::vector<Input> (*inputs)(), StandinFault fault,
-                             int seed, int quick_count = 12) {
+                             int seed, int quick_count = kQuickShare) {
   constexpr std::int64_t kNever = INT64_MAX;
   const Rig bystander("hipcvflip video-direction=horiz backend=hip", kSmall);
   bystander.process(busy_frame(kSmall));  // It takes two frames to have all of its memory
@@ -54,7 +60,7 @@ void expect_faults_contained(const std::string& line, std::vector<Input> (*input
     } else {
       const char* cause = fault == StandinFault::gpu_call ? "a fault that the test asked for" : "memory";
       const std::string errors = joined(run.complaints.errors);
-      const bool has_foreign_pool = line.find("(memory:") != std::string::npos;  // Which gives us no cause
+      const bool has_foreign_pool = has_foreign_memory(line);  // Which gives us no cause
       EXPECT(errors.find(cause) != std::string::npos ||
              (has_foreign_pool && errors.find("could be had for the output") != std::string::npos));
     }
@@ -88,10 +94,12 @@ GST_START_TEST(no_fault_lets_a_frame_out_unredacted) {
       source + "hipcvconvert backend=hip ! " + foreign_memories().at(0) + " ! " + redact +
           " ! hipcvconvert ! video/x-raw,format=RGB",
   };
-  const bool tries_each = __i__ == 4;  // A share would miss the one GPU call that finds foreign memory
+  const std::string& line = lines.at(__i__ / 2);
+  const auto fault = static_cast<StandinFault>(__i__ % 2);
+  // A share would miss the one GPU call that finds foreign memory.
+  const bool tries_each = fault == StandinFault::gpu_call && has_foreign_memory(line);
   expect_faults_contained(
-      lines.at(__i__ / 2), [] { return std::vector<Input>(); }, static_cast<StandinFault>(__i__ % 2), 1,
-      tries_each ? G_MAXINT : 12);
+      line, [] { return std::vector<Input>(); }, fault, 1, tries_each ? kEveryPlace : kQuickShare);
 }
 GST_END_TEST
 

@@ -1,5 +1,8 @@
 #include "tests/elements/meddler.hpp"
 
+#include <dlfcn.h>
+#include <malloc.h>
+
 namespace elements {
 namespace {
 
@@ -19,6 +22,13 @@ GstPadProbeReturn drop(GstPad* /*pad*/, GstPadProbeInfo* /*info*/, gpointer /*fr
 
 }  // namespace
 
+std::int64_t heap_bytes() {
+  const auto sanitizers =
+      reinterpret_cast<std::size_t (*)()>(dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes"));
+  return static_cast<std::int64_t>(sanitizers != nullptr ? sanitizers()
+                                                         : mallinfo2().uordblks + mallinfo2().hblkhd);
+}
+
 Switch::Switch(GstElement* element, const std::string& assignment)
     : element_(G_OBJECT(element)),
       property_(assignment.substr(0, assignment.find('='))),
@@ -35,6 +45,36 @@ void Switch::set(bool is_on) const {
   if (property_.empty()) return;
   is_on ? gst_util_set_object_arg(element_, property_.c_str(), on_.c_str())
         : g_object_set_property(element_, property_.c_str(), &off_);
+}
+
+Flicker::Flicker(GstElement* element, const std::string& assignment, bool has_backend, gulong pause)
+    : change_(element, assignment),
+      backend_(element, has_backend ? "backend=hip" : ""),
+      pad_(gst_element_get_static_pad(element, "src")),
+      probe_(gst_pad_add_probe(
+          pad_.get(), GST_PAD_PROBE_TYPE_BUFFER,
+          [](GstPad* /*pad*/, GstPadProbeInfo* /*info*/, gpointer self) {
+            static_cast<Flicker*>(self)->count_frame();
+            return GST_PAD_PROBE_OK;
+          },
+          this, nullptr)),
+      thread_([this, pause](const std::stop_token& stop) {
+        for (int turn = 0; !stop.stop_requested(); ++turn, g_usleep(pause)) {
+          backend_.set(turn % 5 == 0);
+          const std::scoped_lock lock(mutex_);
+          if (!is_held_) change_.set(turn % 2 == 0);
+        }
+      }) {}
+
+Flicker::~Flicker() { gst_pad_remove_probe(pad_.get(), probe_); }
+
+void Flicker::count_frame() {
+  constexpr int kFirstHeld = 10;
+  constexpr int kFramesEach = 3;
+  const std::scoped_lock lock(mutex_);
+  const int step = ++frames_ - kFirstHeld;
+  is_held_ = step >= 0 && step < 2 * kFramesEach;
+  if (is_held_) change_.set(step < kFramesEach);
 }
 
 Meddler::Meddler(const Specimen& it, unsigned seed)

@@ -2,11 +2,16 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <random>
+#include <thread>
 
 #include "tests/elements/specimens.hpp"
 
 namespace elements {
+
+/// Returns the bytes that the process has allocated and not freed, with a sanitiser or without.
+std::int64_t heap_bytes();
 
 /// Switches a property of a running element between a value and the one that it had.
 class Switch {
@@ -24,6 +29,29 @@ class Switch {
   std::string property_;
   std::string on_;
   GValue off_ = G_VALUE_INIT;
+};
+
+/// Keeps switching a property, and the back end, from another thread. So that both settings reach the output
+/// however the threads are scheduled, it holds each one still for a few of the frames that the element sends.
+class Flicker {
+ public:
+  /// `pause` is the microseconds between changes.
+  Flicker(GstElement* element, const std::string& assignment, bool has_backend, gulong pause);
+  Flicker(const Flicker&) = delete;
+  Flicker& operator=(const Flicker&) = delete;
+  ~Flicker();
+
+ private:
+  void count_frame();
+
+  Switch change_;
+  Switch backend_;
+  std::mutex mutex_;
+  int frames_ = 0;  ///< The mutex guards this and the next.
+  bool is_held_ = false;
+  Owned<GstPad> pad_;
+  gulong probe_;
+  std::jthread thread_;
 };
 
 class Meddler {

@@ -1,10 +1,8 @@
 // Another thread changes everything that it can, while frames flow.
-#include <dlfcn.h>
-#include <malloc.h>
-
+#include <algorithm>
 #include <filesystem>
 #include <list>
-#include <thread>
+#include <optional>
 
 #include "tests/elements/meddler.hpp"
 
@@ -15,22 +13,18 @@ GST_START_TEST(each_frame_comes_wholly_from_one_set_of_settings) {
   const Specimen it = specimen(__i__);
   const Outcome before = run_through(it.line(), busy_frames(kSmall, 1)).clean().at(0);
   const Outcome after = run_through(it.line(it.subject.change), busy_frames(kSmall, 1)).clean().at(0);
-  std::jthread meddler;
+  EXPECT(it.subject.change.empty() || before != after);
+  std::optional<Flicker> flicker;
   const auto start = [&](GstElement* pipeline) {
-    meddler = std::jthread([element = child_of(pipeline, "it"), &it](const std::stop_token& stop) {
-      const Switch change(element, it.subject.change);
-      const Switch backend(element, it.subject.touches_pixels() ? "backend=hip" : "");
-      for (int turn = 0; !stop.stop_requested(); ++turn) {
-        change.set(turn % 2 == 0);
-        backend.set(turn % 5 == 0);
-        g_usleep(20);
-      }
-    });
+    flicker.emplace(child_of(pipeline, "it"), it.subject.change, it.subject.touches_pixels(), 20);
   };
   const int frames = effort(40, 400);
-  const Run run = run_through(it.line(), busy_frames(kSmall, frames, true), {start, [&] { meddler = {}; }});
+  const Run run =
+      run_through(it.line(), busy_frames(kSmall, frames, true), {start, [&] { flicker.reset(); }});
   EXPECT_EQ(run.clean().size(), frames);
   for (const Outcome& outcome : run.outcomes) EXPECT(outcome == before || outcome == after);
+  EXPECT(std::ranges::count(run.outcomes, before) > 0);
+  EXPECT(std::ranges::count(run.outcomes, after) > 0);
 }
 GST_END_TEST
 
@@ -58,16 +52,9 @@ GST_START_TEST(a_stream_survives_extreme_properties) {
 GST_END_TEST
 
 struct Usage {
-  std::int64_t heap_bytes = 0;
+  std::int64_t heap_bytes = elements::heap_bytes();
   std::int64_t threads = count_in("/proc/self/task");
   std::int64_t descriptors = count_in("/proc/self/fd");
-
-  Usage() {
-    const auto sanitizers =
-        reinterpret_cast<std::size_t (*)()>(dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes"));
-    heap_bytes = static_cast<std::int64_t>(sanitizers != nullptr ? sanitizers()
-                                                                 : mallinfo2().uordblks + mallinfo2().hblkhd);
-  }
 
   static std::int64_t count_in(const char* folder) {
     const std::filesystem::directory_iterator entries(folder);

@@ -15,6 +15,9 @@ using reference::Picture;
 
 constexpr std::array kFilterNames{"nearest", "linear", "cubic"};
 
+/// A band is at least two tiles high, so an output needs this many rows before threads can share it.
+constexpr int kTwoBands = 2 * kTileHeight + 1;
+
 Layout resized(Layout layout, Size size) {
   layout.width = size.width;
   layout.height = size.height;
@@ -93,7 +96,8 @@ TEST(Warp, EveryFormatBorderAndFilter) {
       const Size roomy{random.between(50, 120), random.between(30, 60)};
       const Layout in =
           random_layout(random, format, random.between(0, 3) == 0 ? random_size(random) : roomy);
-      const Layout out = resized(in, {random.between(1, 100), random.between(1, 20)});
+      const Layout out =
+          resized(in, {random.between(1, 100), random.between(0, 19) + (kind % 2 == 0 ? kTwoBands : 1)});
       const Matrix3 map = random_map(random, in.size(), out.size(), random.coin());
       const Picture input = random.picture(video_of(in), random.coin() ? Content::noise : Content::extremes);
       SCOPED_TRACE(text_of(in) + " to " + text_of(out) + ", kind " + std::to_string(kind));
@@ -120,7 +124,7 @@ TEST(Warp, IdentityKeepsEveryByteAndFlatStaysFlat) {
   Random random(3);
   for (const Format format : {Format::nv12, Format::p010, Format::gray16, Format::rgb}) {
     for (const Interpolation filter : {Interpolation::nearest, Interpolation::linear, Interpolation::cubic}) {
-      const Layout layout = random_layout(random, format, {69, 19});
+      const Layout layout = random_layout(random, format, {69, kTwoBands + 2});
       const Picture input = random.picture(video_of(layout));
       EXPECT_TRUE(is_within(0, warped({{}, filter}, {}, layout, layout, input), input));
       const Picture flat = video_of(layout).filled(layout.info().max_value() - 1);
@@ -155,7 +159,7 @@ TEST(Warp, WildMatricesAreSafeAndTheSameEverywhere) {
     for (int i = 0; i < (round % 2 == 0 ? 6 : 9); ++i) map.m[i] = random.one_of(kNumbers);
     const Format format = random.one_of(kFormats);
     const Layout in = random_layout(random, format, random_size(random));
-    const Layout out = resized(in, {70, 5});
+    const Layout out = resized(in, {70, round % 3 == 0 ? kTwoBands : 5});
     const Params params = params_of(round, random);
     SCOPED_TRACE("round " + std::to_string(round));
     const Picture flat = video_of(in).filled(77);
@@ -167,7 +171,7 @@ TEST(Warp, WildMatricesAreSafeAndTheSameEverywhere) {
 TEST(Warp, TheHorizonAndWhatLiesBeyondItFollowTheFormula) {
   Random random(5);
   const Layout in = usual_layout(Format::rgb, 40, 30);
-  const Layout out = resized(in, {100, 20});
+  const Layout out = resized(in, {100, kTwoBands + 3});
   const Picture input = random.picture(video_of(in));
   const Matrix3 map{{0.5, 0, -30, 0.25, 0.5, -20, 0.03125, 0, -1}};  // Column 32 looks at infinity
   const Params params{{Border::replicate, {0xff123456}}};
@@ -178,7 +182,7 @@ TEST(Warp, TheHorizonAndWhatLiesBeyondItFollowTheFormula) {
 TEST(Warp, AMapMayHoldAnything) {
   Random random(6);
   const Layout in = usual_layout(Format::bgra, 33, 21);
-  const Layout out = resized(in, {75, 6});
+  const Layout out = resized(in, {75, kTwoBands});
   const Picture input = random.picture(video_of(in));
   const auto look = [](double x, double y) {
     const std::array<double, 9> values{NAN,  HUGE_VAL, -HUGE_VAL, 60000.25, -60000.75,
