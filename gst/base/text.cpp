@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <mutex>
+#include <set>
 
 namespace hipcv::gst {
 namespace {
@@ -33,13 +34,33 @@ Font font_from(const std::string& description) {
   return font;
 }
 
+/// A font map keeps something of every font that it has loaded, so this one is replaced after a few fonts.
+class SharedFontMap {
+ public:
+  PangoContext* context_for(const std::string& font) {
+    constexpr std::size_t kMostFonts = 16;
+    if (!context_ || (fonts_.size() == kMostFonts && !fonts_.contains(font))) {
+      const std::unique_ptr<PangoFontMap, FreedBy<g_object_unref>> map(pango_cairo_font_map_new());
+      context_.reset(pango_font_map_create_context(map.get()));
+      fonts_.clear();
+    }
+    fonts_.insert(font);
+    return context_.get();
+  }
+
+ private:
+  std::unique_ptr<PangoContext, FreedBy<g_object_unref>> context_;
+  std::set<std::string> fonts_;
+};
+
 boxes::Bitmap render(const std::string& font, const std::string& text, Size room) {
   // Fonts take megabytes, so all elements share one map. Pango does not lock it.
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
-  static PangoContext* const context = pango_font_map_create_context(pango_cairo_font_map_new());
+  static auto* const font_map = new SharedFontMap;  // It is never freed, as streams may outlive main().
 
-  const std::unique_ptr<PangoLayout, FreedBy<g_object_unref>> layout(pango_layout_new(context));
+  const std::unique_ptr<PangoLayout, FreedBy<g_object_unref>> layout(
+      pango_layout_new(font_map->context_for(font)));
   pango_layout_set_font_description(layout.get(), font_from(font).get());
   pango_layout_set_single_paragraph_mode(layout.get(), TRUE);
   pango_layout_set_text(layout.get(), text.data(), static_cast<int>(text.size()));

@@ -22,9 +22,16 @@ constexpr std::array<Argb, 12> kPalette{{{0xffff3b30},
                                          {0xff00b894},
                                          {0xffffffff}}};
 
+/// Returns the label with its accents composed, so that both ways to spell one give one colour and caption.
+std::string composed_label(const Region& region) {
+  std::string label = region.printable_label();
+  if (g_str_is_ascii(label.c_str())) return label;
+  return Owned<gchar>(g_utf8_normalize(label.c_str(), -1, G_NORMALIZE_NFC)).get();
+}
+
 /// The label, the confidence if there is one, and the track's id or else the region's own.
 std::array<std::string, 3> caption_of(const Region& region) {
-  std::array<std::string, 3> words{region.printable_label()};
+  std::array<std::string, 3> words{composed_label(region)};
   if (const std::optional<double> confidence = region.stated_confidence()) {
     std::array<char, G_ASCII_DTOSTR_BUF_SIZE> digits{};
     words[1] = g_ascii_formatd(digits.data(), digits.size(), "%.2f", *confidence);
@@ -77,11 +84,12 @@ struct Boxes final : Operator {
       return static_cast<Integer>(region.whole_field("draw", field).value_or(usual));
     };
     const Argb chosen{drawn_with("color", outline.value)};
-    return {region.box,
-            chosen.value != 0 ? chosen : kPalette[g_str_hash(region.label()) % kPalette.size()],
-            {drawn_with("fill-color", fill.value)},
-            std::min(drawn_with("thickness", thickness), kMaxFrameSide),
-            labels ? caption_of(region) : std::array<std::string, 3>()};
+    return {
+        region.box,
+        chosen.value != 0 ? chosen : kPalette[g_str_hash(composed_label(region).c_str()) % kPalette.size()],
+        {drawn_with("fill-color", fill.value)},
+        std::min(drawn_with("thickness", thickness), kMaxFrameSide),
+        labels ? caption_of(region) : std::array<std::string, 3>()};
   }
 
   Effect begin_frame(Kernel& kernel, const Passage& input) const override {

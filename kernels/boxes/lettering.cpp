@@ -1,11 +1,17 @@
 #include "kernels/boxes/lettering.hpp"
 
+#include <utility>
+
 namespace hipcv::boxes {
 namespace {
 
 /// Past this the cache starts afresh at the next frame. A short word takes about a kilobyte.
 constexpr std::size_t kKeptInk = std::size_t{8} << 20;
 constexpr std::size_t kMostInk = std::size_t{64} << 20;
+
+/// It also starts afresh once it has more words than this, plus a few times those of the busiest frame.
+constexpr std::size_t kKeptWords = 256;
+constexpr std::size_t kKeptFrames = 4;
 
 }  // namespace
 
@@ -15,7 +21,11 @@ Size Lettering::grain() const {
 }
 
 void Lettering::begin(const Typeface& typeface) {
-  if (typeface.name == typeface_ && drawing_.ink.size() <= kKeptInk) return;
+  most_words_ = std::max(most_words_, std::exchange(words_in_frame_, 0));
+  const bool is_full =
+      drawing_.ink.size() > kKeptInk || stencils_.size() > kKeptWords + kKeptFrames * most_words_;
+  if (typeface.name == typeface_ && !is_full) return;
+  most_words_ = 0;
   typeface_ = typeface.name;
   stencils_.clear();
   drawing_.ink.clear();
@@ -23,6 +33,7 @@ void Lettering::begin(const Typeface& typeface) {
 }
 
 const Stencil* Lettering::stencil_of(const std::string& text, const Typeface& typeface) {
+  ++words_in_frame_;
   if (const auto known = stencils_.find(text); known != stencils_.end()) return &known->second;
   if (drawing_.ink.size() > kMostInk) return nullptr;
   return &stencils_.emplace(text, cut(typeface.render(text, layout_.size()))).first->second;

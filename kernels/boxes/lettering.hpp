@@ -42,6 +42,8 @@ class Lettering {
   Drawing& drawing_;
   std::string typeface_;
   std::unordered_map<std::string, Stencil> stencils_;
+  std::size_t words_in_frame_ = 0;
+  std::size_t most_words_ = 0;  ///< In one frame, since the cache last started afresh
 };
 
 }  // namespace hipcv::boxes
