@@ -40,6 +40,8 @@ struct Recipe {
   Outcome above{};
   Outcome below{};
   int zero_above_black = 0;
+  /// On the host, a choice with no b reads its bias from here at each run, unless this is null.
+  const int* changing_bias = nullptr;
 };
 
 class Combiner {

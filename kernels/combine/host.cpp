@@ -142,12 +142,13 @@ class HostCombiner final : public Combiner {
 
   /// Each outcome is then the sample or a constant.
   void fixed_choice(const Planes& planes) const {
-    const int limit = clamped(recipe_.bias, plane_.black, plane_.white);
+    const int level = recipe_.changing_bias != nullptr ? *recipe_.changing_bias : recipe_.bias;
+    const int limit = clamped(level, plane_.black, plane_.white);
     const auto constant = [&](const Outcome& outcome) HIPCV_INLINE { return stored(outcome.of(0, limit)); };
     const auto own = [](const Outcome& outcome) HIPCV_INLINE {
       return hn::Set(kD, static_cast<T>(outcome.kind == Outcome::Kind::sample ? -1 : 0));
     };
-    const V bias = stored(recipe_.bias);
+    const V bias = stored(level);
     std::array above{constant(recipe_.above), own(recipe_.above)};
     std::array below{constant(recipe_.below), own(recipe_.below)};
     apply<false>(planes, [&](V a, V /*b*/) HIPCV_INLINE {

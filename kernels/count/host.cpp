@@ -39,7 +39,7 @@ class HostCounter final : public areas::PlaneFilter {
 
   /// Counting has no vector form. Neighbours are often equal, so they take turns among several histograms,
   /// and then do not wait for each other's stores.
-  static constexpr int kWays = sizeof(T) == 2 ? 2 : kChannels == 3 ? 6 : 8;
+  static constexpr int kWays = sizeof(T) == 2 ? 2 : kChannels == 3 ? 6 : kChannels == 1 ? 16 : 8;
   static constexpr int kSkew = 16;  ///< Or equal values would lie a multiple of 4 KiB apart
 
   static constexpr int kFewestRows = 48;  ///< In a band, since each ends by gathering under the lock

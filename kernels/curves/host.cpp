@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "common/simd/config.hpp"
 #include "kernels/curves/curves.hpp"
 
@@ -28,32 +26,8 @@ class HostLookup final : public areas::HostPlaneFilter {
  private:
   using T = typename Kind::Sample;
 
-  /// A table with one step, such as Otsu's, is a comparison. Returns whether it was one.
-  bool run_as_step(const View& in, const View& out, Rows rows) const {
-    const std::uint8_t* end = tables_ + shape_.entries;
-    const std::uint8_t* step = std::find(tables_ + 1, end, end[-1]);
-    const std::ptrdiff_t on_a_tread = std::count(tables_, step, tables_[0]) + std::count(step, end, end[-1]);
-    if (on_a_tread != shape_.entries) return false;
-    const U8 limit = hn::Set(kU8, step - tables_ - 1);
-    const U8 below = hn::Set(kU8, tables_[0]);
-    const U8 above = hn::Set(kU8, end[-1]);
-    const U8 kept = repeat_word(kept_bits_);
-    for (int y = rows.begin; y < rows.end; ++y) {
-      const std::uint8_t* from = in.row(y);
-      std::uint8_t* to = out.row(y);
-      for_each_vector<kVectorBytes>(out.row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
-        fetch_ahead(from + x);
-        fetch_ahead(to + x);
-        const U8 samples = load(kU8, from + x, extent);
-        store(keeping(kept, samples, hn::IfThenElse(samples > limit, above, below)), to + x, extent);
-      });
-    }
-    return true;
-  }
-
   void run_rows(const View& in, const View& out, Rows rows,
                 std::uint8_t* /*scratch*/) const noexcept override {
-    if (Kind::kBytes == 1 && run_as_step(in, out, rows)) return;
     const hn::ScalableTag<T> d;
     auto lookups = array_of<Kind::kChannels>(
         [&](auto c) HIPCV_INLINE { return Lookup<T>(tables_ + c * shape_.entries * sizeof(T), shape_); });

@@ -124,6 +124,10 @@ class Derivation {
       best = std::max(best, (std::bit_cast<std::uint64_t>(score) | kLevelBits) - level);
     }
     const int limit = recipe_.black + static_cast<int>(~team_.greatest(best) & kLevelBits);
+    if (recipe_.level != nullptr) {
+      *recipe_.level = limit;
+      return;
+    }
     for (int value = team_.member; value < recipe_.shape.entries; value += team_.size) {
       store(value, (value > limit ? recipe_.choice.above : recipe_.choice.below).of(value, limit));
     }

@@ -8,6 +8,17 @@ namespace {
 
 constexpr int kMaxBins = 1 << 24;
 
+/// The step that writes the output, if the filter does not.
+areas::PlannedPlane plan_last_step(const Recipe& recipe, const areas::PlaneSpec& plane,
+                                   const Executor& executor) {
+  if (recipe.tiles > 1) return nullptr;
+  if (recipe.level == nullptr) return curves::plan_lookup(recipe.tables, recipe.shape, plane, executor);
+  combine::Recipe choice = recipe.choice;
+  choice.changing_bias = recipe.level;
+  return areas::plane_filter([combiner = combine::plan(choice, plane, executor)](
+                                 const View& in, const View& out) { return combiner->run(in, {}, out); });
+}
+
 areas::PlannedPlane plan_plane(Recipe recipe, const areas::PlaneSpec& plane, const Executor& executor) {
   recipe.channels = plane.shape.channels;
   recipe.kept_channel = plane.kept_channel;
@@ -26,21 +37,25 @@ areas::PlannedPlane plan_plane(Recipe recipe, const areas::PlaneSpec& plane, con
   recipe.counts = reinterpret_cast<std::uint32_t*>(memory->get());
   recipe.earlier = earlier_words != 0 ? reinterpret_cast<float*>(recipe.counts + bins) : nullptr;
   recipe.tables = reinterpret_cast<std::uint8_t*>(recipe.counts + bins + earlier_words);
+  // The host compares a byte faster than it looks one up, but a comparison has one level for all channels.
+  const bool compares =
+      recipe.rule == Rule::otsu && executor.stream == nullptr && recipe.channels == 1 && !plane.is_deep();
+  std::unique_ptr<int> level = compares ? std::make_unique<int>() : nullptr;
+  recipe.level = level.get();
 
   areas::PlannedPlane counter = count::plan(recipe.counting(), plane.shape, executor);
   HIPCV_TRY(counter);
   areas::PlannedPlane filter = executor.stream != nullptr ? device_filter(recipe, plane, *executor.stream)
                                                           : host_filter(recipe, plane, executor);
   HIPCV_TRY(filter);
-  areas::PlannedPlane lookup =
-      recipe.tiles == 1 ? curves::plan_lookup(recipe.tables, recipe.shape, plane, executor) : nullptr;
-  HIPCV_TRY(lookup);
-  return areas::plane_filter([memory = std::move(*memory), counter = std::move(*counter),
-                              filter = std::move(*filter),
-                              lookup = std::move(*lookup)](const View& in, const View& out) -> Status {
+  areas::PlannedPlane last = plan_last_step(recipe, plane, executor);
+  HIPCV_TRY(last);
+  return areas::plane_filter([memory = std::move(*memory), level = std::move(level),
+                              counter = std::move(*counter), filter = std::move(*filter),
+                              last = std::move(*last)](const View& in, const View& out) -> Status {
     HIPCV_TRY(counter->run(in, out));
     HIPCV_TRY(filter->run(in, out));
-    return lookup ? lookup->run(in, out) : Status();
+    return last ? last->run(in, out) : Status();
   });
 }
 

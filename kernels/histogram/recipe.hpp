@@ -27,6 +27,8 @@ struct Recipe {
   std::uint8_t* tables = nullptr;
   float* earlier = nullptr;  ///< The last frame's curves, where there is smoothing. Negative at first.
 
+  int* level = nullptr;  ///< Unless this is null, Otsu's level goes here and no table is made.
+
   constexpr int histograms() const { return tiles * tiles * channels; }
 
   constexpr count::Recipe counting() const {
@@ -50,7 +52,7 @@ struct Cell {
   constexpr float origin() const { return 0.5F * static_cast<float>((2 * index + 1) * tile_size); }
 };
 
-// These make the tables from the counts. With one tile they write no output: that is then a plain look-up.
+// These make the tables from the counts. With one tile they write no output: a look-up or a comparison does.
 areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
                                 const Executor& executor);
 HIPCV_DEVICE_FACTORY areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
