@@ -49,13 +49,15 @@ class Curve {
     }
   }
 
-  double weight(double distance) const {
+  double weight(int sample, double center) const {
+    const double distance = sample - center;
     const double u = distance / stretch_;
     switch (filter_.interpolation) {
       case Interpolation::nearest: return box(distance);
       case Interpolation::linear: return std::max(1 - std::abs(u), 0.0);
       case Interpolation::cubic: return cubic(u, filter_.antialias ? -0.5 : -0.75);
-      case Interpolation::area: return filter_.antialias ? box(u) : overlap(distance);
+      case Interpolation::area:
+        return filter_.antialias ? pillow_box(sample, center + 0.5) : overlap(distance);
       default: return lanczos(u, lobes());
     }
   }
@@ -64,6 +66,16 @@ class Curve {
 
  private:
   static double box(double u) { return u > kTie - 0.5 && u <= kTie + 0.5 ? 1 : 0; }
+
+  /// Rounding error decides which box Pillow puts a sample in, if that lies exactly between two. A whole
+  /// sample is at stake, so this rounds at the same steps. `center` is measured from the first sample's edge.
+  double pillow_box(int sample, double center) const {
+    const bool is_read =
+        sample >= std::floor(center - stretch_ / 2 + 0.5) && sample < std::floor(center + stretch_ / 2 + 0.5);
+    const double u = (sample - center + 0.5) * (1 / stretch_);
+    return is_read && u > -0.5 && u <= 0.5 ? 1 : 0;
+  }
+
   double lobes() const { return filter_.antialias ? 3 : 4; }
   double overlap(double distance) const {
     return std::max(std::min(distance + 0.5, scale_ / 2) - std::max(distance - 0.5, -scale_ / 2), 0.0);
@@ -96,7 +108,7 @@ void sample_at(double position, const Field& field, const Curve& curve, TapList&
   double total = 0;
   for (auto i = static_cast<int>(std::floor(center - radius)); i <= center + radius; ++i) {
     if (curve.drops_outside() && (i < 0 || i >= field.count)) continue;
-    taps.push_back({field.sample(i), curve.weight(i - center)});
+    taps.push_back({field.sample(i), curve.weight(i, center)});
     total += taps.back().weight;
   }
   // Sited chroma and fields can look from so far outside that dropping leaves nothing to divide by.

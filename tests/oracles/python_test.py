@@ -10,7 +10,8 @@ from PIL import Image
 gi.require_version("Gst", "1.0")
 from gi.repository import Gst  # noqa: E402
 
-PILLOW_FILTERS = {"linear": Image.BILINEAR, "cubic": Image.BICUBIC, "lanczos": Image.LANCZOS}
+PILLOW_FILTERS = {"linear": Image.BILINEAR, "cubic": Image.BICUBIC, "lanczos": Image.LANCZOS,
+                  "area": Image.BOX}
 MEAN = np.array([0.485, 0.456, 0.406])
 STD = np.array([0.229, 0.224, 0.225])
 IMAGENET = "mean=<0.485,0.456,0.406> std=<0.229,0.224,0.225>"
@@ -26,10 +27,34 @@ def noise(width, height, low=0, high=256):
     return np.random.default_rng(1).integers(low, high, (height, width, 3), dtype=np.uint8)
 
 
+def scene(width, height):
+    """Smooth colours and some grain, with sharp edges round clipped lights and shadows, as in a photo."""
+    random = np.random.default_rng(2)
+
+    def patches(side, mode):
+        coarse = random.integers(40, 216, (height // side, width // side, 3), dtype=np.uint8)
+        return np.asarray(Image.fromarray(coarse).resize((width, height), mode), float)
+
+    spots = patches(7, Image.NEAREST)[..., :1]
+    light = np.select([spots > 200, spots < 50], [255, -255])
+    grain = random.normal(0, 4, (height, width, 3))
+    return np.clip(patches(30, Image.BICUBIC) + grain + light, 0, 255).astype(np.uint8)
+
+
+def resized_in_floats(image, size, interpolation):
+    """Pillow neither rounds nor clips floats."""
+    channels = [Image.fromarray(image[..., c].astype(np.float32)) for c in range(3)]
+    return np.dstack([channel.resize(size, PILLOW_FILTERS[interpolation]) for channel in channels])
+
+
 def process(image, line):
-    height, width, _ = image.shape
-    pipeline = Gst.parse_launch(f"appsrc name=in caps=video/x-raw,format=RGB,width={width},height={height},"
-                                f"framerate=1/1 ! {line} ! appsink name=out")
+    """The image is RGB, or else NV12 with its chroma rows below its luma."""
+    height, width = image.shape[:2]
+    kind = "RGB"
+    if image.ndim == 2:
+        kind, height = "NV12,colorimetry=bt601", height * 2 // 3
+    pipeline = Gst.parse_launch(f"appsrc name=in caps=video/x-raw,format={kind},width={width},"
+                                f"height={height},framerate=1/1 ! {line} ! appsink name=out")
     try:
         pipeline.set_state(Gst.State.PAUSED)
         pipeline.get_by_name("in").emit("push-buffer", Gst.Buffer.new_wrapped(image.tobytes()))
@@ -76,6 +101,49 @@ class Pillow(unittest.TestCase):
         for interpolation in PILLOW_FILTERS:
             with self.subTest(interpolation):
                 self.assert_parity(noise(36, 23, 64, 192), 100, 71, interpolation)
+
+    def test_area_puts_a_sample_between_two_boxes_where_pillow_does(self):
+        for size in ((224, 224), (112, 176)):
+            with self.subTest(size):
+                self.assert_parity(scene(360, 720), *size, "area")
+
+    def test_overshoot_differs_only_by_what_pillow_clips_between_its_passes(self):
+        image = scene(320, 180)
+        for interpolation in ("cubic", "lanczos"):
+            for size in ((224, 128), (448, 250)):
+                with self.subTest((interpolation, size)):
+                    ours = tensor(image, f"width={size[0]} height={size[1]} layout=nhwc type=uint8 "
+                                         f"antialias=true interpolation={interpolation}")[0]
+                    exact = resized_in_floats(image, size, interpolation)
+                    assert_within(1, ours, exact.clip(0, 255))
+
+                    across = resized_in_floats(image, (size[0], 180), interpolation)
+                    lost = abs(resized_in_floats(across - across.clip(0, 255), size, interpolation))
+                    theirs = Image.fromarray(image).resize(size, PILLOW_FILTERS[interpolation])
+                    gap = abs(ours - np.asarray(theirs, float))
+                    self.assertLessEqual((gap - lost).max(), 2)
+                    self.assertGreater(gap.max(), 2)  # Or the picture would not test the bound
+
+
+class ConvertingFirst(unittest.TestCase):
+    def test_a_tensor_differs_only_by_what_conversion_clips(self):
+        nv12 = array_of(process(scene(320, 180), "hipcvconvert ! video/x-raw,format=NV12,colorimetry=bt601"))
+        nv12 = nv12.reshape(270, 320)
+        y = (nv12[:180] - 16.0) / 219
+        u, v = (((nv12[180:, c::2] - 128.0) / 224).repeat(2, 0).repeat(2, 1) for c in range(2))
+        red, blue = y + 1.402 * v, y + 1.772 * u
+        unclipped = 255 * np.dstack((red, (y - 0.299 * red - 0.114 * blue) / 0.587, blue))
+        excess = abs(unclipped - unclipped.clip(0, 255))
+        converted = array_of(process(nv12, "hipcvconvert ! video/x-raw,format=RGB")).reshape(180, 320, 3)
+
+        for antialias in (False, True):
+            with self.subTest(antialias):
+                settings = f"width=224 height=100 layout=nhwc scale=1 antialias={antialias}"
+                gap = abs(tensor(nv12, settings) - tensor(converted, settings))
+                lost = tensor(np.ceil(excess).astype(np.uint8), settings)
+                self.assertLessEqual((gap - lost).max(), 2)
+                self.assertGreater(gap.max(), 2)  # Or the picture would not test the bound
+                self.assertGreater((lost == 0).mean(), 0.5)
 
 
 class Numpy(unittest.TestCase):

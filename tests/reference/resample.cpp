@@ -46,7 +46,11 @@ double raw_weight(const Resizing& how, double scale, double center, int i) {
   if (how.interpolation == "linear") return u < 1 ? 1 - u : 0;
   if (how.interpolation == "cubic") return keys_cubic(u, how.antialias ? -0.5 : -0.75);
   if (how.interpolation == "lanczos") return windowed_sinc(u, how.antialias ? 3 : 4);
-  if (how.antialias) return offset - 1e-9 > -0.5 && offset - 1e-9 <= 0.5 ? 1 : 0;
+  if (how.antialias) {  // Pillow's box is defined by its rounding errors, which settle the ties.
+    const double place = (i - center + 0.5) * (1 / widening);
+    const bool in_window = i + 1 > center - widening / 2 + 0.5 && i + 1 <= center + widening / 2 + 0.5;
+    return in_window && place > -0.5 && place <= 0.5 ? 1 : 0;
+  }
   return std::max(0.0, std::min(i + 1.0, center + scale / 2) - std::max<double>(i, center - scale / 2));
 }
 
