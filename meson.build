@@ -32,7 +32,7 @@ subdir('common')
 subdir('kernels')
 
 # These are the same in every build, whatever the GPU.
-host_library = static_library('hipcv-host', host_sources, include_directories: root, dependencies: [highway, json, threads, yaml])
+host_library = static_library('hipcv-host', host_sources, include_directories: root, dependencies: [highway, json, threads, xml, yaml])
 simd_library = static_library('hipcv-simd', simd_sources,
   include_directories: root,
   cpp_args: '-fno-tree-vectorize',  # common/simd/config.hpp says why
@@ -57,6 +57,7 @@ summary({
   'CUDAMemory': cuda_memory,
   'HIPMemory': hip_memory,
   'Calibration files': yaml.found(),
+  'XML calibration files': xml.found(),
   'Region files': json.found(),
   'Labels': pango.found(),
   'GstAnalytics': analytics.found(),

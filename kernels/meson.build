@@ -1,7 +1,14 @@
 yaml = dependency('yaml-cpp', version: '>= 0.7', required: get_option('yaml'), include_type: 'system')
-calibration_reader = yaml.found() ? ['calibration.cpp', 'document.cpp'] : ['calibration_without_yaml.cpp']
+wants_xml = get_option('xml').require(yaml.found(), error_message: 'XML calibration files also need yaml-cpp')
+xml = dependency('expat', required: wants_xml, include_type: 'system')
+calibration_reader = ['calibration_without_yaml.cpp']
+if yaml.found()
+  calibration_reader = ['calibration.cpp', 'cameras.cpp', 'document.cpp']
+  calibration_reader += xml.found() ? 'xml.cpp' : 'xml_without_expat.cpp'
+endif
 
 # A folder's plan.cpp, host.cpp and device.hip are found by name. Other files are listed.
+# Highway compiles those whose names end in host.cpp.
 operators = {
   'areas': ['planewise.cpp'],
   'bilateral': [],
@@ -31,7 +38,7 @@ operators = {
   'statistics': ['chart.cpp'],
   'tensor': [],
   'threshold': [],
-  'warp': ['footprints.cpp', 'position_map.cpp'],
+  'warp': ['footprints.cpp', 'position_map.cpp', 'tile_extents_host.cpp'],
   'window': ['runs.cpp'],
 }
 
@@ -41,7 +48,7 @@ foreach folder, others : operators
       continue
     elif name.endswith('.hip')
       device_sources += files(folder / name)
-    elif name == 'host.cpp'
+    elif name.endswith('host.cpp')
       simd_sources += files(folder / name)
     else
       host_sources += files(folder / name)

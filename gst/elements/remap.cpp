@@ -23,7 +23,9 @@ struct Remap final : Operator, warp::Params, remap::Source {
                                       {"relative-normalized", "Offsets, in input widths and heights"}});
     return Properties{
                text("calibration", &Source::calibration,
-                    "A camera's calibration file: YAML or JSON, from OpenCV or ROS"),
+                    "A camera's calibration file: YAML, JSON or XML, from OpenCV, ROS, Kalibr or Gyroflow"),
+               text("camera", &Source::camera,
+                    "Which of the file's cameras, if it has several: such as cam0, left or 1"),
                choice("model", &Source::model, model, "The calibration's lens model"),
                number("alpha", &Source::alpha, -1, 1,
                       "From 0 (no empty margins) to 1 (the whole picture), as in OpenCV; -1 keeps the camera "

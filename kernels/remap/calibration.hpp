@@ -1,4 +1,4 @@
-// A camera's calibration, and reading one from the YAML or JSON that OpenCV, ROS or a script wrote.
+// A camera's calibration, and reading one from a file of OpenCV, ROS, Kalibr, Gyroflow or a script.
 #pragma once
 
 #include <array>
@@ -25,8 +25,9 @@ struct Calibration {
   bool fisheye = false;
 };
 
-/// Keys are looked for at the top level, whatever their letter case, underscores, hyphens and spaces.
-/// All others are ignored, among them ROS's rectification and projection matrices.
-Result<Calibration> read_calibration(const std::string& path);
+/// Keys are found whatever their letter case, underscores, hyphens and spaces. Unknown keys are ignored,
+/// among them ROS's rectification and projection matrices. `camera` chooses among several, as cameras.hpp
+/// describes.
+Result<Calibration> read_calibration(const std::string& path, const std::string& camera = "");
 
 }  // namespace hipcv::remap

@@ -12,13 +12,15 @@
 
 #include "common/input_file.hpp"
 #include "kernels/remap/calibration.hpp"
+#include "kernels/remap/xml.hpp"
 
 namespace hipcv::remap {
 namespace {
 
-// Aliases let a short file describe a vast or endless list, so every walk is bounded by these.
-constexpr std::size_t kLongestList = 32;
+// Aliases let a short file describe a vast or endless list, so every walk is bounded by these and by
+// kLongestList.
 constexpr int kDeepestList = 3;
+constexpr std::size_t kMostMembers = 64;
 
 /// Text from the file, made safe for a message, which must be valid UTF-8 and stay on one line.
 std::string printable(const std::string& text, std::size_t limit = 40) {
@@ -48,7 +50,7 @@ Status append_numbers(const YAML::Node& node, int depth, std::vector<double>& nu
     return {};
   }
   if (depth == kDeepestList) return fail("has lists nested too deeply for a matrix");
-  if (node.size() > kLongestList) return fail("has ", node.size(), " items, which is far too many");
+  if (node.size() > kLongestList) return fail("has over ", kLongestList, " items, which is far too many");
   for (const YAML::Node& item : node) {
     HIPCV_TRY(append_numbers(item, depth + 1, numbers));
     if (item.size() != node.begin()->size()) return fail("has rows of different lengths");
@@ -72,10 +74,12 @@ Result<std::vector<double>> numbers_of(const YAML::Node& node) {
     HIPCV_TRY(append_numbers(node, 0, numbers));
     return numbers;
   }
-  if (const auto width = member(node, "width"), height = member(node, "height"); width && height) {
-    HIPCV_TRY(append_numbers(*width, 0, numbers));
-    HIPCV_TRY(append_numbers(*height, 0, numbers));
-    return numbers;
+  for (const auto& [across, down] : {std::pair{"width", "height"}, {"w", "h"}}) {
+    if (const auto width = member(node, across), height = member(node, down); width && height) {
+      HIPCV_TRY(append_numbers(*width, 0, numbers));
+      HIPCV_TRY(append_numbers(*height, 0, numbers));
+      return numbers;
+    }
   }
   const auto data = member(node, "data");
   if (!data) return fail("is neither a list of numbers nor a matrix with rows, cols and data");
@@ -91,14 +95,16 @@ Result<std::vector<double>> numbers_of(const YAML::Node& node) {
   return numbers;
 }
 
-/// OpenCV writes `//` comments into its JSON, which no YAML parser takes.
-void blank_json_comments(std::string& text) {
+/// JSON is YAML but for two things: OpenCV's `//` comments, which this blanks, and the surrogate pairs that
+/// escape an emoji, which become replacement characters.
+void make_json_yaml(std::string& text) {
   bool quoted = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '"') {
       quoted = !quoted;
     } else if (quoted && text[i] == '\\') {
-      ++i;
+      const std::string escape = folded(text.substr(++i, 3));
+      if (escape >= "ud8" && escape <= "udf" && i + 5 < text.size()) text.replace(i, 5, "ufffd");
     } else if (!quoted && text.compare(i, 2, "//") == 0) {
       for (; i < text.size() && text[i] != '\n'; ++i) text[i] = ' ';
     }
@@ -118,7 +124,7 @@ std::string with_spaced_colons(const std::string& text) {
   return result;
 }
 
-Result<std::string> yaml_text(const std::string& path) {
+Result<std::string> text_of_file(const std::string& path) {
   Result<InputFile> file = open_input(path);
   HIPCV_TRY(file);
   if (file->size > kMaxCalibrationBytes) {
@@ -131,41 +137,49 @@ Result<std::string> yaml_text(const std::string& path) {
   if (text.starts_with("PK\x03\x04") || text.starts_with("\x93NUMPY")) {
     return fail("the file holds numpy arrays or is a zip archive; save the calibration as YAML or JSON");
   }
-  const std::size_t start = text.find_first_not_of("\xef\xbb\xbf \t\r\n");
-  const char first = start == std::string::npos ? ' ' : text[start];
-  if (first == '<') {
-    return fail(
-        "the file is XML; save the calibration as YAML or JSON, which OpenCV does when the file's name "
-        "ends in .yml or .json");
-  }
-  if (first == '{') blank_json_comments(text);
-  return first == '%' ? with_spaced_colons(text) : text;
+  if (text.find('\n') == std::string::npos)
+    std::ranges::replace(text, '\r', '\n');  // yaml-cpp needs line feeds.
+  return text;
 }
 
-Result<std::vector<Entry>> entries_of(const YAML::Node& root, bool (*wanted)(const std::string& key)) {
-  if (!root.IsMap()) {
-    return fail("the file is not YAML or JSON with keys such as camera_matrix at its top level");
-  }
-  std::vector<Entry> entries;
-  for (const auto& item : root) {
-    constexpr std::size_t kLongestKey = 64;
-    const std::string& written = item.first.Scalar();
-    if (written.size() > kLongestKey) continue;
-    const std::string key = folded(written);
-    if (!wanted(key)) continue;
-    const std::string label =
-        printable(written) + " (line " + std::to_string(item.first.Mark().line + 1) + ")";
-    if (const auto twin = std::ranges::find(entries, key, &Entry::key); twin != entries.end()) {
-      return fail(label, " repeats ", twin->label, "; remove one of them");
-    }
-    Result<std::vector<double>> numbers = numbers_of(item.second);
-    if (!numbers) numbers = fail(label, " ", numbers.error().message);
-    entries.push_back({key, label, printable(item.second.Scalar()), std::move(numbers)});
+/// Values that came from XML have no lines of their own, and take `outer_line`.
+Entries entries_of(const YAML::Node& map, int outer_line) {
+  Entries entries;
+  for (const auto& item : map) {
+    const YAML::Mark mark = item.first.Mark();
+    entries.emplace_back(item.first.Scalar(), mark.is_null() ? outer_line : mark.line + 1, item.second);
   }
   return entries;
 }
 
+Result<Entries> parse_entries(std::string text) {
+  const std::size_t start = text.find_first_not_of("\xef\xbb\xbf \t\r\n");
+  const char first = start == std::string::npos ? ' ' : text[start];
+  if (first == '<') return xml_entries(text);
+  if (first == '{') make_json_yaml(text);
+  const YAML::Node root = YAML::Load(first == '%' ? with_spaced_colons(text) : text);
+  if (!root.IsMap()) return fail("the file is not YAML, JSON or XML with keys such as camera_matrix");
+  return entries_of(root, 1);
+}
+
 }  // namespace
+
+Entry::Entry(const std::string& written, int line, const YAML::Node& value)
+    : name(printable(written, 64)),
+      key(folded(name)),
+      label(name + " (line " + std::to_string(line) + ")"),
+      text(printable(value.Scalar())),
+      line_(line),
+      value_(std::make_shared<YAML::Node>(value)) {}
+
+Result<std::vector<double>> Entry::numbers() const {
+  const Result<std::vector<double>> numbers = numbers_of(*value_);
+  return numbers ? numbers : fail(label, " ", numbers.error().message);
+}
+
+Entries Entry::members() const {
+  return value_->IsMap() && value_->size() <= kMostMembers ? entries_of(*value_, line_) : Entries();
+}
 
 std::string folded(const std::string& name) {
   std::string result;
@@ -177,11 +191,11 @@ std::string folded(const std::string& name) {
   return result;
 }
 
-Result<std::vector<Entry>> read_entries(const std::string& path, bool (*wanted)(const std::string& key)) {
+Result<Entries> read_entries(const std::string& path) {
   try {
-    const Result<std::string> text = yaml_text(path);
+    Result<std::string> text = text_of_file(path);
     HIPCV_TRY(text);
-    return entries_of(YAML::Load(*text), wanted);
+    return parse_entries(std::move(*text));
   } catch (const YAML::DeepRecursion&) {
     return fail("the file is nested too deeply to be a calibration");
   } catch (const YAML::ParserException& error) {

@@ -1,27 +1,50 @@
-// The top-level entries of a YAML or JSON calibration file, as text and numbers. Nothing here knows of
-// lenses.
+// The entries of a YAML, JSON or XML calibration file, as text and numbers. Nothing here knows of lenses.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "common/result.hpp"
 
+namespace YAML {
+class Node;
+}
+
 namespace hipcv::remap {
 
-struct Entry {
-  std::string key;    ///< As folded() gives it
-  std::string label;  ///< The key as it was written and its line, for messages
+/// No list that describes a lens has more items than this.
+inline constexpr std::size_t kLongestList = 32;
+
+class Entry;
+using Entries = std::vector<Entry>;
+
+/// A key and its value.
+class Entry {
+ public:
+  Entry(const std::string& written, int line, const YAML::Node& value);
+
+  /// Returns the value's finite numbers, row by row, or why it is not a small matrix. It may be one number, a
+  /// list, nested lists, `{rows, cols, data}`, `{width, height}` or `{w, h}`.
+  Result<std::vector<double>> numbers() const;
+
+  /// Returns the entries inside the value, if it has keys, and few enough to describe one camera.
+  Entries members() const;
+
+  std::string name;   ///< The key as it was written; shortened and fit to print
+  std::string key;    ///< The name as folded() gives it
+  std::string label;  ///< The name and its line, for messages
   std::string text;   ///< The value, if it is a single one; shortened and fit to print
-  /// The value's finite numbers, row by row, or why it is not a small matrix. It may be one number, a list,
-  /// nested lists, `{rows, cols, data}` or `{width, height}`.
-  Result<std::vector<double>> numbers;
+
+ private:
+  int line_;
+  std::shared_ptr<const YAML::Node> value_;
 };
 
 /// In lower case and with no underscores, hyphens or spaces, so that spellings of a name compare equal.
 std::string folded(const std::string& name);
 
-/// The entries whose folded key `wanted` accepts, in the file's order. A key may occur only once.
-Result<std::vector<Entry>> read_entries(const std::string& path, bool (*wanted)(const std::string& key));
+/// Returns the top level's entries, in the file's order.
+Result<Entries> read_entries(const std::string& path);
 
 }  // namespace hipcv::remap

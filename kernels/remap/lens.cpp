@@ -9,13 +9,7 @@
 namespace hipcv::remap {
 namespace {
 
-// A "ray" is where a direction meets the plane at distance 1 from the lens.
-
 using Coefficients = decltype(Calibration::distortion);
-
-Point pixel_of(const Matrix3& camera, Point ray) {
-  return {camera.m[0] * ray.x + camera.m[2], camera.m[4] * ray.y + camera.m[5]};
-}
 
 Point ray_of(const Matrix3& camera, Point pixel) {
   return {(pixel.x - camera.m[2]) / camera.m[0], (pixel.y - camera.m[5]) / camera.m[4]};
@@ -25,10 +19,8 @@ class PinholeLens {
  public:
   explicit PinholeLens(const Coefficients& k) : k_(k), tilt_(sensor_tilt(k[12], k[13])) {}
 
-  Point distort(Point ray) const {
-    const double gain = radial_gain(ray);
-    const Point shift = decentring(ray);
-    return tilt_({ray.x * gain + shift.x, ray.y * gain + shift.y});
+  Undistortion between(const Matrix3& to_ray, const Matrix3& camera) const {
+    return {to_ray, false, k_, tilt_, camera};
   }
 
   /// Blends the matrix whose view lies inside the corrected picture with the one whose view holds all of it.
@@ -110,10 +102,8 @@ class FisheyeLens {
  public:
   explicit FisheyeLens(const Coefficients& k) : k_(k) {}
 
-  Point distort(Point ray) const {
-    const double radius = std::sqrt(ray.x * ray.x + ray.y * ray.y);
-    const double gain = radius == 0 ? 1 : distorted_angle(std::atan(radius)) / radius;
-    return {ray.x * gain, ray.y * gain};
+  Undistortion between(const Matrix3& to_ray, const Matrix3& camera) const {
+    return {to_ray, true, k_, {}, camera};
   }
 
   /// Centres the view among the midpoints of the frame's edges. Each has a focal length that keeps it on its
@@ -174,8 +164,8 @@ Result<Matrix3> rescaled_camera(const Calibration& calibration, Size frame) {
   if (from == frame) return calibration.camera;
   const double scale_x = static_cast<double>(frame.width) / from.width;
   const double scale_y = static_cast<double>(frame.height) / from.height;
-  // Each side of the smaller picture may have been rounded by half a pixel.
-  const double slack = std::max(from.width + from.height, frame.width + frame.height) / 2.0;
+  // Each side of the smaller picture may have been rounded to an even number.
+  const double slack = std::max(from.width + from.height, frame.width + frame.height);
   if (std::abs(1.0 * frame.width * from.height - 1.0 * frame.height * from.width) > slack) {
     return fail("the calibration is for ", from.width, "x", from.height, " and the stream is ", frame.width,
                 "x", frame.height,
@@ -186,7 +176,7 @@ Result<Matrix3> rescaled_camera(const Calibration& calibration, Size frame) {
 }
 
 template <class Lens>
-Result<warp::Mapping> mapping_through(const Lens& lens, const Matrix3& camera, double alpha, Size frame) {
+Result<Undistortion> undistortion_by(const Lens& lens, const Matrix3& camera, double alpha, Size frame) {
   const std::optional<Matrix3> output = alpha < 0 ? camera : lens.output_camera(camera, alpha, frame);
   const std::optional<Matrix3> to_ray =
       output && output->m[0] > 0 && output->m[4] > 0 ? output->inverse() : std::nullopt;
@@ -196,8 +186,7 @@ Result<warp::Mapping> mapping_through(const Lens& lens, const Matrix3& camera, d
                 ", as the lens model gives no flat picture at the edges of a ", frame.width, "x",
                 frame.height, " frame; use alpha -1");
   }
-  return warp::Mapping(
-      [lens, camera, to_ray = *to_ray](Point out) { return pixel_of(camera, lens.distort(to_ray(out))); });
+  return lens.between(*to_ray, camera);
 }
 
 }  // namespace
@@ -207,19 +196,19 @@ Status check_alpha(double alpha) {
   return fail("alpha is ", alpha, ", but must be -1 (keep the camera matrix) or from 0 to 1");
 }
 
-Result<warp::Mapping> undistortion(const Calibration& calibration, Model model, double alpha, Size frame) {
+Result<Undistortion> undistortion(const Calibration& calibration, Model model, double alpha, Size frame) {
   HIPCV_TRY(check_alpha(alpha));
   const Result<Matrix3> camera = rescaled_camera(calibration, frame);
   HIPCV_TRY(camera);
 
   const Coefficients& k = calibration.distortion;
   if (model == Model::pinhole || (model == Model::automatic && !calibration.fisheye)) {
-    return mapping_through(PinholeLens(k), *camera, alpha, frame);
+    return undistortion_by(PinholeLens(k), *camera, alpha, frame);
   }
   if (std::any_of(k.begin() + 4, k.end(), [](double value) { return value != 0; })) {
     return fail("the fisheye model has 4 distortion coefficients, but the calibration has more");
   }
-  return mapping_through(FisheyeLens(k), *camera, alpha, frame);
+  return undistortion_by(FisheyeLens(k), *camera, alpha, frame);
 }
 
 }  // namespace hipcv::remap

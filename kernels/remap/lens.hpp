@@ -16,6 +16,16 @@ namespace hipcv::remap {
 /// `automatic` is fisheye if the calibration says so, and otherwise pinhole.
 enum class Model : std::uint8_t { automatic, pinhole, fisheye };
 
+/// The way from an output pixel to its source. A "ray" is where a direction meets the plane at distance 1
+/// from the lens.
+struct Undistortion {
+  Matrix3 to_ray;  ///< It is upper triangular, and ends in 1.
+  bool is_fisheye = false;
+  decltype(Calibration::distortion) distortion{};
+  Matrix3 tilt;  ///< It projects a pinhole's distorted ray on to the sensor.
+  Matrix3 camera;
+};
+
 /// It must be -1, or from 0 to 1.
 Status check_alpha(double alpha);
 
@@ -24,6 +34,8 @@ Status check_alpha(double alpha);
 /// `alpha` chooses the output's camera matrix. -1 keeps the calibration's. From 0 (no empty margins) to 1
 /// (the widest view) it is that of getOptimalNewCameraMatrix, or for a fisheye the `balance` of
 /// estimateNewCameraMatrixForUndistortRectify.
-Result<warp::Mapping> undistortion(const Calibration& calibration, Model model, double alpha, Size frame);
+Result<Undistortion> undistortion(const Calibration& calibration, Model model, double alpha, Size frame);
+
+warp::TileMapping mapping_of(const Undistortion& lens, simd::Target target = simd::best_target());
 
 }  // namespace hipcv::remap

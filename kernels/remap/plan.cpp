@@ -31,14 +31,14 @@ Origin origin_of(const Source& source, const Layout& in, const Layout& out) {
 }
 
 Result<SharedMap> from_calibration(const Source& source, const Layout& in, const Layout& out) {
-  const Result<Calibration> calibration = read_calibration(source.calibration);
+  const Result<Calibration> calibration = read_calibration(source.calibration, source.camera);
   HIPCV_TRY(calibration);
-  const Result<warp::Mapping> mapping = undistortion(*calibration, source.model, source.alpha, in.size());
-  HIPCV_TRY(mapping);
+  Result<Undistortion> lens = undistortion(*calibration, source.model, source.alpha, in.size());
+  HIPCV_TRY(lens);
   // An output of another size is the corrected picture, stretched over it.
-  const Matrix3 stretch =
-      Matrix3::shift(-0.5, -0.5) * Matrix3::placing(out.size(), in.bounds()) * Matrix3::shift(0.5, 0.5);
-  return std::make_shared<warp::PositionMap>([&](Point point) { return (*mapping)(stretch(point)); }, out);
+  lens->to_ray = lens->to_ray * Matrix3::shift(-0.5, -0.5) * Matrix3::placing(out.size(), in.bounds()) *
+                 Matrix3::shift(0.5, 0.5);
+  return std::make_shared<warp::PositionMap>(mapping_of(*lens), out);
 }
 
 Result<SharedMap> from_npy(const Source& source, const Layout& in, const Layout& out) {

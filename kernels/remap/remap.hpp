@@ -15,6 +15,7 @@ inline constexpr FormatList kFormats = warp::kFormats;
 /// Where the positions come from: at most one of the two files.
 struct Source {
   std::string calibration;
+  std::string camera;
   Model model = Model::automatic;
   double alpha = -1;
 

@@ -8,8 +8,6 @@
 namespace hipcv::warp {
 namespace {
 
-constexpr int kCellSide = 16;
-
 /// Less overlap than this is the rounding of positions.
 constexpr double kTouching = 1.0 / 1024;
 
@@ -30,23 +28,40 @@ void Footprints::Area::add(const Area& other) {
   high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y)};
 }
 
-Footprints::Footprints(const TilePositions* tiles, Size size) : tiles_(tiles), size_(size) {
+Footprints::Footprints(const TilePositions* tiles, std::span<const TileExtents> extents, Size size)
+    : tiles_(tiles), size_(size) {
   const int across = divide_up(size.width, kCellSide);
   cells_.resize(static_cast<std::size_t>(across) * divide_up(size.height, kCellSide));
   for_each_in_parallel(static_cast<int>(cells_.size()), [&](int index) {
-    constexpr double kEndless = std::numeric_limits<double>::infinity();
-    Cell& cell = cells_[index];
-    cell.pixels = intersect({index % across * kCellSide, index / across * kCellSide, kCellSide, kCellSide},
-                            {0, 0, size.width, size.height});
-    cell.shown = {{kEndless, kEndless}, {-kEndless, -kEndless}};
-    for (int y = cell.pixels.y; y < cell.pixels.bottom(); ++y) {
-      for (int x = cell.pixels.x; x < cell.pixels.right(); ++x) {
-        const std::optional<Area> shown = shown_by(x, y);
-        if (shown) cell.shown.add(*shown);
-        cell.has_holes = cell.has_holes || !shown;
-      }
-    }
+    const int left = index % across * kCellSide;
+    const int row = index / across;
+    const TileExtents& tile = extents[row * divide_up(size.width, kTileWidth) + left / kTileWidth];
+    cells_[index] =
+        cell_of(intersect({left, row * kCellSide, kCellSide, kCellSide}, {0, 0, size.width, size.height}),
+                tile[left % kTileWidth / kCellSide]);
   });
+}
+
+Footprints::Cell Footprints::cell_of(const Rect& pixels, const CellExtent& extent) const {
+  if (extent.low.x != kNowhere && pixels.width > 1 && pixels.height > 1) {
+    // Each pixel has a neighbour in the cell along both axes, so neither of its slopes is longer than twice
+    // the longest step. It reaches half of their sum.
+    const double reach = 2.0 * extent.longest_step;
+    const auto at = [](Position position, double offset) {
+      return Point{(position.x + offset) / kOne + 0.5, (position.y + offset) / kOne + 0.5};
+    };
+    return {pixels, {at(extent.low, -reach), at(extent.high, reach)}};
+  }
+  constexpr double kEndless = std::numeric_limits<double>::infinity();
+  Cell cell{pixels, {{kEndless, kEndless}, {-kEndless, -kEndless}}};
+  for (int y = pixels.y; y < pixels.bottom(); ++y) {
+    for (int x = pixels.x; x < pixels.right(); ++x) {
+      const std::optional<Area> shown = shown_by(x, y);
+      if (shown) cell.shown.add(*shown);
+      cell.has_holes = cell.has_holes || !shown;
+    }
+  }
+  return cell;
 }
 
 std::optional<Point> Footprints::center(int x, int y) const {

@@ -3,16 +3,17 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "kernels/warp/positions.hpp"
+#include "kernels/warp/tile_extents.hpp"
 
 namespace hipcv::warp {
 
 class Footprints {
  public:
-  /// The tiles of an output of this size, which must outlive this.
-  Footprints(const TilePositions* tiles, Size size);
+  /// `tiles` are those of an output of this size, and must outlive this. `extents` has an item for each.
+  Footprints(const TilePositions* tiles, std::span<const TileExtents> extents, Size size);
 
   /// As in PixelMap.
   Rect image_of(const Rect& box) const;
@@ -32,10 +33,11 @@ class Footprints {
   /// A square of output pixels, so that a search passes over most of them unseen.
   struct Cell {
     Rect pixels;
-    Area shown;
+    Area shown;              ///< It holds all that the pixels show, and may be a little larger.
     bool has_holes = false;  ///< Pixels that look nowhere
   };
 
+  Cell cell_of(const Rect& pixels, const CellExtent& extent) const;
   std::optional<Point> center(int x, int y) const;
   Point slope(int x, int y, int step_x, int step_y) const;
   std::optional<Area> shown_by(int x, int y) const;

@@ -92,6 +92,16 @@ Runner element(const std::string& name, const std::string& launch_line, const Im
   return {name, next, [=] { return levels_of(next().get(), type_in(out_caps)); }};
 }
 
+Runner changing_element(const std::string& launch_line, const Image& in, const char* property,
+                        const std::function<double()>& next_value) {
+  const auto pipeline = std::make_shared<Pipeline>(launch_line, in.video(), in.caps());
+  const auto next = [=] {
+    pipeline->set(property, next_value());
+    return pipeline->next();
+  };
+  return {"ours", next, [=] { return levels_of(next().get(), CV_8U); }};
+}
+
 Runner element_on_regions(const std::string& launch_line, const Image& in, const std::string& out_caps,
                           const std::function<std::vector<Detection>()>& detect, bool reports_boxes) {
   const auto pipeline = std::make_shared<Pipeline>(launch_line, in.video(), out_caps);

@@ -32,6 +32,10 @@ struct Image {
 Runner element(const std::string& name, const std::string& launch_line, const Image& in,
                const std::string& out_caps);
 
+/// Like element(), but each run first gives `property`, as "element::name", the value of `next_value()`.
+Runner changing_element(const std::string& launch_line, const Image& in, const char* property,
+                        const std::function<double()>& next_value);
+
 struct Detection {
   cv::Rect box;
   float confidence = 1;

@@ -35,9 +35,14 @@ Work warping(const Layout& layout, const Matrix3& to_source,
 Work correcting_a_lens(const Layout& layout) {
   const remap::Calibration lens{
       {{2400, 0, 1900, 0, 2400, 1100, 0, 0, 1}}, {-0.27, 0.09, 0.002, -0.001, -0.02}, {}};
-  const warp::Mapping mapping = require(remap::undistortion(lens, {}, -1, layout.size()));
+  const auto map = std::make_shared<warp::PositionMap>(
+      mapping_of(require(remap::undistortion(lens, {}, -1, layout.size()))), layout);
+  const warp::Mapping mapping = [map](Point pixel) {
+    const Point source = map->source_of({pixel.x + 0.5, pixel.y + 0.5}).value_or(Point{});
+    return Point{source.x - 0.5, source.y - 0.5};
+  };
   const auto plan = [=](const Layout& in, const Layout& out, const Executor& executor) {
-    return warp::plan({}, std::make_shared<warp::PositionMap>(mapping, out), in, out, executor);
+    return warp::plan({}, map, in, out, executor);
   };
   return with_npp(plan, layout, layout, {NppGeometry::Kind::map, {}, {}, mapping});
 }

@@ -2,6 +2,7 @@
 // plane.
 #include <opencv2/calib3d.hpp>
 
+#include "common/thread_pool.hpp"
 #include "tests/bench/host_rows.hpp"
 #include "tests/bench/sample_files.hpp"
 
@@ -98,6 +99,35 @@ Race correct_lens(const Image& in) {
   return race;
 }
 
+/// Each run makes a new map and corrects a frame with it. We build maps on every core, so OpenCV has them
+/// too.
+Race change_alpha(const Image& footage, int zoom) {
+  constexpr double kAlpha = 0.5;
+  const std::shared_ptr<const SampleFile> file(new SampleFile(SampleFile::calibration()));
+  const Image in(footage.format, footage.size * zoom);
+  const Image out(in.format, in.size);
+  for (int p = 0; p < 2; ++p) cv::resize(footage.plane(p), in.plane(p), in.plane(p).size());
+  const auto next_alpha = [file, step = 0]() mutable { return kAlpha + 1e-6 * ++step; };
+  Race race{changing_element("hipcvremap name=it backend=host calibration=" + file->quoted(), in, "it::alpha",
+                             next_alpha),
+            {},
+            copy_of(in.bytes, out.bytes)};
+
+  const cv::Matx33d camera =
+      cv::Matx33d(zoom, 0, (zoom - 1) / 2.0, 0, zoom, (zoom - 1) / 2.0, 0, 0, 1) * SampleFile::kCamera;
+  const auto maps = std::make_shared<std::array<std::array<cv::Mat, 2>, 2>>();
+  race.peers.push_back(opencv_by_plane(out, [=](int p, const cv::Scalar& black) {
+    auto& [whole, fraction] = (*maps)[p];
+    const cv::Matx33d view = cv::getOptimalNewCameraMatrix(camera, SampleFile::kDistortion, in.size, kAlpha);
+    cv::setNumThreads(hipcv::available_cores());
+    cv::initUndistortRectifyMap(site_of(p).inv() * camera, SampleFile::kDistortion, cv::noArray(),
+                                site_of(p).inv() * view, in.size / (p + 1), CV_16SC2, whole, fraction);
+    cv::remap(in.plane(p), out.plane(p), whole, fraction, cv::INTER_LINEAR, cv::BORDER_CONSTANT, black);
+    cv::setNumThreads(1);
+  }));
+  return race;
+}
+
 }  // namespace
 
 std::vector<Row> geometry_rows(const Sources& in) {
@@ -121,6 +151,8 @@ std::vector<Row> geometry_rows(const Sources& in) {
       {"Warp in perspective, linear, NV12", {1}, [&] { return keystone(in.nv12); }},
       {"Remap for a lens, linear, RGB", {1}, [&] { return correct_lens(in.rgb); }},
       {"Remap for a lens, linear, NV12", {1}, [&] { return correct_lens(in.nv12); }},
+      {"Remap with a new alpha, NV12, on all cores", {1}, [&] { return change_alpha(in.nv12, 1); }},
+      {"Remap with a new alpha, NV12 at 4K, on all cores", {1}, [&] { return change_alpha(in.nv12, 2); }},
   };
 }
 

@@ -27,6 +27,10 @@ Owned<GstBuffer> Pipeline::pass(GstBuffer* buffer) {
   return output;
 }
 
+void Pipeline::set(const char* property, double value) {
+  gst_child_proxy_set(GST_CHILD_PROXY(harness_->element), property, value, nullptr);
+}
+
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);

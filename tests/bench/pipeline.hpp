@@ -28,6 +28,9 @@ class Pipeline {
 
   Owned<GstBuffer> pass(GstBuffer* buffer);
 
+  /// `property` is "element::name".
+  void set(const char* property, double value);
+
   /// From a shared reference to the input, so the output is a new frame.
   Owned<GstBuffer> next() { return pass(gst_buffer_ref(input.get())); }
 

@@ -32,6 +32,7 @@ SampleFile SampleFile::cube(int dimensions) {
 SampleFile SampleFile::calibration() {
   cv::FileStorage text(".yml", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
   text << "camera_matrix" << cv::Mat(kCamera) << "distortion_coefficients" << cv::Mat(kDistortion);
+  text << "image_size" << kCalibratedSize;
   return {".yml", text.releaseAndGetString()};
 }
 

@@ -15,6 +15,7 @@ class SampleFile {
 
   /// Of kCamera and kDistortion.
   static SampleFile calibration();
+  static inline const cv::Size kCalibratedSize{1920, 1080};
   static inline const cv::Matx33d kCamera{1200, 0, 950, 0, 1200, 550, 0, 0, 1};
   static inline const cv::Matx<double, 5, 1> kDistortion{-0.27, 0.09, 0.002, -0.001, -0.02};
 

@@ -27,14 +27,18 @@ bool is_read(const Result<T>& result) {
   return static_cast<bool>(result);
 }
 
-void try_calibration(const std::string& path) {
-  const Result<remap::Calibration> calibration = remap::read_calibration(path);
+void try_camera(const std::string& path, const std::string& camera) {
+  const Result<remap::Calibration> calibration = remap::read_calibration(path, camera);
   if (!is_read(calibration)) return;
   require(calibration->camera.m[0] > 0 && calibration->camera.m[4] > 0);
   require(std::ranges::all_of(calibration->distortion, [](double k) { return std::isfinite(k); }));
   for (const double alpha : {-1.0, 0.5}) {
     is_read(remap::undistortion(*calibration, remap::Model::automatic, alpha, {64, 48}));
   }
+}
+
+void try_calibration(const std::string& path) {
+  for (const char* camera : {"", "cam1"}) try_camera(path, camera);
 }
 
 void try_cube(const std::string& path) {

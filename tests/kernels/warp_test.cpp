@@ -1,7 +1,9 @@
 #include "kernels/warp/warp.hpp"
 
 #include <cmath>
+#include <cstring>
 
+#include "kernels/remap/lens.hpp"
 #include "kernels/rotate/rotate.hpp"
 #include "kernels/warp/position_map.hpp"
 #include "tests/reference/warp.hpp"
@@ -245,6 +247,67 @@ TEST(PositionMap, BoxesAndPointsGoWhereTheMatrixWouldTakeThem) {
         << round;
     EXPECT_NEAR(mapped.source_of({20.3, 70.9}).value_or(Point{}).x,
                 exact.source_of({20.3, 70.9}).value_or(Point{}).x, 0.02);
+  }
+}
+
+/// Pointers see each pixel's own position and slopes, so they give what the search by cells must find.
+TEST(PositionMap, ASearchByCellsMissesNoPixel) {
+  Random random(8);
+  for (const Size size : {Size{65, 33}, Size{82, 50}}) {
+    const Mapping wavy = [](Point at) {
+      return Point{at.x == 20 && at.y < 9 ? NAN : 3 * at.x + 9 * std::sin(at.y / 2),
+                   2 * at.y + (at.x > 40 ? 30 : 0)};
+    };
+    const Layout layout = usual_layout(Format::gray8, size.width, size.height);
+    const PositionMap map(wavy, layout);
+    for (int round = 0; round < 60; ++round) {
+      const Rect box{random.between(-10, 240), random.between(-5, 130), random.between(1, 40),
+                     random.between(1, 40)};
+      Rect expected;
+      for (int i = 0; i < size.width * size.height; ++i) {
+        const auto [y, x] = std::div(i, size.width);
+        if (!map.source_of({x + 0.5, y + 0.5})) continue;
+        const auto corner = [&](int c) {
+          return map.source_of({x + (c % 2 == 0 ? 1e-9 : 1 - 1e-9), y + (c < 2 ? 1e-9 : 1 - 1e-9)})
+              .value_or(Point{});
+        };
+        const auto [left, right] = std::minmax({corner(0).x, corner(1).x, corner(2).x, corner(3).x});
+        const auto [top, bottom] = std::minmax({corner(0).y, corner(1).y, corner(2).y, corner(3).y});
+        constexpr double kTouching = 1.0 / 1024;
+        if (left < box.right() - kTouching && right > box.x + kTouching && top < box.bottom() - kTouching &&
+            bottom > box.y + kTouching) {
+          expected = enclose(expected, {x, y, 1, 1});
+        }
+      }
+      EXPECT_EQ(map.image_of(box), expected) << round;
+    }
+  }
+}
+
+TEST(PositionMap, EveryTargetGivesALensTheSamePositions) {
+  const Layout layout = usual_layout(Format::nv12, 150, 70);
+  const remap::Calibration plain{{{60, 0.5, 74, 0, 61, 33, 0, 0, 1}}, {-0.27, 0.09, 0.002, -0.001}, {}};
+  remap::Calibration full = plain;
+  full.distortion = {-0.27, 0.09,  0.002,  -0.001, -0.02, 0.03, -0.01,
+                     0.004, 0.003, -0.001, -0.002, 0.001, 0.02, -0.015};
+  remap::Calibration wild = plain;  // Some of its positions are far away, and the rest overflow.
+  wild.distortion[4] = 1e302;
+  for (const auto& [calibration, model] : {std::pair{plain, remap::Model::fisheye},
+                                           {plain, remap::Model::pinhole},
+                                           {full, remap::Model::pinhole},
+                                           {wild, remap::Model::pinhole}}) {
+    const remap::Undistortion lens = *undistortion(calibration, model, -1, layout.size());
+    const PositionMap best(mapping_of(lens), layout);
+    for (const simd::Target target : simd::supported_targets()) {
+      const PositionMap map(mapping_of(lens, target), layout, target);
+      for (const auto& [group, tiles] : {std::pair{0, 3 * 5}, {1, 2 * 3}}) {
+        EXPECT_EQ(std::memcmp(*map.tiles(group, nullptr), *best.tiles(group, nullptr),
+                              tiles * sizeof(TilePositions)),
+                  0)
+            << name_of(target);
+      }
+      EXPECT_EQ(map.image_of({30, 20, 50, 25}), best.image_of({30, 20, 50, 25})) << name_of(target);
+    }
   }
 }
 

@@ -33,9 +33,19 @@ cv::Mat optimal_camera(const cv::Matx33d& camera, const std::vector<double>& k, 
   return cv::getOptimalNewCameraMatrix(camera, k, size - cv::Size(excess, excess), alpha, size);
 }
 
+/// Reads the positions back from the map that the kernels would sample with.
+warp::Mapping positions_of(const Undistortion& lens, Size frame) {
+  const auto map =
+      std::make_shared<warp::PositionMap>(mapping_of(lens), Layout{Format::gray8, frame.width, frame.height});
+  return [map](Point pixel) {
+    const Point source = map->source_of({pixel.x + 0.5, pixel.y + 0.5}).value_or(Point{NAN, NAN});
+    return Point{source.x - 0.5, source.y - 0.5};
+  };
+}
+
 /// The largest distance from OpenCV's map, in pixels, on a grid that takes in the frame's corners.
-double distance_from_opencv(const warp::Mapping& mapping, const cv::Matx33d& camera,
-                            const std::vector<double>& k, bool fisheye, double alpha, Size frame) {
+double distance_from_opencv(const Undistortion& lens, const cv::Matx33d& camera, const std::vector<double>& k,
+                            bool fisheye, double alpha, Size frame) {
   const cv::Size size(frame.width, frame.height);
   cv::Mat output(camera);
   cv::Mat xs;
@@ -50,6 +60,7 @@ double distance_from_opencv(const warp::Mapping& mapping, const cv::Matx33d& cam
     if (alpha >= 0) output = optimal_camera(camera, k, size, alpha);
     cv::initUndistortRectifyMap(camera, k, cv::noArray(), output, size, CV_32FC1, xs, ys);
   }
+  const warp::Mapping mapping = positions_of(lens, frame);
   double worst = 0;
   for (int i = 0; i < 33 * 33; ++i) {
     const int x = i % 33 * (frame.width - 1) / 32;
@@ -86,19 +97,22 @@ class Calibrations : public WithFiles {
       const cv::Matx33d camera = camera_for(fisheye ? kSquareCamera : kCamera, frame);
       for (const double alpha : {-1.0, 0.0, 0.4, 1.0}) {
         if (fisheye && alpha >= 0 && camera(0, 0) != camera(1, 1)) continue;
-        const Result<warp::Mapping> mapping = undistortion(*calibration, Model::automatic, alpha, frame);
-        ASSERT_TRUE(mapping) << mapping.error().message;
-        EXPECT_LT(distance_from_opencv(*mapping, camera, k, fisheye, alpha, frame), 1e-3)
+        const Result<Undistortion> lens = undistortion(*calibration, Model::automatic, alpha, frame);
+        ASSERT_TRUE(lens) << lens.error().message;
+        EXPECT_LT(distance_from_opencv(*lens, camera, k, fisheye, alpha, frame), 1e-3)
             << name << ", " << k.size() << " coefficients, width " << frame.width << ", alpha " << alpha;
       }
     }
   }
 
-  Result<Calibration> read(const std::string& text) const { return read_calibration(file_of(text)); }
+  Result<Calibration> read(const std::string& text, const std::string& camera = "") const {
+    return read_calibration(file_of(text), camera);
+  }
 
-  void expect_small_camera(const std::string& text, bool fisheye = false) const {
+  void expect_small_camera(const std::string& text, bool fisheye = false,
+                           const std::string& camera = "") const {
     SCOPED_TRACE(text);
-    const Result<Calibration> calibration = read(text);
+    const Result<Calibration> calibration = read(text, camera);
     ASSERT_TRUE(calibration) << calibration.error().message;
     EXPECT_EQ(calibration->camera, (Matrix3{{50, 0, 32, 0, 51, 24, 0, 0, 1}}));
     EXPECT_EQ(calibration->distortion, (std::array<double, 14>{-0.25, 0.1, 0, 1e-5}));
@@ -107,21 +121,25 @@ class Calibrations : public WithFiles {
   }
 };
 
+/// OpenCV chooses the format by the name.
+const std::vector<std::string> kFileNames =
+    HIPCV_READS_XML ? std::vector<std::string>{"camera.yml", "camera.json", "camera.xml"}
+                    : std::vector<std::string>{"camera.yml", "camera.json"};
+
 const std::string kMatrixLine = "K: [50, 0, 32, 0, 51, 24, 0, 0, 1]\n";
 const std::string kDistortionLine = "D: [-0.25, 0.1, 0, 1e-05]\n";
 const std::string kLensLines = kMatrixLine + kDistortionLine;
 
 TEST_F(Calibrations, PinholeAgreesWithOpenCv) {
   for (const int count : {4, 5, 8, 12, 14}) {
-    for (const char* name : {"camera.yml", "camera.json"}) {
+    for (const std::string& name : kFileNames) {
       expect_opencvs_maps(name, {kPinhole.begin(), kPinhole.begin() + count}, false);
     }
   }
 }
 
 TEST_F(Calibrations, FisheyeAgreesWithOpenCv) {
-  expect_opencvs_maps("camera.yml", kFisheye, true);
-  expect_opencvs_maps("camera.json", kFisheye, true);
+  for (const std::string& name : kFileNames) expect_opencvs_maps(name, kFisheye, true);
 }
 
 TEST(Lens, TakesTheModelGivenAndSkewAsOpenCvDoes) {
@@ -132,10 +150,10 @@ TEST(Lens, TakesTheModelGivenAndSkewAsOpenCvDoes) {
     std::ranges::copy(kFisheye, calibration.distortion.begin());
     calibration.fisheye = !fisheye;
     for (const double alpha : {-1.0, 0.5}) {
-      const Result<warp::Mapping> mapping =
+      const Result<Undistortion> lens =
           undistortion(calibration, fisheye ? Model::fisheye : Model::pinhole, alpha, {700, 500});
-      ASSERT_TRUE(mapping) << mapping.error().message;
-      EXPECT_LT(distance_from_opencv(*mapping, camera, kFisheye, fisheye, alpha, {700, 500}), 1e-3)
+      ASSERT_TRUE(lens) << lens.error().message;
+      EXPECT_LT(distance_from_opencv(*lens, camera, kFisheye, fisheye, alpha, {700, 500}), 1e-3)
           << fisheye << alpha;
     }
   }
@@ -144,10 +162,11 @@ TEST(Lens, TakesTheModelGivenAndSkewAsOpenCvDoes) {
 TEST(Lens, APerfectLensMovesNothingAtAnyAlpha) {
   const Calibration calibration{{{500, 0, 300, 0, 510, 250, 0, 0, 1}}, {}, kCalibrated};
   for (const double alpha : {-1.0, 0.0, 1.0}) {
-    const Result<warp::Mapping> mapping = undistortion(calibration, Model::automatic, alpha, {1280, 960});
-    ASSERT_TRUE(mapping) << mapping.error().message;
+    const Result<Undistortion> lens = undistortion(calibration, Model::automatic, alpha, {1280, 960});
+    ASSERT_TRUE(lens) << lens.error().message;
+    const warp::Mapping source = positions_of(*lens, {1280, 960});
     for (const Point at : {Point{0, 0}, Point{1279, 959}}) {
-      EXPECT_LT(std::hypot((*mapping)(at).x - at.x, (*mapping)(at).y - at.y), 1e-9) << alpha;
+      EXPECT_LT(std::hypot(source(at).x - at.x, source(at).y - at.y), 1e-9) << alpha;
     }
   }
 }
@@ -155,6 +174,7 @@ TEST(Lens, APerfectLensMovesNothingAtAnyAlpha) {
 TEST(Lens, RefusesWhatCannotWork) {
   Calibration calibration{{{500, 0, 960, 0, 500, 540, 0, 0, 1}}, {-0.01}, Size{1920, 1080}};
   EXPECT_TRUE(undistortion(calibration, Model::pinhole, -1, {854, 480}));
+  EXPECT_TRUE(undistortion({calibration.camera, {}, Size{3840, 2160}}, Model::pinhole, -1, {2704, 1520}));
   EXPECT_TRUE(fails_with(undistortion(calibration, Model::pinhole, -1, {640, 480}),
                          "1920x1080 and the stream is 640x480"));
   EXPECT_TRUE(fails_with(undistortion(calibration, Model::pinhole, -1, {1920, 1088}), "aspect ratio"));
@@ -193,6 +213,9 @@ features:
   std::string from_windows = "\xef\xbb\xbf";
   for (const char c : text) from_windows += c == '\n' ? std::string("\r\n\r\n") : std::string(1, c);
   expect_small_camera(from_windows);
+  std::string with_bare_returns = text;
+  std::ranges::replace(with_bare_returns, '\n', '\r');
+  expect_small_camera(with_bare_returns);
 }
 
 TEST_F(Calibrations, ReadsRosFilesAndLeavesOutTheirProjection) {
@@ -232,6 +255,102 @@ TEST_F(Calibrations, ReadsWhatScriptsDump) {
   EXPECT_FALSE(sizeless->size);
 }
 
+TEST_F(Calibrations, ReadsJsonWithEscapedEmoji) {
+  expect_small_camera(R"({"note": "\ud83d\udcf7 \uD83D\uDE00 \\ud83d \u00e9", "error": NaN,
+      "K": [50, 0, 32, 0, 51, 24, 0, 0, 1], "D": [-0.25, 0.1, 0, 1e-05], "image_size": [64, 48]})");
+}
+
+TEST_F(Calibrations, ReadsKalibrsCameraChains) {
+  const auto camera = [](const std::string& name, const std::string& projection, const std::string& lens) {
+    return name +
+           ":\n  T_cn_cnm1:\n  - [1.0, 0.0, 0.0, 0.1]\n  cam_overlaps: [0]\n  camera_model: " + projection +
+           "\n  distortion_model: " + lens + "\n  resolution: [64, 48]\n  rostopic: /camera/image_raw\n";
+  };
+  const std::string pinhole = "pinhole\n  intrinsics: [50, 51, 32, 24]";
+  const std::string coefficients = "\n  distortion_coeffs: [-0.25, 0.1, 0, 1.0e-05]";
+  const std::string first = camera("cam0", pinhole, "radtan" + coefficients);
+  const std::string chain = first + camera("cam1", pinhole, "equidistant" + coefficients) +
+                            camera("cam2", "ds\n  intrinsics: [-0.2, 0.6, 50, 51, 32, 24]", "none") +
+                            camera("cam3", pinhole, "fov\n  distortion_coeffs: [0.9]") +
+                            camera("cam4", pinhole, "none\n  distortion_coeffs: []");
+  expect_small_camera(first);
+  expect_small_camera(chain, false, "cam0");
+  expect_small_camera(chain, true, "cam1");
+  EXPECT_TRUE(fails_with(read(chain, "cam2"), "camera_model (line 25) is 'ds', which is not supported"));
+  EXPECT_TRUE(fails_with(read(chain, "cam3"), "is 'fov'"));
+  EXPECT_TRUE(read(chain, "cam4"));
+  EXPECT_TRUE(fails_with(read(chain), "has 5 cameras; set camera to cam0, cam1, cam2, cam3 or cam4"));
+  EXPECT_TRUE(fails_with(read(first, "left"), "has no camera 'left'; set camera to cam0"));
+  EXPECT_TRUE(fails_with(read(first + first, "cam0"), "2 cameras named 'cam0'"));
+  EXPECT_TRUE(fails_with(read(kLensLines, "cam0"), "leave camera unset"));
+  expect_small_camera(chain + kLensLines + "image_size: [64, 48]");
+}
+
+TEST_F(Calibrations, ChoosesOneOfAStereoPair) {
+  using Keys = std::array<std::string, 6>;
+  for (const std::string& name : kFileNames) {
+    for (const auto& [matrix1, lens1, matrix2, lens2, one, other] :
+         {Keys{"M1", "D1", "M2", "D2", "1", "2"},
+          Keys{"cameraMatrixL", "distCoeffsL", "cameraMatrixR", "distCoeffsR", "l", "r"},
+          Keys{"left_K", "left_D", "right_K", "right_D", "left", "right"}}) {
+      cv::FileStorage file(path(name), cv::FileStorage::WRITE);
+      file << matrix1 << cv::Mat(kCamera) << lens1 << cv::Mat(kPinhole) << matrix2 << cv::Mat(kSquareCamera)
+           << lens2 << cv::Mat(kFisheye);
+      file << "R1" << cv::Mat(cv::Matx33d::eye()) << "k3" << 0.5 << "imageSize" << cv::Size(640, 480);
+      file.release();
+      EXPECT_TRUE(fails_with(read_calibration(path(name)),
+                             std::string("set camera to ").append(one).append(" or ").append(other)));
+      const Result<Calibration> first = read_calibration(path(name), one);
+      const Result<Calibration> second = read_calibration(path(name), other);
+      ASSERT_TRUE(first && second) << name << ' ' << matrix1;
+      EXPECT_TRUE(std::ranges::equal(first->camera.m, kCamera.val) &&
+                  std::ranges::equal(first->distortion, kPinhole));
+      EXPECT_TRUE(std::ranges::equal(second->camera.m, kSquareCamera.val) &&
+                  second->distortion[0] == kFisheye[0]);
+      EXPECT_EQ(second->size, kCalibrated);
+    }
+  }
+}
+
+TEST_F(Calibrations, ReadsGyroflowsProfiles) {
+  const auto profile = [](const std::string& more) {
+    return R"({"camera_model": "Action 1", "lens_model": "Wide", "calib_dimension": {"w": 64, "h": 48},
+        "output_dimension": {"w": 64, "h": 36}, "calib_params": {"camera_matrix": []},
+        "fisheye_params": {"RMS_error": 0.3, "camera_matrix": [[50, 0, 32], [0, 51, 24], [0, 0, 1]],
+                           "distortion_coeffs": [-0.25, 0.1, 0, 1e-5], "radial_distortion_limit": null})" +
+           more + "}";
+  };
+  expect_small_camera(profile(""), true);
+  expect_small_camera(
+      profile(R"(, "distortion_model": null, "digital_lens": null, "input_vertical_stretch": 1.0)"), true);
+  expect_small_camera(profile(R"(, "distortion_model": "opencv_fisheye", "input_vertical_stretch": 0.0)"),
+                      true);
+  expect_small_camera(profile(R"(, "distortion_model": "opencv_standard")"));
+  EXPECT_TRUE(fails_with(read(profile(R"(, "distortion_model": "poly5")")), "is 'poly5'"));
+  EXPECT_TRUE(fails_with(read(profile(R"(, "digital_lens": "gopro_superview")")), "stretched"));
+  EXPECT_TRUE(fails_with(read(profile(R"(, "input_horizontal_stretch": 1.33)")), "stretched"));
+}
+
+TEST_F(Calibrations, ReadsXmlWithinBoundsOrSaysThatTheBuildCannot) {
+  const auto storage = [](const std::string& inside) {
+    return "<opencv_storage>\n" + inside + "</opencv_storage>";
+  };
+  const std::string camera = "<K>50 0 32 0 51 24 0 0 1</K><D><_>-0.25 0.1</_><_>0 1e-5</_></D>";
+  if (!HIPCV_READS_XML) {
+    EXPECT_TRUE(fails_with(read(storage(camera)), "-Dxml=enabled"));
+    return;
+  }
+  expect_small_camera(
+      storage("<image_size>64 48</image_size><left>" + camera + "<model>\"fisheye\"</model></left>"), true);
+  EXPECT_TRUE(fails_with(read(storage("<K>1 x</K>")), "K (line 2) holds 'x'"));
+  EXPECT_TRUE(fails_with(read(storage("<K>1</D>")), "not valid XML at line 2"));
+  EXPECT_TRUE(fails_with(read("<calibration/>"), "not OpenCV's"));
+  EXPECT_TRUE(fails_with(read("<!DOCTYPE a [<!ENTITY b 'c'>]>" + storage("&b;")), "DOCTYPE"));
+  std::string deep;
+  for (int i = 0; i < 10000; ++i) deep += "<a>";
+  EXPECT_TRUE(fails_with(read(deep), "too deeply"));
+}
+
 TEST_F(Calibrations, NamesWhatIsWrong) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "empty"},
@@ -239,7 +358,7 @@ TEST_F(Calibrations, NamesWhatIsWrong) {
       {"a: 1\nb: [1, 2\nc: }", "not valid YAML or JSON at line 3"},
       {kDistortionLine, "no camera_matrix"},
       {kMatrixLine, "no distortion_coefficients"},
-      {"M1: [50, 0, 32, 0, 51, 24, 0, 0, 1]", "stereo"},
+      {"M1: [50, 0, 32, 0, 51, 24, 0, 0, 1]", "no distortion_coefficients"},
       {"K: [50, 51, 32, 24]", "K (line 1) has 4 numbers"},
       {"K: [0, 0, 0, 0, 0, 0, 0, 0, 0]", "not been calibrated"},
       {"K: [50, 0, 0, 0, 51, 0, 32, 24, 1]", "transpose"},
@@ -260,9 +379,8 @@ TEST_F(Calibrations, NamesWhatIsWrong) {
       {kLensLines + "fisheye_model: 1\ndistortion_model: plumb_bob", "says that it is not"},
   };
   for (const auto& [text, words] : cases) EXPECT_TRUE(fails_with(read(text), words)) << text;
-  EXPECT_TRUE(fails_with(read_calibration(saved_by_opencv("camera.xml", kFisheye)), "as YAML or JSON"));
   EXPECT_TRUE(fails_with(read_calibration(saved_by_opencv("camera.yml.gz", kFisheye)), "gunzip"));
-  for (const char* name : {"camera.yml", "camera.json"}) {
+  for (const std::string& name : kFileNames) {
     EXPECT_TRUE(fails_with(read_calibration(saved_by_opencv(name, kFisheye, false, cv::FileStorage::BASE64)),
                            "base64"));
   }

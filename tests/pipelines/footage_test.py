@@ -115,6 +115,20 @@ class Footage(unittest.TestCase):
             again = self.frames(f"filesrc location={movie} ! decodebin")
         self.assertGreater(psnr(again, self.frames(chain)), 40)
 
+    def test_the_camera_property_chooses_a_lens(self):
+        def corrected(calibration, settings=""):
+            with tempfile.NamedTemporaryFile("w") as file:
+                json.dump(calibration, file)
+                file.flush()
+                return self.frames(f"{decoded(SCREEN)} ! hipcvremap calibration={file.name} {settings}")
+
+        matrix = [900, 0, 640, 0, 900, 360, 0, 0, 1]
+        barrel, pincushion = ({"K": matrix, "D": [k, 0, 0, 0]} for k in (-0.3, 0.3))
+        pair = {"left": barrel, "right": pincushion}
+        right = corrected(pair, "camera=right")
+        self.assertTrue(np.array_equal(right, corrected(pincushion)))
+        self.assertFalse(np.array_equal(right, corrected(pair, "camera=left")))
+
     def test_a_mistake_is_named(self):
         self.assertIn("hipcvtensor0: std holds a zero",
                       first_error(f"{decoded(SCREEN)} ! hipcvtensor std=<0> ! fakesink"))

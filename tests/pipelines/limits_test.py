@@ -49,6 +49,10 @@ class Limits(unittest.TestCase):
 
     def test_calibration_file(self):
         self.refused(f"{SOURCE} ! hipcvremap calibration={self.file(b'K: ', 4096 * MIB)}", "1 MiB")
+        crowded = self.file(b"<opencv_storage><K>" + b"1 " * 500000 + b"</K></opencv_storage>")
+        self.refused(f"{SOURCE} ! hipcvremap calibration={crowded}", "far too many")
+        cameras = self.file(b"".join(b"cam%d: {K: 1}\n" % i for i in range(1025)))
+        self.refused(f"{SOURCE} ! hipcvremap calibration={cameras}", "at most 1024")
 
     def test_cube_file(self):
         self.refused(f"{SOURCE} ! hipcvlut location={self.file(b'LUT_3D_SIZE 2', 4096 * MIB)}", "64 MiB")

@@ -9,7 +9,7 @@ clip=$footage/movie1/VID_20191220_170832.mp4
 
 # Enough to build the plugin, decode and encode, and have real footage.
 base_packages=(
-  g++ meson pkg-config libhwy-dev libyaml-cpp-dev nlohmann-json3-dev libpango1.0-dev fonts-dejavu-core
+  g++ meson pkg-config libhwy-dev libyaml-cpp-dev libexpat1-dev nlohmann-json3-dev libpango1.0-dev fonts-dejavu-core
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
   gstreamer1.0-tools gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-libav forensics-samples-files
 )
