@@ -167,8 +167,8 @@ class HostMorphology final : public areas::SlidingFilter {
   }
 
   void run_row(const areas::RowTask& task) const noexcept override {
-    constexpr std::array kFewRows{take_few_rows<0>, take_few_rows<1>, take_few_rows<2>,
-                                  take_few_rows<kMostDirectReach>};
+    constexpr std::array kFewRows{&take_few_rows<0>, &take_few_rows<1>, &take_few_rows<2>,
+                                  &take_few_rows<kMostDirectReach>};
     for (const PaddedRows::Part& in : task.in.parts(true)) {
       recipe_.first_reach > kMostDirectReach ? take_many_rows(task, in, row_of(task, 0))
                                              : kFewRows[recipe_.first_reach](task, in, row_of(task, 0));
