@@ -64,18 +64,22 @@ boxes::Bitmap render(const std::string& font, const std::string& text, Size room
   pango_layout_set_font_description(layout.get(), font_from(font).get());
   pango_layout_set_single_paragraph_mode(layout.get(), TRUE);
   pango_layout_set_text(layout.get(), text.data(), static_cast<int>(text.size()));
+  PangoRectangle ink;
   PangoRectangle line;
-  pango_layout_get_pixel_extents(layout.get(), nullptr, &line);
+  pango_layout_get_pixel_extents(layout.get(), &ink, &line);
   const int padding = line.height / 6;
+  // Stacked accents reach past the line. It grows both ways, so that centred words keep one baseline.
+  const int overhang =
+      std::clamp(std::max(line.y - ink.y, ink.y + ink.height - line.y - line.height), 0, line.height);
   const Size size{std::clamp(line.width + 2 * padding, 1, room.width),
-                  std::clamp(line.height, 1, room.height)};
+                  std::clamp(line.height + 2 * overhang, 1, room.height)};
 
   const int stride = cairo_format_stride_for_width(CAIRO_FORMAT_A8, size.width);
   std::vector<std::uint8_t> rows(static_cast<std::size_t>(stride) * size.height);
   const std::unique_ptr<cairo_surface_t, FreedBy<cairo_surface_destroy>> surface(
       cairo_image_surface_create_for_data(rows.data(), CAIRO_FORMAT_A8, size.width, size.height, stride));
   const std::unique_ptr<cairo_t, FreedBy<cairo_destroy>> pen(cairo_create(surface.get()));
-  cairo_move_to(pen.get(), padding - line.x, -line.y);
+  cairo_move_to(pen.get(), padding - line.x, overhang - line.y);
   pango_cairo_show_layout(pen.get(), layout.get());
   cairo_surface_flush(surface.get());
 

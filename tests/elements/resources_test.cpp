@@ -1,4 +1,6 @@
-// Memory and threads stay bounded, whatever a stream brings.
+// Captions take bounded memory and are drawn whole, whatever fonts and labels a stream brings.
+#include <algorithm>
+
 #include "tests/elements/meddler.hpp"
 
 namespace elements {
@@ -54,10 +56,26 @@ GST_START_TEST(decomposed_accents_are_drawn_as_composed_ones) {
 }
 GST_END_TEST
 
+GST_START_TEST(stacked_accents_are_not_cut_off) {
+  const std::string caps = video("GRAY8", 128, 160);
+  const Rig rig("hipcvboxes color=0xffffffff thickness=0 font=\"Sans Bold 40\"", caps);
+  const auto dark_pixels = [&](const char* label) {
+    Buffer input = frame(caps, flat(caps, {255}));
+    add_region(input, 2, 140, 20, 10, label);
+    return std::ranges::count_if(rig.pixels(std::move(input)), [](int value) { return value < 128; });
+  };
+  const auto tilde = dark_pixels("\u00c3") - dark_pixels("A");
+  EXPECT(tilde > 0);
+  EXPECT(2 * (dark_pixels("\u1eaa") - dark_pixels("\u00c2")) > tilde);  // A tilde on a circumflex
+  EXPECT(dark_pixels("q\u0323") > dark_pixels("q"));                    // A dot under a descender
+}
+GST_END_TEST
+
 void add_resource_tests(TCase* tests) {
   tcase_add_test(tests, memory_is_flat_while_the_font_keeps_changing);
   tcase_add_test(tests, memory_is_flat_while_labels_keep_changing);
   tcase_add_test(tests, decomposed_accents_are_drawn_as_composed_ones);
+  tcase_add_test(tests, stacked_accents_are_not_cut_off);
 }
 
 const TestGroup kResourceTests({.name = "resources", .add_tests = add_resource_tests});
