@@ -34,7 +34,9 @@ TileMapping point_by_point(const Mapping& mapping) {
 
 TileSites sites_of(const View& plane, const Matrix3& siting, int tile) {
   const auto& m = siting.m;
-  const auto [row, column] = std::div(tile, divide_up(plane.width, kTileWidth));
+  const int across = divide_up(plane.width, kTileWidth);
+  const int row = tile / across;
+  const int column = tile % across;
   TileSites sites{{}, {}, {{1 / m[0], 0, -m[2] / m[0], 0, 1 / m[4], -m[5] / m[4], 0, 0, 1}}};
   for (int i = 0; i < kTileWidth; ++i)
     sites.x[i] = std::min(column * kTileWidth + i, plane.width - 1) * m[0] + m[2];

@@ -211,6 +211,19 @@ TEST(Threshold, EveryTypeAtOtsusLevel) {
   });
 }
 
+TEST(Threshold, OtsusLevelFollowsEachFrame) {
+  const Layout layout = usual_layout(Format::gray8, 2, 1);
+  const auto pair_of = [&](double dark, double light) {
+    Picture picture = video_of(layout).filled(dark);
+    picture[0].at(1, 0) = light;
+    return picture;
+  };
+  const auto kernel = plan(threshold::Params{{}, {}, threshold::Method::otsu}, layout, {});
+  for (const double dark : {200, 10, 254, 0}) {
+    EXPECT_TRUE(is_within(0, run_once(layout, **kernel, pair_of(dark, dark + 1)), pair_of(0, 255))) << dark;
+  }
+}
+
 TEST(Threshold, EveryTypeUnderALocalMean) {
   for_each_trial(1, kUnlikeFormats, 10, [](const Trial& trial) {
     const bool is_box = trial.round < 5;
