@@ -118,6 +118,7 @@ std::atomic<int> callers = 0;
 }  // namespace
 
 int available_cores() {
+  // More workers than the quota pays for would have the whole process throttled.
   static const int cores = [] {
     const cpu_set_t allowed = cores_of_process();
     const int count = std::max(CPU_COUNT(&allowed), 1);

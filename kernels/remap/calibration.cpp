@@ -96,9 +96,10 @@ Status read_distortion(const Entries& entries, Calibration& calibration) {
   const Result<const Entry*> found = sole_entry(entries, kDistortionKeys);
   HIPCV_TRY(found);
   if (entry_saying(entries, kModelKeys, " none ") != nullptr) return {};
-  if (*found == nullptr)
+  if (*found == nullptr) {
     return fail(
         "the file has no distortion_coefficients (or dist_coeffs, dist or D) beside its camera matrix");
+  }
   const Entry& entry = **found;
   const Result<std::vector<double>> numbers = entry.numbers();
   HIPCV_TRY(numbers);

@@ -30,8 +30,9 @@ Entries tagged_with(std::string_view tag, const Entries& top_level) {
     if (!entry.text.empty() || !(is_before || entry.key.ends_with(tag))) continue;
     std::string plain = entry.key.substr(is_before ? tag.size() : 0, rest);
     if (plain == "m") plain = "k";
-    if (is_among(plain, kCameraKeys) || is_among(plain, kDistortionKeys))
+    if (is_among(plain, kCameraKeys) || is_among(plain, kDistortionKeys)) {
       found.emplace_back(entry).key = plain;
+    }
   }
   return found;
 }
@@ -68,15 +69,17 @@ Result<Camera> choose_camera(const Entries& top_level, const std::string& name) 
     return fail("the file has ", top_level.size(), " keys, and one with named cameras may have at most ",
                 kMostKeysSearched);
   }
-  if (name.empty() && (top_level.size() > kMostKeysSearched || has_matrix(top_level)))
+  if (name.empty() && (top_level.size() > kMostKeysSearched || has_matrix(top_level))) {
     return Camera{"", top_level};
+  }
 
   const std::vector<Camera> cameras = named_cameras(top_level);
   if (cameras.empty() && is_plain) {
     return fail("camera is '", name, "', but the file has just one camera, with no name; leave camera unset");
   }
-  if (cameras.empty())
+  if (cameras.empty()) {
     return fail("the file has no camera_matrix (or K, or mtx) at its top level, or one level down");
+  }
   if (name.empty() && cameras.size() > 1) {
     return fail("the file has ", cameras.size(), " cameras; set camera to ", names_of(cameras));
   }

@@ -137,8 +137,9 @@ Result<std::string> text_of_file(const std::string& path) {
   if (text.starts_with("PK\x03\x04") || text.starts_with("\x93NUMPY")) {
     return fail("the file holds numpy arrays or is a zip archive; save the calibration as YAML or JSON");
   }
-  if (text.find('\n') == std::string::npos)
+  if (text.find('\n') == std::string::npos) {
     std::ranges::replace(text, '\r', '\n');  // yaml-cpp needs line feeds.
+  }
   return text;
 }
 

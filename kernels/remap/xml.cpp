@@ -109,8 +109,9 @@ Result<Entries> xml_entries(std::string_view text) {
     return fail("the file is XML, but not OpenCV's, whose outermost element is opencv_storage");
   }
   Entries entries;
-  for (const Element& element : root->children)
+  for (const Element& element : root->children) {
     entries.emplace_back(element.name, element.line, value_of(element));
+  }
   return entries;
 }
 

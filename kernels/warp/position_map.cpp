@@ -38,10 +38,12 @@ TileSites sites_of(const View& plane, const Matrix3& siting, int tile) {
   const int row = tile / across;
   const int column = tile % across;
   TileSites sites{{}, {}, {{1 / m[0], 0, -m[2] / m[0], 0, 1 / m[4], -m[5] / m[4], 0, 0, 1}}};
-  for (int i = 0; i < kTileWidth; ++i)
+  for (int i = 0; i < kTileWidth; ++i) {
     sites.x[i] = std::min(column * kTileWidth + i, plane.width - 1) * m[0] + m[2];
-  for (int j = 0; j < kTileHeight; ++j)
+  }
+  for (int j = 0; j < kTileHeight; ++j) {
     sites.y[j] = std::min(row * kTileHeight + j, plane.height - 1) * m[4] + m[5];
+  }
   return sites;
 }
 
@@ -52,8 +54,9 @@ TilePositions* allocate_tiles(std::size_t count) {
   TilePositions* tiles = CacheLineAllocator<TilePositions>().allocate(count);
   void* first = tiles;
   std::size_t bytes = count * sizeof(TilePositions);
-  if (std::align(kHugePage, kHugePage, first, bytes) != nullptr)
+  if (std::align(kHugePage, kHugePage, first, bytes) != nullptr) {
     madvise(first, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
   return tiles;
 }
 
@@ -77,8 +80,9 @@ std::vector<PositionMap::Group> PositionMap::groups_of(const TileMapping& mappin
     for_each_in_parallel(static_cast<int>(group.count), [&](int index) {
       TilePositions& tile = group.tiles.get()[index];
       mapping(sites_of(plane, siting, index), tile);
-      if (!group.extents.empty())
+      if (!group.extents.empty()) {
         group.extents[index] = extents_of(tile, target);  // The tile is still in cache.
+      }
     });
   }
   return groups;

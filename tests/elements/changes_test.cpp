@@ -133,7 +133,7 @@ GST_START_TEST(changes_from_another_thread_land_between_frames) {
   const Outcome turned = Rig("hipcvflip video-direction=90r", kSmall).outcome(busy_frame(kSmall));
   const Outcome upright = Rig("hipcvflip", kSmall).outcome(busy_frame(kSmall));
   const Rig rig("hipcvflip", kSmall);
-  Flicker flicker(rig.element(), "video-direction=90r", true, 0);
+  const auto flicker = std::make_unique<Flicker>(rig.element(), "video-direction=90r", true, 0);
   constexpr int kFrames = 200;
   int turned_frames = 0;
   for (int i = 0; i < kFrames; ++i) {

@@ -1,5 +1,6 @@
 #include "kernels/warp/warp.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -250,36 +251,41 @@ TEST(PositionMap, BoxesAndPointsGoWhereTheMatrixWouldTakeThem) {
   }
 }
 
-/// Pointers see each pixel's own position and slopes, so they give what the search by cells must find.
+/// Pointers see each pixel's own position and slopes, so they give the pixels that show some of a box.
+Rect pixels_showing(const Rect& box, const PositionMap& map, Size size) {
+  constexpr double kTouching = 1.0 / 1024;
+  constexpr double kJustInside = 0.5 - 1e-9;
+  Rect found;
+  for (int i = 0; i < size.width * size.height; ++i) {
+    const Point middle{i % size.width + 0.5, std::floor(1.0 * i / size.width) + 0.5};
+    if (!map.source_of(middle)) continue;
+    const auto corner = [&](int across, int down) {
+      return map.source_of({middle.x + across * kJustInside, middle.y + down * kJustInside})
+          .value_or(Point{});
+    };
+    const std::array corners{corner(-1, -1), corner(1, -1), corner(-1, 1), corner(1, 1)};
+    const auto [left, right] = std::ranges::minmax(corners, {}, &Point::x);
+    const auto [top, bottom] = std::ranges::minmax(corners, {}, &Point::y);
+    if (left.x < box.right() - kTouching && right.x > box.x + kTouching && top.y < box.bottom() - kTouching &&
+        bottom.y > box.y + kTouching) {
+      found = enclose(found, {i % size.width, i / size.width, 1, 1});
+    }
+  }
+  return found;
+}
+
 TEST(PositionMap, ASearchByCellsMissesNoPixel) {
   Random random(8);
+  const Mapping wavy = [](Point at) {
+    return Point{at.x == 20 && at.y < 9 ? NAN : 3 * at.x + 9 * std::sin(at.y / 2),
+                 2 * at.y + (at.x > 40 ? 30 : 0)};
+  };
   for (const Size size : {Size{65, 33}, Size{82, 50}}) {
-    const Mapping wavy = [](Point at) {
-      return Point{at.x == 20 && at.y < 9 ? NAN : 3 * at.x + 9 * std::sin(at.y / 2),
-                   2 * at.y + (at.x > 40 ? 30 : 0)};
-    };
-    const Layout layout = usual_layout(Format::gray8, size.width, size.height);
-    const PositionMap map(wavy, layout);
+    const PositionMap map(wavy, usual_layout(Format::gray8, size.width, size.height));
     for (int round = 0; round < 60; ++round) {
       const Rect box{random.between(-10, 240), random.between(-5, 130), random.between(1, 40),
                      random.between(1, 40)};
-      Rect expected;
-      for (int i = 0; i < size.width * size.height; ++i) {
-        const auto [y, x] = std::div(i, size.width);
-        if (!map.source_of({x + 0.5, y + 0.5})) continue;
-        const auto corner = [&](int c) {
-          return map.source_of({x + (c % 2 == 0 ? 1e-9 : 1 - 1e-9), y + (c < 2 ? 1e-9 : 1 - 1e-9)})
-              .value_or(Point{});
-        };
-        const auto [left, right] = std::minmax({corner(0).x, corner(1).x, corner(2).x, corner(3).x});
-        const auto [top, bottom] = std::minmax({corner(0).y, corner(1).y, corner(2).y, corner(3).y});
-        constexpr double kTouching = 1.0 / 1024;
-        if (left < box.right() - kTouching && right > box.x + kTouching && top < box.bottom() - kTouching &&
-            bottom > box.y + kTouching) {
-          expected = enclose(expected, {x, y, 1, 1});
-        }
-      }
-      EXPECT_EQ(map.image_of(box), expected) << round;
+      EXPECT_EQ(map.image_of(box), pixels_showing(box, map, size)) << round;
     }
   }
 }
