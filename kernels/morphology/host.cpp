@@ -167,11 +167,15 @@ class HostMorphology final : public areas::SlidingFilter {
   }
 
   void run_row(const areas::RowTask& task) const noexcept override {
-    constexpr std::array kFewRows{&take_few_rows<0>, &take_few_rows<1>, &take_few_rows<2>,
-                                  &take_few_rows<kMostDirectReach>};
+    static_assert(kMostDirectReach == 3);
     for (const PaddedRows::Part& in : task.in.parts(true)) {
-      recipe_.first_reach > kMostDirectReach ? take_many_rows(task, in, row_of(task, 0))
-                                             : kFewRows[recipe_.first_reach](task, in, row_of(task, 0));
+      switch (recipe_.first_reach) {  // GCC 14 cannot compile a constant table of these functions
+        case 0: take_few_rows<0>(task, in, row_of(task, 0)); break;
+        case 1: take_few_rows<1>(task, in, row_of(task, 0)); break;
+        case 2: take_few_rows<2>(task, in, row_of(task, 0)); break;
+        case 3: take_few_rows<3>(task, in, row_of(task, 0)); break;
+        default: take_many_rows(task, in, row_of(task, 0));
+      }
     }
     const int last = recipe_.step_count - 1;
     for (int s = 0; s < last; ++s) {
