@@ -52,7 +52,13 @@ class TreeBuilder {
     if (!self.status_ || self.thrown_) XML_StopParser(self.parser_.get(), XML_FALSE);
   }
 
-  int line() const { return static_cast<int>(XML_GetCurrentLineNumber(parser_.get())); }
+  int line() const {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return static_cast<int>(XML_GetCurrentLineNumber64(parser_.get()));
+#else
+    return static_cast<int>(XML_GetCurrentLineNumber(parser_.get()));
+#endif
+  }
 
   Status open(const char* name, const char** attributes) {
     if (open_.size() > kDeepestElement) return fail("the file is nested too deeply to be a calibration");
