@@ -54,6 +54,8 @@ endif
 summary({
   'GPU': gpu,
   'GPU chips': gpu_archs,
+  'GPU compiler': toolchain.get('compiler', []),
+  'HIP runtime': toolchain.get('runtime', []),
   'CUDAMemory': cuda_memory,
   'HIPMemory': hip_memory,
   'Calibration files': yaml.found(),

@@ -1,12 +1,19 @@
 #include "common/gpu/device.hpp"
 
+#include <unistd.h>
+
 #include <map>
 #include <mutex>
 #include <utility>
+#include <vector>
 
+#include "common/gpu/chips.hpp"
 #include "common/gpu/hip.hpp"
 #include "common/gpu/interop.hpp"
+#include "common/gpu/pinned_blocks.hpp"
+#include "common/gpu/runtime.hpp"
 #include "common/gpu/spare_memory.hpp"
+#include "common/gpu/upload_ring.hpp"
 
 namespace hipcv::gpu {
 namespace {
@@ -71,6 +78,7 @@ class HipStream final : public Stream {
   Result<Memory> allocate(std::size_t bytes) override { return spare_->allocate(device_, bytes); }
 
   Status upload(void* to, const void* from, std::size_t bytes) override {
+    if (!pinned_blocks().contains(from)) return ring_.upload(*this, to, from, bytes);
     return transfer(to, from, bytes, hipMemcpyHostToDevice);
   }
   Status download(void* to, const void* from, std::size_t bytes) override {
@@ -108,16 +116,14 @@ class HipStream final : public Stream {
   hipStream_t stream_;
   bool is_ours_ = false;
   std::shared_ptr<SpareMemory> spare_ = std::make_shared<SpareMemory>();
+  UploadRing ring_;
 };
 
 class HipDevice final : public Device {
  public:
-  explicit HipDevice(int id) : id_(id) {}
+  HipDevice(int id, std::string name) : id_(id), name_(std::move(name)) {}
 
   Status open() {
-    hipDeviceProp_t properties{};
-    HIPCV_TRY(on_device(id_, "be opened", [&] { return hipGetDeviceProperties(&properties, id_); }));
-    name_ = properties.name;
     auto stream = make_stream();
     HIPCV_TRY(stream);
     transfer_stream_ = std::move(*stream);
@@ -133,9 +139,15 @@ class HipDevice final : public Device {
   }
 
   Result<Memory> allocate_pinned(std::size_t bytes) override {
-    return own(
+    const auto free = [](void* data) {
+      pinned_blocks().remove(data);
+      return hipHostFree(data);
+    };
+    Result<Memory> memory = own(
         "allocate pinned memory",
-        [&](void** data) { return hipHostMalloc(data, bytes, hipHostMallocPortable); }, hipHostFree);
+        [&](void** data) { return hipHostMalloc(data, bytes, hipHostMallocPortable); }, free);
+    if (memory) pinned_blocks().add(memory->get(), bytes);
+    return memory;
   }
 
   Result<std::unique_ptr<Stream>> make_stream() override {
@@ -170,6 +182,39 @@ class HipDevice final : public Device {
   std::unique_ptr<Stream> transfer_stream_;
 };
 
+std::string chip_of(const hipDeviceProp_t& properties) {
+#ifdef __NVCC__
+  return "sm_" + std::to_string(10 * properties.major + properties.minor);
+#else
+  return properties.gcnArchName;
+#endif
+}
+
+/// ROCm reports no GPU at all to a user who may not open its driver.
+const char* access_advice() {
+#ifdef __HIP__
+  if (access("/dev/kfd", F_OK) == 0 && access("/dev/kfd", R_OK | W_OK) != 0) {
+    return ". This user may not open /dev/kfd: join the group render, and log in again";
+  }
+#endif
+  return "";
+}
+
+Result<std::vector<VisibleGpu>> visible_gpus() {
+  HIPCV_TRY(load_runtime());
+  int count = 0;
+  hipError_t error = hipGetDeviceCount(&count);
+  std::vector<VisibleGpu> gpus;
+  for (int id = 0; id < count && error == hipSuccess; ++id) {
+    hipDeviceProp_t properties{};
+    error = hipGetDeviceProperties(&properties, id);
+    if (error == hipSuccess) gpus.push_back({properties.name, chip_of(properties)});
+  }
+  if (error == hipSuccess) return gpus;
+  static_cast<void>(hipGetLastError());
+  return fail("no usable GPU was found (", hipGetErrorString(error), ")", access_advice());
+}
+
 }  // namespace
 
 Result<Device*> open_device(int id) {
@@ -179,18 +224,20 @@ Result<Device*> open_device(int id) {
   const std::scoped_lock lock(mutex);
   if (const auto known = devices->find(id); known != devices->end()) return known->second.get();
 
-  int count = 0;
-  if (const hipError_t error = hipGetDeviceCount(&count); error != hipSuccess) {
-    static_cast<void>(hipGetLastError());
-    return fail("no usable GPU was found (", hipGetErrorString(error), ")");
+  const Result<std::vector<VisibleGpu>> gpus = visible_gpus();
+  HIPCV_TRY(gpus);
+  if (std::cmp_greater_equal(id, gpus->size())) {
+    return fail("device-id is ", id, ", but the number of GPUs is ", gpus->size());
   }
-  if (id >= count) return fail("device-id is ", id, ", but the number of GPUs is ", count);
-  auto device = std::make_unique<HipDevice>(id);
+  HIPCV_TRY(check_chips(built_chips(), *gpus, id));
+  register_kernels();
+  auto device = std::make_unique<HipDevice>(id, (*gpus)[id].name);
   HIPCV_TRY(device->open());
   return devices->emplace(id, std::move(device)).first->second.get();
 }
 
 Result<Device*> device_holding(const void* address) {
+  HIPCV_TRY(load_runtime());
   hipPointerAttribute_t attributes{};  // Only `device` has kept its name from ROCm 5 to 7
   if (const hipError_t error = hipPointerGetAttributes(&attributes, address); error != hipSuccess) {
     static_cast<void>(hipGetLastError());

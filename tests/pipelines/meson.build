@@ -1,5 +1,5 @@
 if has_python and find_program('gst-launch-1.0', required: wanted).found()
-  names = ['footage', 'limits', 'docs']
+  names = ['footage', 'limits', 'docs', 'toolchain']
   programs = [plugin]
   if is_variable('kernel_tests')
     names += 'new_operator'
@@ -20,4 +20,14 @@ if has_python and find_program('gst-launch-1.0', required: wanted).found()
       timeout: 300,
     )
   endforeach
+
+  if gpu == 'amd'
+    rocm_standin = shared_module('amdhip64', '../support/standin/rocm_library.cpp', cpp_args: hip_header_args)
+    test('amd-runtime', python,
+      args: ['-B', files('amd_runtime_test.py')],
+      env: plugin_test_env + {'HIPCV_ROCM_STANDIN': rocm_standin.full_path(), 'HIPCV_CHIP': toolchain['chips'][0]},
+      depends: [plugin, rocm_standin],
+      timeout: 300,
+    )
+  endif
 endif

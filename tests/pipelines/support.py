@@ -29,7 +29,8 @@ Gst.init(None)
 pipeline = Gst.parse_launchv(sys.argv[1:])
 pipeline.set_state(Gst.State.PLAYING)
 end = pipeline.get_bus().timed_pop_filtered(Gst.CLOCK_TIME_NONE, Gst.MessageType.ERROR | Gst.MessageType.EOS)
-print(end.parse_error()[0].message)
+if end.type == Gst.MessageType.ERROR:
+    print(end.parse_error()[0].message)
 pipeline.set_state(Gst.State.NULL)
 """
 

@@ -6,6 +6,7 @@ as_cpp = generator(find_program('cp'), arguments: ['@INPUT@', '@OUTPUT@'], outpu
 
 standin_library = static_library('standin',
   'blocks.cpp',
+  'chips.cpp',
   'faults.cpp',
   'runtime.cpp',
   as_cpp.process(device_sources, preserve_path_from: meson.project_source_root()),
@@ -14,4 +15,4 @@ standin_library = static_library('standin',
   override_options: ['optimization=1'],
   dependencies: fibers,
 )
-standin = declare_dependency(link_whole: standin_library, link_args: sanitizer, dependencies: fibers)
+standin = declare_dependency(link_whole: standin_library, link_with: runtime_support, link_args: sanitizer, dependencies: fibers)

@@ -10,9 +10,10 @@
 #include <mutex>
 #include <new>
 #include <utility>
-#include <vector>
 
+#include "common/gpu/upload_ring.hpp"
 #include "tests/support/standin/blocks.hpp"
+#include "tests/support/standin/chips.hpp"
 #include "tests/support/standin/faults.hpp"
 #include "tests/support/standin/traffic.hpp"
 
@@ -99,13 +100,15 @@ hipError_t unless_it_fails(const Body& body) {
   }
 }
 
-int owner_of(const void* address, std::size_t bytes) {
+Allocation allocation_of(const void* address, std::size_t bytes) {
   const auto* start = static_cast<const std::uint8_t*>(address);
   auto after = runtime().allocations.upper_bound(start);
-  if (after == runtime().allocations.begin()) return kPageable;
+  if (after == runtime().allocations.begin()) return {bytes, kPageable};
   const auto& [base, allocation] = *--after;
-  return start + bytes <= base + allocation.bytes ? allocation.owner : kPageable;
+  return start + bytes <= base + allocation.bytes ? allocation : Allocation{bytes, kPageable};
 }
+
+int owner_of(const void* address, std::size_t bytes) { return allocation_of(address, bytes).owner; }
 
 hipError_t allocate(void** data, std::size_t bytes, int owner) {
   const Call call;
@@ -137,6 +140,8 @@ void launch(dim3 grid, dim3 block, std::size_t shared_bytes, Stream* stream, std
   const Call call;
   if (call.error != hipSuccess) {
     last_error = call.error;
+  } else if (!has_kernels()) {
+    last_error = hipErrorInvalidValue;
   } else if (stream->device != current_device) {
     last_error = hipErrorInvalidDevice;
   } else if (grid.x * grid.y * grid.z == 0 || grid.y > 65535 || block.x * block.y > 1024 ||
@@ -190,6 +195,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
   return unless_it_fails([&] {
     properties->name =
         standin::kWarpSizes.at(device) == 32 ? "stand-in, warps of 32" : "stand-in, warps of 64";
+    properties->gcnArchName = standin::chip_of(device);
   });
 }
 
@@ -217,17 +223,12 @@ hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemc
     const int target = standin::owner_of(to, bytes);
     if ((source == stream->device) == (kind == hipMemcpyHostToDevice)) return hipErrorInvalidValue;
     if ((target == stream->device) == (kind == hipMemcpyDeviceToHost)) return hipErrorInvalidValue;
-    runtime().traffic.uploads += source == standin::kPinned ? 1 : 0;
+    // Some ROCm versions would block until the stream had caught up, so our code must never ask for this.
+    if (source == standin::kPageable) return hipErrorInvalidValue;
+    const bool is_table = standin::allocation_of(from, bytes).bytes == hipcv::gpu::UploadRing::kBytes;
+    runtime().traffic.uploads += source == standin::kPinned && !is_table ? 1 : 0;
     runtime().traffic.downloads += kind == hipMemcpyDeviceToHost ? 1 : 0;
-
-    if (source == standin::kPageable) {
-      const auto* start = static_cast<const std::uint8_t*>(from);
-      stream->add([to, staged = std::vector(start, start + bytes)] {
-        std::memcpy(to, staged.data(), staged.size());
-      });
-    } else {
-      stream->add([=] { std::memcpy(to, from, bytes); });
-    }
+    stream->add([=] { std::memcpy(to, from, bytes); });
     return hipSuccess;
   });
 }

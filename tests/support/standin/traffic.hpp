@@ -4,7 +4,7 @@
 #include <cstddef>
 
 struct StandinTraffic {
-  int uploads;  ///< From pinned memory: frames, and not a kernel's tables
+  int uploads;  ///< Of frames, and not of a kernel's tables
   int downloads;
   int allocations;
   std::size_t live_bytes;  ///< Device and pinned memory not yet freed

@@ -67,6 +67,7 @@ inline constexpr unsigned hipHostMallocPortable = 1;
 
 struct hipDeviceProp_t {
   const char* name;
+  const char* gcnArchName;
 };
 
 struct hipPointerAttribute_t {
