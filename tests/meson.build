@@ -53,6 +53,6 @@ endif
 subdir('oracles')
 subdir('pipelines')
 
-if get_option('bench').enabled()
+if get_option('bench').allowed()
   subdir('bench')
 endif

@@ -1,33 +1,39 @@
-bench_json = dependency('nlohmann_json', include_type: 'system')
+bench_json = dependency('nlohmann_json', required: get_option('bench'), include_type: 'system')
+if not bench_json.found()
+  subdir_done()
+endif
+
 race = declare_dependency(
   link_with: static_library('race', 'race.cpp', 'report.cpp', include_directories: root, dependencies: bench_json),
   dependencies: bench_json,
 )
 
-executable('bench-host',
-  'element.cpp',
-  'host.cpp',
-  'host_analytics.cpp',
-  'host_filters.cpp',
-  'host_geometry.cpp',
-  'host_tone.cpp',
-  'jobs.cpp',
-  'pipeline.cpp',
-  'sample_files.cpp',
-  'scaling.cpp',
-  'sweep.cpp',
-  dependencies: [
-    race,
-    host,
-    gstreamer,
-    opencv,
-    cpp.find_library('opencv_calib3d'),
-    cpp.find_library('opencv_dnn'),
-    cpp.find_library('yuv'),
-    dependency('gstreamer-check-1.0', include_type: 'system'),
-    dependency('zimg', include_type: 'system'),
-  ],
-)
+if get_option('bench').enabled()
+  executable('bench-host',
+    'element.cpp',
+    'host.cpp',
+    'host_analytics.cpp',
+    'host_filters.cpp',
+    'host_geometry.cpp',
+    'host_tone.cpp',
+    'jobs.cpp',
+    'pipeline.cpp',
+    'sample_files.cpp',
+    'scaling.cpp',
+    'sweep.cpp',
+    dependencies: [
+      race,
+      host,
+      gstreamer,
+      opencv,
+      cpp.find_library('opencv_calib3d'),
+      cpp.find_library('opencv_dnn'),
+      cpp.find_library('yuv'),
+      dependency('gstreamer-check-1.0', include_type: 'system'),
+      dependency('zimg', include_type: 'system'),
+    ],
+  )
+endif
 
 npp = []
 if gpu == 'nvidia'

@@ -4,7 +4,6 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 footage=/usr/share/forensics-samples/original-files
-# shellcheck disable=SC2034
 clip=$footage/movie1/VID_20191220_170832.mp4
 
 # Enough to build the plugin, decode and encode, and have real footage.
@@ -26,19 +25,25 @@ die() {
   exit 1
 }
 
+apt_install() {
+  echo "Installing with apt-get: $*"
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
 # Installs whichever of the base packages and its arguments are missing, and says which.
+# With HIPCV_INSTALL=no, it leaves that to the user.
 install_packages() {
-  command -v apt-get >/dev/null || die "this needs Debian or Ubuntu; elsewhere, use Meson as the README says"
-  local package missing=() as_root=()
+  [[ ${HIPCV_INSTALL:-} != no ]] || return 0
+  command -v apt-get >/dev/null ||
+    die "there is no apt-get. Install the equivalents of these, and set HIPCV_INSTALL=no: ${base_packages[*]} $*"
+  local package missing=()
   for package in "${base_packages[@]}" "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
-  ((${#missing[@]} > 0)) || return 0
-  echo "Installing with apt-get: ${missing[*]}"
-  ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
 }
 
 # conda_environment FOLDER PACKAGE... installs those there from conda-forge, unless that has been done.
@@ -64,8 +69,20 @@ build() {
   # Several sources at a time take a third as long, since most of the time goes on headers.
   meson setup "${again[@]}" "$build" "$root" -Dunity=on -Dunity_size=12 "$@" >"$build/setup.log" ||
     die "$(tail -n 5 "$build/setup.log")"
-  ninja -C "$build" -j "$(nproc)" "${targets[@]}"
+  grep -oP 'WARNING: .*|Building without GPU.*' "$build/setup.log" || true
+  ninja -C "$build" -j "$(nproc)" "${targets[@]}" || return
   export GST_PLUGIN_PATH=$build/gst
+}
+
+# prepare_benchmark sets $results to a new folder in $build, and puts the benchmark's footage there.
+prepare_benchmark() {
+  results=$build/results
+  rm -rf "$results"
+  mkdir "$results"
+  ln -s "$clip" "$results/clip.mp4"
+  gst-launch-1.0 -q filesrc location="$clip" ! decodebin ! videoconvert ! video/x-raw,format=NV12 \
+    ! identity eos-after=2 ! fdsink >"$build/frames.nv12"
+  head -c $((1920 * 1080 * 3 / 2)) "$build/frames.nv12" >"$results/footage.nv12"
 }
 
 # run_tests [NAME...] runs the test programs of $build, and counts their cases.
