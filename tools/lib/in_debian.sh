@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# The steps that tools/test-debian-13 takes inside the clean system.
+# shellcheck source=tools/lib/setup.sh
+source "$(dirname "$0")/setup.sh"
+cd "$root" || exit
+
+amd=(-Dgpu=amd -Dgpu_archs=gfx1100) # The RX 7900. Debian 13's ROCm is too old for later generations.
+
+step() { echo "== $1 (at ${SECONDS}s)"; }
+
+remove() { DEBIAN_FRONTEND=noninteractive apt-get remove -y -qq "$@" >/dev/null; }
+
+install_package() {
+  tools/package "$@"
+  apt_install --reinstall ./build/gstreamer1.0-hipcv_*.deb
+}
+
+expect_host_to_work() {
+  local bytes
+  bytes=$(gst-launch-1.0 -q videotestsrc num-buffers=1 ! hipcvtensor width=8 height=8 ! fdsink | wc -c)
+  ((bytes == 3 * 8 * 8 * 4)) || die "the installed plugin wrote $bytes bytes for an 8x8 tensor"
+}
+
+# gpu_messages prints what a pipeline with backend=hip says. On a machine with no GPU, that is an error.
+gpu_messages() { gst-launch-1.0 -q videotestsrc num-buffers=1 ! hipcvflip backend=hip ! fakesink 2>&1 || true; }
+
+# The commands compile the same code in several folders, so the cache saves most of the time.
+command -v ccache >/dev/null || apt_install ccache
+export PATH=/usr/lib/ccache:$PATH
+
+step tools/demo
+tools/demo
+
+step "the package"
+install_package
+expect_host_to_work
+remove gstreamer1.0-hipcv
+
+step "tools/test, in an AMD build"
+install_packages hipcc
+tools/test "${amd[@]}"
+
+step "the AMD package"
+install_package "${amd[@]}"
+expect_host_to_work
+messages=$(gpu_messages)
+[[ $messages != *"could not be loaded"* ]] || die "the package did not find the HIP runtime: $messages"
+
+step "the AMD package, with no HIP runtime"
+remove 'libamdhip64-*'
+expect_host_to_work
+messages=$(gpu_messages)
+[[ $messages == *"Install ROCm"* ]] || die "backend=hip did not ask for the HIP runtime: $messages"
+remove gstreamer1.0-hipcv
+step "done"
