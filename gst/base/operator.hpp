@@ -53,6 +53,10 @@ class Operator : public KernelSettings {
   /// For Sizing::set: the input that would give this output. A side that is not positive may be any.
   virtual Size input_size(Size /*out*/) const { return {}; }
 
+  /// Fails if the settings do not suit frames of this size. New settings are then refused. A running stream
+  /// that changes to this size only gets a warning, so plan() must still do the best that it can.
+  virtual Status check_fit(Size /*in*/) const { return {}; }
+
   /// The output, for an operator that makes tensors.
   virtual std::optional<Layout> tensor_layout(Size /*in*/) const { return std::nullopt; }
 
