@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "gst/base/caps_messages.hpp"
+#include "gst/base/negotiation.hpp"
+
 namespace hipcv::gst {
 namespace {
 
@@ -11,6 +14,12 @@ GQuark feed_quark() {
 }
 
 Feed& feed_of(gpointer pad) { return *static_cast<Feed*>(g_object_get_qdata(G_OBJECT(pad), feed_quark())); }
+
+void forget_flushed(const Feeds& feeds) {
+  for (Feed* feed : feeds) {
+    if (feed->was_flushed.exchange(false)) feed->forget_frames();
+  }
+}
 
 }  // namespace
 
@@ -51,13 +60,15 @@ Feeds::Feeds(GstElement* element) {
 }
 
 Aggregator::Aggregator(Parts parts) : Element(std::move(parts)) {
-  const auto send_gaps_as_events = [](GstPad* pad, GstPadProbeInfo* info, gpointer /*data*/) {
+  // GstAggregator sends the segment only ahead of a buffer, so events that must follow it go out from here.
+  const auto send_events = [](GstPad* pad, GstPadProbeInfo* info, gpointer self) {
+    static_cast<Aggregator*>(self)->send_tags();
     GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
     if (!is_empty_gap(buffer)) return GST_PAD_PROBE_OK;
     gst_pad_push_event(pad, gst_event_new_gap(buffer->pts, buffer->duration));
     return GST_PAD_PROBE_DROP;
   };
-  gst_pad_add_probe(base()->srcpad, GST_PAD_PROBE_TYPE_BUFFER, send_gaps_as_events, nullptr, nullptr);
+  gst_pad_add_probe(base()->srcpad, GST_PAD_PROBE_TYPE_BUFFER, send_events, this, nullptr);
 }
 
 void Aggregator::init_class(GstAggregatorClass* klass) {
@@ -69,7 +80,7 @@ void Aggregator::init_class(GstAggregatorClass* klass) {
   klass->sink_query = Callback<&Aggregator::sink_query>::call;
   klass->sink_query_pre_queue = Callback<&Aggregator::answer_at_once>::call;
   klass->negotiate = Callback<&Aggregator::note_reconfiguration>::call;
-  klass->get_next_time = Callback<&Aggregator::next_time, GST_CLOCK_TIME_NONE>::call;
+  klass->get_next_time = Callback<&Aggregator::next_time_of_feeds, GST_CLOCK_TIME_NONE>::call;
   klass->aggregate = Callback<&Aggregator::aggregate_feeds, GST_FLOW_ERROR>::call;
 }
 
@@ -84,6 +95,7 @@ GstAggregatorPad* Aggregator::make_pad(GstPadTemplate* pad_template, const char*
                                                           GST_PAD_SINK, "template", pad_template, nullptr));
   g_object_set_qdata_full(G_OBJECT(pad), feed_quark(), feed,
                           [](gpointer data) { delete static_cast<Feed*>(data); });
+  GST_PAD_SET_ACCEPT_INTERSECT(pad);  // Caps may lack a field of the template, such as framerate
   watch_caps(GST_PAD(pad));
   return pad;
 }
@@ -95,14 +107,35 @@ GstAggregatorPad* Aggregator::create_pad(GstPadTemplate* pad_template, const gch
 
 void Aggregator::screen_caps(GstPad* pad, GstCaps* caps) {
   if (gst_pad_query_accept_caps(pad, caps)) return;
-  const Owned<GstCaps> taken(gst_pad_get_pad_template_caps(pad));
-  caps_succeeded(fail("on ", GST_PAD_NAME(pad), ", ", explain_mismatch(caps, taken.get()).message),
-                 Fault::stream);
+  const Status status = check_input(GST_PAD_PAD_TEMPLATE(pad), GST_PAD_NAME(pad), caps);
+  caps_succeeded(status ? explain_refused_output(base()->srcpad, caps) : status, Fault::stream);
+}
+
+/// GstAggregator drops tags, and the start of a new stream, which is what ends the old stream's tags.
+void Aggregator::carry_on(GstEvent* event) {
+  if (GST_EVENT_TYPE(event) == GST_EVENT_TAG) {
+    GstTagList* tags = nullptr;
+    gst_event_parse_tag(event, &tags);
+    waiting_tags_[gst_tag_list_get_scope(tags)].reset(gst_event_ref(event));
+  } else if (GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START) {
+    const gchar* id = nullptr;
+    gst_event_parse_stream_start(event, &id);
+    if (std::exchange(stream_id_, id) == id) return;
+    waiting_tags_ = {};
+    if (gst_pad_has_current_caps(base()->srcpad)) gst_pad_push_event(base()->srcpad, gst_event_ref(event));
+  }
+}
+
+void Aggregator::send_tags() {
+  for (Owned<GstEvent>& tags : waiting_tags_) {
+    if (tags) gst_pad_push_event(base()->srcpad, tags.release());
+  }
 }
 
 bool Aggregator::sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) {
   Feed& feed = feed_of(pad);
   if (GST_EVENT_TYPE(event.get()) == GST_EVENT_FLUSH_STOP) feed.was_flushed = true;
+  if (is_carried_on(feed)) carry_on(event.get());
   if (GST_EVENT_TYPE(event.get()) != GST_EVENT_CAPS) {
     return parent_class().sink_event(base(), pad, event.release()) != FALSE;
   }
@@ -127,21 +160,43 @@ bool Aggregator::note_reconfiguration() {
   return true;
 }
 
+Result<Owned<GstCaps>> Aggregator::caps_for_downstream(GstCaps* caps) const {
+  GstPad* source = base()->srcpad;
+  if (!gst_pad_is_linked(source) || gst_pad_peer_query_accept_caps(source, caps)) {
+    return Owned<GstCaps>(gst_caps_ref(caps));
+  }
+  const Owned<GstCaps> wanted(gst_pad_peer_query_caps(source, caps));
+  const Owned<GstCaps> candidates(gst_caps_intersect_full(wanted.get(), caps, GST_CAPS_INTERSECT_FIRST));
+  if (!gst_caps_is_empty(candidates.get())) {
+    Owned<GstCaps> completed = complete_caps(caps, candidates.get());
+    if (gst_pad_peer_query_accept_caps(source, completed.get())) return completed;
+  }
+  return explain_refused_output(source, caps);
+}
+
 GstFlowReturn Aggregator::announce(GstCaps* caps, const Port& port) {
   if (announced_ && gst_caps_is_equal(announced_.get(), caps)) return GST_FLOW_OK;
   GstPad* source = base()->srcpad;
-  if (gst_pad_is_linked(source) && !gst_pad_peer_query_accept_caps(source, caps)) {
+  const Result<Owned<GstCaps>> output = caps_for_downstream(caps);
+  if (!output) {
     const Owned<GstPad> peer(gst_pad_get_peer(source));
     if (GST_PAD_IS_FLUSHING(source) || !peer || GST_PAD_IS_FLUSHING(peer.get())) return GST_FLOW_FLUSHING;
-    caps_succeeded(fail("the output is ", Owned<gchar>(gst_caps_to_string(caps)).get(),
-                        ", which downstream does not take"),
-                   Fault::stream);
+    caps_succeeded(output.error(), Fault::stream);
     return GST_FLOW_NOT_NEGOTIATED;
   }
   const Owned<GstCaps> current(gst_pad_get_current_caps(source));
-  if (!current || !gst_caps_is_equal(current.get(), caps)) gst_aggregator_set_src_caps(base(), caps);
-  pools_.ask_downstream(source, caps, port);
+  if (!current || !gst_caps_is_equal(current.get(), output->get()))
+    gst_aggregator_set_src_caps(base(), output->get());
+  const guint held_before = pools_.downstream_holds();
+  pools_.ask_downstream(source, output->get(), port);
   announced_.reset(gst_caps_ref(caps));
+
+  // Upstream sized its pool before we knew how many of its buffers downstream would hold.
+  if (pools_.downstream_holds() > held_before) {
+    for (const Feed* feed : Feeds(element())) {
+      if (is_carried_on(*feed)) gst_pad_push_event(GST_PAD(feed->pad), gst_event_new_reconfigure());
+    }
+  }
   return GST_FLOW_OK;
 }
 
@@ -154,8 +209,7 @@ GstFlowReturn Aggregator::finish(Owned<GstBuffer> output) {
   return gst_aggregator_finish_buffer(base(), output.release());
 }
 
-/// GstAggregator sends the segment only ahead of a buffer, so the gap sets out as one. The probe that the
-/// constructor adds then turns it into an event.
+/// The gap sets out as a buffer, which the constructor's probe turns into an event.
 GstFlowReturn Aggregator::finish_gap(GstClockTime pts, GstClockTime duration) {
   Owned<GstBuffer> gap(gst_buffer_new());
   gap->pts = GST_CLOCK_TIME_IS_VALID(pts) ? pts : GST_AGGREGATOR_PAD(base()->srcpad)->segment.start;
@@ -197,23 +251,33 @@ std::optional<DeviceRunner*> Aggregator::choose_runner(std::span<const Operand> 
   return *runner;
 }
 
+GstClockTime Aggregator::next_time_of_feeds() {
+  forget_flushed(Feeds(element()));
+  return next_time();
+}
+
 GstFlowReturn Aggregator::aggregate_feeds(gboolean timeout) {
   const Feeds feeds(element());
-  for (Feed* feed : feeds) {
-    if (feed->was_flushed.exchange(false)) feed->held = {};
+  forget_flushed(feeds);
+  std::vector<int> streams;
+  for (const Feed* feed : feeds) {
     if (!feed->caps && feed->peek().has_picture()) return GST_FLOW_NOT_NEGOTIATED;
+    streams.push_back(feed->stream);
   }
+  backends_.keep_only_streams(streams);
   return aggregate(feeds, timeout != FALSE);
 }
 
 void Aggregator::reset() {
   const auto forget = [](GstElement* /*element*/, GstPad* pad, gpointer /*data*/) -> gboolean {
     feed_of(pad).caps.reset();
-    feed_of(pad).held = {};
+    feed_of(pad).forget_frames();
     return TRUE;
   };
   gst_element_foreach_sink_pad(element(), forget, nullptr);  // Not Feeds: stopping must need no memory
   announced_.reset();
+  stream_id_.clear();
+  waiting_tags_ = {};
   pools_.reset();
   backends_.reset();
 }

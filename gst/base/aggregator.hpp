@@ -3,6 +3,7 @@
 
 #include <gst/base/gstaggregator.h>
 
+#include <array>
 #include <atomic>
 #include <optional>
 #include <vector>
@@ -31,8 +32,14 @@ struct Feed {
   int stream;
   Owned<GstCaps> caps{};
   Port port{};
-  Arrival held{};                         ///< For a subclass that shows a frame more than once
-  std::atomic<bool> was_flushed = false;  ///< Any thread may set it
+  Arrival held{};                                  ///< For a subclass that shows a frame more than once
+  GstClockTime last_missed = GST_CLOCK_TIME_NONE;  ///< For a subclass: the last output that went without it
+  std::atomic<bool> was_flushed = false;           ///< Any thread may set it
+
+  void forget_frames() {
+    held = {};
+    last_missed = GST_CLOCK_TIME_NONE;
+  }
 
   /// The next frame, which stays in the pad's queue. It has no buffer if there is none.
   Arrival peek() const;
@@ -87,6 +94,9 @@ class Aggregator : public Element {
   /// The running time of the next output, or GST_CLOCK_TIME_NONE to wait for a frame.
   virtual GstClockTime next_time() = 0;
 
+  /// Whether the output carries on this input's stream, and so has its tags and may be its buffers.
+  virtual bool is_carried_on(const Feed& feed) const { return feed.stream == 0; }
+
   virtual bool sink_event(GstAggregatorPad* pad, Owned<GstEvent> event);
   virtual bool sink_query(GstAggregatorPad* pad, GstQuery* query);
 
@@ -95,6 +105,9 @@ class Aggregator : public Element {
 
   /// Puts the latest settings in force for this frame of this pad.
   bool adopt_settings(const Feed& feed, GstBuffer* frame);
+
+  /// These caps, with any field added that downstream cannot do without; or why it does not take them.
+  Result<Owned<GstCaps>> caps_for_downstream(GstCaps* caps) const;
 
   /// Sends these caps, unless downstream has them, and learns what buffers it takes.
   GstFlowReturn announce(GstCaps* caps, const Port& port);
@@ -119,10 +132,15 @@ class Aggregator : public Element {
   bool answer_at_once(GstAggregatorPad* pad, GstQuery* query);
   GstAggregatorPad* create_pad(GstPadTemplate* pad_template, const gchar* name, const GstCaps* caps);
   GstFlowReturn aggregate_feeds(gboolean timeout);
+  GstClockTime next_time_of_feeds();
+  void carry_on(GstEvent* event);
+  void send_tags();
 
   Backends backends_;
   OutputPools pools_;
   Owned<GstCaps> announced_;
+  std::string stream_id_;                        ///< Of the input that is carried on
+  std::array<Owned<GstEvent>, 2> waiting_tags_;  ///< That input's, for each GstTagScope
 };
 
 }  // namespace hipcv::gst

@@ -87,6 +87,10 @@ void Backends::report(GstElement* element, const DeviceRunner* runner) {
   g_object_notify(G_OBJECT(element), "active-backend");
 }
 
+void Backends::keep_only_streams(std::span<const int> streams) {
+  for (auto& [device, runner] : runners_) runner.keep_only_streams(streams);
+}
+
 void Backends::reset() {
   runners_.clear();
   active_ = Backend::automatic;

@@ -50,6 +50,10 @@ class Backends {
   static bool share_context(const KernelSettings& settings, GstQuery* query);
 
   void report(GstElement* element, const DeviceRunner* runner);
+
+  /// As DeviceRunner::keep_only_streams(), on every GPU.
+  void keep_only_streams(std::span<const int> streams);
+
   void reset();
 
  private:

@@ -2,6 +2,9 @@
 //
 // A round takes from each stream the frame, if there is one, that starts within a period of the earliest.
 // The period is the fastest stream's. So every frame is used once, and none is repeated.
+//
+// In a live pipeline a round may go without a stream. The frames that should have been in it are then late. A
+// late frame starts no round: the newest waits for the next one, and the rest are skipped.
 #pragma once
 
 #include "gst/base/aggregator.hpp"
@@ -31,12 +34,21 @@ class Batcher final : public Aggregator {
   }
 
   GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) override;
+  bool start_watching();
   GstFlowReturn flush();
+  bool is_carried_on(const Feed& /*feed*/) const override { return false; }
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
 
   GstClockTime next_time() override;
   GstFlowReturn aggregate(const Feeds& feeds, bool timeout) override;
+  bool is_late(const Feed& feed, const Arrival& frame) const;
+  bool set_late_frames_aside(const Feeds& feeds);
+  void skip_held_frame(Feed& feed);
+  GstClockTime next_start(const Feeds& feeds, const std::vector<Arrival>& waiting) const;
+  bool is_overdue(GstClockTime start) const;
+  Arrival take_frame(Feed& feed, Arrival next, GstClockTime start);
+  Owned<GstCaps> caps_for(const Layout& layout) const;
   void survey(const Feeds& feeds);
   Layout layout_for(const BatchOperator& settings) const;
   GstFlowReturn announce_batches();

@@ -25,17 +25,12 @@ const char* transfer_name(GstVideoTransferFunction transfer) {
   return transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ? "HLG" : "SDR";
 }
 
-std::string text_of(const GValue* value) {
-  if (!GST_VALUE_HOLDS_LIST(value)) {
-    const Owned<gchar> text(gst_value_serialize(value));
-    return text ? text.get() : "unknown";
-  }
-  std::string text = "one of";
-  for (guint i = 0; i < gst_value_list_get_size(value); ++i) {
-    text += (i == 0 ? " " : ", ") +
-            std::string(Owned<gchar>(gst_value_serialize(gst_value_list_get_value(value, i))).get());
-  }
-  return text;
+/// GStreamer 1.22 puts its default in place of the stated siting, unless the caps state a colorimetry too.
+void read_chroma_site(const GstCaps* caps, GstVideoInfo& video) {
+  const char* name = gst_structure_get_string(gst_caps_get_structure(caps, 0), "chroma-site");
+  if (name == nullptr || !GST_VIDEO_INFO_IS_YUV(&video)) return;
+  const GstVideoChromaSite stated = gst_video_chroma_site_from_string(name);
+  if (stated != GST_VIDEO_CHROMA_SITE_UNKNOWN) video.chroma_site = stated;
 }
 
 const char* tensor_type_name(SampleType type) {
@@ -52,16 +47,20 @@ const char* tensor_type_name(SampleType type) {
 Result<Port> video_port(const GstCaps* caps) {
   Port port;
   GstVideoInfo& video = port.video;
-  if (!gst_video_info_from_caps(&video, caps)) return fail("the caps do not describe a video frame");
+  if (!gst_video_info_from_caps(&video, caps)) {
+    return fail("the caps do not describe a video frame. Give them a format, a width and a height");
+  }
+  read_chroma_site(caps, video);
   const auto format =
       std::ranges::find(kAllFormats, GST_VIDEO_INFO_NAME(&video), [](Format f) { return describe(f).name; });
   if (format == kAllFormats.end()) {
-    return fail("the format ", GST_VIDEO_INFO_NAME(&video), " is not supported");
+    return fail("the format ", GST_VIDEO_INFO_NAME(&video),
+                " is not supported. Put videoconvert before this element");
   }
   if (video.interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS ||
       video.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
     return fail("interlace-mode=", gst_video_interlace_mode_to_string(video.interlace_mode),
-                " is not supported: the fields must be interleaved");
+                " is not supported: the fields must be interleaved. Put deinterlace before this element");
   }
   port.layout = {*format,
                  video.width,
@@ -80,24 +79,8 @@ Status check_transfer(const GstVideoColorimetry& in, const GstVideoColorimetry& 
   const std::string_view from = transfer_name(in.transfer);
   const std::string_view to = transfer_name(out.transfer);
   if (from == to || out.transfer == GST_VIDEO_TRANSFER_UNKNOWN) return {};
-  return fail("the colorimetry in the caps changes from ", from, " to ", to, ", which needs tone mapping");
-}
-
-Error explain_mismatch(const GstCaps* caps, const GstCaps* taken) {
-  const GstStructure* given = gst_caps_get_structure(caps, 0);
-  const GstStructure* allowed = gst_caps_get_structure(taken, 0);
-  if (!gst_structure_has_name(given, gst_structure_get_name(allowed))) {
-    return fail("the input is ", gst_structure_get_name(given), ", but must be ",
-                gst_structure_get_name(allowed));
-  }
-  for (int i = 0; i < gst_structure_n_fields(allowed); ++i) {
-    const char* field = gst_structure_nth_field_name(allowed, i);
-    const GValue* value = gst_structure_get_value(given, field);
-    const GValue* choices = gst_structure_get_value(allowed, field);
-    if (value == nullptr || gst_value_intersect(nullptr, value, choices)) continue;
-    return fail("the input's ", field, " is ", text_of(value), ", but must be ", text_of(choices));
-  }
-  return fail("the input's caps are not supported: ", Owned<gchar>(gst_caps_to_string(caps)).get());
+  return fail("the colorimetry in the caps changes from ", from, " to ", to,
+              ", which needs tone mapping. Take colorimetry out of the caps downstream");
 }
 
 Owned<GstCaps> video_caps(FormatList formats) {

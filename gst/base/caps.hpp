@@ -35,9 +35,6 @@ Result<Port> video_port(const GstCaps* caps);
 /// Refuses a change to or from HDR. A change between other transfer functions is only a new label.
 Status check_transfer(const GstVideoColorimetry& in, const GstVideoColorimetry& out);
 
-/// Why fixed `caps` are not among those `taken`, which have one media type.
-Error explain_mismatch(const GstCaps* caps, const GstCaps* taken);
-
 /// Every size that we take, in these formats.
 Owned<GstCaps> video_caps(FormatList formats);
 

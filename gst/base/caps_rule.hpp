@@ -7,6 +7,7 @@ namespace hipcv::gst {
 enum class Sizing : std::uint8_t {
   kept,
   set,        ///< By Operator::output_size()
+  at_least,   ///< By Operator::output_size(), or larger to suit the format or downstream
   suggested,  ///< By Operator::output_size(), unless downstream wants another
   scaled,     ///< Downstream chooses, and what it leaves free keeps the picture's shape
 };

@@ -1,6 +1,10 @@
 #include "gst/base/element.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "gst/base/caps_messages.hpp"
+#include "gst/base/refusals.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -22,21 +26,27 @@ SharedSettings Element::settings() const {
   return in_force_ ? in_force_ : requested_.get();
 }
 
-bool Element::start() { return succeeded(put_in_force(requested_.get(), nullptr), Fault::settings); }
+bool Element::start() {
+  forget_caps_error();  // Not at the stop, since upstream stops later and offers its caps until then
+  return succeeded(put_in_force(requested_.get(), nullptr), Fault::settings);
+}
 
 bool Element::stop() {
   reset();
   considered_.reset();
   state_.reset();
-  warnings_.clear();
   const std::scoped_lock lock(mutex_);
-  caps_error_.clear();
+  warnings_.clear();
   in_force_.reset();
   return true;
 }
 
 Status Element::put_in_force(const SharedSettings& next, GstCaps* caps) {
   const SharedSettings previous = std::exchange(considered_, next);
+  if (!next->nested_lists.empty()) {
+    return fail(*next->nested_lists.begin(),
+                " holds a list inside a list. Write one flat list, as in <1,2,3,4, 5,6,7,8>");
+  }
   HIPCV_TRY(next->check());
   HIPCV_TRY(prepare(next, caps));
   if (const std::string doubt = next->doubt(); !doubt.empty() && (!previous || previous->doubt() != doubt)) {
@@ -52,7 +62,7 @@ void Element::change_while_running(GstCaps* caps) {
   if (next == in_force_) return;
   const bool is_news = next != considered_;
   if (const Status status = put_in_force(next, caps); !status && is_news) {
-    post_warning(status.error().message + "; the last good settings stay in force");
+    post_warning(status.error().message + ". The last good settings stay in force");
   }
 }
 
@@ -76,6 +86,20 @@ void Element::watch_caps(GstPad* pad) {
     return GST_PAD_PROBE_OK;
   };
   gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, watch, element_, nullptr);
+  watch_for_refusals(pad);
+}
+
+Status Element::check_input(GstPadTemplate* pad_template, const char* pad_name, const GstCaps* offer) const {
+  const Owned<GstCaps> taken = usable_part_of(Owned<GstCaps>(gst_pad_template_get_caps(pad_template)));
+  if (gst_caps_get_size(offer) == 0 || gst_caps_can_intersect(offer, taken.get())) return {};
+  const Error error = explain_refused_input(offer, taken.get());
+  const bool is_one_of_several = pad_name != nullptr && std::string_view(pad_name) != "sink";
+  return is_one_of_several ? fail("on ", pad_name, ", ", error.message) : error;
+}
+
+bool Element::has_refused_caps() const {
+  const std::scoped_lock lock(mutex_);
+  return !caps_error_.empty();
 }
 
 bool Element::caps_succeeded(const Status& status, Fault fault) {
@@ -93,7 +117,14 @@ void Element::forget_caps_error() {
 }
 
 void Element::warn_once(const std::string& message) {
-  if (warnings_.insert(message).second) post_warning(message);
+  constexpr std::size_t kMostRemembered = 256;
+  const std::size_t hash = std::hash<std::string>()(message);
+  std::unique_lock lock(mutex_);
+  if (std::ranges::find(warnings_, hash) != warnings_.end()) return;
+  if (warnings_.size() == kMostRemembered) warnings_.pop_front();
+  warnings_.push_back(hash);
+  lock.unlock();
+  post_warning(message);
 }
 
 void Element::post_warning(const std::string& message) const {

@@ -3,10 +3,10 @@
 
 #include <gst/gst.h>
 
+#include <deque>
 #include <exception>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -56,6 +56,9 @@ class Element {
 
   static Element& of(gpointer instance);
 
+  /// Null unless the element, which may be null itself, is one of ours.
+  static Element* find(GstElement* element);
+
   GstElement* element() const { return element_; }
   SettingsCell& requested() { return requested_; }
 
@@ -75,7 +78,7 @@ class Element {
 
   void post_warning(const std::string& message) const;
 
-  /// Unless the same one has been posted in this stream.
+  /// Unless the same one is among the last 256 that were posted in this stream. Any thread may call it.
   void warn_once(const std::string& message);
 
   /// Posts the error, if there is one. True if there is none.
@@ -89,7 +92,17 @@ class Element {
     return succeeded(status, fault) ? GST_FLOW_OK : GST_FLOW_ERROR;
   }
 
+  /// Fails if a sink pad of this template takes nothing in `offer`, whatever is downstream. The pad's name,
+  /// which may be null, is for the message.
+  Status check_input(GstPadTemplate* pad_template, const char* pad_name, const GstCaps* offer) const;
+
+  /// succeeded() for caps. Upstream offers refused caps again with each event, so an error is not repeated.
+  bool caps_succeeded(const Status& status, Fault fault);
+  bool has_refused_caps() const;
+
  protected:
+  const Properties& property_table() const;
+
   /// What is in force: the last good settings while there is a stream, and otherwise those requested.
   SharedSettings settings() const;
 
@@ -109,14 +122,16 @@ class Element {
 
   void interrupt_state(GstEventType cause);
 
-  /// succeeded() for caps. Upstream offers refused caps again with each event, so an error is not repeated.
-  bool caps_succeeded(const Status& status, Fault fault);
   void forget_caps_error();
 
   /// Has screen_caps() called for each caps event that reaches a sink pad. A pad turns down caps that it does
-  /// not accept before the element sees them, and says nothing.
+  /// not accept before the element sees them, and says nothing. Caps that stop further upstream
+  /// are reported too.
   void watch_caps(GstPad* pad);
   virtual void screen_caps(GstPad* pad, GstCaps* caps) = 0;
+
+  /// The part of a sink template's caps that the settings can take.
+  virtual Owned<GstCaps> usable_part_of(Owned<GstCaps> caps) const { return caps; }
 
   /// Gets ready to run with settings that passed check(). `caps` is the input's, or null before any.
   /// On failure nothing may have changed.
@@ -130,10 +145,10 @@ class Element {
   SettingsCell requested_;
   SharedSettings considered_;  ///< The last that were put in force or refused
   std::unique_ptr<StreamState> state_;
-  std::set<std::string> warnings_;
   mutable std::mutex mutex_;
-  std::string caps_error_;   ///< The last, until a buffer arrives
-  SharedSettings in_force_;  ///< Null until there are caps
+  std::deque<std::size_t> warnings_;  ///< The hashes of warn_once()'s latest messages
+  std::string caps_error_;            ///< The last, until a buffer arrives
+  SharedSettings in_force_;           ///< Null until there are caps
 };
 
 template <class T>

@@ -89,6 +89,15 @@ void init_class(gpointer klass, gpointer data) noexcept {
 
 Element& Element::of(gpointer instance) { return *static_cast<Instance*>(instance)->element; }
 
+Element* Element::find(GstElement* element) {
+  const bool is_ours = element != nullptr && G_OBJECT_GET_CLASS(element)->finalize == finalize;
+  return is_ours ? &of(element) : nullptr;
+}
+
+const Properties& Element::property_table() const {
+  return description_of(G_OBJECT_GET_CLASS(element_)).properties;
+}
+
 bool register_class(GstPlugin* plugin, ElementClass description) {
   const About about = description.about;
   const GType parent = description.parent;

@@ -3,9 +3,26 @@
 
 #include <gst/video/navigation.h>
 
+#include "gst/base/caps_messages.hpp"
 #include "gst/base/negotiation.hpp"
 
 namespace hipcv::gst {
+namespace {
+
+/// What is in both, in the order of the first.
+Owned<GstCaps> preferring(GstCaps* first, GstCaps* second) {
+  return Owned<GstCaps>(gst_caps_intersect_full(first, second, GST_CAPS_INTERSECT_FIRST));
+}
+
+Owned<GstCaps> within_template(GstPad* pad, GstCaps* caps) {
+  return preferring(caps, Owned<GstCaps>(gst_pad_get_pad_template_caps(pad)).get());
+}
+
+Owned<GstCaps> usable_inputs(const Operator& op, Owned<GstCaps> all) {
+  return op.caps_rule().only_progressive ? only_progressive(all.get(), false) : std::move(all);
+}
+
+}  // namespace
 
 Filter::Filter(Parts parts) : Transform(std::move(parts)) {
   gst_base_transform_set_qos_enabled(base(), TRUE);
@@ -36,6 +53,8 @@ void Filter::reset() {
   crops_.clear();
   cropped_.reset();
   plan_.reset();
+  misfit_.clear();
+  runner_ = nullptr;
   pools_.reset();
   backends_.reset();
   offered_video_meta_ = false;
@@ -58,31 +77,40 @@ bool Filter::query(GstPadDirection direction, GstQuery* query) {
     return gst_pad_peer_query(pad_opposite(direction), query) || Backends::share_context(*op(), query);
   }
   if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS) return Transform::query(direction, query);
-  // Another thread may change the settings midway. Going out by one set and back by another can leave no
-  // caps.
-  for (;;) {
-    const std::shared_ptr<const Operator> at_first = op();
-    if (!answer_caps(at_first->caps_rule(), direction, query)) return false;
-    GstCaps* answer = nullptr;
-    gst_query_parse_caps_result(query, &answer);
-    if (op() == at_first || !gst_caps_is_empty(answer)) return true;
-  }
-}
-
-/// GstBaseTransform answers with what suits both pads first. Across a quarter turn that is a square, and
-/// across a crop it is a frame that is too small.
-bool Filter::answer_caps(const CapsRule& rule, GstPadDirection direction, GstQuery* query) {
-  if (!rule.transposes && rule.sizing != Sizing::set) return Transform::query(direction, query);
-  GstPad* other = pad_opposite(direction);
   GstCaps* filter = nullptr;
   gst_query_parse_caps(query, &filter);
-  const Owned<GstCaps> wanted(filter == nullptr || gst_caps_is_any(filter)
-                                  ? gst_pad_get_pad_template_caps(other)
-                                  : other_caps(direction, filter, nullptr));
-  const Owned<GstCaps> offered(gst_pad_peer_query_caps(other, wanted.get()));
-  const Owned<GstCaps> answer(other_caps(GST_PAD_DIRECTION(other), offered.get(), filter));
-  gst_query_set_caps_result(query, answer.get());
+  gst_query_set_caps_result(query, caps_answer(*op(), direction, filter).get());
   return true;
+}
+
+/// GstBaseTransform would read the settings once on the way out and again on the way back, and another thread
+/// may change them in between.
+Owned<GstCaps> Filter::caps_answer(const Operator& op, GstPadDirection direction, GstCaps* filter) const {
+  GstPad* other = pad_opposite(direction);
+  const bool is_filtered = filter != nullptr && !gst_caps_is_any(filter);
+  const Owned<GstCaps> wanted =
+      is_filtered ? transform_caps(op, direction,
+                                   within_template(pad_opposite(GST_PAD_DIRECTION(other)), filter).get())
+                  : nullptr;
+  if (wanted && gst_caps_is_empty(wanted.get())) return Owned<GstCaps>(gst_caps_new_empty());
+  const Owned<GstCaps> offered =
+      within_template(other, Owned<GstCaps>(gst_pad_peer_query_caps(other, wanted.get())).get());
+
+  Owned<GstCaps> answer = transform_caps(op, GST_PAD_DIRECTION(other), offered.get());
+  if (is_filtered) answer = preferring(filter, answer.get());
+  const CapsRule rule = op.caps_rule();
+  if (rule.only_progressive && direction == GST_PAD_SINK)
+    answer = only_progressive(answer.get(), is_filtered);
+
+  // What suits both pads comes first. But across a quarter turn that is a square, and across a crop it is a
+  // frame that is too small.
+  if (rule.transposes || rule.sizing == Sizing::set || rule.sizing == Sizing::at_least) return answer;
+  Owned<GstCaps> unchanged = preferring(offered.get(), answer.get());
+  return Owned<GstCaps>(gst_caps_merge(unchanged.release(), answer.release()));
+}
+
+Owned<GstCaps> Filter::usable_part_of(Owned<GstCaps> caps) const {
+  return usable_inputs(*op(), std::move(caps));
 }
 
 GstCaps* Filter::fixate(GstPadDirection direction, GstCaps* caps, Owned<GstCaps> candidates) {
@@ -112,21 +140,36 @@ bool Filter::set_caps(GstCaps* in, GstCaps* out) {
 Result<Owned<GstCaps>> Filter::output_that_downstream_takes(const Operator& next, GstCaps* in) const {
   const Owned<GstCaps> possible = transform_caps(next, GST_PAD_SINK, in);
   if (gst_caps_is_empty(possible.get())) {
-    return fail("the settings cannot work on ", Owned<gchar>(gst_caps_to_string(in)).get());
+    const Owned<GstCaps> taken =
+        usable_inputs(next, Owned<GstCaps>(gst_pad_get_pad_template_caps(base()->sinkpad)));
+    return explain_refused_input(in, taken.get());
   }
-  const Owned<GstCaps> offered(gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(base()), possible.get()));
-  const Owned<GstCaps> taken(
-      gst_caps_intersect_full(offered.get(), possible.get(), GST_CAPS_INTERSECT_FIRST));
-  if (gst_caps_is_empty(taken.get())) {
-    return fail("the settings give ", Owned<gchar>(gst_caps_to_string(possible.get())).get(),
-                ", which downstream does not take");
-  }
+  const Owned<GstCaps> offered(gst_pad_peer_query_caps(base()->srcpad, possible.get()));
+  const Owned<GstCaps> taken = preferring(offered.get(), possible.get());
+  if (gst_caps_is_empty(taken.get())) return explain_refused_output(base()->srcpad, possible.get());
   return fixate_caps(next, in, in_best_memory(in, taken.get()).get());
+}
+
+/// Finds where this frame would run. With backend=auto, a plan that only the host had tried could fail on the
+/// GPU, when it is too late to refuse it.
+void Filter::before_change(GstBuffer* buffer) {
+  const SharedSettings next = requested().get();
+  const Result<DeviceRunner*> runner =
+      backends_.runner_for(static_cast<const Operator&>(*next), std::array{Operand{buffer}});
+  if (runner) runner_ = *runner;
+}
+
+/// Settings that do not suit the input's size are refused, unless those in force suit it no better.
+Status Filter::check_fit(const Operator& next, GstCaps* caps) const {
+  const Result<Port> in = video_port(caps);
+  if (!in || (plan_ && !plan_->op().check_fit(in->layout.size()))) return {};
+  return next.check_fit(in->layout.size());
 }
 
 Result<std::unique_ptr<Plan>> Filter::make_plan(const std::shared_ptr<const Operator>& next,
                                                 const GstCaps* in, const GstCaps* out) {
-  const Result<DeviceRunner*> runner = backends_.runner_for(*next);
+  const Result<DeviceRunner*> runner =
+      next->backend == Backend::automatic ? runner_ : backends_.runner_for(*next);
   HIPCV_TRY(runner);
   return Plan::make(next, in, out, stream_of(*runner));
 }
@@ -134,6 +177,7 @@ Result<std::unique_ptr<Plan>> Filter::make_plan(const std::shared_ptr<const Oper
 Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   const auto next = std::static_pointer_cast<const Operator>(next_settings);
   HIPCV_TRY(backends_.runner_for(*next));
+  if (caps != nullptr) HIPCV_TRY(check_fit(*next, caps));
   if (!plan_) {  // set_caps() will plan, but is not called if downstream takes nothing
     if (caps != nullptr) HIPCV_TRY(output_that_downstream_takes(*next, caps));
     return {};
@@ -143,7 +187,9 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   const Owned<GstCaps> out(gst_pad_get_current_caps(GST_BASE_TRANSFORM_SRC_PAD(base())));
   const bool same_input = in && out && gst_caps_is_equal(in.get(), caps);
   const bool same_rule = plan_->has_caps_for(*next);
-  if (same_input && same_rule && next->can_use_kernels_of(plan_->op())) {
+  // Upstream's pool must have room for the buffers that we let downstream hold.
+  const bool same_buffers = next->may_pass_buffers_on() == plan_->op().may_pass_buffers_on();
+  if (same_input && same_rule && same_buffers && next->can_use_kernels_of(plan_->op())) {
     plan_->replace_settings(next);
     return {};
   }
@@ -158,16 +204,30 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   const bool reallocates = (*plan)->is_identity() != plan_->is_identity() || !next->runs_where(plan_->op());
   if (same_input && gst_caps_is_equal(out.get(), next_out->get())) install(std::move(*plan));
   if (reallocates || !same_rule) gst_base_transform_reconfigure_src(base());
-  if (reallocates) gst_base_transform_reconfigure_sink(base());
+  if (reallocates || !same_buffers) gst_base_transform_reconfigure_sink(base());
   return {};
 }
 
 void Filter::install(std::unique_ptr<Plan> plan) {
   plan_ = std::move(plan);
   gst_base_transform_set_passthrough(base(), plan_->is_identity());
+  warn_of_plan();
   const std::scoped_lock lock(pointer_mutex_);
   const FrameChange change = plan_->change(plan_->in().layout.interlaced);
   pointer_motion_ = change.scatters ? std::nullopt : change.motion;
+}
+
+void Filter::warn_of_plan() {
+  const Status fit = plan_->op().check_fit(plan_->in().layout.size());
+  const std::string previous = std::exchange(misfit_, fit ? "" : fit.error().message);
+  if (!fit && misfit_ != previous) post_warning(misfit_ + ". Meanwhile the stream goes on");
+
+  if (plan_->changes_no_pixel() || !plan_->out().layout.info().has_alpha) return;
+  for (const Property& property : property_table()) {
+    const std::string warning =
+        property.transparency_warning ? property.transparency_warning(plan_->op()) : "";
+    if (!warning.empty()) warn_once(warning);
+  }
 }
 
 bool Filter::sink_event(Owned<GstEvent> event) {

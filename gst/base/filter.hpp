@@ -31,14 +31,18 @@ class Filter final : public Transform {
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
   GstPad* pad_opposite(GstPadDirection direction) const;
   bool query(GstPadDirection direction, GstQuery* query) override;
-  bool answer_caps(const CapsRule& rule, GstPadDirection direction, GstQuery* query);
+  Owned<GstCaps> caps_answer(const Operator& op, GstPadDirection direction, GstCaps* filter) const;
+  Owned<GstCaps> usable_part_of(Owned<GstCaps> caps) const override;
   GstCaps* fixate(GstPadDirection direction, GstCaps* caps, Owned<GstCaps> candidates);
   Owned<GstCaps> in_best_memory(const GstCaps* input, GstCaps* candidates) const;
   bool set_caps(GstCaps* in, GstCaps* out);
   Result<Owned<GstCaps>> output_that_downstream_takes(const Operator& next, GstCaps* in) const;
   Result<std::unique_ptr<Plan>> make_plan(const std::shared_ptr<const Operator>& next, const GstCaps* in,
                                           const GstCaps* out);
+  void before_change(GstBuffer* buffer) override;
+  Status check_fit(const Operator& next, GstCaps* caps) const;
   void install(std::unique_ptr<Plan> plan);
+  void warn_of_plan();
 
   // Allocation
   bool unit_size(GstCaps* caps, gsize* size);
@@ -64,6 +68,7 @@ class Filter final : public Transform {
   Backends backends_;
   std::unique_ptr<Plan> plan_;
   OutputPools pools_;
+  std::string misfit_;  ///< The last warning that the settings do not suit the input's size, while that is so
   bool offered_video_meta_ = false;  ///< On our own account, not downstream's
 
   /// For the frame in hand. No variant means nothing to do.

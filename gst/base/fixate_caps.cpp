@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -49,11 +50,45 @@ int format_cost(const GstVideoFormatInfo& from, const std::string& name) {
          (family(from) != family(to) ? 8 : 0) + (from.format != to.format ? 1 : 0);
 }
 
-int fixate_side(GstStructure* structure, const char* side, double wanted) {
-  int value = static_cast<int>(std::lround(std::clamp<double>(wanted, 1, kMaxFrameSide)));
-  gst_structure_fixate_field_nearest_int(structure, side, value);
-  gst_structure_get_int(structure, side, &value);
-  return value;
+/// What encoders need each side to be a multiple of: a whole chroma sample, in each field.
+Size encoder_multiples(const GstStructure* out, const GstVideoInfo& in) {
+  const char* name = gst_structure_get_string(out, "format");
+  const GstVideoFormatInfo& format =
+      name != nullptr ? *gst_video_format_get_info(gst_video_format_from_string(name)) : *in.finfo;
+  return {1 << format.w_sub[1], (GST_VIDEO_INFO_IS_INTERLACED(&in) ? 2 : 1) << format.h_sub[1]};
+}
+
+/// The allowed length that is nearest to `wanted`. From a range it is a multiple of `multiple`, if any is.
+int nearest_length(const GValue* allowed, double wanted, int multiple) {
+  if (G_VALUE_HOLDS_INT(allowed)) return g_value_get_int(allowed);
+  if (GST_VALUE_HOLDS_LIST(allowed)) {
+    std::vector<int> lengths(gst_value_list_get_size(allowed));
+    for (guint i = 0; i < lengths.size(); ++i) {
+      lengths[i] = nearest_length(gst_value_list_get_value(allowed, i), wanted, multiple);
+    }
+    return std::ranges::min(lengths, {}, [&](int length) { return std::abs(length - wanted); });
+  }
+  const int step = std::lcm(gst_value_get_int_range_step(allowed), multiple);
+  const int least = (gst_value_get_int_range_min(allowed) + step - 1) / step;
+  const int most = gst_value_get_int_range_max(allowed) / step;
+  if (least > most) return nearest_length(allowed, wanted, 1);
+  return static_cast<int>(std::lround(std::clamp<double>(wanted / step, least, most))) * step;
+}
+
+Size nearest_size(const GstStructure* out, Size wanted, Size multiples) {
+  return {nearest_length(gst_structure_get_value(out, "width"), wanted.width, multiples.width),
+          nearest_length(gst_structure_get_value(out, "height"), wanted.height, multiples.height)};
+}
+
+/// The allowed size whose width is `shape` times its height, as near to `height` as can be.
+Size nearest_size_of_shape(const GstStructure* out, int height, double shape, Size multiples) {
+  const GValue* heights = gst_structure_get_value(out, "height");
+  // The first height may give a width that is out of range, which then limits the height.
+  const int first_height = nearest_length(heights, height, multiples.height);
+  const int width =
+      nearest_length(gst_structure_get_value(out, "width"), first_height * shape, multiples.width);
+  const bool is_only_rounded = std::abs(width - first_height * shape) <= multiples.width / 2.0;
+  return {width, is_only_rounded ? first_height : nearest_length(heights, width / shape, multiples.height)};
 }
 
 /// Returns the ratio that it became.
@@ -66,8 +101,9 @@ double fixate_pixel_aspect(GstStructure* structure, int numerator, int denominat
   return numerator > 0 ? static_cast<double>(numerator) / denominator : 1;
 }
 
-/// Keeps the picture's shape on screen: by a free side if there is one, and otherwise by the pixels' shape.
-void fixate_size(const CapsRule& rule, const Port& in, GstStructure* out) {
+/// Fixes the pixels' shape, and returns the size. They keep the picture's shape on screen: by a free side if
+/// there is one, and otherwise by the pixels' shape.
+Size scaled_size(const CapsRule& rule, const Port& in, GstStructure* out) {
   int numerator = rule.prefers_square_pixels ? 1 : in.video.par_n;
   int denominator = rule.prefers_square_pixels ? 1 : in.video.par_d;
   Size fixed;
@@ -78,12 +114,21 @@ void fixate_size(const CapsRule& rule, const Port& in, GstStructure* out) {
   }
   const double shape = in.video.width * in.layout.pixel_aspect / in.video.height /
                        fixate_pixel_aspect(out, numerator, denominator);
+  const Size nearest = nearest_size_of_shape(out, in.video.height, shape, {1, 1});
+  if (nearest == in.layout.size()) return nearest;
+  return nearest_size_of_shape(out, in.video.height, shape, encoder_multiples(out, in.video));
+}
 
-  // The height that a trial settles on may give a width that is out of range, which then limits the height.
-  const Owned<GstStructure> trial(gst_structure_copy(out));
-  const int first_height = fixate_side(trial.get(), "height", in.video.height);
-  const int width = fixate_side(out, "width", first_height * shape);
-  fixate_side(out, "height", width == std::lround(first_height * shape) ? first_height : width / shape);
+/// A size that the input or the settings give is kept as it is. One that is ours to choose suits encoders.
+void fixate_size(const CapsRule& rule, const Port& in, Size wanted, GstStructure* out) {
+  if (rule.sizing == Sizing::kept || rule.sizing == Sizing::set) return;
+  Size size = wanted;
+  if (rule.sizing == Sizing::scaled) {
+    size = scaled_size(rule, in, out);
+  } else if (rule.sizing == Sizing::at_least || nearest_size(out, wanted, {1, 1}) != wanted) {
+    size = nearest_size(out, wanted, encoder_multiples(out, in.video));
+  }
+  gst_structure_set(out, "width", G_TYPE_INT, size.width, "height", G_TYPE_INT, size.height, nullptr);
 }
 
 /// What the output's caps mean by default.
@@ -135,20 +180,19 @@ void fixate_siting(const GstStructure* input, const GstVideoInfo& in, const GstV
 }
 
 /// Fixes one candidate, and says how far it is from ideal, most important first.
-std::tuple<int, bool, bool> fixate(const CapsRule& rule, const GstStructure* input, const Port& in,
-                                   Size wanted, GstStructure* out) {
+std::tuple<int, bool, double> fixate(const CapsRule& rule, const GstStructure* input, const Port& in,
+                                     Size wanted, GstStructure* out) {
   int cost = choose_string(out, "format",
                            [&](const std::string& name) { return format_cost(*in.video.finfo, name); });
-  if (rule.sizing == Sizing::scaled) fixate_size(rule, in, out);
-  if (rule.sizing == Sizing::suggested) {
-    fixate_side(out, "width", wanted.width);
-    fixate_side(out, "height", wanted.height);
-    if (gst_structure_has_field(input, kPixelAspect)) {
-      fixate_pixel_aspect(out, in.video.par_n, in.video.par_d);
-    }
+  fixate_size(rule, in, wanted, out);
+  if (rule.sizing == Sizing::suggested && gst_structure_has_field(input, kPixelAspect)) {
+    fixate_pixel_aspect(out, in.video.par_n, in.video.par_d);
   }
   if (!gst_structure_has_field(input, kPixelAspect) && gst_structure_has_field(out, kPixelAspect)) {
     fixate_pixel_aspect(out, 1, 1);
+  }
+  if (!gst_structure_has_field(input, "interlace-mode") && gst_structure_has_field(out, "interlace-mode")) {
+    gst_structure_fixate_field_string(out, "interlace-mode", "progressive");
   }
   const GstVideoInfo defaults = defaults_of(out);
   cost += fixate_colorimetry(input, in.video, defaults, out);
@@ -157,27 +201,41 @@ std::tuple<int, bool, bool> fixate(const CapsRule& rule, const GstStructure* inp
       rule.prefers_square_pixels
           ? defaults.par_n != defaults.par_d
           : gst_util_fraction_compare(defaults.par_n, defaults.par_d, in.video.par_n, in.video.par_d) != 0;
-  return {cost, reshapes_pixels, Size{defaults.width, defaults.height} != wanted};
+  const auto factor = [](int side, int other) {
+    return 1.0 * std::max(side, other) / std::max(std::min(side, other), 1);
+  };
+  return {cost, reshapes_pixels,
+          factor(defaults.width, wanted.width) * factor(defaults.height, wanted.height)};
 }
 
-}  // namespace
-
-Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCaps* candidates) {
-  const Result<Port> in = video_port(input);
-  if (!in || op.tensor_layout({})) return Owned<GstCaps>(gst_caps_fixate(gst_caps_copy(candidates)));
-
-  const Size wanted = op.output_size(in->layout.size(), in->layout.pixel_aspect);
+Owned<GstCaps> best_candidate(const CapsRule& rule, const GstCaps* input, const Port& in, Size wanted,
+                              const GstCaps* candidates) {
   Owned<GstCaps> best;
-  std::tuple<int, bool, bool> lowest;
+  std::tuple<int, bool, double> lowest;
   for (guint i = 0; i < gst_caps_get_size(candidates); ++i) {
     Owned<GstCaps> candidate(gst_caps_copy_nth(candidates, i));
-    const auto cost = fixate(op.caps_rule(), gst_caps_get_structure(input, 0), *in, wanted,
+    const auto cost = fixate(rule, gst_caps_get_structure(input, 0), in, wanted,
                              gst_caps_get_structure(candidate.get(), 0));
     if (best && cost >= lowest) continue;
     best = std::move(candidate);
     lowest = cost;
   }
   return Owned<GstCaps>(gst_caps_fixate(best.release()));
+}
+
+}  // namespace
+
+Owned<GstCaps> complete_caps(const GstCaps* input, const GstCaps* candidates) {
+  const Result<Port> in = video_port(input);
+  return in ? best_candidate({}, input, *in, in->layout.size(), candidates)
+            : Owned<GstCaps>(gst_caps_copy(input));
+}
+
+Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCaps* candidates) {
+  const Result<Port> in = video_port(input);
+  if (!in || op.tensor_layout({})) return Owned<GstCaps>(gst_caps_fixate(gst_caps_copy(candidates)));
+  return best_candidate(op.caps_rule(), input, *in,
+                        op.output_size(in->layout.size(), in->layout.pixel_aspect), candidates);
 }
 
 }  // namespace hipcv::gst

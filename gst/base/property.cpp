@@ -20,14 +20,20 @@ GType enum_type(const char* name, Choices choices) {
   return g_enum_register_static(name, values);
 }
 
+std::string warning_of_missing_alpha(const char* name, Argb color, const char* effect) {
+  if (color.value == 0 || color.alpha() != 0) return {};
+  return fail(name, " has an alpha of 0, so ", effect, ". Colours are 0xAARRGGBB: try 0x", std::hex,
+              color.value | kOpaqueBlack.value)
+      .message;
+}
+
 std::string doubt_about_drawing(std::initializer_list<std::pair<const char*, Argb>> colors) {
+  std::string warnings;
   for (const auto& [name, color] : colors) {
-    if (color.value == 0 || color.alpha() != 0) continue;
-    return fail(name, " has an alpha of 0, so it will not show. Colours are 0xAARRGGBB: try 0x", std::hex,
-                color.value | kOpaqueBlack.value)
-        .message;
+    const std::string warning = warning_of_missing_alpha(name, color, "it will not show");
+    warnings += (warnings.empty() || warning.empty() ? "" : ". ") + warning;
   }
-  return {};
+  return warnings;
 }
 
 std::vector<double> read_numbers(const GValue* array) {
@@ -47,6 +53,14 @@ void write_numbers(std::span<const double> numbers, GValue* array) {
     g_value_set_double(g_value_init(&item, G_TYPE_DOUBLE), number);
     gst_value_array_append_and_take_value(array, &item);
   }
+}
+
+bool holds_lists(const GValue* array) {
+  for (guint i = 0; i < gst_value_array_get_size(array); ++i) {
+    const GValue* item = gst_value_array_get_value(array, i);
+    if (GST_VALUE_HOLDS_ARRAY(item) || GST_VALUE_HOLDS_LIST(item)) return true;
+  }
+  return false;
 }
 
 void append_structure(GValue* array, GstStructure* structure) {

@@ -19,6 +19,9 @@ struct Property {
   std::function<GParamSpec*(const Settings& defaults)> make_spec;
   std::function<void(Settings&, const GValue*)> set;
   std::function<void(const Settings&, GValue*)> get;
+
+  /// For a stored_color(): the warning that is due if the output has alpha, or nothing.
+  std::function<std::string(const Settings&)> transparency_warning{};
 };
 
 using Properties = std::vector<Property>;
@@ -35,11 +38,16 @@ GType enum_type(const char* name, Choices choices);
 std::vector<double> read_numbers(const GValue* array);
 void write_numbers(std::span<const double> numbers, GValue* array);
 
+bool holds_lists(const GValue* array);
+
 /// Appends a structure to a GstValueArray, and takes it.
 void append_structure(GValue* array, GstStructure* structure);
 
 /// Settings::doubt() for properties that are drawn: a colour with no alpha was surely meant to have one.
 std::string doubt_about_drawing(std::initializer_list<std::pair<const char*, Argb>> colors);
+
+/// "NAME has an alpha of 0, so EFFECT", and the colour to try. Empty unless the colour looks like 0xRRGGBB.
+std::string warning_of_missing_alpha(const char* name, Argb color, const char* effect);
 
 namespace detail {
 
@@ -103,6 +111,17 @@ Property color(const char* name, Argb Owner::* member, const char* help) {
       [](GValue* to, Argb value) { g_value_set_uint(to, value.value); });
 }
 
+/// A colour that is written to the frame with its alpha, and not blended.
+template <class Owner>
+Property stored_color(const char* name, Argb Owner::* member, const char* help) {
+  Property property = color(name, member, help);
+  property.transparency_warning = [=](const Settings& settings) {
+    return warning_of_missing_alpha(name, dynamic_cast<const Owner&>(settings).*member,
+                                    "it is transparent in this format");
+  };
+  return property;
+}
+
 /// NULL and the empty string are the same.
 template <class Owner>
 Property text(const char* name, std::string Owner::* member, const char* help) {
@@ -122,8 +141,15 @@ Property numbers(const char* name, std::vector<double> Owner::* member, const ch
   const auto spec = [=](const std::vector<double>& /*first*/) {
     return gst_param_spec_array(name, name, help, nullptr, detail::kLive);
   };
-  return detail::bind(member, spec, read_numbers,
-                      [](GValue* to, const std::vector<double>& values) { write_numbers(values, to); });
+  Property property =
+      detail::bind(member, spec, read_numbers,
+                   [](GValue* to, const std::vector<double>& values) { write_numbers(values, to); });
+  property.set = [name, set_numbers = property.set](Settings& settings, const GValue* value) {
+    set_numbers(settings, value);
+    settings.nested_lists.erase(name);
+    if (holds_lists(value)) settings.nested_lists.insert(name);
+  };
+  return property;
 }
 
 }  // namespace hipcv::gst

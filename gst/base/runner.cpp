@@ -1,5 +1,6 @@
 #include "gst/base/runner.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
@@ -95,16 +96,25 @@ Result<DeviceRunner::Place> DeviceRunner::stage(const Operand& input) {
   return Place{{current.get(), 0}, staging.planes};
 }
 
-Result<DeviceRunner::Place> DeviceRunner::find(const Operand& operand) {
-  const std::optional<MirroredBytes> bytes = reachable_mirror(operand.buffer);
-  if (!bytes) return stage(operand);
-  const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
-  HIPCV_TRY(planes);
-  return Place{*bytes, *planes};
+void DeviceRunner::keep_only_streams(std::span<const int> streams) {
+  std::erase_if(staging_,
+                [&](const auto& entry) { return std::ranges::find(streams, entry.first) == streams.end(); });
 }
 
 Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access access) {
   if (operand.buffer == nullptr) return Frame();
+  const auto access_place = [&](const Place& place) -> Result<Frame> {
+    const Result<std::uint8_t*> start = place.bytes.mirror->begin_device_access(*stream_, access);
+    HIPCV_TRY(start);
+    in_use_.push_back(place.bytes.mirror);
+    return place.planes.at(*start + place.bytes.offset, operand.port->layout);
+  };
+  if (const std::optional<MirroredBytes> ours = reachable_mirror(operand.buffer)) {
+    const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
+    HIPCV_TRY(planes);
+    return access_place({*ours, *planes});
+  }
+
   const auto foreign =
       foreign_bytes_of(operand.buffer, access == gpu::Access::read ? GST_MAP_READ : GST_MAP_READWRITE);
   if (foreign && foreign->device == &stream_->device()) {
@@ -114,15 +124,12 @@ Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access acc
     uses_foreign_memory_ = true;
     return planes->at(foreign->start, operand.port->layout);
   }
-  if (access != gpu::Access::read && !reachable_mirror(operand.buffer)) {  // A staged copy would be lost
+  if (access != gpu::Access::read) {  // A staged copy would be lost
     return foreign ? fail("the output is not in this GPU's memory") : foreign.error();
   }
-  const Result<Place> place = find(operand);
-  HIPCV_TRY(place);
-  const Result<std::uint8_t*> start = place->bytes.mirror->begin_device_access(*stream_, access);
-  HIPCV_TRY(start);
-  in_use_.push_back(place->bytes.mirror);
-  return place->planes.at(*start + place->bytes.offset, operand.port->layout);
+  const Result<Place> staged = stage(operand);
+  HIPCV_TRY(staged);
+  return access_place(*staged);
 }
 
 Status DeviceRunner::run(const Job& job) {

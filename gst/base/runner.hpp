@@ -47,6 +47,9 @@ class DeviceRunner {
   /// Whether the buffer's memory is on this GPU: ours, or foreign.
   bool can_reach(GstBuffer* buffer) const;
 
+  /// Frees what was kept for every stream of input but these.
+  void keep_only_streams(std::span<const int> streams);
+
   /// The output can be reached. Any other input is first copied to pinned memory, so it is free at once.
   Status run(const Job& job);
 
@@ -70,7 +73,6 @@ class DeviceRunner {
 
   std::optional<MirroredBytes> reachable_mirror(GstBuffer* buffer) const;
   Result<Place> stage(const Operand& input);
-  Result<Place> find(const Operand& operand);
   Result<Frame> begin_access(const Operand& operand, gpu::Access access);
 
   std::unique_ptr<gpu::Stream> stream_;

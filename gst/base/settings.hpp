@@ -3,7 +3,9 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "common/result.hpp"
@@ -20,6 +22,9 @@ class Settings {
 
   /// What is legal but surely not meant, for a warning. Usually empty.
   virtual std::string doubt() const { return {}; }
+
+  /// The list properties that were given a list of lists. Such settings are refused before check().
+  std::set<std::string_view> nested_lists;
 };
 
 using SharedSettings = std::shared_ptr<const Settings>;

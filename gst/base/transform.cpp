@@ -1,7 +1,5 @@
 #include "gst/base/transform.hpp"
 
-#include "gst/base/caps.hpp"
-
 namespace hipcv::gst {
 
 Transform::Transform(Parts parts) : Element(std::move(parts)) { watch_caps(base()->sinkpad); }
@@ -32,6 +30,7 @@ void Transform::before_buffer(GstBuffer* buffer) {
   follow_controllers(base()->segment, buffer);
   if (is_running() && has_news()) {
     const Owned<GstCaps> caps(gst_pad_get_current_caps(base()->sinkpad));
+    before_change(buffer);
     if (caps) change_while_running(caps.get());
   }
 }
@@ -60,11 +59,7 @@ bool Transform::query_unless_stopped(GstPadDirection direction, GstQuery* asked)
 
 void Transform::screen_caps(GstPad* pad, GstCaps* caps) {
   if (is_running()) change_while_running(caps);  // Settings that are waiting, or were refused, may suit these
-  if (gst_pad_query_accept_caps(pad, caps)) return;
-  const Owned<GstCaps> outputs(gst_pad_get_pad_template_caps(base()->srcpad));
-  const Owned<GstCaps> inputs(
-      GST_BASE_TRANSFORM_GET_CLASS(base())->transform_caps(base(), GST_PAD_SRC, outputs.get(), nullptr));
-  if (inputs) caps_succeeded(explain_mismatch(caps, inputs.get()), Fault::stream);
+  caps_succeeded(check_input(GST_PAD_PAD_TEMPLATE(pad), nullptr, caps), Fault::stream);
 }
 
 }  // namespace hipcv::gst

@@ -27,6 +27,9 @@ class Transform : public Element {
 
   GstBaseTransform* base() const { return GST_BASE_TRANSFORM_CAST(element()); }
 
+  /// Called with the buffer for which new settings are about to be tried.
+  virtual void before_change(GstBuffer* /*buffer*/) {}
+
   virtual bool sink_event(Owned<GstEvent> event);
   virtual bool query(GstPadDirection direction, GstQuery* query);
 

@@ -32,7 +32,9 @@ void set_size(const Operator& op, GstPadDirection direction, GstStructure* struc
                          ? op.input_size(size)
                          : op.output_size(size, numerator > 0 ? 1.0 * numerator / denominator : 1);
   for (const auto& [name, side] : {std::pair{"width", other.width}, {"height", other.height}}) {
-    if (side > 0 || direction == GST_PAD_SINK) {
+    if (direction == GST_PAD_SINK && op.caps_rule().sizing == Sizing::at_least && side < kMaxFrameSide) {
+      gst_structure_set(structure, name, GST_TYPE_INT_RANGE, std::max(side, 1), kMaxFrameSide, nullptr);
+    } else if (side > 0 || direction == GST_PAD_SINK) {
       gst_structure_set(structure, name, G_TYPE_INT, clamped(side, 1, kMaxFrameSide), nullptr);
     }
   }
@@ -51,13 +53,14 @@ void transpose(const GstStructure* from, GstStructure* to) {
 }
 
 /// False if the structure is only for interlaced video.
-bool keep_progressive(const GstStructure* from, GstStructure* to, GstPadDirection direction) {
-  const Owned<GstStructure> progressive(
-      gst_structure_new("video/x-raw", "interlace-mode", G_TYPE_STRING, "progressive", nullptr));
-  if (direction == GST_PAD_SRC || gst_structure_has_field(from, "interlace-mode")) {
-    copy_field(progressive.get(), "interlace-mode", to, "interlace-mode");
-  }
-  return gst_structure_can_intersect(from, progressive.get()) != FALSE;
+bool keep_progressive(GstStructure* structure) {
+  const GValue* modes = gst_structure_get_value(structure, "interlace-mode");
+  if (modes == nullptr) return true;
+  GValue progressive = G_VALUE_INIT;
+  g_value_set_static_string(g_value_init(&progressive, G_TYPE_STRING), "progressive");
+  const bool is_among_them = gst_value_intersect(nullptr, modes, &progressive) != FALSE;
+  gst_structure_take_value(structure, "interlace-mode", &progressive);
+  return is_among_them;
 }
 
 void reverse_rows(GstStructure* structure) {
@@ -75,9 +78,9 @@ void reverse_rows(GstStructure* structure) {
 Owned<GstStructure> other_video(const Operator& op, GstPadDirection direction, const GstStructure* from) {
   const CapsRule rule = op.caps_rule();
   Owned<GstStructure> to(gst_structure_copy(from));
-  if (rule.only_progressive && !keep_progressive(from, to.get(), direction)) return nullptr;
+  if (rule.only_progressive && !keep_progressive(to.get())) return nullptr;
   if (rule.transposes) transpose(from, to.get());
-  if (rule.sizing == Sizing::set) set_size(op, direction, to.get());
+  if (rule.sizing == Sizing::set || rule.sizing == Sizing::at_least) set_size(op, direction, to.get());
   if (rule.reverses_rows) reverse_rows(to.get());
   return to;
 }
@@ -108,6 +111,23 @@ Owned<GstStructure> across_tensor(const Operator& op, GstPadDirection direction,
 }
 
 }  // namespace
+
+Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated) {
+  Owned<GstCaps> stated(gst_caps_new_empty());
+  Owned<GstCaps> unstated(gst_caps_new_empty());
+  for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
+    Owned<GstCaps> one(gst_caps_copy_nth(caps, i));
+    GstStructure* structure = gst_caps_get_structure(one.get(), 0);
+    if (or_unstated && !gst_structure_has_field(structure, "interlace-mode")) {
+      gst_caps_append(unstated.get(), gst_caps_copy(one.get()));
+    }
+    if (!keep_progressive(structure)) continue;
+    gst_structure_set(structure, "interlace-mode", G_TYPE_STRING, "progressive", nullptr);
+    gst_caps_append(stated.get(), one.release());
+  }
+  gst_caps_append(stated.get(), unstated.release());
+  return stated;
+}
 
 Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps) {
   const CapsRule rule = op.caps_rule();

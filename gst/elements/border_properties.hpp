@@ -14,7 +14,8 @@ inline Properties border_properties() {
                                        {"reflect101", "A mirror on the last pixel: cb abcd cb"},
                                        {"wrap", "The far side: cd abcd ab"}});
   return {choice("border", &Surroundings::border, border, "What lies outside the input"),
-          color("border-color", &Surroundings::border_color, "The constant border's colour, as 0xAARRGGBB")};
+          stored_color("border-color", &Surroundings::border_color,
+                       "The constant border's colour, as 0xAARRGGBB")};
 }
 
 /// For settings that include warp::Params.

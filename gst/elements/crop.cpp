@@ -25,9 +25,10 @@ struct Crop final : Operator {
             flag("center", &Crop::center, "Put the window in the middle, whatever x and y are")};
   }
 
-  /// Its start and length along one axis.
+  /// Its start and length along one axis. A window that the frame cannot fill has the frame in its middle.
   std::pair<int, int> span(int start, int length, int frame) const {
-    if (length == 0) return center ? std::pair{0, frame} : std::pair{start, frame - start};
+    if (length == 0) return center || start >= frame ? std::pair{0, frame} : std::pair{start, frame - start};
+    if (length > frame) return {(frame - length) / 4 * 2, length};  // An even start leaves chroma as it is
     return {center ? frame / 2 - length / 2 : std::min(start, frame - length), length};
   }
 
@@ -51,6 +52,18 @@ struct Crop final : Operator {
     return {width != 0 ? 0 : out.width + (center ? 0 : x), height != 0 ? 0 : out.height + (center ? 0 : y)};
   }
 
+  Status check_fit(Size in) const override {
+    const auto misfit = [&](const char* name, int value, const char* fault) {
+      return fail(name, "=", value, fault, " the ", in.width, "x", in.height, " frame. Lower ", name,
+                  ", or put hipcvresize with a fixed size before this element");
+    };
+    if (width > in.width) return misfit("width", width, " is wider than");
+    if (height > in.height) return misfit("height", height, " is higher than");
+    if (!center && width == 0 && x >= in.width) return misfit("x", x, " leaves nothing of");
+    if (!center && height == 0 && y >= in.height) return misfit("y", y, " leaves nothing of");
+    return {};
+  }
+
   bool is_identity(const Layout& in, const Layout& /*out*/) const override {
     return area(in.size()) == in.bounds();
   }
@@ -60,11 +73,6 @@ struct Crop final : Operator {
   }
 
   Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    const std::string frame = fail(" the ", in.width, "x", in.height, " frame").message;
-    if (width > in.width) return fail("width=", width, " is wider than", frame);
-    if (height > in.height) return fail("height=", height, " is higher than", frame);
-    if (area(in.size()).width <= 0) return fail("x=", x, " leaves nothing of", frame);
-    if (area(in.size()).height <= 0) return fail("y=", y, " leaves nothing of", frame);
     return window::plan(origin(in.size()), in, out, executor);
   }
 };

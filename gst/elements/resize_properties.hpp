@@ -24,7 +24,7 @@ inline Properties resize_properties() {
                "Use Pillow's filters, which widen when shrinking, instead of OpenCV's"),
           choice("fit", &Params::fit, fit, "What to do when the output's shape is not the input's"),
           choice("anchor", &Params::anchor, anchor, "Where a letterboxed or cut picture sits"),
-          color("border-color", &Params::border_color, "The letterbox's colour, as 0xAARRGGBB")};
+          stored_color("border-color", &Params::border_color, "The letterbox's colour, as 0xAARRGGBB")};
 }
 
 }  // namespace hipcv::gst

@@ -28,7 +28,7 @@ struct Rotate final : Operator, rotate::Params {
 
   CapsRule caps_rule() const override {
     const std::optional flip = rotate::as_flip(*this);
-    return {.sizing = expand && !flip ? Sizing::set : Sizing::kept,
+    return {.sizing = expand && !flip ? Sizing::at_least : Sizing::kept,
             .only_progressive = true,
             .transposes = flip && flip->transposes};
   }
@@ -38,7 +38,7 @@ struct Rotate final : Operator, rotate::Params {
   }
 
   bool is_identity(const Layout& in, const Layout& out) const override {
-    return geometry(in, out) == Matrix3{};
+    return in.size() == out.size() && geometry(in, out) == Matrix3{};
   }
 
   std::optional<Matrix3> geometry(const Layout& in, const Layout& out) const override {
