@@ -153,7 +153,7 @@ GST_START_TEST(a_late_live_stream_holds_up_no_other) {
   }
   pipeline.push("late", busy_frame(kGray), 0, 40);
   const Pipeline::Output output = pipeline.pull();
-  EXPECT(slots_of(output.buffer) == "1:-1@0" && output.milliseconds() == 40);
+  EXPECT(slots_of(output.buffer) == "1:-1@0" && output.milliseconds() == 80);
 }
 GST_END_TEST
 

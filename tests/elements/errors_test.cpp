@@ -167,6 +167,65 @@ GST_START_TEST(a_color_with_no_alpha_is_warned_of_once) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_border_color_with_no_alpha_is_warned_of_where_it_is_transparent) {
+  const Subject& it = subject(__i__);
+  if (!it.has_property("border-color")) return;
+  for (const std::string format : {"RGBA", "NV12"}) {
+    const std::string caps = video(format, 18, 10);
+    const Rig rig(it.lines()[0] + " border-color=0xff0000", caps, it.output);
+    for (int i = 0; i < 2; ++i) rig.process(busy_frame(caps));
+    const Strings warnings = rig.take_complaints().warnings;
+    EXPECT(rig.output_field("format") == "RGBA" ? is_one_with(warnings, "border-color has an alpha of 0")
+                                                : warnings.empty());
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(a_list_of_lists_is_named_in_every_list_property) {
+  const Subject& it = subject(__i__);
+  const Rig rig(it.lines()[0], kSmall, it.output);
+  for (GParamSpec* spec : own_properties(rig.element())) {
+    if (spec->value_type != GST_TYPE_ARRAY) continue;
+    const std::string name = spec->name;
+    const std::string good = rig.get(spec->name);
+    const std::string words = name + " holds a list inside a list. Write one flat list";
+    expect_no_start(it.name + " " + name + "=<<1,2,3,4>,<5,6,7,8>>", words);
+    expect_change_refused(rig, kSmall, name + "=<<1,2,1>,<2,4,2>,<1,2,1>>", words);
+    rig.set(name + "=" + good);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(a_refused_change_gives_its_cause_and_then_the_way_out) {
+  const std::string stay = ". The last good settings stay in force";
+  const std::string fields = video("NV12", 18, 12, ",interlace-mode=interleaved");
+  expect_change_refused(Rig("hipcvflip name=it", fields), fields, "video-direction=90r",
+                        "it: the input's interlace-mode is interleaved, but must be progressive. Put "
+                        "deinterlace before this element" +
+                            stay);
+  expect_change_refused(Rig("hipcvcrop name=it", kSmall, kSmall), kSmall, "width=8",
+                        "it: the output's width would be 8, which downstream does not take. Put hipcvresize "
+                        "after this element; downstream wants 18" +
+                            stay);
+  expect_change_refused(Rig("hipcvcrop name=it", kSmall), kSmall, "width=80",
+                        "it: width=80 is wider than the 18x10 frame. Lower width");
+}
+GST_END_TEST
+
+GST_START_TEST(only_recent_warnings_are_remembered) {
+  const std::string caps = video("RGBA", 2, 2);
+  const Rig rig("hipcvborder left=1", caps);
+  const auto warnings_for = [&](int color) {
+    rig.set(printed("border-color=%d", color));
+    rig.process(busy_frame(caps));
+    return rig.take_complaints().warnings.size();
+  };
+  for (int color = 1; color <= 300; ++color) EXPECT_EQ(warnings_for(color), 1);
+  EXPECT_EQ(warnings_for(299), 0);
+  EXPECT_EQ(warnings_for(1), 1);
+}
+GST_END_TEST
+
 GST_START_TEST(too_many_regions_are_warned_of_once) {
   const std::string caps = video("GRAY8", 2, 1);
   const Buffer input = frame(caps, {0, 0});
@@ -188,6 +247,10 @@ void add_error_tests(TCase* tests) {
   tcase_add_test(tests, bad_settings_are_an_error_or_while_playing_a_warning);
   tcase_add_test(tests, a_change_that_the_stream_cannot_take_waits_for_one_that_can);
   tcase_add_test(tests, a_color_with_no_alpha_is_warned_of_once);
+  ADD_FOR_EACH_ELEMENT(tests, a_border_color_with_no_alpha_is_warned_of_where_it_is_transparent);
+  ADD_FOR_EACH_ELEMENT(tests, a_list_of_lists_is_named_in_every_list_property);
+  tcase_add_test(tests, a_refused_change_gives_its_cause_and_then_the_way_out);
+  tcase_add_test(tests, only_recent_warnings_are_remembered);
   tcase_add_test(tests, too_many_regions_are_warned_of_once);
 }
 
