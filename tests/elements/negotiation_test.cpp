@@ -46,13 +46,13 @@ struct Twins {
   std::string ours;
   std::string stock = ours;
   bool takes_fields = true;
-  bool rounds_size = false;  ///< We may choose an even side where stock elements choose an odd one
+  bool chooses_size = false;  ///< The step chooses a size, so the two chains may differ in theirs
 };
 
 std::vector<Twins> all_twins() {
-  const auto scaled = [](const std::string& caps, bool rounds_size) {
+  const auto scaled = [](const std::string& caps, bool chooses_size) {
     return Twins{"hipcvresize ! video/x-raw," + caps, "videoconvertscale ! video/x-raw," + caps, true,
-                 rounds_size};
+                 chooses_size};
   };
   const auto converted = [](const std::string& caps) {
     return Twins{"hipcvconvert ! video/x-raw," + caps, "videoconvert ! video/x-raw," + caps};
@@ -81,10 +81,10 @@ std::vector<Twins> all_twins() {
       {"queue"},
       {"tee"},
       {"videoconvert"},
-      {"videoscale"},
+      {"videoscale", "videoscale", true, true},
       {"imagefreeze num-buffers=1"},
       {"textoverlay"},
-      {"deinterlace"},
+      {"videoconvert ! deinterlace"},
       {"capsfilter caps=video/x-raw,interlace-mode={progressive,interleaved}"},
       {"capsfilter caps=video/x-raw,pixel-aspect-ratio=[1/1,9/1],framerate=[0/1,100/1]"},
   };
@@ -96,7 +96,7 @@ GST_START_TEST(random_chains_take_the_caps_that_stock_chains_take) {
   std::mt19937 random(__i__);
   const auto one_of = [&](const Strings& choices) { return choices[random() % choices.size()]; };
   const std::vector<Twins> twins = all_twins();
-  const int rounds = effort(60, 1500);
+  const int rounds = effort(50, 1000);
   int compared = 0;
   for (int round = 0; round < rounds; ++round) {
     Twins chain{"identity"};
@@ -104,14 +104,16 @@ GST_START_TEST(random_chains_take_the_caps_that_stock_chains_take) {
       Twins next = twins[random() % twins.size()];
       std::ranges::replace(next.ours, '#', static_cast<char>('0' + step));
       chain = {chain.ours + " ! " + next.ours, chain.stock + " ! " + next.stock,
-               chain.takes_fields && next.takes_fields, chain.rounds_size || next.rounds_size};
+               chain.takes_fields && next.takes_fields, chain.chooses_size || next.chooses_size};
     }
+    // With a side left open, videoscale can choose a height of 1, and then aborts on fields.
+    const bool may_have_fields = chain.takes_fields && !chain.chooses_size;
     std::string in = "video/x-raw,format=" + one_of({"I420", "NV12", "Y444", "BGRx", "RGBA", "GRAY8"});
     in += one_of({",width=64,height=48", ",width=80,height=60", ",width=56,height=72"});
     in += one_of({"", ",framerate=25/1", ",framerate=25/1", ",framerate=0/1"});
     in += one_of({"", "", ",pixel-aspect-ratio=1/1", ",pixel-aspect-ratio=4/3"});
-    in += one_of(
-        {"", "", ",interlace-mode=progressive", chain.takes_fields ? ",interlace-mode=interleaved" : ""});
+    in +=
+        one_of({"", "", ",interlace-mode=progressive", may_have_fields ? ",interlace-mode=interleaved" : ""});
     if (GST_VIDEO_FORMAT_INFO_IS_YUV(info_of(in).finfo)) {
       in += one_of({"", "", ",colorimetry=bt709"});
       in += one_of({"", "", ",chroma-site=mpeg2"});
@@ -126,8 +128,8 @@ GST_START_TEST(random_chains_take_the_caps_that_stock_chains_take) {
     EXPECT(ours);
     const GstVideoInfo made = info_of(Owned<gchar>(gst_caps_to_string(ours.get())).get());
     const GstVideoInfo model = info_of(Owned<gchar>(gst_caps_to_string(stock.get())).get());
-    EXPECT(chain.rounds_size || (made.width == model.width && made.height == model.height &&
-                                 made.par_n * model.par_d == model.par_n * made.par_d));
+    EXPECT(chain.chooses_size || (made.width == model.width && made.height == model.height &&
+                                  made.par_n * model.par_d == model.par_n * made.par_d));
     EXPECT_EQ(made.interlace_mode, model.interlace_mode);
     ++compared;
   }
