@@ -185,8 +185,9 @@ GstFlowReturn Aggregator::announce(GstCaps* caps, const Port& port) {
     return GST_FLOW_NOT_NEGOTIATED;
   }
   const Owned<GstCaps> current(gst_pad_get_current_caps(source));
-  if (!current || !gst_caps_is_equal(current.get(), output->get()))
+  if (!current || !gst_caps_is_equal(current.get(), output->get())) {
     gst_aggregator_set_src_caps(base(), output->get());
+  }
   const guint held_before = pools_.downstream_holds();
   pools_.ask_downstream(source, output->get(), port);
   announced_.reset(gst_caps_ref(caps));

@@ -103,15 +103,17 @@ std::string advice_for_output(const Conflict& conflict, bool is_tensor) {
   if (conflict.field == kMediaType || conflict.field == kFeatures) {
     return "Link this element to one that takes " + conflict.given;
   }
-  if (conflict.field == "framerate")
+  if (conflict.field == "framerate") {
     return is_tensor ? "Put videorate before this element" : put("videorate");
+  }
   if (is_tensor) return "Set width, height, layout, order and type to match";
   if (conflict.field == "interlace-mode") return put("deinterlace");
   if (conflict.field == "width" || conflict.field == "height" || conflict.field == "pixel-aspect-ratio") {
     return put("hipcvresize");
   }
-  if (conflict.field == "format")
+  if (conflict.field == "format") {
     return put(is_our_format(conflict.wanted) ? "hipcvconvert" : "videoconvert");
+  }
   if (conflict.field == "colorimetry" || conflict.field == "chroma-site") return put("hipcvconvert");
   return "Take " + conflict.field + " out of the caps downstream";
 }

@@ -99,8 +99,9 @@ Owned<GstCaps> Filter::caps_answer(const Operator& op, GstPadDirection direction
   Owned<GstCaps> answer = transform_caps(op, GST_PAD_DIRECTION(other), offered.get());
   if (is_filtered) answer = preferring(filter, answer.get());
   const CapsRule rule = op.caps_rule();
-  if (rule.only_progressive && direction == GST_PAD_SINK)
+  if (rule.only_progressive && direction == GST_PAD_SINK) {
     answer = only_progressive(answer.get(), is_filtered);
+  }
 
   // What suits both pads comes first. But across a quarter turn that is a square, and across a crop it is a
   // frame that is too small.

@@ -96,8 +96,9 @@ void report_refused_caps(const Suspect& suspect, GstPad* source) {
 /// Whether a sink that this element feeds keeps the pipeline from starting until it has data.
 bool holds_up_preroll(GstElement* element) {
   if (GST_IS_BASE_SINK(element)) return gst_base_sink_is_async_enabled(GST_BASE_SINK(element)) != FALSE;
-  if (GST_OBJECT_FLAG_IS_SET(element, GST_ELEMENT_FLAG_SINK))
+  if (GST_OBJECT_FLAG_IS_SET(element, GST_ELEMENT_FLAG_SINK)) {
     return GST_STATE_RETURN(element) == GST_STATE_CHANGE_ASYNC;
+  }
   return std::ranges::any_of(items_of<GstPad>(gst_element_iterate_src_pads(element)), [](const auto& source) {
     const Owned<GstPad> peer(gst_pad_get_peer(source.get()));
     const Owned<GstElement> next(peer ? gst_pad_get_parent_element(peer.get()) : nullptr);
@@ -111,8 +112,10 @@ void report_failed_link(const Suspect& suspect, GstPad* source) {
   if (gst_pad_is_linked(source) || (suspect.entry && gst_pad_is_linked(suspect.entry.get()))) return;
   const Owned<GstCaps> stream(gst_pad_get_current_caps(source));
   const Owned<GstElement> decoder(gst_pad_get_parent_element(source));
-  if (!stream || !decoder || !gst_structure_has_name(gst_caps_get_structure(stream.get(), 0), "video/x-raw"))
+  if (!stream || !decoder ||
+      !gst_structure_has_name(gst_caps_get_structure(stream.get(), 0), "video/x-raw")) {
     return;
+  }
   const Status status = judge(suspect, source);
   if (status) return;
   const bool has_other_streams =
@@ -166,8 +169,10 @@ std::vector<Owned<GstPad>> sink_pads_leading_to(GstPad* pad) {
   sinks.push_back(reference_to(pad));
   while (const Owned<GstPad> source{gst_pad_get_peer(sinks.back().get())}) {
     std::vector inputs = items_of<GstPad>(gst_pad_iterate_internal_links(source.get()));
-    if (inputs.size() != 1 || !GST_PAD_IS_SINK(inputs[0].get()) || std::ranges::count(sinks, inputs[0]) != 0)
+    if (inputs.size() != 1 || !GST_PAD_IS_SINK(inputs[0].get()) ||
+        std::ranges::count(sinks, inputs[0]) != 0) {
       break;
+    }
     sinks.push_back(std::move(inputs[0]));
   }
   return sinks;

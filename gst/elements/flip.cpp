@@ -44,8 +44,9 @@ struct Flip final : Operator {
   }
 
   Status check() const override {
-    if (direction == GST_VIDEO_ORIENTATION_CUSTOM)
+    if (direction == GST_VIDEO_ORIENTATION_CUSTOM) {
       return fail("video-direction=custom names no direction. Choose another, such as horiz or 90r");
+    }
     return {};
   }
 

@@ -189,9 +189,9 @@ GST_START_TEST(a_list_of_lists_is_named_in_every_list_property) {
     const std::string name = spec->name;
     const std::string good = rig.get(spec->name);
     const std::string words = name + " holds a list inside a list. Write one flat list";
-    expect_no_start(it.name + " " + name + "=<<1,2,3,4>,<5,6,7,8>>", words);
+    expect_no_start(printed("%s %s=<<1,2,3,4>,<5,6,7,8>>", it.name.c_str(), spec->name), words);
     expect_change_refused(rig, kSmall, name + "=<<1,2,1>,<2,4,2>,<1,2,1>>", words);
-    rig.set(name + "=" + good);
+    rig.set(printed("%s=%s", spec->name, good.c_str()));
   }
 }
 GST_END_TEST

@@ -148,8 +148,9 @@ GST_END_TEST
 GST_START_TEST(aggregators_need_no_framerate) {
   const std::string in = "video/x-raw,format=I420,width=16,height=8";
   EXPECT(caps_out_of("hipcvbatch", in));
-  for (const std::string element : {"hipcvcomposite", "hipcvcombine"}) {
-    const std::string line = element + " name=it videotestsrc num-buffers=1 ! " + in + " ! it. it.";
+  for (const char* element : {"hipcvcomposite", "hipcvcombine"}) {
+    const std::string line =
+        printed("%s name=it videotestsrc num-buffers=1 ! %s ! it. it.", element, in.c_str());
     note(line);
     EXPECT(caps_out_of(line, in));
     EXPECT(caps_out_of(line + " ! jpegenc", in));  // An encoder takes only caps that state one
@@ -322,6 +323,17 @@ GST_START_TEST(a_stream_that_finds_another_way_gets_no_error) {
 }
 GST_END_TEST
 
+GST_START_TEST(an_unlinked_stream_is_a_warning_if_the_others_can_play) {
+  const std::string clip = raw_clip("format=v210", "mux. audiotestsrc num-buffers=20 ! qtmux name=mux") +
+                           "decodebin name=d d. ! queue ! audioconvert ! fakesink d. ! ";
+  const Complaints complaints = launch(clip + "hipcvflip name=it");
+  EXPECT(complaints.errors.empty() &&
+         joined(complaints.warnings).find("it: the input's format is v210") != std::string::npos);
+  expect_our_error(clip + "hipcvflip name=it ! queue ! fakesink",
+                   "format is v210");  // This sink would wait for ever
+}
+GST_END_TEST
+
 void add_negotiation_tests(TCase* tests) {
   tcase_add_loop_test(tests, random_chains_take_the_caps_that_stock_chains_take, 0, 3);
   ADD_FOR_EACH_ELEMENT(tests, caps_need_no_interlace_mode);
@@ -333,6 +345,7 @@ void add_negotiation_tests(TCase* tests) {
   tcase_add_test(tests, a_caps_query_is_answered_from_one_set_of_settings);
   tcase_add_test(tests, a_format_that_we_cannot_take_is_named_behind_decodebin);
   tcase_add_test(tests, caps_that_stop_short_of_us_are_named_if_we_are_the_cause);
+  tcase_add_test(tests, an_unlinked_stream_is_a_warning_if_the_others_can_play);
   tcase_add_test(tests, a_stream_that_finds_another_way_gets_no_error);
 }
 

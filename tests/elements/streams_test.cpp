@@ -20,11 +20,11 @@ void send_into(const Pipeline& pipeline, const char* pad, GstEvent* event) {
 GST_START_TEST(the_first_inputs_tags_go_on_until_its_next_stream) {
   for (const auto& [element, first, second] :
        {std::tuple{"hipcvcomposite", "background", "foreground"}, {"hipcvcombine", "sink_0", "sink_1"}}) {
-    const std::string tagged = "taginject tags=image-orientation=rotate-90 ! ";
-    const auto line = [&](const std::string& before_first, const std::string& before_second) {
-      return printed("%s name=it ! hipcvflip video-direction=auto ! OUT", element) +
-             Pipeline::source("a", kGray) + before_first + "it." + first + Pipeline::source("b", kGray) +
-             before_second + "it." + second;
+    const char* tagged = "taginject tags=image-orientation=rotate-90 ! ";
+    const auto line = [&](const char* before_first, const char* before_second) {
+      return printed("%s name=it ! hipcvflip video-direction=auto ! OUT%s%sit.%s%s%sit.%s", element,
+                     Pipeline::source("a", kGray).c_str(), before_first, first,
+                     Pipeline::source("b", kGray).c_str(), before_second, second);
     };
     const auto next_size = [](Pipeline& pipeline, int time) {
       for (const char* source : {"a", "b"}) pipeline.push(source, busy_frame(kGray), time, 40);
