@@ -191,6 +191,12 @@ GST_START_TEST(the_first_input_hears_how_many_buffers_downstream_holds) {
   Pipeline pipeline("hipcvcomposite name=it ! OUT" + Pipeline::source("a", kSmall) +
                     "identity name=before ! it.background" + Pipeline::source("b", kSmall) + "it.foreground");
   hold_buffers_at(GST_PAD(pipeline.element("out")->sinkpads->data));
+  // If the source heard too, it might ask again first, and so clear the flag that is checked below.
+  const auto drop = [](GstPad* /*pad*/, GstPadProbeInfo* /*probe*/, gpointer /*data*/) {
+    return GST_PAD_PROBE_DROP;
+  };
+  gst_pad_add_probe(GST_PAD(pipeline.element("before")->sinkpads->data), GST_PAD_PROBE_TYPE_EVENT_UPSTREAM,
+                    drop, nullptr, nullptr);
   for (const char* source : {"a", "b"}) pipeline.push(source, busy_frame(kSmall), 0, 40);
   EXPECT(pipeline.pull().buffer);
   EXPECT(buffers_asked_of(GST_PAD(pipeline.element("before")->srcpads->data)) >= int{kHeldDownstream});
