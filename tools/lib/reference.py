@@ -36,8 +36,9 @@ def plain(text: str) -> str:
 
 def default_and_range(spec: GObject.ParamSpec) -> tuple[str, str]:
     if spec.value_type.is_a(GObject.TYPE_ENUM):
-        choices = spec.default_value.__enum_values__.values()
-        return (f"`{spec.default_value.value_nick}`",
+        default = spec.get_default_value()  # In PyGObject 3.50, the attribute is a plain number
+        choices = default.__enum_values__.values()
+        return (f"`{default.value_nick}`",
                 "<br>".join(f"`{choice.value_nick}`: {plain(choice.value_name)}" for choice in choices))
     if spec.value_type == GObject.TYPE_BOOLEAN:
         return str(spec.default_value).lower(), "true or false"
