@@ -38,7 +38,8 @@ remove gstreamer1.0-hipcv
 
 step "tools/test, in an AMD build"
 install_packages hipcc
-tools/test "${amd[@]}"
+tests_status=0
+tools/test "${amd[@]}" || tests_status=$? # The packages are still worth trying
 
 step "the AMD package"
 install_package "${amd[@]}"
@@ -53,3 +54,4 @@ messages=$(gpu_messages)
 [[ $messages == *"Install ROCm"* ]] || die "backend=hip did not ask for the HIP runtime: $messages"
 remove gstreamer1.0-hipcv
 step "done"
+((tests_status == 0)) || die "tools/test failed, as shown above. Every other step worked"
