@@ -36,7 +36,8 @@ def plain(text: str) -> str:
 
 def default_and_range(spec: GObject.ParamSpec) -> tuple[str, str]:
     if spec.value_type.is_a(GObject.TYPE_ENUM):
-        default = spec.get_default_value()  # In PyGObject 3.50, the attribute is a plain number
+        # PyGObject 3.42 has only the attribute, which in 3.50 is a plain number.
+        default = spec.get_default_value() if hasattr(spec, "get_default_value") else spec.default_value
         choices = default.__enum_values__.values()
         return (f"`{default.value_nick}`",
                 "<br>".join(f"`{choice.value_nick}`: {plain(choice.value_name)}" for choice in choices))
