@@ -48,8 +48,9 @@ GST_START_TEST(a_gpu_is_used_only_if_its_chip_was_built_for) {
   note(joined(errors));
   EXPECT(it.error != nullptr ? is_one_with(errors, it.error) : errors.empty());
   EXPECT_TEXT(joined(launch(line + " ! fakesink").errors), "");
-  for (const char* name : {"HIPCV_STANDIN_BUILT", "HIPCV_STANDIN_CHIP_0", "HIPCV_STANDIN_CHIP_1"})
+  for (const char* name : {"HIPCV_STANDIN_BUILT", "HIPCV_STANDIN_CHIP_0", "HIPCV_STANDIN_CHIP_1"}) {
     g_unsetenv(name);
+  }
 }
 GST_END_TEST
 
