@@ -9,8 +9,10 @@ host_sources += files(
   'input_file.cpp',
   'motion.cpp',
   'padded_rows.cpp',
+  'rect_f.cpp',
   'simd/target.cpp',
   'storage.cpp',
   'thread_pool.cpp',
+  'tracing.cpp',
 )
 device_sources += files('gpu/device.hip')
