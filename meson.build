@@ -56,11 +56,4 @@ summary({
   'GPU chips': gpu_archs,
   'GPU compiler': toolchain.get('compiler', []),
   'HIP runtime': toolchain.get('runtime', []),
-  'CUDAMemory': cuda_memory,
-  'HIPMemory': hip_memory,
-  'Calibration files': yaml.found(),
-  'XML calibration files': xml.found(),
-  'Region files': json.found(),
-  'Labels': pango.found(),
-  'GstAnalytics': analytics.found(),
-}, list_sep: ', ')
+} + features, list_sep: ', ')

@@ -31,6 +31,10 @@ elements = files(
   'elements/nms.cpp',
   'elements/redact.cpp',
   'elements/regions.cpp',
+  'elements/regions/frame_counter.cpp',
+  'elements/regions/player.cpp',
+  'elements/regions/region_log.cpp',
+  'elements/regions/timeline.cpp',
   'elements/remap.cpp',
   'elements/resize.cpp',
   'elements/restore.cpp',
@@ -44,12 +48,9 @@ elements = files(
 
 subdir('base')
 
-# All of the plugin but its GPU runtime, and the memories that go with that. Whole, because nothing refers to an element by name.
+# All of the plugin that is the same whatever the GPU. Whole, because nothing refers to an element by name.
 plugin_core = declare_dependency(
-  link_whole: static_library('hipcv-gst', 'plugin.cpp', base, elements,
-    cpp_args: '-DHIPCV_VERSION="@0@"'.format(meson.project_version()),
-    dependencies: [host, gstreamer, analytics, pango],
-  ),
+  link_whole: static_library('hipcv-gst', base, elements, dependencies: [host, gstreamer, analytics, pango]),
   dependencies: [host, gstreamer, analytics, pango],
 )
 
@@ -60,14 +61,31 @@ foreign_args = ['-DHIPCV_HIP_VENDOR=' + (gpu == 'amd' ? '1' : '2')]  # As GstHip
 foreign_args += cuda_memory ? '-DHIPCV_CUDA_MEMORY' : []
 foreign_args += hip_memory ? '-DHIPCV_HIP_MEMORY' : []
 
+# The setup summary and the plugin's description list these.
+features = {
+  'CUDAMemory': cuda_memory,
+  'HIPMemory': hip_memory,
+  'Calibration files': yaml.found(),
+  'XML calibration files': xml.found(),
+  'Region files': json.found(),
+  'Labels': pango.found(),
+  'GstAnalytics': analytics.found(),
+}
+built = ['GPU: ' + (gpu == 'none' ? gpu : '@0@ (@1@)'.format(gpu, ' '.join(gpu_archs)))]
+foreach name, is_built : features
+  built += name + ': ' + is_built.to_string('yes', 'no')
+endforeach
+plugin_source = files('plugin.cpp')
+plugin_args = ['-DHIPCV_VERSION="@0@"'.format(meson.project_version()), '-DHIPCV_FEATURES="@0@"'.format(', '.join(built))]
+
 # Under GStreamer's own prefix, go where it looks: on a Debian with no dpkg-dev, Meson's libdir is elsewhere.
 plugins_folder = get_option('libdir') / 'gstreamer-1.0'
 if get_option('prefix') == gstreamer[0].get_variable('prefix', default_value: '')
   plugins_folder = gstreamer[0].get_variable('pluginsdir')
 endif
 
-plugin = shared_library('gsthipcv', 'foreign_kinds.cpp',
-  cpp_args: foreign_args,
+plugin = shared_library('gsthipcv', plugin_source, 'foreign_kinds.cpp',
+  cpp_args: plugin_args + foreign_args,
   dependencies: [plugin_core, device, dependency('dl')],
   install: true,
   install_dir: plugins_folder,

@@ -16,5 +16,6 @@ gboolean init_plugin(GstPlugin* plugin) noexcept {
 
 #define PACKAGE "gst-hipcv"
 
-GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, hipcv, "Fast video operators, on SIMD and HIP",
-                  init_plugin, HIPCV_VERSION, "MIT/X11", PACKAGE, "Unknown package origin")
+GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, hipcv,
+                  "Fast video operators, on SIMD and HIP. " HIPCV_FEATURES, init_plugin, HIPCV_VERSION,
+                  "MIT/X11", PACKAGE, "Unknown package origin")

@@ -32,9 +32,9 @@ def detect(tensor: npt.NDArray[np.float32]) -> list[Corners]:
 
 def box_on_frame(corners: Corners, tensor: Gst.Buffer) -> list[int]:
     geometry = tensor.get_custom_meta("HipCvGeometryMeta").get_structure()
-    _, numbers = geometry.get_array("matrix")
+    _, numbers = geometry.get_array("input-matrix")
     matrix = np.array([numbers.get_nth(i) for i in range(9)]).reshape(3, 3)
-    size = [geometry.get_value("source-width"), geometry.get_value("source-height")]
+    size = [geometry.get_value("input-width"), geometry.get_value("input-height")]
     points = np.clip(corners @ matrix[:2, :2].T + matrix[:2, 2], 0, size)
     start, end = np.floor(points.min(axis=0)), np.ceil(points.max(axis=0))
     return [int(number) for number in (*start, *(end - start))]

@@ -56,11 +56,11 @@ std::vector<cv::Rect> detect(cv::CascadeClassifier& model, GstBuffer* tensor) {
 cv::Rect box_on_frame(const cv::Rect& box, GstBuffer* tensor) {
   const GstStructure* geometry =
       gst_custom_meta_get_structure(gst_buffer_get_custom_meta(tensor, "HipCvGeometryMeta"));
-  const GValue* numbers = gst_structure_get_value(geometry, "matrix");
+  const GValue* numbers = gst_structure_get_value(geometry, "input-matrix");
   cv::Matx23d matrix;
   for (int i = 0; i < 6; ++i) matrix.val[i] = g_value_get_double(gst_value_array_get_value(numbers, i));
   cv::Rect frame;
-  gst_structure_get(geometry, "source-width", G_TYPE_INT, &frame.width, "source-height", G_TYPE_INT,
+  gst_structure_get(geometry, "input-width", G_TYPE_INT, &frame.width, "input-height", G_TYPE_INT,
                     &frame.height, nullptr);
   const cv::Vec2d start = matrix * cv::Vec3d(box.x, box.y, 1);
   const cv::Vec2d end = matrix * cv::Vec3d(box.br().x, box.br().y, 1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gst/base/caps_messages.hpp"
+#include "gst/base/meta/detection_history.hpp"
 #include "gst/base/negotiation.hpp"
 
 namespace hipcv::gst {
@@ -69,6 +70,7 @@ Aggregator::Aggregator(Parts parts) : Element(std::move(parts)) {
     return GST_PAD_PROBE_DROP;
   };
   gst_pad_add_probe(base()->srcpad, GST_PAD_PROBE_TYPE_BUFFER, send_events, this, nullptr);
+  keep_detection_history(base()->srcpad);
 }
 
 void Aggregator::init_class(GstAggregatorClass* klass) {

@@ -2,11 +2,16 @@
 
 #include "gst/base/borrow.hpp"
 #include "gst/base/caps.hpp"
+#include "gst/base/meta/geometry_meta.hpp"
 
 namespace hipcv::gst {
 
 std::vector<PadDescription> Annotator::pads(const Settings& /*defaults*/) {
-  return pads_with(any_video_caps(), any_video_caps());
+  const auto caps = [] {
+    return Owned<GstCaps>(
+        gst_caps_merge(any_video_caps().release(), gst_caps_from_string("other/tensors; other/tensor")));
+  };
+  return pads_with(caps(), caps());
 }
 
 void Annotator::init_class(GstBaseTransformClass* klass) {
@@ -25,6 +30,12 @@ Status Annotator::prepare(const SharedSettings& next, GstCaps* /*caps*/) {
 }
 
 bool Annotator::set_caps(GstCaps* in, GstCaps* /*out*/) {
+  const GstStructure* fields = gst_caps_get_structure(in, 0);
+  if (!gst_structure_has_name(fields, "video/x-raw")) {
+    gst_video_info_init(&video_);
+    gst_structure_get_fraction(fields, "framerate", &video_.fps_n, &video_.fps_d);
+    return true;
+  }
   return gst_video_info_from_caps(&video_, in) ||
          caps_succeeded(fail("the caps do not describe a video frame"), Fault::stream);
 }
@@ -37,7 +48,9 @@ GstFlowReturn Annotator::make_writable(GstBuffer* input, GstBuffer** output) {
 
 GstFlowReturn Annotator::annotate(GstBuffer* buffer) {
   const auto annotation = std::static_pointer_cast<const Annotation>(settings());
-  const Subject frame{*this, buffer, video_, base()->segment};
+  const std::optional<Geometry> tensor = video_.width == 0 ? tensor_geometry_of(buffer) : std::nullopt;
+  const Subject frame{*this, buffer, tensor ? tensor->size : Size{video_.width, video_.height}, video_,
+                      base()->segment};
   annotation->notice(frame);
   return gst_base_transform_is_passthrough(base()) ? GST_FLOW_OK
                                                    : flow_of(annotation->annotate(frame), Fault::resource);

@@ -1,8 +1,10 @@
-// Elements that read or change a frame's metas and touch no pixels. They take any format in any memory.
+// Elements that read or change a frame's metas and touch no pixels. They take any format in any memory,
+// and tensors.
 #pragma once
 
 #include <gst/video/video.h>
 
+#include "common/geometry.hpp"
 #include "gst/base/transform.hpp"
 
 namespace hipcv::gst {
@@ -12,8 +14,9 @@ class Annotator;
 /// A frame on its way through an Annotator.
 struct Subject {
   Element& element;
-  GstBuffer* buffer;  ///< Writable, though its memory may not be
-  const GstVideoInfo& video;
+  GstBuffer* buffer;          ///< Writable, though its memory may not be
+  Size size;                  ///< Of the picture or tensor. It is zero for a batch of crops.
+  const GstVideoInfo& video;  ///< For a tensor, only the frame rate is set
   const GstSegment& segment;
 };
 

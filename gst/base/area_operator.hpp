@@ -28,6 +28,7 @@ class AreaOperator : public Operator, public AreaSettings {
   bool may_pass_buffers_on() const final { return is_pointwise() || !roi.empty() || !roi_label.empty(); }
   Planned plan(const Layout& in, const Layout& out, const Executor& executor) const final;
   Effect begin_frame(Kernel& kernel, const Passage& input) const final;
+  void end_frame(Kernel& kernel, const Passage& output) const final;
 };
 
 namespace detail {

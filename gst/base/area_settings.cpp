@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gst/base/meta/regions.hpp"
+#include "gst/base/meta/selection.hpp"
 
 namespace hipcv::gst {
 
@@ -13,8 +13,9 @@ Properties AreaSettings::area_properties() {
   return {
       numbers("roi", &AreaSettings::roi, "Work only in this rectangle: <x,y,w,h> (unset: the whole frame)"),
       choice("roi-format", &AreaSettings::roi_format, format, "What the numbers of roi are"),
-      text("roi-label", &AreaSettings::roi_label,
-           "Work only inside detections with this label (*: all of them)")};
+      text(
+          "roi-label", &AreaSettings::roi_label,
+          "Work only inside detections with one of these labels, with commas between them (*: all of them)")};
 }
 
 Status AreaSettings::check_areas() const {
@@ -38,7 +39,8 @@ Rect AreaSettings::limit() const {
 
 std::vector<Rect> AreaSettings::areas_in(const Passage& frame) const {
   if (roi_label.empty()) return {limit()};
-  Regions regions = regions_of(frame.buffer, roi_label);
+  Regions regions = select_regions(received_detections(frame.element, frame.buffer, frame.port.layout.size()),
+                                   roi_label, frame.element);
   cut_to_limit(regions, frame.element, "are not worked on");
   std::vector<Rect> areas;
   for (const Region& region : regions) areas.push_back(intersect(region.box, limit()));

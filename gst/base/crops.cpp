@@ -1,32 +1,37 @@
 #include "gst/base/crops.hpp"
 
 #include "gst/base/meta/metas.hpp"
-#include "gst/base/meta/regions.hpp"
+#include "gst/base/meta/selection.hpp"
 
 namespace hipcv::gst {
 
 void Crops::add(const BatchSettings& settings, const Operand& frame, Element& element) {
   const Rect bounds = frame.port->layout.bounds();
-  if (settings.roi_label.empty()) return waiting_.push_back({frame, bounds, -1, nullptr});
-  Regions regions = regions_of(frame.buffer, settings.roi_label);
+  if (settings.roi_label.empty()) return waiting_.push_back({frame, bounds});
+  const Detections all = detections_of(frame.buffer, frame.port->layout.size());
+  Regions regions = select_regions(all, settings.roi_label, element);
   cut_to_limit(regions, element, "are not cropped");
   for (const Region& region : regions) {
     const Rect window = intersect(with_margin(region.box, settings.margin), bounds);
-    if (!window.empty()) waiting_.push_back({frame, window, region.id, region.label()});
+    if (!window.empty())
+      waiting_.push_back({frame, window, region.index, region.id, region.label(), region.track()});
   }
 }
 
 GstStructure* Crops::slot_for(const Crop& crop, const Rect& placement) {
-  GstStructure* slot =
-      gst_structure_new("slot", "stream", G_TYPE_INT, crop.frame.stream, "pts", G_TYPE_UINT64,
-                        crop.frame.buffer->pts, "region-id", G_TYPE_INT, crop.region_id, nullptr);
+  GstStructure* slot = gst_structure_new("slot", "stream", G_TYPE_INT, crop.frame.stream, "pts",
+                                         G_TYPE_UINT64, crop.frame.buffer->pts, "region-id", G_TYPE_INT,
+                                         crop.region_id, "index", G_TYPE_INT, crop.index, nullptr);
+  if (crop.track) gst_structure_set(slot, "track", G_TYPE_INT64, *crop.track, nullptr);
   if (crop.label != nullptr) {
     gst_structure_set(slot, "label", G_TYPE_STRING, Owned<gchar>(g_utf8_make_valid(crop.label, -1)).get(),
                       nullptr);
   }
-  set_matrix(slot, geometry_of(crop.frame.buffer, crop.frame.port->layout.size()).to_source *
-                       Matrix3::placing({placement.width, placement.height}, crop.window) *
-                       Matrix3::shift(-placement.x, -placement.y));
+  const Matrix3 to_input = Matrix3::placing({placement.width, placement.height}, crop.window) *
+                           Matrix3::shift(-placement.x, -placement.y);
+  set_matrix(slot, "matrix",
+             geometry_of(crop.frame.buffer, crop.frame.port->layout.size()).to_source * to_input);
+  set_matrix(slot, "input-matrix", to_input);
   return slot;
 }
 

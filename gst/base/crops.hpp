@@ -33,8 +33,10 @@ class Crops {
   struct Crop {
     Operand frame;
     Rect window;
-    int region_id;
-    const char* label;  ///< Null for a whole frame
+    int index = -1;
+    int region_id = -1;
+    const char* label = nullptr;  ///< Null for a whole frame
+    std::optional<std::int64_t> track{};
   };
 
   static GstStructure* slot_for(const Crop& crop, const Rect& placement);

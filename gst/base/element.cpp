@@ -116,7 +116,7 @@ void Element::forget_caps_error() {
   caps_error_.clear();
 }
 
-void Element::warn_once(const std::string& message) {
+void Element::warn_once(const std::string& message, const std::string& details) {
   constexpr std::size_t kMostRemembered = 256;
   const std::size_t hash = std::hash<std::string>()(message);
   std::unique_lock lock(mutex_);
@@ -124,7 +124,7 @@ void Element::warn_once(const std::string& message) {
   if (warnings_.size() == kMostRemembered) warnings_.pop_front();
   warnings_.push_back(hash);
   lock.unlock();
-  post_warning(message);
+  post_warning(message + details);
 }
 
 void Element::post_warning(const std::string& message) const {

@@ -35,7 +35,8 @@ class StreamState {
  public:
   virtual ~StreamState() = default;
 
-  /// The next frame does not follow on from the last: there has been a flush, or a new stream has begun.
+  /// The next frame does not follow on from the last: there has been a flush or an EOS, or a new stream has
+  /// begun.
   virtual void interrupt(GstEventType /*cause*/) {}
 };
 
@@ -79,7 +80,8 @@ class Element {
   void post_warning(const std::string& message) const;
 
   /// Unless the same one is among the last 256 that were posted in this stream. Any thread may call it.
-  void warn_once(const std::string& message);
+  /// `details` go on the end of it, and may differ from one time to the next.
+  void warn_once(const std::string& message, const std::string& details = {});
 
   /// Posts the error, if there is one. True if there is none.
   bool succeeded(const Status& status, Fault fault) const;

@@ -4,6 +4,7 @@
 #include <gst/video/navigation.h>
 
 #include "gst/base/caps_messages.hpp"
+#include "gst/base/meta/detection_history.hpp"
 #include "gst/base/negotiation.hpp"
 
 namespace hipcv::gst {
@@ -58,8 +59,16 @@ void Filter::reset() {
   pools_.reset();
   backends_.reset();
   offered_video_meta_ = false;
-  const std::scoped_lock lock(pointer_mutex_);
+  const std::scoped_lock lock(shared_mutex_);
   pointer_motion_.reset();
+  planned_settings_.reset();
+  loaded_settings_.reset();
+}
+
+std::shared_ptr<const Operator> Filter::op() const {
+  auto in_force = std::static_pointer_cast<const Operator>(settings());
+  const std::scoped_lock lock(shared_mutex_);
+  return in_force == planned_settings_ ? loaded_settings_ : in_force;
 }
 
 GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
@@ -132,6 +141,7 @@ Owned<GstCaps> Filter::in_best_memory(const GstCaps* input, GstCaps* candidates)
 }
 
 bool Filter::set_caps(GstCaps* in, GstCaps* out) {
+  if (op()->needs_every_detection()) require_every_detection(element());  // Upstream may have been relinked
   Result<std::unique_ptr<Plan>> plan = make_plan(op(), in, out);
   if (!plan) return caps_succeeded(plan.error(), Fault::settings);
   install(std::move(*plan));
@@ -179,6 +189,7 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   const auto next = std::static_pointer_cast<const Operator>(next_settings);
   HIPCV_TRY(backends_.runner_for(*next));
   if (caps != nullptr) HIPCV_TRY(check_fit(*next, caps));
+  if (caps != nullptr && next->needs_every_detection()) require_every_detection(element());
   if (!plan_) {  // set_caps() will plan, but is not called if downstream takes nothing
     if (caps != nullptr) HIPCV_TRY(output_that_downstream_takes(*next, caps));
     return {};
@@ -213,7 +224,9 @@ void Filter::install(std::unique_ptr<Plan> plan) {
   plan_ = std::move(plan);
   gst_base_transform_set_passthrough(base(), plan_->is_identity());
   warn_of_plan();
-  const std::scoped_lock lock(pointer_mutex_);
+  const std::scoped_lock lock(shared_mutex_);
+  if (plan_->requested() != loaded_settings_) planned_settings_ = plan_->requested();
+  loaded_settings_ = plan_->shared_op();
   const FrameChange change = plan_->change(plan_->in().layout.interlaced);
   pointer_motion_ = change.scatters ? std::nullopt : change.motion;
 }
@@ -240,7 +253,7 @@ bool Filter::source_event(Owned<GstEvent> event) {
   Point pointer;
   if (GST_EVENT_TYPE(event.get()) == GST_EVENT_NAVIGATION &&
       gst_navigation_event_get_coordinates(event.get(), &pointer.x, &pointer.y)) {
-    const std::scoped_lock lock(pointer_mutex_);
+    const std::scoped_lock lock(shared_mutex_);
     if (pointer_motion_) {
       constexpr Point kOutside{-1, -1};
       pointer = pointer_motion_->source_of(pointer).value_or(kOutside);

@@ -22,7 +22,8 @@ class Filter final : public Transform {
   static void init_class(GstBaseTransformClass* klass);
 
  private:
-  std::shared_ptr<const Operator> op() const { return std::static_pointer_cast<const Operator>(settings()); }
+  /// The settings in force, with whatever files have been read for them.
+  std::shared_ptr<const Operator> op() const;
 
   // Settings and caps
   void read(guint /*id*/, GValue* value) const override { backends_.read(value); }
@@ -78,7 +79,10 @@ class Filter final : public Transform {
   Owned<GstBuffer> cropped_;
   Crops crops_;  ///< Those of `cropped_` that are in no batch yet
 
-  std::mutex pointer_mutex_;
+  /// Other threads read these parts of the plan.
+  mutable std::mutex shared_mutex_;
+  std::shared_ptr<const Operator> planned_settings_;
+  std::shared_ptr<const Operator> loaded_settings_;
   std::optional<Motion> pointer_motion_;
 };
 

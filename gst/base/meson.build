@@ -26,6 +26,7 @@ base = files(
   'runner.cpp',
   'transform.cpp',
   'transform_caps.cpp',
+  'upstream.cpp',
   pango.found() ? 'text.cpp' : 'text_absent.cpp',
 )
 

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "gst/base/borrow.hpp"
+#include "gst/base/meta/detection_history.hpp"
 #include "gst/base/meta/metas.hpp"
+#include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -94,6 +97,7 @@ Status Mixer::prepare(const SharedSettings& next, GstCaps* caps) {
 
 void Mixer::reset() {
   kernel_.reset();
+  has_mixed_ = false;
   Aggregator::reset();
 }
 
@@ -148,12 +152,39 @@ Result<Kernel*> Mixer::kernel_for(std::span<const Operand> inputs, DeviceRunner*
     layouts.push_back(input.port->layout_of(input.buffer));
   }
   if (kernel_ && layouts == layouts_ && runner == runner_) return kernel_.get();
+  if (const Status fit = op()->check_sizes(layouts); !fit) {
+    if (!has_mixed_) return fit.error();
+    warn_once(fit.error().message + ". One is stretched to fit the other");
+  }
+  has_mixed_ = true;
   Planned kernel = op()->plan(layouts, {.stream = stream_of(runner), .threads = op()->threads});
   HIPCV_TRY(kernel);
   kernel_ = std::move(*kernel);
   layouts_ = layouts;
   runner_ = runner;
   return kernel_.get();
+}
+
+/// The output has the first input's detections. Those of the second are added, unless they repeat one of
+/// those.
+void Mixer::merge_detections(const Feeds& feeds, Arrival& output) const {
+  const Arrival& second = feeds[1].held;
+  if (!second.has_picture()) return;
+  const std::string loss = find_lost_detections(GST_PAD(feeds[1].pad), second.buffer.get(), second.start);
+  if (loss.empty() && !has_record_of_detections(second.buffer.get())) return;
+
+  const std::string own_loss = find_lost_detections(GST_PAD(lead_pad_), output.buffer.get(), output.start);
+  if (!gst_buffer_is_writable(output.buffer.get())) output.buffer = borrow_frame(output.buffer.get());
+  const Size size = output.port.layout.size();
+  Detections all = detections_of(output.buffer.get(), size);
+  all.add_warning(own_loss);
+  const Size from = second.port.layout.size();
+  if (const std::optional<Rect> place = op()->placement(size, from)) {
+    add_moved_detections(second.buffer.get(), output.buffer.get(),
+                         {Matrix3::placing(from, *place), from, size}, all);
+    all.add_warning(loss);
+  }
+  record_detections(all, output.buffer.get(), size);
 }
 
 GstFlowReturn Mixer::mix(const Feeds& feeds, Arrival lead) {
@@ -185,6 +216,7 @@ GstFlowReturn Mixer::mix(const Feeds& feeds, Arrival lead) {
   }
   if (!succeeded(status, Fault::resource)) return GST_FLOW_ERROR;
   if (fresh) lead.buffer = std::move(fresh);
+  merge_detections(feeds, lead);
   return finish(std::move(lead.buffer));
 }
 

@@ -26,6 +26,13 @@ class JointOperator : public KernelSettings {
 
   virtual std::vector<Inlet> inlets() const = 0;
 
+  /// Fails if the inputs' sizes do not suit each other. At the start that is an error. Later it is a warning,
+  /// since senders change their resolution, and plan() then stretches one of them.
+  virtual Status check_sizes(std::span<const Layout> in) const = 0;
+
+  /// Where the second input's pixels show in the output, if they do. Its detections go there too.
+  virtual std::optional<Rect> placement(Size first, Size second) const = 0;
+
   /// A JointKernel, for the inputs that there are.
   virtual Planned plan(std::span<const Layout> in, const Executor& executor) const = 0;
 
@@ -56,6 +63,7 @@ class Mixer final : public Aggregator {
   GstFlowReturn aggregate(const Feeds& feeds, bool timeout) override;
   bool catch_up(Feed& feed, GstClockTime time, bool timeout) const;
   Result<Kernel*> kernel_for(std::span<const Operand> inputs, DeviceRunner* runner);
+  void merge_detections(const Feeds& feeds, Arrival& output) const;
   GstFlowReturn mix(const Feeds& feeds, Arrival lead);
 
   std::vector<JointOperator::Inlet> inlets_;
@@ -65,6 +73,7 @@ class Mixer final : public Aggregator {
   std::unique_ptr<Kernel> kernel_;
   std::vector<Layout> layouts_;
   DeviceRunner* runner_ = nullptr;
+  bool has_mixed_ = false;
 };
 
 }  // namespace hipcv::gst

@@ -61,7 +61,8 @@ class Operator : public KernelSettings {
   virtual std::optional<Layout> tensor_layout(Size /*in*/) const { return std::nullopt; }
 
   /// For an operator that reads files: a copy of itself that holds what they give for this stream. All that
-  /// follows is asked of that copy, so a file is not needed again while the settings last.
+  /// follows is asked of that copy, and so is this after a change of caps. So a file is not needed again
+  /// while the settings last.
   virtual Result<std::shared_ptr<const Operator>> loaded(const Layout& /*in*/, const Layout& /*out*/) const {
     return nullptr;
   }
@@ -79,6 +80,9 @@ class Operator : public KernelSettings {
 
   /// Whether begin_frame() ever lets an input buffer go downstream.
   virtual bool may_pass_buffers_on() const { return false; }
+
+  /// Whether a frame with detections must reach begin_frame() even if it is too late to be shown.
+  virtual bool needs_every_detection() const { return false; }
 
   virtual Planned plan(const Layout& in, const Layout& out, const Executor& executor) const = 0;
 

@@ -24,6 +24,7 @@ Result<std::unique_ptr<Plan>> Plan::make(const std::shared_ptr<const Operator>& 
   plan->own_size_ = op->output_size(input->layout.size(), input->layout.pixel_aspect);
   const Result<std::shared_ptr<const Operator>> loaded = op->loaded(input->layout, output->layout);
   HIPCV_TRY(loaded);
+  plan->requested_ = op;
   plan->op_ = *loaded ? *loaded : op;
   plan->in_ = *input;
   plan->out_ = *output;
@@ -43,10 +44,12 @@ FrameChange Plan::change(bool interlaced) const {
   const Size from = in_.layout.size();
   const Size to = out_.layout.size();
   if (op_->batching() != nullptr) return {in_, out_, Motion{{}, from, to}, true};
-  if (auto map = op_->pixel_map()) return {in_, out_, Motion{{}, from, to, std::move(map)}};
+  const auto* surroundings = dynamic_cast<const Surroundings*>(op_.get());
+  const Border border = surroundings != nullptr ? surroundings->border : Border::constant;
+  if (auto map = op_->pixel_map()) return {in_, out_, Motion{{}, from, to, std::move(map)}, false, border};
   const std::optional<Matrix3> forward = op_->geometry(with_fields(in_.layout, interlaced), out_.layout);
   const bool moves = forward && (*forward != Matrix3{} || from != to || out_.is_tensor());
-  return {in_, out_, moves ? std::optional(Motion{*forward, from, to}) : std::nullopt};
+  return {in_, out_, moves ? std::optional(Motion{*forward, from, to}) : std::nullopt, false, border};
 }
 
 Result<Plan::Variant*> Plan::variant(gpu::Stream* stream, bool interlaced) {

@@ -25,6 +25,11 @@ class Plan {
                                             const GstCaps* out, gpu::Stream* stream);
 
   const Operator& op() const { return *op_; }
+  const std::shared_ptr<const Operator>& shared_op() const { return op_; }
+
+  /// What make() was given, before Operator::loaded().
+  const std::shared_ptr<const Operator>& requested() const { return requested_; }
+
   const Port& in() const { return in_; }
   const Port& out() const { return out_; }
   bool is_identity() const { return keeps_memory() && changes_no_pixel(); }
@@ -51,6 +56,7 @@ class Plan {
   void describe_output(GstBuffer* input, GstBuffer* output) const;
 
  private:
+  std::shared_ptr<const Operator> requested_;
   std::shared_ptr<const Operator> op_;
   Port in_;
   Port out_;

@@ -1,6 +1,8 @@
 #include "gst/base/restorer.hpp"
 
 #include "gst/base/borrow.hpp"
+#include "gst/base/caps_messages.hpp"
+#include "gst/base/meta/analytics.hpp"
 #include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst {
@@ -96,12 +98,18 @@ bool Restorer::query(GstPadDirection direction, GstQuery* query) {
 }
 
 Result<Motion> Restorer::way_back(GstBuffer* travelled, const Stash* stash) const {
+  std::optional<Geometry> geometry = geometry_of(travelled);
+  if (!geometry) geometry = tensor_geometry_of(travelled);
+  if (!geometry && gst_buffer_get_custom_meta(travelled, kBatchMeta) != nullptr) {
+    return fail(stash != nullptr ? "hipcvtensor with roi-label" : "hipcvbatch",
+                " makes batches, and one batch cannot be turned back into one frame. Put that element on a "
+                "branch of a tee, and map its results back by the slots of HipCvBatchMeta");
+  }
   if (stash == nullptr) {
     return fail(
         "a frame has no stash. Either there is no hipcvstash upstream, or an element between the two makes "
         "new buffers without their metas, as encoders, muxers and compositors do");
   }
-  const std::optional<Geometry> geometry = geometry_of(travelled);
   if (!geometry || geometry->stash != stash->serial) {
     return fail(
         "an element after hipcvstash has moved the picture without keeping its HipCvGeometryMeta, so boxes "
@@ -132,10 +140,7 @@ GstFlowReturn Restorer::announce(GstCaps* stashed) {
   if (needs_system_memory_) gst_caps_set_features(caps.get(), 0, nullptr);
   if (needs_system_memory_ && !is_taken()) {
     if (GST_PAD_IS_FLUSHING(source)) return GST_FLOW_FLUSHING;
-    succeeded(fail("downstream does not take the stashed frame, which is ",
-                   Owned<gchar>(gst_caps_to_string(stashed)).get(),
-                   ". Put hipcvconvert or hipcvresize after this element"),
-              Fault::stream);
+    succeeded(explain_refused_output(source, caps.get()), Fault::stream);
     return GST_FLOW_NOT_NEGOTIATED;
   }
   const Result<Port> ours = video_port(caps.get());
@@ -173,6 +178,13 @@ GstFlowReturn Restorer::generate(GstBuffer** output) {
   const bool is_gap = stash && is_empty_gap(stash->frame.get());  // Elements pass those on as they are
   const Result<Motion> back = is_gap ? Motion() : way_back(travelled.get(), stash.get());
   if (!back) return flow_of(back.error(), Fault::stream);
+  if (was_redacted_since_stash(travelled.get())) {
+    warn_once(
+        "part of a frame was hidden after hipcvstash, but this element gives back the frame as it was "
+        "before that. Hide it after hipcvrestore");
+  }
+  if (const std::string reason = analytics::why_unreadable(travelled.get()); !reason.empty())
+    warn_once(reason);
   if (const GstFlowReturn flow = announce(stash->caps.get()); flow != GST_FLOW_OK) return flow;
 
   // If nobody else has the stash, the frame itself goes on, and can be drawn on in place.

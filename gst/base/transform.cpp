@@ -1,8 +1,13 @@
 #include "gst/base/transform.hpp"
 
+#include "gst/base/meta/detection_history.hpp"
+
 namespace hipcv::gst {
 
-Transform::Transform(Parts parts) : Element(std::move(parts)) { watch_caps(base()->sinkpad); }
+Transform::Transform(Parts parts) : Element(std::move(parts)) {
+  watch_caps(base()->sinkpad);
+  keep_detection_history(base()->srcpad);
+}
 
 void Transform::init_class(GstBaseTransformClass* klass) {
   klass->start = Callback<&Element::start>::call;
@@ -27,6 +32,9 @@ const GstBaseTransformClass& Transform::parent_class() {
 
 void Transform::before_buffer(GstBuffer* buffer) {
   forget_caps_error();
+  if (is_required_downstream(base()->srcpad, buffer)) {
+    gst_base_transform_update_qos(base(), 1, -1, 0);  // The sum is GST_CLOCK_TIME_NONE, so nothing is late
+  }
   follow_controllers(base()->segment, buffer);
   if (is_running() && has_news()) {
     const Owned<GstCaps> caps(gst_pad_get_current_caps(base()->sinkpad));
@@ -37,7 +45,8 @@ void Transform::before_buffer(GstBuffer* buffer) {
 
 bool Transform::sink_event(Owned<GstEvent> event) {
   const GstEventType type = GST_EVENT_TYPE(event.get());
-  if (type == GST_EVENT_FLUSH_STOP || type == GST_EVENT_STREAM_START) interrupt_state(type);
+  if (type == GST_EVENT_FLUSH_STOP || type == GST_EVENT_STREAM_START || type == GST_EVENT_EOS)
+    interrupt_state(type);
   if (type == GST_EVENT_CAPS && !is_running()) {
     GstCaps* caps = nullptr;
     gst_event_parse_caps(event.get(), &caps);

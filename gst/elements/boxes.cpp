@@ -3,7 +3,7 @@
 #include "kernels/boxes/boxes.hpp"
 
 #include "gst/base/filter.hpp"
-#include "gst/base/meta/regions.hpp"
+#include "gst/base/meta/selection.hpp"
 #include "gst/base/text.hpp"
 
 namespace hipcv::gst {
@@ -62,7 +62,8 @@ struct Boxes final : Operator {
                    "The outline's width in pixels (0: none; -1: fill the box with its colour)"),
             flag("labels", &Boxes::labels, "Write each box's label, confidence and track id"),
             text("font", &Boxes::font, "The labels' font, as Pango describes one"),
-            text("roi-label", &Boxes::roi_label, "Draw only detections with this label (unset or *: all)"),
+            text("roi-label", &Boxes::roi_label,
+                 "Draw only detections with one of these labels, with commas between them (unset or *: all)"),
             number("min-confidence", &Boxes::min_confidence, 0, 1,
                    "Skip detections that are less sure than this")};
   }
@@ -93,7 +94,8 @@ struct Boxes final : Operator {
   }
 
   Effect begin_frame(Kernel& kernel, const Passage& input) const override {
-    Regions regions = regions_of(input.buffer, roi_label);
+    Regions regions =
+        select_regions(detections_of(input.buffer, input.port.layout.size()), roi_label, input.element);
     std::erase_if(regions, [&](const Region& region) { return region.confidence() < min_confidence; });
     cut_to_limit(regions, input.element, "are not drawn");
     std::vector<boxes::Box> list(regions.size());

@@ -33,6 +33,16 @@ struct Combine final : JointOperator {
     return {{"sink_0", areas::kFormats}, {"sink_1", areas::kFormats}};
   }
 
+  Status check_sizes(std::span<const Layout> in) const override {
+    if (in[0].size() == in[1].size()) return {};
+    return fail("the inputs are ", in[0].width, "x", in[0].height, " and ", in[1].width, "x", in[1].height,
+                ", but must have one size");
+  }
+
+  std::optional<Rect> placement(Size first, Size /*second*/) const override {
+    return Rect{0, 0, first.width, first.height};
+  }
+
   Planned plan(std::span<const Layout> in, const Executor& executor) const override {
     return as_kernel(combine::FrameCombiner::plan(operation, in[0], in[1], executor));
   }

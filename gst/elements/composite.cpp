@@ -26,6 +26,16 @@ struct Composite final : JointOperator, composite::Params {
             {"mask", composite::kMaskFormats, true}};
   }
 
+  Status check_sizes(std::span<const Layout> in) const override {
+    if (in.size() <= 2 || in[2].size() == in[1].size()) return {};
+    return fail("the mask is ", in[2].width, "x", in[2].height, ", but must have the foreground's size, ",
+                in[1].width, "x", in[1].height);
+  }
+
+  std::optional<Rect> placement(Size /*first*/, Size second) const override {
+    return alpha > 0 ? std::optional(Rect{x, y, second.width, second.height}) : std::nullopt;
+  }
+
   Planned plan(std::span<const Layout> in, const Executor& executor) const override {
     return as_kernel(
         composite::plan(in[0], in[1], in.size() > 2 ? std::optional(in[2]) : std::nullopt, executor));

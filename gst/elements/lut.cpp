@@ -21,7 +21,7 @@ struct Lut final : AreaOperator {
   }
 
   Result<std::shared_ptr<const Operator>> loaded(const Layout& /*in*/, const Layout& /*out*/) const override {
-    if (location.empty()) return nullptr;
+    if (location.empty() || tables) return nullptr;
     auto ready = std::make_shared<Lut>(*this);
     const auto read = lut::read_cube(location);
     HIPCV_TRY(read);

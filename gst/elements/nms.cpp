@@ -2,6 +2,8 @@
 // hipcvboxes ! fakesink
 #include "kernels/nms/nms.hpp"
 
+#include <cmath>
+
 #include "gst/base/annotator.hpp"
 #include "gst/base/meta/regions.hpp"
 
@@ -27,14 +29,24 @@ struct Nms final : Annotation, nms::Params {
   }
 
   Status annotate(const Subject& frame) const override {
-    Regions regions = regions_of(frame.buffer);
+    if (!has_detections(frame.buffer)) return {};
+    Detections detections = detections_of(frame.buffer, frame.size);
+    Regions& regions = detections.regions;
+    // The kernel takes whole numbers, so sub-pixel boxes are magnified. That leaves their overlaps as they
+    // are.
+    constexpr double kStepsInAPixel = 1024;
+    const bool are_whole =
+        std::ranges::all_of(regions, [](const Region& region) { return region.exact.is_whole(); });
+    const auto magnified = [](const RectF& box) {
+      const auto steps = [](double length) { return std::round(length * kStepsInAPixel); };
+      return bounded_box(steps(box.x), steps(box.y), steps(box.width), steps(box.height));
+    };
     std::vector<nms::Candidate> candidates;
     candidates.reserve(regions.size());
     for (const Region& region :
          std::span(regions).first(std::min<std::size_t>(regions.size(), kMostCandidates))) {
-      // Some detectors give each box in both kinds of meta, and each kind must keep its own.
-      const GQuark group = 2 * (per_label ? region.type : 0) + (region.meta != nullptr ? 0 : 1);
-      candidates.push_back({region.box, region.confidence(), static_cast<std::int32_t>(group)});
+      candidates.push_back({are_whole ? region.box : magnified(region.exact), region.confidence(),
+                            static_cast<std::int32_t>(per_label ? region.type : 0)});
     }
     if (candidates.size() < regions.size()) {
       frame.element.warn_once(
@@ -43,6 +55,7 @@ struct Nms final : Annotation, nms::Params {
     const std::vector<bool> stays = nms::suppress(*this, candidates);
     for (std::size_t i = 0; i < stays.size(); ++i) regions[i].is_dropped = !stays[i];
     prune_regions(regions, frame.buffer);
+    record_detections(detections, frame.buffer, frame.size);
     return {};
   }
 };

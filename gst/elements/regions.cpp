@@ -1,10 +1,10 @@
 // gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 222,20,66,156>" ! hipcvboxes ! fakesink
-#include "gst/base/meta/regions.hpp"
-
 #include <algorithm>
 #include <cmath>
 
-#include "gst/base/meta/region_log.hpp"
+#include "gst/base/meta/selection.hpp"
+#include "gst/base/meta/stash_meta.hpp"
+#include "gst/elements/regions/region_log.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -39,11 +39,14 @@ struct Marker final : Annotation {
       if (!std::isfinite(boxes[i])) {
         return fail("box ", box, " of boxes holds something that is not a number");
       }
-      if (boxes[i] != std::floor(boxes[i])) {
-        return fail("box ", box, " of boxes holds ", boxes[i], ", but boxes are in whole pixels");
-      }
       if (i % kNumbersInABox >= 2 && boxes[i] < 0) {
         return fail("box ", box, " of boxes has a negative width or height");
+      }
+      const auto is_share = [](double number) { return number >= 0 && number <= 1; };
+      if (boxes[i] != std::floor(boxes[i]) &&
+          std::ranges::all_of(std::span(boxes).subspan(i - i % kNumbersInABox, kNumbersInABox), is_share)) {
+        return fail("box ", box,
+                    " of boxes looks like fractions of the frame. Give it in whole pixels, or parts of them");
       }
     }
     return {};
@@ -57,13 +60,20 @@ struct Marker final : Annotation {
   void notice(const Subject& frame) const override { frame.element.state<RegionLog>().advance(frame); }
 
   Status annotate(const Subject& frame) const override {
+    // The detections of a stashed frame come back with it, whatever has become of their copies.
+    const std::shared_ptr<Stash> stash = stash_of(frame.buffer);
+    Detections all = stash && has_detections(stash->frame.get())
+                         ? detections_of(frame.buffer, frame.size)
+                         : received_detections(frame.element, frame.buffer, frame.size);
     for (std::size_t i = 0; i < boxes.size(); i += kNumbersInABox) {
-      add_region(frame.buffer, bounded_box(boxes[i], boxes[i + 1], boxes[i + 2], boxes[i + 3]), label,
-                 static_cast<int>(i / kNumbersInABox));
+      const RectF box{boxes[i], boxes[i + 1], boxes[i + 2], boxes[i + 3]};
+      const auto region = add_region(frame.buffer, box, label, static_cast<int>(i / kNumbersInABox));
+      if (region) all.regions.push_back(*region);
     }
     auto& log = frame.element.state<RegionLog>();
-    log.play(frame, label);
-    return log.record(frame);
+    HIPCV_TRY(log.play(frame, label, all.regions));
+    if (!all.regions.empty() || !all.warning.empty()) record_detections(all, frame.buffer, frame.size);
+    return log.record(frame, all);
   }
 };
 

@@ -11,7 +11,7 @@ struct Remap final : Operator, warp::Params, remap::Source {
   static constexpr About kAbout{"hipcvremap", "GstHipCvRemap", "Remap", "Filter/Effect/Video",
                                 "Corrects a lens from its calibration, or applies any map; boxes follow"};
 
-  std::shared_ptr<const warp::PositionMap> positions;  ///< Only once loaded()
+  std::shared_ptr<const remap::Built> built;  ///< Only once loaded()
 
   static Properties properties() {
     const GType model = enum_type("GstHipCvLensModel", {{"auto", "What the file says, or else pinhole"},
@@ -44,22 +44,24 @@ struct Remap final : Operator, warp::Params, remap::Source {
   CapsRule caps_rule() const override {
     return {.sizing = is_empty() ? Sizing::kept : Sizing::suggested, .only_progressive = true};
   }
-  Size output_size(Size in, double /*pixel_aspect*/) const override { return remap::natural_size(*this, in); }
+  Size output_size(Size in, double /*pixel_aspect*/) const override {
+    return remap::natural_size(*this, built.get(), in);
+  }
 
   Result<std::shared_ptr<const Operator>> loaded(const Layout& in, const Layout& out) const override {
     if (is_empty()) return nullptr;
-    const auto built = remap::load(*this, in, out);
-    HIPCV_TRY(built);
+    const auto next = remap::load(*this, built.get(), in, out);
+    HIPCV_TRY(next);
     auto ready = std::make_shared<Remap>(*this);
-    ready->positions = *built;
+    ready->built = *next;
     return ready;
   }
 
   bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const override { return is_empty(); }
-  std::shared_ptr<const PixelMap> pixel_map() const override { return positions; }
+  std::shared_ptr<const PixelMap> pixel_map() const override { return built ? built->positions : nullptr; }
 
   Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    return warp::plan(*this, positions, in, out, executor);
+    return warp::plan(*this, built->positions, in, out, executor);
   }
 };
 

@@ -14,6 +14,10 @@ class Stasher final : public Annotator {
  public:
   using Annotator::Annotator;
 
+  static std::vector<PadDescription> pads(const Settings& /*defaults*/) {
+    return pads_with(any_video_caps(), any_video_caps());
+  }
+
   static void init_class(GstBaseTransformClass* klass) {
     Annotator::init_class(klass);
     klass->propose_allocation = Callback<&Stasher::propose_allocation>::call;
@@ -50,8 +54,7 @@ struct Stashing final : Annotation {
   static Properties properties() { return {}; }
 
   Status annotate(const Subject& frame) const override {
-    restart_geometry_meta(frame.buffer, {frame.video.width, frame.video.height},
-                          stash_of(frame.buffer)->serial);
+    restart_geometry_meta(frame.buffer, frame.size, stash_of(frame.buffer)->serial);
     return {};
   }
 };

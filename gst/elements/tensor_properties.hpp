@@ -34,7 +34,8 @@ inline Properties tensor_properties() {
              number("zero-point", &Params::zero_point, -G_MAXFLOAT, G_MAXFLOAT,
                     "Added last, for quantised models"),
              text("roi-label", &BatchSettings::roi_label,
-                  "Make batches of the detections with this label (*: all of them; unset: whole frames)"),
+                  "Make batches of the detections with these labels, with commas between them (*: all of "
+                  "them; unset: whole frames)"),
              number("max-batch", &BatchSettings::max_batch, 1, kMostSlots,
                     "With roi-label: the slots in a batch. Further detections go in further batches"),
              number("margin", &BatchSettings::margin, 0, kMostMargin,

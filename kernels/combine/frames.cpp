@@ -24,11 +24,7 @@ Recipe recipe_for(FrameOperation operation, const areas::PlaneSpec& plane) {
 Result<std::unique_ptr<FrameCombiner>> FrameCombiner::plan(FrameOperation operation, const Layout& first,
                                                            const Layout& second, const Executor& executor) {
   HIPCV_TRY(areas::check_format(first));
-  if (first.size() != second.size()) {
-    return fail("the inputs are ", first.width, "x", first.height, " and ", second.width, "x", second.height,
-                ", but must have one size");
-  }
-  auto kernel = std::make_unique<FrameCombiner>(convert::Adapter(second, first, executor));
+  auto kernel = std::make_unique<FrameCombiner>(convert::Adapter(second, first, first.size(), executor));
   for (int p = 0; p < first.info().planes(); ++p) {
     areas::PlaneSpec plane = areas::spec_of({areas::Scope::brightness}, first, p);
     Recipe recipe = recipe_for(operation, plane);

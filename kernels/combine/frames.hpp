@@ -26,7 +26,7 @@ enum class FrameOperation : std::uint8_t {
 
 class FrameCombiner final : public JointKernel {
  public:
-  /// The second frame is converted to the first's format, if it has another.
+  /// The second frame is converted to the first's format and size, if it has others.
   static Result<std::unique_ptr<FrameCombiner>> plan(FrameOperation operation, const Layout& first,
                                                      const Layout& second, const Executor& executor);
 

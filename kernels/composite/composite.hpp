@@ -22,10 +22,12 @@ struct Params {
   double alpha = 1;
 };
 
-/// Its inputs are the background, the foreground, and the mask if it was planned with one.
+/// Its inputs are the background, the foreground, and the mask if it was planned with one. A mask of
+/// another size is stretched over the foreground.
 class Compositor final : public JointKernel {
  public:
-  Compositor(const Layout& background, const Layout& foreground, const Executor& executor);
+  Compositor(const Layout& background, const Layout& foreground, const std::optional<Layout>& mask,
+             const Executor& executor);
 
   /// Sets what run_all() does from now on. False if none of the foreground would show.
   /// `serial` is the foreground's, as convert::Adapter::adapt() takes it.
@@ -41,8 +43,10 @@ class Compositor final : public JointKernel {
   Layout foreground_;
   Params params_;
   std::uint64_t serial_ = 0;
-  convert::Adapter alike_;  ///< To the background's own format
-  convert::Adapter full_;   ///< To that with no subsampling
+  convert::Adapter alike_;                ///< To the background's own format
+  convert::Adapter full_;                 ///< To that with no subsampling
+  std::optional<convert::Adapter> mask_;  ///< To the foreground's size
+  std::uint64_t runs_ = 0;
   std::unique_ptr<Kernel> copier_;
   std::unique_ptr<Blender> blender_;
 };

@@ -12,14 +12,17 @@ Layout without_subsampling(Layout layout) {
 
 }  // namespace
 
-Compositor::Compositor(const Layout& background, const Layout& foreground, const Executor& executor)
+Compositor::Compositor(const Layout& background, const Layout& foreground, const std::optional<Layout>& mask,
+                       const Executor& executor)
     : background_(background),
       foreground_(foreground),
       alike_(foreground, background, executor),
       full_(foreground, without_subsampling(background), executor),
       copier_(areas::plan_copy(background, executor)),
       blender_(executor.stream != nullptr ? device_blender(*executor.stream)
-                                          : host_blender(background, executor)) {}
+                                          : host_blender(background, executor)) {
+  if (mask) mask_.emplace(*mask, *mask, foreground.size(), executor);
+}
 
 bool Compositor::place(const Params& params, std::uint64_t serial) {
   params_ = params;
@@ -49,8 +52,10 @@ Status Compositor::run_all(std::span<const Frame> in, const Frame& out) {
   layer.over_padding = alike ? format.low_padding : 0;
   layer.fourth_channel = format.has(kAlpha) ? format.components[kAlpha].offset : areas::Canvas::kNoAlpha;
   layer.scale = static_cast<float>(params_.alpha / 255);
-  if (in.size() > 2 && in[2][0].data != nullptr) {
-    layer.weights = in[2][0];
+  if (mask_ && in.size() > 2 && in[2][0].data != nullptr) {
+    const Result<Frame> mask = mask_->adapt(in[2], ++runs_);
+    HIPCV_TRY(mask);
+    layer.weights = (*mask)[0];
   } else if (foreground_.info().has_alpha) {
     layer.weights = in[1][0];
     layer.weight_channel = foreground_.info().components[kAlpha].offset;
@@ -73,11 +78,7 @@ Status Compositor::run_all(std::span<const Frame> in, const Frame& out) {
 Result<std::unique_ptr<Compositor>> plan(const Layout& background, const Layout& foreground,
                                          const std::optional<Layout>& mask, const Executor& executor) {
   HIPCV_TRY(areas::check_format(background));
-  if (mask && mask->size() != foreground.size()) {
-    return fail("the mask is ", mask->width, "x", mask->height, ", but must have the foreground's size, ",
-                foreground.width, "x", foreground.height);
-  }
-  return std::make_unique<Compositor>(background, foreground, executor);
+  return std::make_unique<Compositor>(background, foreground, mask, executor);
 }
 
 }  // namespace hipcv::composite

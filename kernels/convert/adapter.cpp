@@ -1,13 +1,14 @@
 #include "kernels/convert/adapter.hpp"
 
 #include "kernels/convert/convert.hpp"
+#include "kernels/resize/resize.hpp"
 
 namespace hipcv::convert {
 
-Adapter::Adapter(const Layout& from, Layout to, const Executor& executor)
+Adapter::Adapter(const Layout& from, Layout to, Size size, const Executor& executor)
     : from_(from), to_(to), executor_(executor) {
-  to_.width = from.width;
-  to_.height = from.height;
+  to_.width = size.width;
+  to_.height = size.height;
   to_.interlaced = from.interlaced;
   if (from.info().is_subsampled()) to_.siting = from.siting;  // Samples keep their values where they can
 }
@@ -19,14 +20,15 @@ Status Adapter::plan_conversion() {
     planes_[p] = std::move(*plane);
     converted_[p] = planes_[p].like(to_.plane(p));
   }
-  Planned kernel = plan({}, from_, to_, executor_);
+  Planned kernel =
+      from_.size() == to_.size() ? plan({}, from_, to_, executor_) : resize::plan({}, from_, to_, executor_);
   HIPCV_TRY(kernel);
   kernel_ = std::move(*kernel);
   return {};
 }
 
 Result<Frame> Adapter::adapt(const Frame& frame, std::uint64_t serial) {
-  if (same_pixels(from_, to_)) return frame;
+  if (from_.size() == to_.size() && same_pixels(from_, to_)) return frame;
   if (!kernel_) HIPCV_TRY(plan_conversion());
   if (serial_ != serial) HIPCV_TRY(kernel_->run(frame, converted_));
   serial_ = serial;

@@ -12,7 +12,11 @@ namespace hipcv::convert {
 class Adapter {
  public:
   /// `to` is given the size and fields of `from`.
-  Adapter(const Layout& from, Layout to, const Executor& executor);
+  Adapter(const Layout& from, const Layout& to, const Executor& executor)
+      : Adapter(from, to, from.size(), executor) {}
+
+  /// The result is stretched to `size`.
+  Adapter(const Layout& from, Layout to, Size size, const Executor& executor);
 
   /// `serial` differs from the last call's unless the frame is the same. The result lasts until the next
   /// call.

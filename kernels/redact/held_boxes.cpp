@@ -1,6 +1,6 @@
 #include "kernels/redact/held_boxes.hpp"
 
-#include "common/motion.hpp"
+#include "common/rect_f.hpp"
 
 namespace hipcv::redact {
 namespace {
@@ -20,15 +20,16 @@ bool is_replaced(const Rect& box, std::span<const Rect> found, double margin) {
 void HeldBoxes::advance(std::span<const Rect> found, Size frame, int hold, double margin) {
   std::vector<Rect> sorted(found.begin(), found.end());
   std::ranges::sort(sorted, {}, &Rect::x);
+  has_bridged_a_gap_ = has_bridged_a_gap_ || (!found.empty() && !ages_.empty() && ages_.back() > 0);
   std::size_t kept = 0;
   for (std::size_t i = 0; i < boxes_.size(); ++i) {
-    std::optional box = boxes_[i];
-    if (frame != frame_) {
-      box = Motion{Matrix3::placing(frame_, {0, 0, frame.width, frame.height}), frame_, frame}.follow(
-          boxes_[i]);
-    }
-    if (!box || ages_[i] >= hold || is_replaced(*box, sorted, margin)) continue;
-    boxes_[kept] = *box;
+    const Rect box =
+        frame == frame_
+            ? boxes_[i]
+            : transformed(RectF::of(boxes_[i]), Matrix3::placing(frame_, {0, 0, frame.width, frame.height}))
+                  .pixels();
+    if (ages_[i] >= hold || is_replaced(box, sorted, margin)) continue;
+    boxes_[kept] = box;
     ages_[kept++] = ages_[i] + 1;
   }
   frame_ = frame;
@@ -40,9 +41,14 @@ void HeldBoxes::advance(std::span<const Rect> found, Size frame, int hold, doubl
   if (boxes_.size() > kMost) advance_past_limit(hold);
 }
 
-void HeldBoxes::advance_past_limit(int hold) {
+void HeldBoxes::forget() {
   boxes_.clear();
   ages_.clear();
+  frames_of_everything_ = 0;
+}
+
+void HeldBoxes::advance_past_limit(int hold) {
+  forget();
   frames_of_everything_ = hold + 1;
 }
 

@@ -21,6 +21,11 @@ class HeldBoxes {
   /// Takes a frame whose boxes are too many to list. Everything is then hidden, and that too is held.
   void advance_past_limit(int hold);
 
+  void forget();
+
+  /// Whether a frame with no boxes has ever come between two that had some, within the time of holding.
+  bool has_bridged_a_gap() const { return has_bridged_a_gap_; }
+
   bool hides_everything() const { return frames_of_everything_ > 0; }
   const std::vector<Rect>& boxes() const { return boxes_; }
 
@@ -29,6 +34,7 @@ class HeldBoxes {
   std::vector<Rect> boxes_;
   std::vector<int> ages_;  ///< In frames, for each box
   int frames_of_everything_ = 0;
+  bool has_bridged_a_gap_ = false;
 };
 
 }  // namespace hipcv::redact

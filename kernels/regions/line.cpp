@@ -5,7 +5,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "kernels/regions/recording.hpp"
+#include "kernels/regions/line.hpp"
 
 namespace hipcv::regions {
 namespace {
@@ -81,11 +81,24 @@ std::optional<double> confidence_in(Fields& fields) {
   return fields.number("confidence");
 }
 
+/// The field counts only while it agrees with the whole-pixel box, which somebody may have edited since.
+std::optional<RectF> subpixel_box_in(Fields& fields, const RectF& stated) {
+  const Json* list = fields.find("subpixel");
+  if (list == nullptr || !list->is_array() || list->size() != 4 ||
+      !std::ranges::all_of(*list, &Json::is_number)) {
+    return std::nullopt;
+  }
+  const RectF box{(*list)[0], (*list)[1], (*list)[2], (*list)[3]};
+  return box.width >= 0 && box.height >= 0 && RectF::of(box.pixels()) == stated ? std::optional(box)
+                                                                                : std::nullopt;
+}
+
 Result<Entry> parse_box(const Json& object) {
   Fields fields(object);
-  Entry box{fields.needed_number("x"), fields.needed_number("y"), fields.needed_number("w"),
-            fields.needed_number("h")};
-  if (box.width < 0 || box.height < 0) fields.refuse(fail("it has a negative width or height"));
+  Entry box{{fields.needed_number("x"), fields.needed_number("y"), fields.needed_number("w"),
+             fields.needed_number("h")}};
+  if (box.box.width < 0 || box.box.height < 0) fields.refuse(fail("it has a negative width or height"));
+  box.box = subpixel_box_in(fields, box.box).value_or(box.box);
   if (const Json* label = fields.find("label"); label != nullptr && label->is_string()) {
     box.label = label->get<std::string>();
   } else if (label != nullptr) {
@@ -98,6 +111,113 @@ Result<Entry> parse_box(const Json& object) {
   HIPCV_TRY(fields.status());
   return box;
 }
+
+/// Receives a line from the JSON parser piece by piece. It keeps only the fields that the format knows, and
+/// turns each box into an Entry at once, so that memory does not depend on what else the line holds.
+class LineReader final : public nlohmann::json_sax<Json> {
+ public:
+  Json line;
+  std::vector<Entry> boxes;
+  Status syntax;
+  Status box_status;  ///< Of the first bad box
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(std::int64_t value) override { return add(value); }
+  bool number_unsigned(std::uint64_t value) override { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) override { return add(value); }
+  bool string(std::string& value) override { return add(std::move(value)); }
+  bool binary(Json::binary_t& /*value*/) override { return false; }
+  bool start_object(std::size_t /*size*/) override { return open(Json::value_t::object); }
+  bool start_array(std::size_t /*size*/) override { return open(Json::value_t::array); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(std::string& name) override {
+    const bool is_known = ignored_depth_ == 0 && std::ranges::any_of(kNames, [&](const char* known) {
+                            return strcasecmp(known, name.c_str()) == 0;
+                          });
+    if (ignored_depth_ == 0) key_ = is_known ? name : "";
+    return true;
+  }
+
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    syntax = dynamic_cast<const Json::out_of_range*>(&error) != nullptr
+                 ? fail("it has a number that is too large")
+                 : fail("it is not valid JSON, at character ", position,
+                        " (each line must be one whole object, in UTF-8)");
+    return false;
+  }
+
+ private:
+  /// Where the parser is. Each level lies inside the one before it.
+  enum Level : std::uint8_t { outside, in_line, in_boxes, in_box, in_subpixel };
+
+  static constexpr std::array kNames{"x",          "y",     "w",      "h",     "label",
+                                     "confidence", "id",    "parent", "track", "frame",
+                                     "pts",        "width", "height", "boxes", "subpixel"};
+
+  bool add(Json value) {
+    if (ignored_depth_ > 0) return true;
+    switch (level_) {
+      case outside: line = std::move(value); break;
+      case in_line: line[key_] = std::move(value); break;
+      case in_boxes: finish_box(value); break;
+      case in_box: box_[key_] = std::move(value); break;
+      default:
+        if (Json& list = box_[key_]; list.size() <= 4) list.push_back(std::move(value));
+    }
+    return true;
+  }
+
+  bool open(Json::value_t type) {
+    const auto is_list = [&](const char* name) {
+      return type == Json::value_t::array && strcasecmp(key_.c_str(), name) == 0;
+    };
+    const bool is_wanted =
+        ignored_depth_ == 0 && (level_ == in_line  ? is_list("boxes")
+                                : level_ == in_box ? is_list("subpixel")
+                                                   : level_ != in_subpixel && type == Json::value_t::object);
+    if (is_wanted && level_ == in_boxes) {
+      box_ = Json::object();
+    } else if (ignored_depth_ == 0) {
+      add(type);
+    }
+    if (!is_wanted) {
+      ++ignored_depth_;
+      return true;
+    }
+    if (level_ == in_line) {
+      boxes.clear();
+      box_status = {};
+    }
+    level_ = static_cast<Level>(level_ + 1);
+    return true;
+  }
+
+  bool close() {
+    if (ignored_depth_ > 0) {
+      --ignored_depth_;
+      return true;
+    }
+    if (level_ == in_box) finish_box(box_);
+    level_ = static_cast<Level>(level_ - 1);
+    return true;
+  }
+
+  void finish_box(const Json& object) {
+    if (!box_status) return;
+    Result<Entry> box = parse_box(object);
+    if (box) return boxes.push_back(std::move(*box));
+    box_status = fail("box ", boxes.size() + 1, ": ", box.error().message);
+  }
+
+  Level level_ = outside;
+  std::size_t ignored_depth_ = 0;  ///< Inside a value that is not read
+  std::string key_;                ///< Empty for a field that the format does not know
+  Json box_;
+};
 
 /// Builds an object's text, with its fields in the order that people expect to read them.
 class ObjectText {
@@ -120,10 +240,11 @@ class ObjectText {
 
 std::string text_of(const Entry& box) {
   ObjectText object;
-  object.add_length("x", box.x);
-  object.add_length("y", box.y);
-  object.add_length("w", box.width);
-  object.add_length("h", box.height);
+  const Rect pixels = box.box.pixels();
+  object.add("x", pixels.x);
+  object.add("y", pixels.y);
+  object.add("w", pixels.width);
+  object.add("h", pixels.height);
   if (box.label) object.add("label", *box.label);
   if (const std::optional<double> value = box.confidence) {
     object.add("confidence", std::isfinite(*value) ? Json(*value)
@@ -135,6 +256,7 @@ std::string text_of(const Entry& box) {
   object.add("id", box.id);
   if (box.parent != 0) object.add("parent", box.parent);
   if (box.track) object.add("track", *box.track);
+  if (!box.box.is_whole()) object.add("subpixel", {box.box.x, box.box.y, box.box.width, box.box.height});
   return object.unclosed() + '}';
 }
 
@@ -144,16 +266,10 @@ Status check_support() { return {}; }
 
 Result<Line> parse_line(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) return fail("it is not UTF-8 text");
-  Json object;
-  try {
-    object = Json::parse(text);
-  } catch (const Json::parse_error& error) {
-    return fail("it is not valid JSON, at character ", error.byte,
-                " (each line must be one whole object, in UTF-8)");
-  } catch (const Json::out_of_range&) {
-    return fail("it has a number that is too large");
-  }
-  Fields fields(object);
+  LineReader reader;
+  Json::sax_parse(text, &reader);
+  HIPCV_TRY(reader.syntax);
+  Fields fields(reader.line);
   Line line{fields.whole<std::int64_t>("frame", 0), fields.whole<std::int64_t>("pts", 0)};
   if (!line.frame && !line.pts) fields.refuse(fail(R"(it has neither "frame" nor "pts")"));
   const std::optional<double> width = fields.number("width");
@@ -167,11 +283,8 @@ Result<Line> parse_line(std::string_view text) {
   if (boxes == nullptr || !boxes->is_array()) {
     return fail(R"(it needs a list of "boxes", which may be empty: [])");
   }
-  for (const Json& item : *boxes) {
-    Result<Entry> box = parse_box(item);
-    if (!box) return fail("box ", line.boxes.size() + 1, ": ", box.error().message);
-    line.boxes.push_back(std::move(*box));
-  }
+  HIPCV_TRY(reader.box_status);
+  line.boxes = std::move(reader.boxes);
   return line;
 }
 

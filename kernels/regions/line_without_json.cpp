@@ -1,4 +1,4 @@
-#include "kernels/regions/recording.hpp"
+#include "kernels/regions/line.hpp"
 
 namespace hipcv::regions {
 

@@ -1,78 +1,143 @@
 #include "kernels/regions/recording.hpp"
 
-#include <cmath>
-
-#include "common/input_file.hpp"
+#include <algorithm>
 
 namespace hipcv::regions {
+namespace {
 
-Rect Line::scaled(const Entry& box, Size to) const {
-  constexpr double kRoundingError = 1e-6;
-  const auto edges = [](double start, double length, double from, int pixels) {
-    const auto scale = [&](double place) {
-      constexpr double kFar = 1e12;
-      return std::clamp(from > 0 ? place * pixels / from : place, -kFar, kFar);
-    };
-    const double first = std::floor(scale(start) + kRoundingError);
-    return std::pair(first, length == 0 ? 0 : std::ceil(scale(start + length) - kRoundingError) - first);
-  };
-  const auto [x, width] = edges(box.x, box.width, size.x, to.width);
-  const auto [y, height] = edges(box.y, box.height, size.y, to.height);
-  return bounded_box(x, y, width, height);
+constexpr std::array kOrders{Order::by_frame, Order::by_time, Order::by_pts};
+
+auto key_for(Order order) { return order == Order::by_frame ? &Mark::frame : &Mark::pts; }
+
+bool belongs_to(Order order, const Mark& mark) {
+  return order == Order::by_pts ? mark.frame < 0
+                                : mark.frame >= 0 && (order == Order::by_frame || mark.pts >= 0);
 }
+
+bool follows(const Mark& mark, const Mark& before) {
+  const bool has_same_fields = (mark.frame < 0) == (before.frame < 0) && (mark.pts < 0) == (before.pts < 0);
+  return has_same_fields && mark.frame >= before.frame && mark.pts >= before.pts;
+}
+
+std::string too_many_boxes() {
+  return fail(": its frame has more than the limit of ", kMaxBoxes, " boxes").message;
+}
+
+}  // namespace
 
 Result<Recording> Recording::read(const std::string& path) {
   HIPCV_TRY(check_support());
-  Result<InputFile> file = open_input(path, IfEmpty::accept);
+  Result<LineFile> file = LineFile::open(path);
   HIPCV_TRY(file);
-  std::istream& stream = file->stream;
-  Recording recording;
-  std::map<std::pair<bool, std::int64_t>, std::size_t> boxes;  // For each frame
-  std::vector<char> text(std::min<std::uintmax_t>(file->size, kMaxLineBytes) + 2);
-  for (std::int64_t number = 1; stream.peek() != EOF; ++number) {
-    if (!stream.getline(text.data(), std::ssize(text))) {
-      if (stream.bad()) break;
-      return fail("line ", number, " is longer than the limit of ", kMaxLineBytes >> 20, " MiB");
-    }
-    std::string_view content(text.data(), stream.gcount() - (stream.eof() ? 0 : 1));
-    if (content.starts_with("\xef\xbb\xbf")) content.remove_prefix(3);
-    if (content.find_first_not_of(" \t\r") == std::string_view::npos) continue;
-
-    Result<Line> line = parse_line(content);
-    if (!line) return fail("line ", number, ": ", line.error().message);
-    const std::optional<std::int64_t> frame = line->frame;
-    const std::optional<std::int64_t> pts = line->pts;
-    const std::int64_t key = frame.value_or(pts.value_or(0));
-    auto& in_frame = boxes[{frame.has_value(), key}];
-    in_frame += line->boxes.size();
-    if (in_frame > kMaxBoxes) {
-      return fail("line ", number, ": its frame has more than the limit of ", kMaxBoxes, " boxes");
-    }
-    recording.is_blank_ = false;
-    if (frame && pts) recording.frames_.emplace(*pts, *frame);
-    if (!line->boxes.empty()) {
-      (frame ? recording.by_frame_ : recording.by_pts_).emplace(key, std::move(*line));
-    }
-  }
-  if (stream.bad()) return fail("the file cannot be read");
+  Recording recording(std::move(*file));
+  const Result<bool> is_sampled = recording.file_.is_small() ? false : recording.index_if_in_order();
+  HIPCV_TRY(is_sampled);
+  recording.is_sampled_ = *is_sampled;
+  if (!*is_sampled) HIPCV_TRY(recording.index_every_line());
   return recording;
 }
 
-std::vector<const Line*> Recording::lines_for(std::int64_t frame, std::optional<std::int64_t> pts,
-                                              std::int64_t duration) const {
-  std::vector<const Line*> lines;
-  for (auto [line, end] = by_frame_.equal_range(frame); line != end; ++line) lines.push_back(&line->second);
-  if (!pts) return lines;
-  for (auto line = by_pts_.lower_bound(*pts - duration / 2);
-       line != by_pts_.end() && line->first - *pts <= (duration - 1) / 2; ++line) {
-    lines.push_back(&line->second);
+Result<bool> Recording::index_if_in_order() {
+  constexpr std::int64_t kBytesBetweenMarks = 4096;
+  Index all;
+  while (true) {
+    const Result<std::optional<Mark>> next = file_.next();
+    HIPCV_TRY(next);
+    const std::optional<Mark>& mark = *next;
+    if (!mark) break;
+    if (all.span.lines++ == 0) all.span.first = all.span.last = *mark;
+    if (!follows(*mark, all.span.last)) return false;
+    all.span.last = *mark;
+    if (all.marks.empty() || mark->offset - all.marks.back().offset >= kBytesBetweenMarks) {
+      all.marks.push_back(*mark);
+    }
   }
-  return lines;
+  for (const Order order : kOrders) {
+    if (belongs_to(order, all.span.first)) index(order) = all;
+  }
+  return true;
 }
 
-std::optional<std::int64_t> Recording::frame_at(std::int64_t pts) const {
-  const auto found = frames_.find(pts);
-  return found != frames_.end() ? std::optional(found->second) : std::nullopt;
+Status Recording::index_every_line() {
+  file_.seek(0);
+  while (true) {
+    const Result<std::optional<Mark>> next = file_.next();
+    HIPCV_TRY(next);
+    const std::optional<Mark>& mark = *next;
+    if (!mark) break;
+    for (const Order order : kOrders) {
+      if (belongs_to(order, *mark)) index(order).marks.push_back(*mark);
+    }
+  }
+  for (const Order order : kOrders) {
+    std::ranges::stable_sort(index(order).marks, {}, [&](const Mark& mark) {
+      return std::pair(mark.*key_for(order), order == Order::by_time ? mark.frame : 0);
+    });
+  }
+  has_several_passes_ = !std::ranges::is_sorted(index(Order::by_time).marks, {}, &Mark::frame);
+  if (has_several_passes_) index(Order::by_time) = {};
+  for (auto& [span, marks] : indexes_) {
+    if (!marks.empty()) span = {marks.front(), marks.back(), std::ssize(marks)};
+  }
+  return file_.is_small() ? check_every_line() : Status();
+}
+
+Status Recording::check_every_line() {
+  for (const Order order : {Order::by_frame, Order::by_pts}) {
+    std::optional<std::int64_t> last_key;
+    std::size_t boxes = 0;
+    for (const Mark& mark : index(order).marks) {
+      const Result<Line> line = file_.line_at(mark);
+      HIPCV_TRY(line);
+      if (std::exchange(last_key, mark.*key_for(order)) != mark.*key_for(order)) boxes = 0;
+      boxes += line->boxes.size();
+      if (boxes > kMaxBoxes) return file_.error_at(mark.offset, too_many_boxes());
+    }
+  }
+  return {};
+}
+
+Result<std::vector<Mark>> Recording::marks_around(Order order, std::int64_t low, std::int64_t high) {
+  const std::vector<Mark>& marks = index(order).marks;
+  const auto key = key_for(order);
+  auto first = std::ranges::lower_bound(marks, low, {}, key);
+  if (first != marks.begin()) --first;
+  if (!is_sampled_ || marks.empty()) {
+    const auto last = std::ranges::upper_bound(marks, high, {}, key);
+    return std::vector(first, last == marks.end() ? last : last + 1);
+  }
+
+  std::vector<Mark> found;
+  file_.seek(first->offset);
+  while (found.empty() || found.back().*key <= high) {
+    const Result<std::optional<Mark>> next = file_.next();
+    HIPCV_TRY(next);
+    const std::optional<Mark>& mark = *next;
+    if (found.empty() && mark != *first) return fail("the file has changed");
+    if (!mark) break;
+    if ((*mark).*key < low) found.clear();
+    found.push_back(*mark);
+  }
+  return found;
+}
+
+Result<std::vector<Line>> Recording::lines(Order order, std::int64_t low, std::int64_t high) {
+  const Result<std::vector<Mark>> marks = marks_around(order, low, high);
+  HIPCV_TRY(marks);
+  std::vector<Line> found;
+  std::optional<std::int64_t> last_key;
+  std::size_t boxes = 0;
+  for (const Mark& mark : *marks) {
+    const std::int64_t key = mark.*key_for(order);
+    if (key < low || key > high) continue;
+    Result<Line> line = file_.line_at(mark);
+    HIPCV_TRY(line);
+    if (std::exchange(last_key, key) != key) boxes = 0;
+    boxes += line->boxes.size();
+    if (boxes > kMaxBoxes) return file_.error_at(mark.offset, too_many_boxes());
+    found.push_back(std::move(*line));
+  }
+  return found;
 }
 
 }  // namespace hipcv::regions

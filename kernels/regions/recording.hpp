@@ -1,71 +1,63 @@
-// A region file: JSON Lines, each with the boxes of one frame. docs/analytics.md defines the format, which
-// every later release must be able to read.
+// A region file, with an index that finds its lines by frame number or by time.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
+#include <array>
 
-#include "common/geometry.hpp"
-#include "common/result.hpp"
+#include "kernels/regions/line_file.hpp"
 
 namespace hipcv::regions {
 
-inline constexpr std::size_t kMaxLineBytes = std::size_t{4} << 20;
-inline constexpr std::size_t kMaxBoxes = 100000;  ///< Of one frame
-
-struct Entry {
-  double x = 0;
-  double y = 0;
-  double width = 0;
-  double height = 0;
-  std::optional<std::string> label{};
-  std::optional<double> confidence{};
-  int id = 0;
-  int parent = 0;
-  std::optional<std::int64_t> track{};
+/// Which lines are meant, and what they are sorted by.
+enum class Order : std::uint8_t {
+  by_frame,  ///< Those with a frame number
+  by_time,   ///< Those with both a frame number and a pts, by pts
+  by_pts,    ///< Those with only a pts
 };
-
-/// It has a frame, a pts, or both.
-struct Line {
-  std::optional<std::int64_t> frame{};
-  std::optional<std::int64_t> pts{};
-  Point size{};  ///< Of the picture that the boxes are on. Zero for the stream's own.
-  std::vector<Entry> boxes{};
-
-  /// The smallest whole-pixel box that holds one of them, on a frame of this size.
-  Rect scaled(const Entry& box, Size to) const;
-};
-
-// line.cpp has these three. In a build with no JSON library they are errors.
-Status check_support();
-Result<Line> parse_line(std::string_view text);
-
-/// With its line ends. It takes several lines if one would be too long.
-Result<std::string> format_line(const Line& line);
 
 class Recording {
  public:
-  /// The whole file, so that a bad line is found before the first frame.
+  struct Span {
+    Mark first;
+    Mark last;
+    std::int64_t lines = 0;
+  };
+
+  /// A small file is checked whole. In a large one, a bad line may be found only when it is needed.
   static Result<Recording> read(const std::string& path);
 
-  /// Those for this frame number, and those with only a pts that is within half a frame of this one.
-  std::vector<const Line*> lines_for(std::int64_t frame, std::optional<std::int64_t> pts,
-                                     std::int64_t duration) const;
+  /// The lines of this kind. Order::by_time has none if times do not rise with frame numbers.
+  const Span& span(Order order) const { return index(order).span; }
 
-  /// Whether the file had no lines at all.
-  bool is_blank() const { return is_blank_; }
+  /// Whether times go back as frame numbers rise, as in a file that was recorded over several clips.
+  bool has_several_passes() const { return has_several_passes_; }
 
-  /// The frame number that a line gives for just this pts.
-  std::optional<std::int64_t> frame_at(std::int64_t pts) const;
+  /// Those whose frame number or pts is from `low` to `high`, and the nearest line on each side of them.
+  Result<std::vector<Mark>> marks_around(Order order, std::int64_t low, std::int64_t high);
+
+  /// Those whose frame number or pts is from `low` to `high`.
+  Result<std::vector<Line>> lines(Order order, std::int64_t low, std::int64_t high);
+
+  Result<Line> line_at(const Mark& mark) { return file_.line_at(mark); }
 
  private:
-  std::multimap<std::int64_t, Line> by_frame_;
-  std::multimap<std::int64_t, Line> by_pts_;
-  std::map<std::int64_t, std::int64_t> frames_;  ///< By pts
-  bool is_blank_ = true;
+  struct Index {
+    Span span;
+    std::vector<Mark> marks;
+  };
+
+  explicit Recording(LineFile file) : file_(std::move(file)) {}
+
+  const Index& index(Order order) const { return indexes_[static_cast<int>(order)]; }
+  Index& index(Order order) { return indexes_[static_cast<int>(order)]; }
+
+  Result<bool> index_if_in_order();
+  Status index_every_line();
+  Status check_every_line();
+
+  LineFile file_;
+  std::array<Index, 3> indexes_;
+  bool is_sampled_ = false;  ///< The indexes hold only a line every few kilobytes, from which to read on
+  bool has_several_passes_ = false;
 };
 
 }  // namespace hipcv::regions

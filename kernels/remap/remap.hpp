@@ -29,13 +29,24 @@ struct Source {
 
 Status check(const Source& source);
 
+/// What a source's file held when it was read.
+struct FileContents;
+
+struct Built {
+  std::shared_ptr<const FileContents> file;
+  std::shared_ptr<const warp::PositionMap> positions;
+};
+
+// In these two, `earlier` may be null. If it is not, it was built from this source, and stands in for the
+// file.
+
 /// That of a map of absolute positions, if it can be read, and otherwise the input's.
-Size natural_size(const Source& source, Size in);
+Size natural_size(const Source& source, const Built* earlier, Size in);
 
 /// Reads the file and builds the map, unless the process still holds one made from the same file, unchanged,
 /// with the same settings and shapes. So streams of one camera share it, and other settings can change at no
 /// cost.
-Result<std::shared_ptr<const warp::PositionMap>> load(const Source& source, const Layout& in,
-                                                      const Layout& out);
+Result<std::shared_ptr<const Built>> load(const Source& source, const Built* earlier, const Layout& in,
+                                          const Layout& out);
 
 }  // namespace hipcv::remap

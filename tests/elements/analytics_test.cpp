@@ -1,7 +1,9 @@
 // GstAnalytics detections, from GStreamer 1.24.
 #include <gst/analytics/analytics.h>
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "tests/elements/support.hpp"
 
@@ -64,8 +66,10 @@ GST_START_TEST(a_detection_does_what_a_region_does) {
       detect(input, {10, 6, 8, 4});
       const Buffer output = rig.process(shared(input));
       EXPECT(pixels_of(output.get(), expected.caps) == expected.pixels);
-      EXPECT_TEXT(detections_of(output),
-                  expected.regions.substr(0, expected.regions.find(')') + 1) + "#9 of 2");
+      std::string tracked;
+      for (const char letter : expected.regions) tracked += letter == ')' ? ")#9" : std::string(1, letter);
+      const std::string first = tracked.substr(0, tracked.find('#') + 2);
+      EXPECT_TEXT(detections_of(output), it.name == "hipcvborder" ? tracked + " of 3" : first + " of 2");
     }
   }
 }
@@ -111,7 +115,121 @@ GST_START_TEST(detections_are_restored_recorded_and_cropped) {
 }
 GST_END_TEST
 
+/// Three objects as DL Streamer attaches them. The last is part of the second.
+Buffer with_pairs() {
+  Buffer input = frame(kGray, flat(kGray, {0}));
+  for (const int x : {2, 32, 48}) {
+    const auto id = static_cast<int>(gst_analytics_relation_get_length(relations_of(input)));
+    detect(input, {x, 12, 8, 12}, 0.5F, x);
+    GstVideoRegionOfInterestMeta* region = add_region(input, x, 12, 8, 12);
+    region->id = id;
+    region->parent_id = x == 48 ? 2 : -1;
+    add_param(region, printed("detection,x_min=%f,x_max=%f,y_min=0.25,y_max=0.5,confidence=%f", x / 64.0,
+                              (x + 8) / 64.0, x / 100.0)
+                          .c_str());
+  }
+  return input;
+}
+
+GST_START_TEST(a_region_meta_and_its_entry_are_one_detection) {
+  const Buffer crops = Rig("hipcvtensor roi-label=* width=4 height=4", kGray).process(with_pairs());
+  EXPECT_EQ(number_in(meta_fields(crops, "HipCvBatchMeta"), "count"), 3);
+  EXPECT_EQ(number_in(item_of(meta_fields(crops, "HipCvBatchMeta"), "slots", 1), "track"), 32);
+  Rig("hipcvregions dump=out.jsonl", kGray).process(with_pairs());
+  EXPECT_EQ(std::ranges::count(read_file("out.jsonl"), '{'), 1 + 3);
+  const Bytes drawn =
+      Rig("hipcvboxes labels=false thickness=0 fill-color=0x80ffffff", kGray).pixels(with_pairs());
+  EXPECT_EQ(std::ranges::max(drawn), 128);
+
+  for (const std::string line :
+       {"hipcvnms min-confidence=0.1", "hipcvcrop x=16 ! hipcvborder left=16",
+        "hipcvnms min-confidence=0.1 ! hipcvstash ! hipcvcrop x=44 ! hipcvrestore"}) {
+    const Buffer output = Rig(line, kGray).process(with_pairs());
+    EXPECT_TEXT(regions_of(output) + detections_of(output),
+                "(32,12,8,12)(48,12,8,12)(32,12,8,12)#32(48,12,8,12)#48 of 4");
+    for (const auto& [id, x] : {std::pair{0, 32}, {2, 48}}) {
+      GstVideoRegionOfInterestMeta* region =
+          gst_buffer_get_video_region_of_interest_meta_id(output.get(), id);
+      EXPECT(region != nullptr && std::cmp_equal(region->x, x));
+      EXPECT_EQ(region->parent_id, x == 48 ? 0 : -1);
+      EXPECT_NEAR(number_in(gst_video_region_of_interest_meta_get_param(region, "detection"), "x_min"),
+                  x / 64.0, 1e-9);
+    }
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(an_entry_is_not_rounded_along_a_chain_and_is_copied_by_a_border) {
+  const Buffer input = frame(kGray, noise(kGray));
+  detect(input, {3, 11, 7, 7});
+  const Rig rig(
+      "hipcvresize ! video/x-raw,width=12,height=9 ! hipcvresize ! video/x-raw,width=64,height=48 ! "
+      "hipcvborder left=16 border=reflect",
+      kGray);
+  EXPECT_TEXT(detections_of(rig.process(shared(input))), "(19,11,7,7)#9(6,11,7,7)#9 of 3");
+}
+GST_END_TEST
+
 #if GST_CHECK_VERSION(1, 26, 0)
+/// The frame that a buffer's first entry, a mask at the frame's own resolution, would paint.
+Bytes painted_mask(const Buffer& buffer, const std::string& caps) {
+  const GstAnalyticsMtd entry{0, relations_of(buffer)};
+  auto [x, y] = std::array<gint, 2>();
+  auto [width, height] = std::array<guint, 2>();
+  const Buffer mask(gst_analytics_segmentation_mtd_get_mask(&entry, &x, &y, &width, &height));
+  const Bytes samples =
+      pixels_of(mask.get(), video("GRAY8", static_cast<int>(width), static_cast<int>(height)));
+  Bytes pixels = flat(caps, {0});
+  for (guint row = 0; row < height; ++row)
+    std::copy_n(&samples[row * width], width, &pixels[(y + row) * info_of(caps).width + x]);
+  return pixels;
+}
+
+GST_START_TEST(a_mask_follows_flips_turns_and_crops) {
+  const auto with_mask = [] {
+    const std::string small = video("GRAY8", 10, 6);
+    Buffer input = frame(kGray, noise(kGray));
+    guint region = 7;
+    GstAnalyticsMtd entry;
+    gst_analytics_relation_meta_add_segmentation_mtd(
+        relations_of(input), frame(small, noise(small), Packing::tight).release(),
+        GST_SEGMENTATION_TYPE_INSTANCE, 1, &region, 8, 20, 10, 6, &entry);
+    detect(input, {20, 20, 9, 9});
+    return input;
+  };
+  for (const char* line :
+       {"hipcvflip video-direction=horiz", "hipcvflip video-direction=90r", "hipcvrotate angle=180",
+        "hipcvcrop x=11 y=2", "hipcvcrop width=12", "hipcvborder top=3"}) {
+    const Rig rig(line, kGray);
+    const Outcome expected = rig.outcome(frame(kGray, painted_mask(with_mask(), kGray)));
+    EXPECT(painted_mask(rig.process(with_mask()), expected.caps) == expected.pixels);
+  }
+  const Buffer slanted = Rig("hipcvrotate angle=30", kGray).process(with_mask());
+  const GstAnalyticsMtd entry{0, relations_of(slanted)};
+  EXPECT_EQ(gst_analytics_segmentation_mtd_get_region_id(&entry, 0), 7);
+  EXPECT_NEAR(64 * 48 - std::ranges::count(painted_mask(slanted, kGray), 0), 60, 6);
+}
+GST_END_TEST
+
+/// Where a transform fails, GStreamer leaves an entry that has no type.
+GST_START_TEST(an_entry_that_cannot_be_moved_is_dropped) {
+  static GstAnalyticsMtdImpl kind{};
+  kind.name = "immovable";
+  kind.mtd_meta_transform = [](GstBuffer* /*to*/, GstAnalyticsMtd* /*entry*/, GstBuffer* /*from*/,
+                               GQuark type,
+                               gpointer /*data*/) -> gboolean { return GST_META_TRANSFORM_IS_COPY(type); };
+  for (const std::string first : {"hipcvresize", "videoscale"}) {
+    const Buffer input = frame(kGray, noise(kGray));
+    GstAnalyticsMtd entry;
+    gst_analytics_relation_meta_add_mtd(relations_of(input), &kind, 0, &entry);
+    detect(input, {20, 20, 8, 8});
+    const Rig rig(first + " ! video/x-raw,width=32,height=24 ! hipcvflip video-direction=horiz ! hipcvnms",
+                  kGray);
+    EXPECT_TEXT(detections_of(rig.process(shared(input))), "(18,10,4,4)#9 of 2");
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(a_slanting_box_is_wholly_hidden_and_keeps_its_angle_in_a_resize) {
   const Buffer input = frame(kGray, flat(kGray, {0}));
   gst_analytics_relation_meta_add_oriented_od_mtd(relations_of(input), 0, 12, 20, 40, 8, G_PI_2, 1, nullptr);
@@ -155,7 +273,11 @@ void add_analytics_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, a_detection_does_what_a_region_does);
   tcase_add_test(tests, what_belongs_to_a_dropped_detection_goes_with_it);
   tcase_add_test(tests, detections_are_restored_recorded_and_cropped);
+  tcase_add_test(tests, a_region_meta_and_its_entry_are_one_detection);
+  tcase_add_test(tests, an_entry_is_not_rounded_along_a_chain_and_is_copied_by_a_border);
 #if GST_CHECK_VERSION(1, 26, 0)
+  tcase_add_test(tests, a_mask_follows_flips_turns_and_crops);
+  tcase_add_test(tests, an_entry_that_cannot_be_moved_is_dropped);
   tcase_add_test(tests, a_slanting_box_is_wholly_hidden_and_keeps_its_angle_in_a_resize);
   tcase_add_test(tests, a_mask_follows_a_resize_and_outlives_suppression);
 #endif

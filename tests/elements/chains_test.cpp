@@ -68,6 +68,21 @@ class Chain {
   std::mt19937 random_;
 };
 
+/// Paint fills whole pixels, so from there on the box stands for those, as a new detector's would.
+void round_boxes_where_painted(const Rig& rig) {
+  const auto forget_fractions = [](GstPad* /*pad*/, GstPadProbeInfo* info, gpointer /*data*/) {
+    GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
+    if (GstMeta* meta = gst_buffer_get_meta(buffer, g_type_from_name("HipCvSidecarMetaAPI")))
+      gst_buffer_remove_meta(buffer, meta);
+    return GST_PAD_PROBE_OK;
+  };
+  for (const GList* item = GST_BIN_CHILDREN(rig.harness()->element); item != nullptr; item = item->next) {
+    if (!g_str_has_prefix(GST_OBJECT_NAME(item->data), "hipcvboxes")) continue;
+    gst_pad_add_probe(GST_PAD(GST_ELEMENT(item->data)->srcpads->data), GST_PAD_PROBE_TYPE_BUFFER,
+                      forget_fractions, nullptr, nullptr);
+  }
+}
+
 /// Each step may round a box outwards, and may blur the paint, by a pixel.
 /// Returns whether any solid paint came through, since a step may move it all out of the frame.
 bool expect_box_on_paint(const std::string& line, const Edges& region, int slack, bool tight) {
@@ -76,6 +91,7 @@ bool expect_box_on_paint(const std::string& line, const Edges& region, int slack
   Buffer input = frame(caps, flat(caps, {0}));
   add_region(input, region.left, region.top, region.right - region.left, region.bottom - region.top);
   const Rig rig("hipcvboxes labels=false color=0xffffffff thickness=-1 ! " + line + "identity", caps);
+  round_boxes_where_painted(rig);
   const Buffer output = rig.process(std::move(input));
   const Bytes pixels = pixels_of(output.get(), rig.output_caps());
   const int width = std::stoi(rig.output_field("width"));

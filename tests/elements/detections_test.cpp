@@ -78,6 +78,7 @@ GST_START_TEST(redaction_holds_over_missed_detections) {
     gst_segment_init(&segment, GST_FORMAT_TIME);
     rig.send(gst_event_new_segment(&segment));
     EXPECT_EQ(changed_by(rig, frame(larger, flat(larger, {0}))), 0);
+    EXPECT(is_one_with(rig.take_complaints().warnings, "after a seek there are no boxes to hold"));
   }
 }
 GST_END_TEST

@@ -124,26 +124,47 @@ GST_START_TEST(regions_are_attached_as_listed) {
 }
 GST_END_TEST
 
-GST_START_TEST(an_overlay_is_not_left_behind_by_a_resize) {
-  const std::string caps = video("BGRA", 32, 32);
-  const Buffer input = frame(caps, noise(caps));
-  const Buffer picture = frame(video("BGRA", 4, 4), noise(video("BGRA", 4, 4)), Packing::tight);
-  GstVideoOverlayRectangle* rectangle =
-      gst_video_overlay_rectangle_new_raw(picture.get(), 8, 8, 4, 4, GST_VIDEO_OVERLAY_FORMAT_FLAG_NONE);
-  GstVideoOverlayComposition* overlay = gst_video_overlay_composition_new(rectangle);
-  gst_buffer_add_video_overlay_composition_meta(input.get(), overlay);
-  gst_video_overlay_composition_unref(overlay);
-  gst_video_overlay_rectangle_unref(rectangle);
+/// Blending after the move must give what blending before it gives.
+GST_START_TEST(an_overlay_follows_the_pixels) {
+  const std::string caps = video("BGRA", 32, 24);
+  const std::string small = video("BGRA", 6, 4);
+  Bytes opaque = noise(small);
+  for (std::size_t i = 3; i < opaque.size(); i += 4) opaque[i] = 255;
+  const auto with_overlay = [&] {
+    Buffer input = frame(caps, repeated({9, 9, 9, 255}, 32 * 24));
+    const Buffer picture = frame(small, opaque, Packing::tight);
+    GstVideoOverlayRectangle* rectangle =
+        gst_video_overlay_rectangle_new_raw(picture.get(), 8, 6, 6, 4, GST_VIDEO_OVERLAY_FORMAT_FLAG_NONE);
+    GstVideoOverlayComposition* overlay = gst_video_overlay_composition_new(rectangle);
+    gst_buffer_add_video_overlay_composition_meta(input.get(), overlay);
+    gst_video_overlay_composition_unref(overlay);
+    gst_video_overlay_rectangle_unref(rectangle);
+    return input;
+  };
+  const auto blended = [](Buffer buffer, const std::string& own_caps) {
+    const GstVideoInfo info = info_of(own_caps);
+    GstVideoOverlayCompositionMeta* meta = gst_buffer_get_video_overlay_composition_meta(buffer.get());
+    GstVideoFrame picture;
+    EXPECT(meta != nullptr && gst_video_frame_map(&picture, &info, buffer.get(), GST_MAP_READWRITE));
+    gst_video_overlay_composition_blend(meta->overlay, &picture);
+    gst_video_frame_unmap(&picture);
+    return pixels_of(buffer.get(), own_caps);
+  };
+  for (const char* line : {"hipcvcrop x=10 y=2", "hipcvborder left=3 top=5",
+                           "hipcvflip video-direction=horiz", "hipcvflip video-direction=90r"}) {
+    const Rig rig(line, caps);
+    const Outcome expected = rig.outcome(frame(caps, blended(with_overlay(), caps)));
+    EXPECT(blended(rig.process(with_overlay()), expected.caps) == expected.pixels);
+  }
 
-  // Where GStreamer cannot move one, it is dropped. It must not be left in its old place.
-  const Buffer output = Rig("hipcvresize", caps, "video/x-raw,width=16").process(shared(input));
+  const Buffer output = Rig("hipcvresize", caps, "video/x-raw,width=16,height=12").process(with_overlay());
   const GstVideoOverlayCompositionMeta* kept = gst_buffer_get_video_overlay_composition_meta(output.get());
   gint x = 0;
-  if (kept != nullptr) {
-    gst_video_overlay_rectangle_get_render_rectangle(
-        gst_video_overlay_composition_get_rectangle(kept->overlay, 0), &x, nullptr, nullptr, nullptr);
-  }
-  EXPECT(kept == nullptr || x == 4);
+  guint width = 0;
+  EXPECT(kept != nullptr &&
+         gst_video_overlay_rectangle_get_render_rectangle(
+             gst_video_overlay_composition_get_rectangle(kept->overlay, 0), &x, nullptr, &width, nullptr));
+  EXPECT(x == 4 && width == 3);
 }
 GST_END_TEST
 
@@ -154,7 +175,7 @@ void add_meta_tests(TCase* tests) {
   tcase_add_test(tests, boxes_follow_the_pixels);
   tcase_add_test(tests, boxes_follow_a_letterbox_and_a_cover);
   tcase_add_test(tests, regions_are_attached_as_listed);
-  tcase_add_test(tests, an_overlay_is_not_left_behind_by_a_resize);
+  tcase_add_test(tests, an_overlay_follows_the_pixels);
 }
 
 const TestGroup kMetaTests({.name = "metas", .add_tests = add_meta_tests});

@@ -81,6 +81,32 @@ GST_START_TEST(the_output_has_the_leading_frames_caps_times_and_metas) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_sender_that_changes_its_size_gives_a_warning_and_the_stream_goes_on) {
+  const std::string large = video("GRAY8", 8, 2);
+  const std::string small = video("GRAY8", 4, 1);
+  for (const bool is_masked : {true, false}) {
+    Pipeline pipeline(Pipeline::source("a", large) +
+                      (is_masked ? "hipcvcomposite" : "hipcvcombine operation=add") + " name=it ! OUT" +
+                      Pipeline::source("b", large) +
+                      (is_masked ? "it.foreground" + Pipeline::source("m", large) + "it.mask" : "it.sink_1"));
+    if (is_masked) {
+      pipeline.push("m", frame(large, repeated({255, 255, 255, 255, 0, 0, 0, 0}, 2)), 0, 40);
+      pipeline.end("m");
+    }
+    for (int i = 0; i < 2; ++i) {
+      const std::string& caps = i == 0 ? large : small;
+      gst_util_set_object_arg(G_OBJECT(pipeline.element("b")), "caps", caps.c_str());
+      pipeline.push("a", frame(large, flat(large, {10})), 40 * i, 40);
+      pipeline.push("b", frame(caps, flat(caps, {90})), 40 * i, 40);
+      Bytes expected = flat(large, {static_cast<std::uint8_t>(is_masked ? 10 : 100)});
+      for (int row = 0; is_masked && row < 2 - i; ++row) std::fill_n(&expected[8 * row], i == 0 ? 4 : 2, 90);
+      EXPECT(pipeline.pull().pixels() == expected);
+    }
+    EXPECT(is_one_with(pipeline.take_complaints().warnings, "One is stretched to fit the other"));
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(a_mask_takes_the_place_of_alpha_and_settings_change_between_frames) {
   const std::string back = video("GRAY8", 4, 1);
   const std::string front = video("RGBA", 2, 1);
@@ -172,6 +198,7 @@ void add_mixer_tests(TCase* tests) {
   tcase_add_test(tests, an_input_that_ends_early_goes_or_stays);
   tcase_add_test(tests, a_silent_live_input_is_not_waited_for);
   tcase_add_test(tests, the_output_has_the_leading_frames_caps_times_and_metas);
+  tcase_add_test(tests, a_sender_that_changes_its_size_gives_a_warning_and_the_stream_goes_on);
   tcase_add_test(tests, a_mask_takes_the_place_of_alpha_and_settings_change_between_frames);
   tcase_add_test(tests, unlike_formats_are_combined_after_a_seek);
   tcase_add_test(tests, inputs_that_do_not_fit_are_an_error);

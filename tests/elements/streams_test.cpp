@@ -1,5 +1,6 @@
 // What happens to a stream while it plays: tags, new sizes, late cameras, pads that come and go, live
 // changes.
+#include <filesystem>
 #include "tests/elements/support.hpp"
 #include "tests/support/standin/traffic.hpp"
 
@@ -248,7 +249,30 @@ GST_START_TEST(pads_that_come_and_go_leave_no_memory_on_the_gpu) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_file_is_not_needed_again_when_the_caps_change) {
+  const std::string small = video("RGB", 8, 6);
+  const std::string large = video("RGB", 16, 12);
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"hipcvlut location=", write_file("gone.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")},
+      {"hipcvremap map=", write_map("gone.npy", 2, 1, {1, 2, 7, 5})},
+      {"hipcvremap calibration=",
+       write_file("gone.json",
+                  R"({"camera_matrix":[9,0,4,0,9,3,0,0,1],"distortion_coefficients":[0.3,0,0,0]})")}};
+  for (const auto& [setting, path] : cases) {
+    const Outcome expected = Rig(setting + path, large).outcome(frame(large, noise(large)));
+    const Rig rig(setting + path, small);
+    rig.process(frame(small, noise(small)));
+    EXPECT(std::filesystem::remove(path));
+    for (const std::string& caps : {large, small, large}) {
+      rig.set_input(caps);
+      EXPECT((rig.outcome(frame(caps, noise(caps))) == expected) == (caps == large));
+    }
+  }
+}
+GST_END_TEST
+
 void add_stream_tests(TCase* tests) {
+  tcase_add_test(tests, a_file_is_not_needed_again_when_the_caps_change);
   tcase_add_test(tests, the_first_inputs_tags_go_on_until_its_next_stream);
   tcase_add_test(tests, a_crop_outlasts_a_lower_resolution);
   ADD_FOR_EACH_ELEMENT(tests, every_element_outlasts_a_lower_resolution);

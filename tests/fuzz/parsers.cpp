@@ -59,13 +59,15 @@ void try_npy(const std::string& path) {
 
 /// What is read must be written in a form that reads back the same.
 void try_regions(const std::string& path) {
-  const Result<regions::Recording> recording = regions::Recording::read(path);
+  Result<regions::Recording> recording = regions::Recording::read(path);
   if (!is_read(recording)) return;
-  for (const regions::Line* found : recording->lines_for(0, 0, 40)) {
-    regions::Line line{0, 0, {640, 480}, found->boxes};
-    for (regions::Entry& box : line.boxes) {
-      const Rect whole = found->scaled(box, {640, 480});
-      std::tie(box.x, box.y, box.width, box.height) = std::tie(whole.x, whole.y, whole.width, whole.height);
+  const Result<std::vector<regions::Line>> lines = recording->lines(regions::Order::by_frame, 0, 9);
+  require(static_cast<bool>(lines));
+  for (const regions::Line& found : *lines) {
+    regions::Line line{0, 0, {640, 480}, found.boxes};
+    for (regions::Entry& entry : line.boxes) {
+      const RectF scaled = found.scaled(entry.box, {640, 480});
+      entry.box = intersect(scaled, RectF::of(scaled.pixels()));
     }
     const std::string text = *regions::format_line(line);
     require(*regions::format_line(*regions::parse_line(text)) == text);

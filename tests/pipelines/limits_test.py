@@ -70,6 +70,13 @@ class Limits(unittest.TestCase):
         self.refused(f"{SOURCE} ! hipcvregions location={self.file(b'[' * MIB)}", "line 1")
         self.refused(f"{SOURCE} ! {self.boxes(100001)}", "100000")
 
+    def test_what_a_region_line_holds_besides_boxes_takes_no_memory(self):
+        for filler in ("[" * 2 * (MIB - 99) + "]" * 2 * (MIB - 99), "[" + "[],{}," * (MIB // 2) + "0]"):
+            line = f'{{"frame":0,"note":{filler},"boxes":[]}}'.encode()
+            result = launch(f"{SOURCE} ! hipcvregions location={self.file(line)} ! fakesink",
+                            ("prlimit", f"--data={60 * MIB}"))
+            self.assertEqual(result.returncode, 0, result.stderr)
+
     def test_regions_in_a_frame(self):
         within, past = (self.pixels(f"{self.boxes(count)} ! hipcvredact method=fill")[0]
                         for count in (10000, 10001))

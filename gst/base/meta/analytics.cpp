@@ -8,6 +8,7 @@
 #include <cstring>
 #include <map>
 
+#include "gst/base/meta/analytics_mask.hpp"
 #include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst::analytics {
@@ -17,15 +18,18 @@ using Relations = GstAnalyticsRelationMeta;
 using Entry = GstAnalyticsMtd;
 
 Entry entry_of(const Region& region) {
-  return {static_cast<guint>(region.id), reinterpret_cast<Relations*>(region.relations)};
+  return {region.entry, reinterpret_cast<Relations*>(region.relations)};
 }
+
+/// GStreamer leaves an entry with no type where it has failed to move one.
+bool is_valid(Entry entry) { return gst_analytics_mtd_get_mtd_type(&entry) != 0; }
 
 std::vector<Entry> entries_of(Relations* relations, GstAnalyticsMtdType type = GST_ANALYTICS_MTD_TYPE_ANY) {
   std::vector<Entry> entries;
   gpointer state = nullptr;
   for (Entry entry;
        relations != nullptr && gst_analytics_relation_meta_iterate(relations, &state, type, &entry);) {
-    entries.push_back(entry);
+    if (is_valid(entry)) entries.push_back(entry);
   }
   return entries;
 }
@@ -36,7 +40,7 @@ std::vector<Entry> relatives_of(const Entry& entry, GstAnalyticsMtdType type = G
   gpointer state = nullptr;
   for (Entry other; gst_analytics_relation_meta_get_direct_related(
            entry.meta, entry.id, GST_ANALYTICS_REL_TYPE_ANY, type, &state, &other);) {
-    relatives.push_back(other);
+    if (is_valid(other)) relatives.push_back(other);
   }
   return relatives;
 }
@@ -68,15 +72,16 @@ struct Detection {
   }
 };
 
-/// A slanting box keeps its angle where the picture keeps its shape and is not turned.
-Entry add_detection(const Region& region, const Motion& motion, Relations* to) {
+/// A slanting box keeps its angle where the picture keeps its shape and is not turned. A copy that a border
+/// has made moves in another way than `motion` says.
+Entry add_detection(const Region& region, const Motion& motion, bool is_copy, Relations* to) {
   const Detection old(entry_of(region));
   Entry entry{};
 #if GST_CHECK_VERSION(1, 26, 0)
   const auto& m = motion.forward.m;
   constexpr double kAlike = 0.01;
-  if (old.angle != 0 && !motion.map && motion.forward.is_affine() && m[1] == 0 && m[3] == 0 && m[0] > 0 &&
-      std::abs(m[4] / m[0] - 1) < kAlike) {
+  if (old.angle != 0 && !is_copy && !motion.map && motion.forward.is_affine() && m[1] == 0 && m[3] == 0 &&
+      m[0] > 0 && std::abs(m[4] / m[0] - 1) < kAlike) {
     const Point corner = motion.forward({1.0 * old.box.x, 1.0 * old.box.y});
     const Rect box = bounded_box(std::round(corner.x), std::round(corner.y), std::round(old.box.width * m[0]),
                                  std::round(old.box.height * m[4]));
@@ -86,6 +91,7 @@ Entry add_detection(const Region& region, const Motion& motion, Relations* to) {
   }
 #else
   static_cast<void>(motion);
+  static_cast<void>(is_copy);
 #endif
   const Rect& box = region.box;
   gst_analytics_relation_meta_add_od_mtd(to, region.type, box.x, box.y, box.width, box.height, old.confidence,
@@ -123,10 +129,12 @@ Entry add_twin(const Entry& entry, GstBuffer* from, GstBuffer* to) {
   return twin;
 }
 
-/// One that has a place in the picture, such as a mask, is moved by GStreamer, or else dropped.
+/// One that has a place in the picture is moved by us if it is a mask, and otherwise by GStreamer, or
+/// dropped.
 std::optional<Entry> add_other(const Entry& entry, GstBuffer* from, GstBuffer* to, const Motion& motion) {
-  const bool moves = motion.map || motion.forward != Matrix3{};
+  const bool moves = motion.map || motion.forward != Matrix3{} || motion.from != motion.to;
   if (!moves || kind_of(entry)->mtd_meta_transform == nullptr) return add_twin(entry, from, to);
+  if (is_mask(entry)) return add_moved_mask(entry, motion, relations_for(to, 1));
   const Owned<GstBuffer> before(gst_buffer_new());
   const Owned<GstBuffer> after(gst_buffer_new());
   GstVideoInfo in;
@@ -141,14 +149,15 @@ std::optional<Entry> add_other(const Entry& entry, GstBuffer* from, GstBuffer* t
 
 struct Fate {
   Entry entry{};
-  const Region* detection = nullptr;
+  std::vector<const Region*> detections;  ///< Several where a border has made copies
   std::vector<Entry> relatives;
   bool has_dropped_owner = false;
   bool has_kept_owner = false;
-  std::optional<Entry> result;
+  std::vector<guint> results;
 
-  void note_owner(const Region* owner) {
-    if (owner != nullptr) (owner->is_dropped ? has_dropped_owner : has_kept_owner) = true;
+  void note_owner(const Fate& other) {
+    for (const Region* owner : other.detections)
+      (owner->is_dropped ? has_dropped_owner : has_kept_owner) = true;
   }
 };
 
@@ -159,28 +168,59 @@ std::map<guint, Fate> fates_for(std::span<const Region> regions, Relations* rela
     fates[entry.id].relatives = relatives_of(entry);
   }
   for (const Region& region : regions) {
-    if (region.relations != nullptr) fates[region.id].detection = &region;
+    if (region.relations != nullptr) fates[region.entry].detections.push_back(&region);
   }
   for (auto& [id, fate] : fates) {
     for (const Entry& relative : fate.relatives) {
-      fate.note_owner(fates[relative.id].detection);
-      fates[relative.id].note_owner(fate.detection);
+      fate.note_owner(fates[relative.id]);
+      fates[relative.id].note_owner(fate);
     }
   }
   return fates;
+}
+
+void copy_relations(const std::map<guint, Fate>& fates, Relations* to) {
+  for (const auto& [id, fate] : fates) {
+    for (const Entry& relative : fate.relatives) {
+      const std::vector<guint>& others = fates.at(relative.id).results;
+      if (fate.results.empty() || others.empty()) continue;
+      const GstAnalyticsRelTypes kind =
+          gst_analytics_relation_meta_get_relation(fate.entry.meta, id, relative.id);
+      for (const guint result : fate.results)
+        gst_analytics_relation_meta_set_relation(to, kind, result, others[0]);
+    }
+  }
 }
 
 }  // namespace
 
 bool is_its(GType api) { return api == GST_ANALYTICS_RELATION_META_API_TYPE; }
 
-void add_detections(GstBuffer* buffer, Regions& regions) {
+bool has_detections(GstBuffer* buffer) {
   Relations* relations = gst_buffer_get_analytics_relation_meta(buffer);
+  gpointer state = nullptr;
+  Entry entry{};
+  return relations != nullptr &&
+         gst_analytics_relation_meta_iterate(relations, &state, gst_analytics_od_mtd_get_mtd_type(), &entry);
+}
+
+std::string why_unreadable(GstBuffer* /*buffer*/) { return {}; }
+
+Regions detections_of(GstBuffer* buffer) {
+  Relations* relations = gst_buffer_get_analytics_relation_meta(buffer);
+  Regions regions;
   // NOLINTNEXTLINE(misc-const-correctness): older versions take a pointer that is not const
   for (Entry entry : entries_of(relations, gst_analytics_od_mtd_get_mtd_type())) {
-    regions.push_back({Detection(entry).upright(), gst_analytics_od_mtd_get_obj_type(&entry),
-                       static_cast<int>(entry.id), nullptr, reinterpret_cast<GstMeta*>(relations)});
+    regions.push_back({Detection(entry).upright(),
+                       {},
+                       {},
+                       gst_analytics_od_mtd_get_obj_type(&entry),
+                       static_cast<int>(entry.id),
+                       nullptr,
+                       reinterpret_cast<GstMeta*>(relations),
+                       entry.id});
   }
+  return regions;
 }
 
 std::optional<double> confidence_of(const Region& region) {
@@ -197,9 +237,11 @@ std::optional<std::int64_t> track_of(const Region& region) {
   return static_cast<std::int64_t>(id);
 }
 
-void copy(std::span<const Region> regions, GstBuffer* from, GstBuffer* to, const Motion& motion) {
+std::vector<guint> copy(std::span<const Region> regions, GstBuffer* from, GstBuffer* to,
+                        const Motion& motion) {
   std::map<guint, Fate> fates = fates_for(regions, gst_buffer_get_analytics_relation_meta(from));
-  if (fates.empty()) return;
+  if (fates.empty()) return {};
+  std::vector<guint> ids(regions.size());
   Relations* relations = relations_for(to, fates.size());
   const std::vector<Entry> earlier = entries_of(relations);
   const auto is_there = [&](const Entry& entry) {
@@ -208,33 +250,35 @@ void copy(std::span<const Region> regions, GstBuffer* from, GstBuffer* to, const
     });
   };
   for (auto& [id, fate] : fates) {
-    if (fate.detection != nullptr) {
-      if (!fate.detection->is_dropped) fate.result = add_detection(*fate.detection, motion, relations);
-    } else if (fate.has_kept_owner || (!fate.has_dropped_owner && !is_there(fate.entry))) {
-      fate.result = add_other(fate.entry, from, to, motion);
+    for (const Region* detection : fate.detections) {
+      if (detection->is_dropped) continue;
+      fate.results.push_back(
+          add_detection(*detection, motion, detection != fate.detections[0], relations).id);
+      ids[detection - regions.data()] = fate.results.back();
+    }
+    if (fate.detections.empty() &&
+        (fate.has_kept_owner || (!fate.has_dropped_owner && !is_there(fate.entry)))) {
+      if (const std::optional<Entry> added = add_other(fate.entry, from, to, motion))
+        fate.results = {added->id};
     }
   }
-  for (const auto& [id, fate] : fates) {
-    for (const Entry& relative : fate.relatives) {
-      const std::optional<Entry>& other = fates[relative.id].result;
-      if (!fate.result || !other) continue;
-      gst_analytics_relation_meta_set_relation(
-          relations, gst_analytics_relation_meta_get_relation(fate.entry.meta, id, relative.id),
-          fate.result->id, other->id);
-    }
-  }
+  copy_relations(fates, relations);
+  return ids;
 }
 
-void prune(std::span<const Region> regions, GstBuffer* buffer) {
+std::vector<guint> prune(std::span<const Region> regions, GstBuffer* buffer) {
   const auto is_dropped = [](const Region& region) {
     return region.relations != nullptr && region.is_dropped;
   };
-  if (std::ranges::none_of(regions, is_dropped)) return;
+  std::vector<guint> ids(regions.size());
+  std::ranges::transform(regions, ids.begin(), &Region::entry);
+  if (std::ranges::none_of(regions, is_dropped)) return ids;
   const Owned<GstBuffer> kept(gst_buffer_new());
-  copy(regions, buffer, kept.get(), {});
+  ids = copy(regions, buffer, kept.get(), {});
   gst_buffer_remove_meta(buffer, reinterpret_cast<GstMeta*>(gst_buffer_get_analytics_relation_meta(buffer)));
   copy_meta(reinterpret_cast<GstMeta*>(gst_buffer_get_analytics_relation_meta(kept.get())), kept.get(),
             buffer);
+  return ids;
 }
 
 }  // namespace hipcv::gst::analytics

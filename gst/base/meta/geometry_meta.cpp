@@ -7,89 +7,63 @@
 #include <optional>
 
 #include "gst/base/meta/metas.hpp"
+#include "gst/base/meta/stock_motion.hpp"
 #include "gst/base/property.hpp"
 
 namespace hipcv::gst {
 namespace {
 
 constexpr const char* kName = "HipCvGeometryMeta";
+constexpr const char* kTensorName = "HipCvTensorGeometryMeta";
 
 const GstMetaInfo* meta_info = nullptr;
+const GstMetaInfo* tensor_meta_info = nullptr;
+
+bool read_matrix(const GstStructure* fields, const char* name, Matrix3& matrix) {
+  const GValue* list = gst_structure_get_value(fields, name);
+  if (list == nullptr || !GST_VALUE_HOLDS_ARRAY(list) || gst_value_array_get_size(list) != matrix.m.size()) {
+    return false;
+  }
+  std::ranges::copy(read_numbers(list), matrix.m.begin());
+  return true;
+}
 
 std::optional<Geometry> read(GstCustomMeta* meta) {
   if (meta == nullptr) return std::nullopt;
   const GstStructure* fields = gst_custom_meta_get_structure(meta);
-  const GValue* matrix = gst_structure_get_value(fields, "matrix");
   Geometry geometry;
-  if (matrix == nullptr || !GST_VALUE_HOLDS_ARRAY(matrix) ||
-      gst_value_array_get_size(matrix) != geometry.to_source.m.size() ||
+  if (!read_matrix(fields, "matrix", geometry.to_source) ||
       !gst_structure_get(fields, "width", G_TYPE_INT, &geometry.size.width, "height", G_TYPE_INT,
                          &geometry.size.height, "source-width", G_TYPE_INT, &geometry.source.width,
                          "source-height", G_TYPE_INT, &geometry.source.height, nullptr)) {
     return std::nullopt;
   }
   gst_structure_get_uint64(fields, "stash", &geometry.stash);
-  std::ranges::copy(read_numbers(matrix), geometry.to_source.m.begin());
+  read_matrix(fields, "input-matrix", geometry.to_input);
+  gst_structure_get(fields, "input-width", G_TYPE_INT, &geometry.input.width, "input-height", G_TYPE_INT,
+                    &geometry.input.height, nullptr);
   return geometry;
 }
 
-void attach(GstBuffer* buffer, const Geometry& geometry) {
-  GstStructure* fields = gst_custom_meta_get_structure(gst_buffer_add_custom_meta(buffer, kName));
-  set_matrix(fields, geometry.to_source);
+void attach(GstBuffer* buffer, const Geometry& geometry, const char* name = kName) {
+  GstStructure* fields = gst_custom_meta_get_structure(gst_buffer_add_custom_meta(buffer, name));
+  set_matrix(fields, "matrix", geometry.to_source);
+  set_matrix(fields, "input-matrix", geometry.to_input);
   if (geometry.stash != 0) gst_structure_set(fields, "stash", G_TYPE_UINT64, geometry.stash, nullptr);
   gst_structure_set(fields, "width", G_TYPE_INT, geometry.size.width, "height", G_TYPE_INT,
                     geometry.size.height, "source-width", G_TYPE_INT, geometry.source.width, "source-height",
-                    G_TYPE_INT, geometry.source.height, nullptr);
+                    G_TYPE_INT, geometry.source.height, "input-width", G_TYPE_INT, geometry.input.width,
+                    "input-height", G_TYPE_INT, geometry.input.height, nullptr);
 }
 
-bool attach_moved(GstBuffer* buffer, const Geometry& before, const Motion& motion) {
+bool attach_moved(GstBuffer* buffer, const Geometry& before, const Motion& motion, const char* name = kName) {
   const std::optional<Matrix3> backward = motion.forward.inverse();
-  if (backward) attach(buffer, {before.to_source * *backward, motion.to, before.source, before.stash});
+  if (backward) {
+    attach(buffer,
+           {before.to_source * *backward, motion.to, before.source, before.stash, *backward, motion.from},
+           name);
+  }
   return backward.has_value();
-}
-
-/// The scale transform cannot tell of borders, which videoscale adds when the picture's shape would change.
-std::optional<Motion> motion_of(const GstVideoMetaTransform& scale) {
-  const auto shape = [](const GstVideoInfo& v) {
-    return static_cast<double>(v.width) * v.par_n / v.par_d / v.height;
-  };
-  const Size from{scale.in_info->width, scale.in_info->height};
-  const Size to{scale.out_info->width, scale.out_info->height};
-  const double change = shape(*scale.in_info) / shape(*scale.out_info);
-  const double border = change > 1 ? to.height * (1 - 1 / change) : to.width * (1 - change);
-  if (!(border < 1)) return std::nullopt;
-  return Motion{Matrix3::placing(from, {0, 0, to.width, to.height}), from, to};
-}
-
-std::optional<Motion> motion_of(GQuark type, gconstpointer data) {
-  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) {
-    return motion_of(*static_cast<const GstVideoMetaTransform*>(data));
-  }
-#if GST_CHECK_VERSION(1, 28, 0)
-  if (GST_VIDEO_META_TRANSFORM_IS_MATRIX(type)) {
-    const auto& stock = *static_cast<const GstVideoMetaTransformMatrix*>(data);
-    Matrix3 inner;
-    for (int i = 0; i < 9; ++i) inner.m[i] = stock.matrix[i / 3][i % 3];
-    // Only scales and shifts are trusted as they are. For flips, elements differ on where a pixel's corner
-    // is, so the shift is taken from the rectangles, which the picture fills.
-    const GstVideoRectangle& from = stock.in_rectangle;
-    const GstVideoRectangle& to = stock.out_rectangle;
-    const bool straight = inner.m[1] == 0 && inner.m[3] == 0;
-    if ((!straight && (inner.m[0] != 0 || inner.m[4] != 0)) || inner.m[6] != 0 || inner.m[7] != 0) {
-      return std::nullopt;
-    }
-    const auto sign = [&](int i) { return static_cast<double>((inner.m[i] > 0) - (inner.m[i] < 0)); };
-    const Matrix3 turn{{sign(0), sign(1), sign(0) + sign(1) < 0 ? 1.0 : 0.0, sign(3), sign(4),
-                        sign(3) + sign(4) < 0 ? 1.0 : 0.0, 0, 0, 1}};
-    const std::optional<Matrix3> to_unit =
-        Matrix3::placing({1, 1}, {from.x, from.y, from.w, from.h}).inverse();
-    if (!to_unit) return std::nullopt;
-    return Motion{Matrix3::placing({1, 1}, {to.x, to.y, to.w, to.h}) * turn * *to_unit,
-                  {stock.in_info->width, stock.in_info->height},
-                  {stock.out_info->width, stock.out_info->height}};
-  }
-#endif
-  return std::nullopt;
 }
 
 /// How the meta passes through other people's elements.
@@ -102,7 +76,7 @@ gboolean transform(GstBuffer* output, GstCustomMeta* meta, GstBuffer* /*input*/,
       attach(output, *geometry);
       return TRUE;
     }
-    const std::optional<Motion> motion = motion_of(type, data);
+    const std::optional<Motion> motion = stock_motion(type, data);
     return motion && motion->from == geometry->size && attach_moved(output, *geometry, *motion);
   } catch (const std::exception&) {
     return FALSE;
@@ -115,32 +89,44 @@ void register_geometry_meta() {
   static std::array<const gchar*, 4> tags{GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
                                           GST_META_TAG_VIDEO_ORIENTATION_STR, nullptr};
   meta_info = gst_meta_register_custom(kName, tags.data(), transform, nullptr, nullptr);
+  static std::array<const gchar*, 1> no_tags{};
+  tensor_meta_info = gst_meta_register_custom(kTensorName, no_tags.data(), nullptr, nullptr, nullptr);
 }
 
-bool is_geometry_meta(const GstMeta* meta) { return meta->info == meta_info; }
+bool is_geometry_meta(const GstMeta* meta) {
+  return meta->info == meta_info || meta->info == tensor_meta_info;
+}
 
-void set_matrix(GstStructure* fields, const Matrix3& matrix) {
+void set_matrix(GstStructure* fields, const char* name, const Matrix3& matrix) {
   GValue numbers = G_VALUE_INIT;
   write_numbers(matrix.m, gst_value_array_init(&numbers, matrix.m.size()));
-  gst_structure_take_value(fields, "matrix", &numbers);
+  gst_structure_take_value(fields, name, &numbers);
 }
 
 std::optional<Geometry> geometry_of(GstBuffer* buffer) {
   return read(gst_buffer_get_custom_meta(buffer, kName));
 }
 
+std::optional<Geometry> tensor_geometry_of(GstBuffer* buffer) {
+  return read(gst_buffer_get_custom_meta(buffer, kTensorName));
+}
+
 Geometry geometry_of(GstBuffer* buffer, Size size) {
   const std::optional<Geometry> known = geometry_of(buffer);
-  return known && known->size == size ? *known : Geometry{{}, size, size};
+  return known && known->size == size ? *known : Geometry{{}, size, size, 0, {}, size};
 }
 
 void restart_geometry_meta(GstBuffer* buffer, Size size, std::uint64_t stash) {
   remove_metas(buffer, meta_info->api);
-  attach(buffer, {{}, size, size, stash});
+  remove_metas(buffer, tensor_meta_info->api);
+  attach(buffer, {{}, size, size, stash, {}, size});
 }
 
-void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion) {
-  if (!motion.map) attach_moved(output, geometry_of(input, motion.from), motion);
+void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion, bool is_tensor) {
+  if (motion.map) return;
+  const Geometry before = geometry_of(input, motion.from);
+  attach_moved(output, before, motion);
+  if (is_tensor) attach_moved(output, before, motion, kTensorName);
 }
 
 }  // namespace hipcv::gst

@@ -1,8 +1,15 @@
 base += files(
+  'box_matcher.cpp',
+  'detection_history.cpp',
   'geometry_meta.cpp',
   'metas.cpp',
-  'region_log.cpp',
+  'overlay_meta.cpp',
+  'patch.cpp',
+  'region.cpp',
   'regions.cpp',
+  'selection.cpp',
+  'sidecar.cpp',
   'stash_meta.cpp',
-  analytics.found() ? 'analytics.cpp' : 'analytics_absent.cpp',
+  'stock_motion.cpp',
+  analytics.found() ? ['analytics.cpp', 'analytics_mask.cpp'] : 'analytics_absent.cpp',
 )

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "common/tracing.hpp"
+#include "gst/base/meta/overlay_meta.hpp"
 #include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst {
@@ -31,6 +33,33 @@ Fate fate_of(GType api, const FrameChange& change) {
     }
   }
   return fate == Fate::move && change.scatters ? Fate::drop : fate;
+}
+
+/// We move detections ourselves on every version: GStreamer's own transforms lose params, and boxes at the
+/// edge.
+void move_detections(GstBuffer* input, GstBuffer* output, const Motion& motion, Border border) {
+  constexpr int kMostCopiedRegions = 100000;
+  Detections moved = detections_of(input, motion.from);
+  const auto copies =
+      moved.regions.empty()
+          ? std::vector<Motion>()
+          : border_copies(motion, border, kMostCopiedRegions / static_cast<int>(moved.regions.size()));
+  if (!copies) {
+    moved.add_warning(
+        "a border that reflects or wraps has made copies of the picture that its detections cannot "
+        "follow. Use border=constant or border=replicate there");
+  }
+  const std::size_t count = moved.regions.size();
+  for (const Motion& copy : copies.value_or(std::vector<Motion>())) {
+    for (std::size_t i = 0; i < count; ++i) {
+      Region region = moved.regions[i];
+      region.follow(copy);
+      if (!region.is_dropped) moved.regions.push_back(region);
+    }
+  }
+  for (Region& region : std::span(moved.regions).first(count)) region.follow(motion);
+  copy_regions(moved.regions, input, output, motion);
+  if (has_record_of_detections(input)) record_detections(moved, output, motion.to);
 }
 
 }  // namespace
@@ -87,18 +116,20 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
   while (GstMeta* meta = gst_buffer_iterate_meta(input, &state)) {
     const Fate fate = fate_of(meta->info->api, change);
     if (fate == Fate::drop || meta->info->transform_func == nullptr) continue;
+    if (change.motion && (is_geometry_meta(meta) || holds_regions(meta->info->api))) continue;
     if (!change.motion || fate == Fate::copy) {
       copy_meta(meta, input, output);
-    } else if (!is_geometry_meta(meta) && !holds_regions(meta->info->api) && !change.out.is_tensor()) {
+    } else if (change.out.is_tensor()) {
+      continue;
+    } else if (meta->info->api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
+      move_overlay(*reinterpret_cast<GstVideoOverlayCompositionMeta*>(meta), output, *change.motion);
+    } else {
       move_foreign_meta(meta, input, output, change.in.video, change.out.video, *change.motion);
     }
   }
   if (!change.motion || change.scatters) return;
-  // By us on every version: GStreamer's own transforms lose params, and boxes at the edge.
-  Regions regions = regions_of(input);
-  for (Region& region : regions) region.move_to(change.motion->follow(region.box));
-  copy_regions(regions, input, output, *change.motion);
-  extend_geometry_meta(input, output, *change.motion);
+  move_detections(input, output, *change.motion, change.border);
+  extend_geometry_meta(input, output, *change.motion, change.out.is_tensor());
 }
 
 bool carries_meta(GType api, const FrameChange& change) {

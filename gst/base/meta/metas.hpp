@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "common/border.hpp"
 #include "gst/base/caps.hpp"
 #include "gst/base/meta/geometry_meta.hpp"
 
@@ -12,8 +13,9 @@ namespace hipcv::gst {
 struct FrameChange {
   const Port& in;
   const Port& out;
-  std::optional<Motion> motion;  ///< Nothing if pixels stay where they are
-  bool scatters = false;         ///< They go to several places, and nothing can follow them
+  std::optional<Motion> motion;      ///< Nothing if pixels stay where they are
+  bool scatters = false;             ///< They go to several places, and nothing can follow them
+  Border border = Border::constant;  ///< What the output shows beyond the input's edges
 };
 
 void remove_metas(GstBuffer* buffer, GType api);

@@ -1,14 +1,7 @@
-// Detections: those of GstVideoRegionOfInterestMeta and, where there is GstAnalytics, of its relation meta.
+// Reads, copies and prunes all the detections of a frame.
 #pragma once
 
-#include <gst/video/gstvideometa.h>
-
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "common/motion.hpp"
-#include "gst/base/element.hpp"
+#include "gst/base/meta/region.hpp"
 
 namespace hipcv::gst {
 
@@ -18,61 +11,43 @@ inline constexpr int kMaxRegions = 10000;
 /// The most that a `margin` property may be.
 inline constexpr double kMostMargin = 10;
 
-/// It lasts as long as the buffer's metas stay as they are.
-struct Region {
-  /// A coordinate that wrapped around on its way into an unsigned field is negative again here.
-  /// For a slanting box it is the upright one that holds it.
-  Rect box;
-  GQuark type = 0;
-  int id = 0;
-  GstVideoRegionOfInterestMeta* meta = nullptr;  ///< Null for GstAnalytics
-  GstMeta* relations = nullptr;                  ///< Only for GstAnalytics
-  bool is_dropped = false;                       ///< For copy_regions() and prune_regions()
+struct Detections {
+  Regions regions;
 
-  const char* label() const { return type != 0 ? g_quark_to_string(type) : ""; }
+  /// Why some may be missing or misplaced. It travels on to the element that would have hidden them.
+  std::string warning{};
 
-  /// The label as valid UTF-8, cut to its limit.
-  std::string printable_label() const;
-
-  /// The `confidence` of the `detection` param, in any type of number. Without one, a region counts as sure.
-  std::optional<double> stated_confidence() const;
-  double confidence() const { return stated_confidence().value_or(1); }
-
-  /// The `id` of the `object_id` param, as in DL Streamer, or that of a related tracking entry.
-  std::optional<std::int64_t> track() const;
-
-  /// A field of a param, as any type that it converts to.
-  std::optional<std::int64_t> whole_field(const char* param, const char* field) const;
-
-  void move_to(const std::optional<Rect>& place) {
-    is_dropped = !place;
-    box = place.value_or(box);
+  /// Keeps the first warning.
+  void add_warning(const std::string& text) {
+    if (warning.empty()) warning = text;
   }
 };
 
-using Regions = std::vector<Region>;
-
+/// Whether metas of this kind are ones that the functions below look after.
 bool holds_regions(GType api);
 
-/// In the order that they were added, those of GstAnalytics last. A `roi_label` that is empty or "*" selects
-/// all.
-Regions regions_of(GstBuffer* buffer, const std::string& roi_label = {});
+bool has_detections(GstBuffer* buffer);
 
-/// Keeps the first ones, with a warning. `fate` completes "the rest".
-void cut_to_limit(Regions& regions, Element& element, const char* fate, std::size_t limit = kMaxRegions);
+/// Whether it has detections, or an element of ours has left word on it that it had some.
+bool has_record_of_detections(GstBuffer* buffer);
 
-/// Adds to `to` all regions_of() `from` that are not dropped, with their boxes as they now are, and with all
-/// that belongs to them. `motion` is how the picture has moved.
-void copy_regions(const Regions& regions, GstBuffer* from, GstBuffer* to, const Motion& motion);
+/// In the order that they were added, with those that only GstAnalytics has last.
+Detections detections_of(GstBuffer* buffer, Size frame);
 
-/// Takes the dropped ones of all its regions_of() off a writable buffer.
+/// Adds to `to` the regions of `from` that are not dropped, with their boxes as they now are, and with all
+/// that belongs to them. A region may be listed more than once. `motion` is how the picture has moved.
+/// The result has each region's new region meta, or null.
+std::vector<GstVideoRegionOfInterestMeta*> copy_regions(const Regions& regions, GstBuffer* from,
+                                                        GstBuffer* to, const Motion& motion);
+
+/// Copies the detections of `from` to where `motion` puts them in `to`, except those that `present`, the
+/// detections of `to`, has already. They are added to `present` too.
+void add_moved_detections(GstBuffer* from, GstBuffer* to, const Motion& motion, Detections& present);
+
+/// Takes the dropped ones off a writable buffer. `regions` are all that it has.
 void prune_regions(const Regions& regions, GstBuffer* buffer);
 
-/// The meta cannot hold a negative corner, so what lies above or left of the frame is cut off. Null if that
-/// is all.
-GstVideoRegionOfInterestMeta* add_region(GstBuffer* buffer, const Rect& box, const std::string& label,
-                                         int id);
-void set_confidence(GstVideoRegionOfInterestMeta* region, double confidence);
-void set_track(GstVideoRegionOfInterestMeta* region, std::int64_t track);
+/// Keeps on a writable buffer what its metas cannot say of its detections. Call it after changing them.
+void record_detections(const Detections& detections, GstBuffer* buffer, Size frame);
 
 }  // namespace hipcv::gst

@@ -22,4 +22,8 @@ void set_stash(GstBuffer* buffer, std::shared_ptr<Stash> stash);
 /// Null if there is none.
 std::shared_ptr<Stash> stash_of(GstBuffer* buffer);
 
+/// Records that something has been hidden in this writable buffer, which its stashed frame still shows.
+void note_redaction(GstBuffer* buffer);
+bool was_redacted_since_stash(GstBuffer* buffer);
+
 }  // namespace hipcv::gst

@@ -1,0 +1,110 @@
+#include "gst/base/meta/patch.hpp"
+
+#include <gst/video/video.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "common/tracing.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+class MappedPicture {
+ public:
+  MappedPicture(GstBuffer* buffer, const GstVideoInfo& info, GstMapFlags access)
+      : is_mapped_(gst_video_frame_map(
+                       &frame_, &info, buffer,
+                       static_cast<GstMapFlags>(int{access} | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) != FALSE) {}
+  MappedPicture(const MappedPicture&) = delete;
+  MappedPicture& operator=(const MappedPicture&) = delete;
+  ~MappedPicture() {
+    if (is_mapped_) gst_video_frame_unmap(&frame_);
+  }
+
+  explicit operator bool() const { return is_mapped_; }
+  std::ptrdiff_t sample_bytes() const { return frame_.info.finfo->pixel_stride[0]; }
+  guint8* at(int x, int y) const {
+    return static_cast<guint8*>(frame_.data[0]) + std::ptrdiff_t{y} * frame_.info.stride[0] +
+           x * sample_bytes();
+  }
+
+ private:
+  GstVideoFrame frame_{};
+  bool is_mapped_;
+};
+
+GstVideoInfo picture_info(GstVideoFormat format, guint width, guint height) {
+  GstVideoInfo info;
+  gst_video_info_init(&info);
+  gst_video_info_set_format(&info, format, width, height);
+  return info;
+}
+
+Rect nearest_pixels(const RectF& box) {
+  const Point corner{std::round(box.x), std::round(box.y)};
+  return bounded_box(corner.x, corner.y, std::max(std::round(box.right()) - corner.x, 1.0),
+                     std::max(std::round(box.bottom()) - corner.y, 1.0));
+}
+
+/// A new picture for `target`. `to_old` leads from the old frame to the old picture's samples.
+Owned<GstBuffer> resampled(const GstVideoMeta& old, const Matrix3& to_old, const Rect& target,
+                           const Motion& motion) {
+  const Matrix3 backward = motion.forward.inverse().value_or(Matrix3{});
+  const auto old_sample = [&](double share_x, double share_y) {
+    const Point point{target.x + share_x * target.width, target.y + share_y * target.height};
+    constexpr Point kNowhere{-1, -1};
+    const std::optional<Point> source = motion.map ? motion.source_of(point) : backward(point);
+    return source ? to_old(*source) : kNowhere;
+  };
+  const auto samples_between = [&](Point a, Point b) {
+    const double distance = std::hypot(a.x - b.x, a.y - b.y);
+    return static_cast<guint>(std::fmax(std::fmin(std::round(distance), old.width + old.height), 1));
+  };
+  const GstVideoInfo info =
+      motion.map ? picture_info(old.format, old.width, old.height)
+                 : picture_info(old.format, samples_between(old_sample(0, 0.5), old_sample(1, 0.5)),
+                                samples_between(old_sample(0.5, 0), old_sample(0.5, 1)));
+  Owned<GstBuffer> picture(gst_buffer_new_allocate(nullptr, info.size, nullptr));
+  gst_buffer_memset(picture.get(), 0, 0, info.size);
+  gst_buffer_add_video_meta(picture.get(), GST_VIDEO_FRAME_FLAG_NONE, old.format, info.width, info.height);
+
+  const MappedPicture from(old.buffer, picture_info(old.format, old.width, old.height), GST_MAP_READ);
+  if (!from) return nullptr;
+  const MappedPicture to(picture.get(), info, GST_MAP_WRITE);
+  for (int y = 0; y < info.height; ++y) {
+    for (int x = 0; x < info.width; ++x) {
+      const Point sample = old_sample((x + 0.5) / info.width, (y + 0.5) / info.height);
+      if (!(sample.x >= 0 && sample.x < old.width && sample.y >= 0 && sample.y < old.height)) continue;
+      std::memcpy(to.at(x, y), from.at(static_cast<int>(sample.x), static_cast<int>(sample.y)),
+                  to.sample_bytes());
+    }
+  }
+  return picture;
+}
+
+}  // namespace
+
+std::optional<Patch> move_patch(GstBuffer* picture, const Rect& place, const Motion& motion,
+                                Overhang overhang) {
+  const GstVideoMeta* layout = gst_buffer_get_video_meta(picture);
+  const std::optional<RectF> shown = follow_exactly(motion, RectF::of(place));
+  if (layout == nullptr || !shown || shown->empty()) return std::nullopt;
+
+  const auto& m = motion.forward.m;
+  if (!motion.map && motion.forward.is_affine() && m[1] == 0 && m[3] == 0 && m[0] * m[8] > 0 &&
+      m[4] * m[8] > 0) {
+    const Rect whole = nearest_pixels(transformed(RectF::of(place), motion.forward));
+    if (overhang == Overhang::keep || whole == nearest_pixels(*shown)) {
+      return Patch{Owned<GstBuffer>(gst_buffer_ref(picture)), whole};
+    }
+  }
+  const Size samples{static_cast<int>(layout->width), static_cast<int>(layout->height)};
+  const std::optional<Matrix3> to_old = Matrix3::placing(samples, place).inverse();
+  const Rect target = nearest_pixels(*shown);
+  Owned<GstBuffer> moved = to_old ? resampled(*layout, *to_old, target, motion) : nullptr;
+  if (!moved) return std::nullopt;
+  return Patch{std::move(moved), target};
+}
+
+}  // namespace hipcv::gst

@@ -1,0 +1,51 @@
+#include "gst/base/upstream.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace hipcv::gst {
+namespace {
+
+std::vector<Owned<GstPad>> pads_feeding(GstPad* source) {
+  const std::unique_ptr<GstIterator, decltype(&gst_iterator_free)> links(
+      gst_pad_iterate_internal_links(source), gst_iterator_free);
+  std::vector<Owned<GstPad>> pads;
+  for (GValue item = G_VALUE_INIT; links && gst_iterator_next(links.get(), &item) == GST_ITERATOR_OK;) {
+    Owned<GstPad> pad(GST_PAD(g_value_dup_object(&item)));
+    g_value_unset(&item);
+    pads.push_back(std::move(pad));
+  }
+  return pads;
+}
+
+struct UpstreamWalk {
+  const VisitPad& visit;
+  std::vector<Owned<GstPad>> seen{};
+  std::vector<GstPad*> path{};
+
+  bool go_on_from(GstPad* sink) {
+    Owned<GstPad> peer(gst_pad_get_peer(sink));
+    if (!peer || std::ranges::find(seen, peer) != seen.end()) return true;
+    GstPad* source = seen.emplace_back(std::move(peer)).get();
+    if (!visit(source, path)) return false;
+    path.push_back(source);
+    const bool goes_on = std::ranges::all_of(pads_feeding(source),
+                                             [&](const Owned<GstPad>& pad) { return go_on_from(pad.get()); });
+    path.pop_back();
+    return goes_on;
+  }
+};
+
+}  // namespace
+
+void for_each_upstream_pad(GstPad* sink, const VisitPad& visit) { UpstreamWalk{visit}.go_on_from(sink); }
+
+GstClockTime running_time_of(const GstBuffer* buffer, const GstSegment& segment) {
+  guint64 time = 0;
+  const bool is_timed = segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID(buffer);
+  return is_timed && gst_segment_to_running_time_full(&segment, GST_FORMAT_TIME, buffer->pts, &time) > 0
+             ? time
+             : 0;
+}
+
+}  // namespace hipcv::gst

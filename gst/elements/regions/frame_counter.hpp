@@ -1,0 +1,83 @@
+// Numbers a stream's frames from 0, through seeks and loops.
+#pragma once
+
+#include <optional>
+
+#include "gst/base/annotator.hpp"
+
+namespace hipcv::gst {
+
+/// When a frame is shown. Times are in nanoseconds.
+struct FrameTime {
+  std::optional<std::int64_t> pts;  ///< The buffer's own timestamp
+  std::optional<std::int64_t> stream_time;
+  std::int64_t duration = 0;  ///< Never 0
+  double period = 0;          ///< From the caps. It is 0 at a variable frame rate.
+
+  /// A decoder cuts the frame that a seek lands in, so that it starts with the segment. The times above are
+  /// those of the whole frame, as far as the frame rate tells.
+  bool is_cut = false;
+
+  explicit FrameTime(const Subject& frame);
+};
+
+/// Frames are counted. Where the stream jumps, the count is worked out from the time and the frame rate.
+class FrameCounter {
+ public:
+  /// What a jump back with no flush, as in a seamless loop, does to the count.
+  enum class AtLoop : std::uint8_t { count_on, go_back };
+
+  /// The first frame that was seen.
+  struct First {
+    std::int64_t stream_time = 0;
+    std::int64_t pts_shift = 0;  ///< Its pts less its stream time
+    bool is_after_seek = false;  ///< A flush came before it, and it is not the stream's first
+    bool is_mid_stream = false;  ///< Its segment starts later than the stream does
+  };
+
+  void interrupt(GstEventType cause);
+  void advance(const Subject& frame, AtLoop at_loop);
+
+  std::int64_t number() const { return number_; }
+  const First& first() const { return first_; }
+
+  /// The stream time of frame 0, as far as that is known.
+  std::int64_t origin() const { return origin_; }
+
+  /// Whether every frame since one with a known number has been seen.
+  bool is_exact() const { return is_exact_; }
+
+  /// Whether the count is an estimate from a frame rate that the stream does not keep to.
+  bool is_doubtful() const { return is_estimate_ && is_irregular_; }
+
+  /// How many frames seem to be missing from the count, where a gap came with the DISCONT flag.
+  std::int64_t missing() const { return missing_; }
+
+  /// Whether this frame does not follow on from the last.
+  bool has_jumped() const { return has_jumped_; }
+
+  /// Whether it begins another stream, whose times do not go on from the last one's.
+  bool has_restarted() const { return has_restarted_; }
+
+  /// Tells it this frame's true number.
+  void correct(std::int64_t number);
+
+ private:
+  void estimate(const FrameTime& time);
+
+  First first_;
+  std::int64_t number_ = -1;
+  std::int64_t origin_ = 0;
+  std::int64_t missing_ = 0;
+  std::optional<std::int64_t> expected_time_;
+  GstSegment segment_{};
+  bool was_flushed_ = false;
+  bool is_new_stream_ = false;
+  bool is_exact_ = true;
+  bool is_estimate_ = false;
+  bool is_irregular_ = false;
+  bool has_jumped_ = false;
+  bool has_restarted_ = false;
+};
+
+}  // namespace hipcv::gst

@@ -1,0 +1,47 @@
+// Gives each frame its boxes from a region file, and warns where the file does not fit the stream.
+#pragma once
+
+#include "gst/elements/regions/timeline.hpp"
+
+namespace hipcv::gst {
+
+class RegionPlayer {
+ public:
+  /// `name` starts each message. The counter must outlast this.
+  RegionPlayer(regions::Recording recording, std::string name, FrameCounter& counter)
+      : recording_(std::move(recording)), name_(std::move(name)), counter_(counter) {}
+
+  FrameCounter::AtLoop at_loop() const {
+    return recording_.has_several_passes() ? FrameCounter::AtLoop::count_on : FrameCounter::AtLoop::go_back;
+  }
+
+  /// For the frame that the counter has just counted, in its pixels.
+  Result<std::vector<regions::Entry>> boxes_for(const Subject& frame);
+
+ private:
+  using Entries = std::vector<regions::Entry>;
+
+  /// What the lines that have only a pts count from.
+  enum class Clock : std::uint8_t { stream_time, first_frame, buffer_pts, unknown };
+
+  void start(const Subject& frame, const FrameTime& time);
+  Clock clock_of_lines(const FrameTime& time, const SourceFacts& source) const;
+  Result<Entries> numbered_boxes(const Subject& frame, const FrameTime& time, bool& is_past_end);
+  Result<Entries> skipped_boxes(const Subject& frame, std::int64_t number);
+  Result<Entries> timed_boxes(const Subject& frame, const FrameTime& time, bool& is_past_end);
+  Result<Entries> boxes_near(const Subject& frame, std::int64_t pts, std::int64_t duration);
+  Result<Entries> boxes_in(const Subject& frame, regions::Order order, std::int64_t low, std::int64_t high);
+  void warn(const Subject& frame, const std::string& message) const;
+
+  regions::Recording recording_;
+  std::string name_;
+  FrameCounter& counter_;
+
+  std::optional<double> period_;  ///< The stream's, for which what follows holds
+  double earlier_period_ = 0;
+  std::optional<Timeline> timeline_;
+  Clock clock_ = Clock::stream_time;
+  std::optional<std::int64_t> last_empty_;  ///< The last frame's number, if it had no boxes
+};
+
+}  // namespace hipcv::gst
