@@ -26,8 +26,9 @@ Effect AreaOperator::begin_frame(Kernel& kernel, const Passage& input) const {
 
 /// Blurring detections is another way to hide them.
 void AreaOperator::end_frame(Kernel& kernel, const Passage& output) const {
-  if (!roi_label.empty() && !is_pointwise() && !static_cast<areas::Selection&>(kernel).is_empty())
+  if (!roi_label.empty() && !is_pointwise() && !static_cast<areas::Selection&>(kernel).is_empty()) {
     note_redaction(output.buffer);
+  }
 }
 
 }  // namespace hipcv::gst

@@ -13,8 +13,9 @@ void Crops::add(const BatchSettings& settings, const Operand& frame, Element& el
   cut_to_limit(regions, element, "are not cropped");
   for (const Region& region : regions) {
     const Rect window = intersect(with_margin(region.box, settings.margin), bounds);
-    if (!window.empty())
+    if (!window.empty()) {
       waiting_.push_back({frame, window, region.index, region.id, region.label(), region.track()});
+    }
   }
 }
 

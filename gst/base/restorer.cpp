@@ -183,8 +183,9 @@ GstFlowReturn Restorer::generate(GstBuffer** output) {
         "part of a frame was hidden after hipcvstash, but this element gives back the frame as it was "
         "before that. Hide it after hipcvrestore");
   }
-  if (const std::string reason = analytics::why_unreadable(travelled.get()); !reason.empty())
+  if (const std::string reason = analytics::why_unreadable(travelled.get()); !reason.empty()) {
     warn_once(reason);
+  }
   if (const GstFlowReturn flow = announce(stash->caps.get()); flow != GST_FLOW_OK) return flow;
 
   // If nobody else has the stash, the frame itself goes on, and can be drawn on in place.

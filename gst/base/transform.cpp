@@ -45,8 +45,9 @@ void Transform::before_buffer(GstBuffer* buffer) {
 
 bool Transform::sink_event(Owned<GstEvent> event) {
   const GstEventType type = GST_EVENT_TYPE(event.get());
-  if (type == GST_EVENT_FLUSH_STOP || type == GST_EVENT_STREAM_START || type == GST_EVENT_EOS)
+  if (type == GST_EVENT_FLUSH_STOP || type == GST_EVENT_STREAM_START || type == GST_EVENT_EOS) {
     interrupt_state(type);
+  }
   if (type == GST_EVENT_CAPS && !is_running()) {
     GstCaps* caps = nullptr;
     gst_event_parse_caps(event.get(), &caps);

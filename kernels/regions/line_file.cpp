@@ -1,7 +1,6 @@
 #include "kernels/regions/line_file.hpp"
 
-#include <strings.h>
-
+#include <algorithm>
 #include <charconv>
 #include <limits>
 #include <sstream>
@@ -44,7 +43,8 @@ std::optional<Mark> skim(std::string_view text) {
     if (depth != 1) continue;
     const std::string_view name = text.substr(start, at - start);
     const auto is = [&](std::string_view known) {
-      return name.size() == known.size() && strncasecmp(name.data(), known.data(), name.size()) == 0;
+      constexpr char kLowerCaseBit = 'a' - 'A';
+      return std::ranges::equal(name, known, {}, [](char letter) { return letter | kLowerCaseBit; });
     };
     if (at == text.size() || name.find('\\') != std::string_view::npos) return std::nullopt;
     if (!is("frame") && !is("pts")) continue;

@@ -1,6 +1,8 @@
 #include "kernels/regions/recording.hpp"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 namespace hipcv::regions {
 namespace {
@@ -70,8 +72,8 @@ Status Recording::index_every_line() {
     }
   }
   for (const Order order : kOrders) {
-    std::ranges::stable_sort(index(order).marks, {}, [&](const Mark& mark) {
-      return std::pair(mark.*key_for(order), order == Order::by_time ? mark.frame : 0);
+    std::ranges::sort(index(order).marks, {}, [&](const Mark& mark) {
+      return std::tuple(mark.*key_for(order), order == Order::by_time ? mark.frame : 0, mark.offset);
     });
   }
   has_several_passes_ = !std::ranges::is_sorted(index(Order::by_time).marks, {}, &Mark::frame);

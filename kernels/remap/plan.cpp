@@ -6,17 +6,17 @@
 
 namespace hipcv::remap {
 
-/// It tells one state of a file from another.
-struct FileStamp {
-  std::filesystem::path path;
-  std::filesystem::file_time_type written;
-  std::uintmax_t bytes;
-
-  bool operator==(const FileStamp&) const = default;
-};
-
 struct FileContents {
-  FileStamp stamp;
+  /// It tells one state of a file from another.
+  struct Stamp {
+    std::filesystem::path path;
+    std::filesystem::file_time_type written;
+    std::uintmax_t bytes;
+
+    bool operator==(const Stamp&) const = default;
+  };
+
+  Stamp stamp;
   std::variant<Calibration, FloatMap> data;
 };
 
@@ -28,7 +28,7 @@ using SharedMap = std::shared_ptr<const warp::PositionMap>;
 /// All that a map depends on.
 struct Origin {
   Source source;
-  FileStamp file;
+  FileContents::Stamp file;
   Size in;
   Size out;
   Matrix3 chroma_siting;
@@ -36,14 +36,14 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
-FileStamp stamp_of(const Source& source) {
+FileContents::Stamp stamp_of(const Source& source) {
   namespace fs = std::filesystem;
   std::error_code ignored;  // Reading the file will name it
   const fs::path file = fs::absolute(source.map.empty() ? source.calibration : source.map, ignored);
   return {file, fs::last_write_time(file, ignored), fs::file_size(file, ignored)};
 }
 
-Result<SharedFile> read_source(const Source& source, const FileStamp& stamp) {
+Result<SharedFile> read_source(const Source& source, const FileContents::Stamp& stamp) {
   const auto shared = [&](auto read) -> Result<SharedFile> {
     HIPCV_TRY(read);
     return std::make_shared<FileContents>(FileContents{stamp, std::move(*read)});

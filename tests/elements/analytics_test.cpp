@@ -180,8 +180,9 @@ Bytes painted_mask(const Buffer& buffer, const std::string& caps) {
   const Bytes samples =
       pixels_of(mask.get(), video("GRAY8", static_cast<int>(width), static_cast<int>(height)));
   Bytes pixels = flat(caps, {0});
-  for (guint row = 0; row < height; ++row)
+  for (guint row = 0; row < height; ++row) {
     std::copy_n(&samples[row * width], width, &pixels[(y + row) * info_of(caps).width + x]);
+  }
   return pixels;
 }
 

@@ -72,8 +72,9 @@ class Chain {
 void round_boxes_where_painted(const Rig& rig) {
   const auto forget_fractions = [](GstPad* /*pad*/, GstPadProbeInfo* info, gpointer /*data*/) {
     GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
-    if (GstMeta* meta = gst_buffer_get_meta(buffer, g_type_from_name("HipCvSidecarMetaAPI")))
+    if (GstMeta* meta = gst_buffer_get_meta(buffer, g_type_from_name("HipCvSidecarMetaAPI"))) {
       gst_buffer_remove_meta(buffer, meta);
+    }
     return GST_PAD_PROBE_OK;
   };
   for (const GList* item = GST_BIN_CHILDREN(rig.harness()->element); item != nullptr; item = item->next) {

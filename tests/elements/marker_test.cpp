@@ -26,8 +26,9 @@ std::string write_clip() {
   for (int number = 0; number < kClipFrames; ++number) {
     std::string luma(kClipWidth * kClipHeight, 16);
     const auto [x, y] = marker_at(number);
-    for (int row = y; row < y + kMarkerSide; ++row)
+    for (int row = y; row < y + kMarkerSide; ++row) {
       luma.replace(row * kClipWidth + x, kMarkerSide, kMarkerSide, '\xeb');
+    }
     bytes += luma + std::string(luma.size() / 2, '\x80');
   }
   return write_file("marker.yuv", bytes);
@@ -91,8 +92,9 @@ struct Sightings {
       const Bytes pixels = pixels_of(GST_PAD_PROBE_INFO_BUFFER(info), caps.get());
       auto& counts = *static_cast<Sightings*>(data);
       ++counts.frames;
-      if (*std::max_element(pixels.begin(), pixels.begin() + video.width * video.height) > kBright)
+      if (*std::max_element(pixels.begin(), pixels.begin() + video.width * video.height) > kBright) {
         ++counts.marked;
+      }
       return GST_PAD_PROBE_OK;
     };
     gst_pad_add_probe(Owned<GstPad>(gst_element_get_static_pad(element, pad_name)).get(),
@@ -196,8 +198,9 @@ GST_START_TEST(the_marker_never_shows_without_a_warning) {
     EXPECT(playback.after.marked == 0 || !playback.complaints.warnings.empty());
     const bool is_knowable = !has_stock && !(changes_rate && is_backwards);
     if (is_knowable) EXPECT_EQ(playback.after.marked, 0);
-    if (is_knowable && !(changes_rate && keys == Keys::frame))
+    if (is_knowable && !(changes_rate && keys == Keys::frame)) {
       EXPECT_TEXT(joined(playback.complaints.warnings), "");
+    }
     frames_hidden += playback.before.marked - playback.after.marked;
   }
   EXPECT(frames_hidden > 50);

@@ -21,8 +21,9 @@ Buffer dark_frame(int number, const std::string& caps = kGray) {
 /// Each label has a box of 4 by 4 pixels.
 Buffer labelled_frame(const Strings& labels, int number = 0) {
   Buffer buffer = dark_frame(number);
-  for (int x = 2; const std::string& label : labels)
+  for (int x = 2; const std::string& label : labels) {
     add_region(buffer, std::exchange(x, x + 8), 8, 4, 4, label.c_str());
+  }
   return buffer;
 }
 
@@ -34,7 +35,8 @@ GST_START_TEST(roi_label_is_a_list) {
   const Strings labels{"face", "plate", "Smith, J", "cat"};
   for (const auto& [list, boxes] : std::vector<std::pair<std::string, int>>{
            {"face,plate", 2}, {" plate , face,", 2}, {"Smith, J", 1}, {"car,face", 1}, {"face,*", 4}}) {
-    EXPECT_EQ(hidden_pixels(Rig(kWhiteOut + " roi-label=\"" + list + '"', kGray), labelled_frame(labels)),
+    EXPECT_EQ(hidden_pixels(Rig(printed(R"(%s roi-label="%s")", kWhiteOut.c_str(), list.c_str()), kGray),
+                            labelled_frame(labels)),
               16 * boxes);
   }
   const Buffer crops =
@@ -47,8 +49,9 @@ GST_START_TEST(a_label_that_nearly_matches_gives_one_warning) {
   for (const std::string element : {"hipcvredact", "hipcvboxes", "hipcvgaussian", "hipcvtensor"}) {
     for (const char* label : {"Face", "faces", "car,FACE", "license_plate", "licenceplate", "Zoe\u0308"}) {
       const Rig rig(element + " roi-label=" + label, kGray);
-      for (int i = 0; i < 2; ++i)
+      for (int i = 0; i < 2; ++i) {
         rig.push(labelled_frame({"face", "licence plate", "licenseplate", "Zo\u00eb"}));
+      }
       EXPECT(is_one_with(rig.take_complaints().warnings, R"(Labels seen: "face", "licence plate")"));
     }
   }
@@ -81,13 +84,13 @@ Complaints redacting_after(const std::string& between, const std::string& hider 
 /// GStreamer 1.28 moves boxes through several of these. tests/elements/marker_test.cpp checks where to.
 GST_START_TEST(boxes_that_a_stock_element_loses_give_a_warning) {
   Strings losers{"gaussianblur", "interlace field-pattern=2:2 ! deinterlace"};
-#if !GST_CHECK_VERSION(1, 24, 0)
-  losers.insert(losers.end(), {"videocrop left=8", "videoflip video-direction=90r", "videobox top=-8",
-                               "compositor", "queue ! compositor ! queue"});
-  EXPECT(is_one_with(
-      redacting_after("videoscale ! video/x-raw,width=48,height=48,pixel-aspect-ratio=1/1").warnings,
-      "may have misplaced"));
-#endif
+  if (!GST_CHECK_VERSION(1, 24, 0)) {
+    losers.insert(losers.end(), {"videocrop left=8", "videoflip video-direction=90r", "videobox top=-8",
+                                 "compositor", "queue ! compositor ! queue"});
+    EXPECT(is_one_with(
+        redacting_after("videoscale ! video/x-raw,width=48,height=48,pixel-aspect-ratio=1/1").warnings,
+        "may have misplaced"));
+  }
   for (const std::string& loser : losers) {
     EXPECT(is_one_with(redacting_after(loser).warnings, "have been lost on the way, in one of: "));
   }

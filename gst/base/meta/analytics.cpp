@@ -156,8 +156,9 @@ struct Fate {
   std::vector<guint> results;
 
   void note_owner(const Fate& other) {
-    for (const Region* owner : other.detections)
+    for (const Region* owner : other.detections) {
       (owner->is_dropped ? has_dropped_owner : has_kept_owner) = true;
+    }
   }
 };
 
@@ -186,8 +187,9 @@ void copy_relations(const std::map<guint, Fate>& fates, Relations* to) {
       if (fate.results.empty() || others.empty()) continue;
       const GstAnalyticsRelTypes kind =
           gst_analytics_relation_meta_get_relation(fate.entry.meta, id, relative.id);
-      for (const guint result : fate.results)
+      for (const guint result : fate.results) {
         gst_analytics_relation_meta_set_relation(to, kind, result, others[0]);
+      }
     }
   }
 }
@@ -258,8 +260,9 @@ std::vector<guint> copy(std::span<const Region> regions, GstBuffer* from, GstBuf
     }
     if (fate.detections.empty() &&
         (fate.has_kept_owner || (!fate.has_dropped_owner && !is_there(fate.entry)))) {
-      if (const std::optional<Entry> added = add_other(fate.entry, from, to, motion))
+      if (const std::optional<Entry> added = add_other(fate.entry, from, to, motion)) {
         fate.results = {added->id};
+      }
     }
   }
   copy_relations(fates, relations);

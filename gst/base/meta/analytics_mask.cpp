@@ -24,8 +24,9 @@ std::optional<GstAnalyticsMtd> add_moved_mask(GstAnalyticsMtd mask, const Motion
   if (!moved) return std::nullopt;
 
   std::vector<guint> ids(gst_analytics_segmentation_mtd_get_region_count(&mask));
-  for (std::size_t i = 0; i < ids.size(); ++i)
+  for (std::size_t i = 0; i < ids.size(); ++i) {
     ids[i] = gst_analytics_segmentation_mtd_get_region_id(&mask, i);
+  }
   // GStreamer has no function that gives a mask's type. It is the first thing in the entry.
   GstSegmentationType type{};
   std::memcpy(&type, gst_analytics_relation_meta_get_mtd_data(mask.meta, mask.id), sizeof type);

@@ -40,8 +40,9 @@ class DetectionHistory {
   void note(GstEvent* event) {
     const std::scoped_lock lock(mutex_);
     if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT) gst_event_copy_segment(event, &segment_);
-    if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP || GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START)
+    if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP || GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START) {
       count_ = 0;
+    }
     if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) return;
     GstCaps* caps = nullptr;
     gst_event_parse_caps(event, &caps);
@@ -59,8 +60,9 @@ class DetectionHistory {
     DetectionRun& run = runs_[(count_ - 1) % runs_.size()];
     run = {std::min(run.first, time), std::max(run.last, time)};
     // A sidecar that arrives without the detections shows that an application removed them on purpose.
-    if (size_ != Size{} && sidecar_of(frame) == nullptr && gst_buffer_is_writable(frame))
+    if (size_ != Size{} && sidecar_of(frame) == nullptr && gst_buffer_is_writable(frame)) {
       set_sidecar(frame, {size_});
+    }
   }
 
   /// Whether the frame at `now` had detections, or a whole run has begun since `last_arrival`.
@@ -151,8 +153,9 @@ std::string find_lost_detections(GstPad* sink, GstBuffer* frame, GstClockTime ti
   std::string loss;
   for_each_upstream_pad(sink, [&](GstPad* source, std::span<GstPad* const> between) {
     const DetectionHistory* history = DetectionHistory::of(source);
-    if (history != nullptr && history->has_sent(last.of_detections, now))
+    if (history != nullptr && history->has_sent(last.of_detections, now)) {
       loss = describe_loss(source, between);
+    }
     return loss.empty();
   });
   if (!loss.empty()) last.of_detections = now;

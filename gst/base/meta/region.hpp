@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/motion.hpp"
@@ -47,7 +48,7 @@ struct Region {
 
   /// Whether the region meta names the GstAnalytics entry by its id, as DL Streamer's do.
   bool is_paired_by_id() const {
-    return meta != nullptr && relations != nullptr && id == static_cast<int>(entry);
+    return meta != nullptr && relations != nullptr && std::cmp_equal(id, entry);
   }
 
   /// Moves it with the pixels, or drops it if none of them arrives.

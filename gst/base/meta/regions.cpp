@@ -83,8 +83,9 @@ void apply_sidecar(const Sidecar& sidecar, Size frame, Detections& found) {
   };
   std::vector<LabelledBox> expected;
   std::vector<LabelledBox> present;
-  for (const Sidecar::Item& item : *sidecar.items)
+  for (const Sidecar::Item& item : *sidecar.items) {
     expected.push_back({item.type, shown(item.exact.pixels())});
+  }
   for (const Region& region : found.regions) present.push_back({region.type, shown(region.box)});
   const int slack = static_cast<int>(std::min<double>(std::ceil(sidecar.slack), frame.width + frame.height));
   const std::vector<int> matches = match_boxes(expected, present, slack);
@@ -187,8 +188,9 @@ void prune_regions(const Regions& regions, GstBuffer* buffer) {
   const std::vector<guint> entries = analytics::prune(regions, buffer);
   const std::map<int, int> paired_ids = new_paired_ids(regions, entries);
   for (std::size_t i = 0; i < regions.size(); ++i) {
-    if (regions[i].is_paired_by_id() && !regions[i].is_dropped)
+    if (regions[i].is_paired_by_id() && !regions[i].is_dropped) {
       renumber(regions[i].meta, entries[i], paired_ids);
+    }
   }
 
   // This takes one walk, where taking off each meta would walk the list from its start.

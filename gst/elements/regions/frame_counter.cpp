@@ -76,8 +76,9 @@ void FrameCounter::advance(const Subject& frame, AtLoop at_loop) {
 
 void FrameCounter::estimate(const FrameTime& time) {
   missing_ = 0;
-  if (time.stream_time && std::abs(*time.stream_time - origin_) < static_cast<std::int64_t>(GST_MSECOND))
+  if (time.stream_time && std::abs(*time.stream_time - origin_) < static_cast<std::int64_t>(GST_MSECOND)) {
     return correct(0);
+  }
   is_exact_ = false;
   is_estimate_ = true;
   if (!time.stream_time || time.period < 1) {

@@ -50,8 +50,9 @@ std::string misfit_of(const Line& line, const Subject& frame) {
   };
   const double shape = 1.0 * width / height;
   if ((line.size.x == 1 && line.size.y == 1) || has_shape(shape) ||
-      has_shape(shape * frame.video.par_n / frame.video.par_d))
+      has_shape(shape * frame.video.par_n / frame.video.par_d)) {
     return {};
+  }
   return fail("it is for a ", line.size.x, "x", line.size.y, " picture, but the stream is ", width, "x",
               height,
               ", so its boxes are stretched. They are misplaced if the video has been turned, cropped or "
@@ -200,8 +201,9 @@ Result<RegionPlayer::Entries> RegionPlayer::timed_boxes(const Subject& frame, co
       std::max<std::int64_t>(time.duration, frame.segment.rate < 0 ? std::llround(time.period) : 0);
   std::int64_t pts = (clock_ == Clock::buffer_pts ? *time.pts : *time.stream_time) -
                      (clock_ == Clock::first_frame ? counter_.origin() : 0);
-  if (earlier_period_ > 0 && pts > last.pts && pts - duration - std::llround(earlier_period_) <= last.pts)
+  if (earlier_period_ > 0 && pts > last.pts && pts - duration - std::llround(earlier_period_) <= last.pts) {
     pts = last.pts;
+  }
   is_past_end = is_past_end && pts - duration / 2 > last.pts;
   Result<Entries> boxes = boxes_near(frame, pts, duration);
   if (!boxes || clock_ != Clock::unknown) return boxes;

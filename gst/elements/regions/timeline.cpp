@@ -110,8 +110,9 @@ Result<Timeline::Position> Timeline::position_at(std::int64_t pts) const {
   const Mark& closest = *std::ranges::min_element(
       *marks, {}, [&](const Mark& mark) { return std::abs(difference(mark.pts, pts)); });
   const double tolerance = std::min(kSameTime, file_period_ / 4);
-  if (std::abs(difference(closest.pts, pts)) <= tolerance)
+  if (std::abs(difference(closest.pts, pts)) <= tolerance) {
     return Position{closest.frame, closest.frame, closest.frame, true};
+  }
 
   const bool is_between = before.pts < pts && pts < after.pts && before.frame < after.frame;
   const double period =
@@ -205,7 +206,7 @@ Timeline::Guide Timeline::guide_from_duration() const {
 
 Timeline::Answer Timeline::by_count(const FrameTime& time) const {
   const std::int64_t counted = counter_.number();
-  constexpr const char* kCure = " A file in which each line has both \"frame\" and \"pts\" would be exact";
+  constexpr const char* kCure = R"( A file in which each line has both "frame" and "pts" would be exact)";
   if (source_.earlier_period > 0 && time.stream_time) {
     const double place =
         without_overshoot(difference(*time.stream_time, counter_.origin()) / source_.earlier_period);
