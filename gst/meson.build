@@ -34,6 +34,7 @@ elements = files(
   'elements/regions/frame_counter.cpp',
   'elements/regions/player.cpp',
   'elements/regions/region_log.cpp',
+  'elements/regions/stream_clock.cpp',
   'elements/regions/timeline.cpp',
   'elements/remap.cpp',
   'elements/resize.cpp',

@@ -1,5 +1,7 @@
 #include "gst/base/upstream.hpp"
 
+#include <gst/base/gstaggregator.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -39,6 +41,16 @@ struct UpstreamWalk {
 }  // namespace
 
 void for_each_upstream_pad(GstPad* sink, const VisitPad& visit) { UpstreamWalk{visit}.go_on_from(sink); }
+
+bool is_pad_of(GstPad* pad, std::string_view factory) {
+  const Owned<GstElement> owner(gst_pad_get_parent_element(pad));
+  const GstElementFactory* made_by = owner ? gst_element_get_factory(owner.get()) : nullptr;
+  return made_by != nullptr && GST_OBJECT_NAME(made_by) == factory;
+}
+
+bool passes_a_mixer(std::span<GstPad* const> pads) {
+  return std::ranges::any_of(pads, [](GstPad* pad) { return GST_IS_AGGREGATOR_PAD(pad); });
+}
 
 GstClockTime running_time_of(const GstBuffer* buffer, const GstSegment& segment) {
   guint64 time = 0;

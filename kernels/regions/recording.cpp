@@ -21,6 +21,8 @@ bool follows(const Mark& mark, const Mark& before) {
   return has_same_fields && mark.frame >= before.frame && mark.pts >= before.pts;
 }
 
+bool repeats_time(const Mark& a, const Mark& b) { return a.pts >= 0 && a.pts == b.pts && a.frame != b.frame; }
+
 std::string too_many_boxes() {
   return fail(": its frame has more than the limit of ", kMaxBoxes, " boxes").message;
 }
@@ -49,6 +51,7 @@ Result<bool> Recording::index_if_in_order() {
     if (!mark) break;
     if (all.span.lines++ == 0) all.span.first = all.span.last = *mark;
     if (!follows(*mark, all.span.last)) return false;
+    has_repeated_times_ = has_repeated_times_ || repeats_time(*mark, all.span.last);
     all.span.last = *mark;
     if (all.marks.empty() || mark->offset - all.marks.back().offset >= kBytesBetweenMarks) {
       all.marks.push_back(*mark);
@@ -78,6 +81,8 @@ Status Recording::index_every_line() {
   }
   has_several_passes_ = !std::ranges::is_sorted(index(Order::by_time).marks, {}, &Mark::frame);
   if (has_several_passes_) index(Order::by_time) = {};
+  const std::vector<Mark>& timed = index(Order::by_time).marks;
+  has_repeated_times_ = std::ranges::adjacent_find(timed, repeats_time) != timed.end();
   for (auto& [span, marks] : indexes_) {
     if (!marks.empty()) span = {marks.front(), marks.back(), std::ssize(marks)};
   }

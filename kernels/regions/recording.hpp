@@ -31,6 +31,9 @@ class Recording {
   /// Whether times go back as frame numbers rise, as in a file that was recorded over several clips.
   bool has_several_passes() const { return has_several_passes_; }
 
+  /// Whether two frames have one pts, as those of a badly stamped stream do.
+  bool has_repeated_times() const { return has_repeated_times_; }
+
   /// Those whose frame number or pts is from `low` to `high`, and the nearest line on each side of them.
   Result<std::vector<Mark>> marks_around(Order order, std::int64_t low, std::int64_t high);
 
@@ -58,6 +61,7 @@ class Recording {
   std::array<Index, 3> indexes_;
   bool is_sampled_ = false;  ///< The indexes hold only a line every few kilobytes, from which to read on
   bool has_several_passes_ = false;
+  bool has_repeated_times_ = false;
 };
 
 }  // namespace hipcv::regions

@@ -47,7 +47,8 @@ GST_END_TEST
 
 GST_START_TEST(a_label_that_nearly_matches_gives_one_warning) {
   for (const std::string element : {"hipcvredact", "hipcvboxes", "hipcvgaussian", "hipcvtensor"}) {
-    for (const char* label : {"Face", "faces", "car,FACE", "license_plate", "licenceplate", "Zoe\u0308"}) {
+    for (const char* label :
+         {"Face", "faces", "car,FACE", "car,human-face", "license_plate", "licenceplate", "Zoe\u0308"}) {
       const Rig rig(element + " roi-label=" + label, kGray);
       for (int i = 0; i < 2; ++i) {
         rig.push(labelled_frame({"face", "licence plate", "licenseplate", "Zo\u00eb"}));
@@ -131,6 +132,28 @@ GST_START_TEST(a_frame_with_boxes_that_is_dropped_upstream_gives_a_warning) {
   rig.set("drop=false");
   rig.process(dark_frame(2));
   EXPECT(is_one_with(rig.take_complaints().warnings, "have been lost on the way, in one of: it"));
+}
+GST_END_TEST
+
+GST_START_TEST(losses_are_told_from_gaps_with_no_timestamps_and_behind_concat) {
+  for (const bool is_lost : {false, true}) {
+    const Rig rig(printed("hipcvboxes ! %s ! hipcvredact",
+                          is_lost ? "videoconvert ! gaussianblur ! videoconvert" : "identity"),
+                  kGray);
+    for (int i = 0; i < 4; ++i) {
+      Buffer input = labelled_frame(i == 1 ? Strings{"face"} : Strings{});
+      input->pts = GST_CLOCK_TIME_NONE;
+      rig.process(std::move(input));
+    }
+    EXPECT_EQ(rig.take_complaints().warnings.size(), is_lost);
+
+    const std::string clip = " videotestsrc num-buffers=9 ! " + video("I420", 64, 48) + " ! ";
+    const std::string second = is_lost ? "videoconvert ! gaussianblur ! videoconvert" : "identity";
+    const Complaints complaints = launch(
+        printed("concat name=c ! hipcvredact ! fakesink %s c. %s hipcvregions boxes=<8,8,8,8> ! %s ! %s ! c.",
+                clip.c_str(), clip.c_str(), second.c_str(), video("I420", 64, 48).c_str()));
+    EXPECT(complaints.errors.empty() && complaints.warnings.empty() != is_lost);
+  }
 }
 GST_END_TEST
 
@@ -283,6 +306,7 @@ void add_privacy_tests(TCase* tests) {
   tcase_add_test(tests, boxes_that_a_stock_element_loses_give_a_warning);
   tcase_add_test(tests, boxes_that_arrive_or_leave_with_their_pixels_give_no_warning);
   tcase_add_test(tests, a_frame_with_boxes_that_is_dropped_upstream_gives_a_warning);
+  tcase_add_test(tests, losses_are_told_from_gaps_with_no_timestamps_and_behind_concat);
   tcase_add_test(tests, a_late_frame_still_gives_its_boxes_to_hold);
   tcase_add_test(tests, boxes_are_copied_where_a_border_copies_the_picture);
   tcase_add_test(tests, a_second_input_brings_its_boxes);

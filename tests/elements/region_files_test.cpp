@@ -1,5 +1,6 @@
 // hipcvregions with `location` and `dump`.
 #include <algorithm>
+#include <array>
 
 #include "tests/elements/support.hpp"
 
@@ -19,6 +20,12 @@ const std::string kVersion1 =
 Buffer numbered_frame(int number, const std::string& caps = kGray) {
   Buffer buffer = frame(caps, flat(caps, {0}));
   buffer->pts = number * 40 * GST_MSECOND;
+  return buffer;
+}
+
+Buffer frame_after_jump(int number) {
+  Buffer buffer = numbered_frame(number);
+  GST_BUFFER_FLAG_SET(buffer.get(), GST_BUFFER_FLAG_DISCONT);
   return buffer;
 }
 
@@ -128,19 +135,37 @@ GST_START_TEST(a_long_file_is_read_as_it_plays) {
         "hipcvregions location=" + write_file("long.jsonl", long_file() + (is_in_order ? "" : correction)),
         kGray);
     for (const int number : {0, 1, 19999, 8, 9, 10, 11, 12, 12345}) {
-      EXPECT_TEXT(rig.outcome(numbered_frame(number)).regions, printed("(%d,0,1,1)", number));
+      EXPECT_TEXT(rig.outcome(frame_after_jump(number)).regions, printed("(%d,0,1,1)", number));
     }
-    EXPECT_TEXT(rig.outcome(numbered_frame(7)).regions, is_in_order ? "(7,0,1,1)" : "(7,0,1,1)(1,1,2,2)");
+    EXPECT_TEXT(rig.outcome(frame_after_jump(7)).regions, is_in_order ? "(7,0,1,1)" : "(7,0,1,1)(1,1,2,2)");
     write_file("long.jsonl", kVersion1);
-    EXPECT(rig.push(numbered_frame(500)) == GST_FLOW_ERROR &&
+    EXPECT(rig.push(frame_after_jump(500)) == GST_FLOW_ERROR &&
            is_one_with(rig.take_complaints().errors, "the file has changed"));
   }
   std::string text = long_file();
   text.replace(text.find(R"("x":15000)"), 3, R"("z")");
   const Rig rig("hipcvregions location=" + write_file("long.jsonl", text), kGray);
   rig.process(numbered_frame(0));
-  EXPECT_EQ(rig.push(numbered_frame(15000)), GST_FLOW_ERROR);
+  EXPECT_EQ(rig.push(frame_after_jump(15000)), GST_FLOW_ERROR);
   EXPECT(is_one_with(rig.take_complaints().errors, R"(long.jsonl: line 15001: box 1: "x" is missing)"));
+}
+GST_END_TEST
+
+GST_START_TEST(frames_whose_timestamps_repeat_are_counted) {
+  const std::array times{0, 1, 4, 4, 4, 5};
+  for (const bool is_own_dump : {true, false}) {
+    std::string text;
+    for (int i = 0; i < std::ssize(times); ++i) {
+      text += printed(R"({"frame":%d,"pts":%d,"boxes":[{"x":%d,"y":0,"w":1,"h":1}]})", i,
+                      (is_own_dump ? times[i] : i) * 40000000, i) +
+              '\n';
+    }
+    const Rig rig("hipcvregions location=" + write_file("in.jsonl", text), kGray);
+    std::string regions;
+    for (const int time : times) regions += rig.outcome(numbered_frame(time)).regions;
+    EXPECT_TEXT(regions, printed("(0,0,1,1)(1,0,1,1)%s(2,0,1,1)(3,0,1,1)(4,0,1,1)(5,0,1,1)",
+                                 is_own_dump ? "" : "(4,0,1,1)"));
+  }
 }
 GST_END_TEST
 
@@ -228,9 +253,7 @@ GST_START_TEST(frames_are_found_again_after_a_seek_or_a_drop) {
 
   const Rig rig("hipcvregions location=" + write_file("timed.jsonl", kVersion1), kGray);
   rig.process(numbered_frame(0));
-  Buffer late = numbered_frame(2);
-  GST_BUFFER_FLAG_SET(late.get(), GST_BUFFER_FLAG_DISCONT);
-  EXPECT_TEXT(rig.outcome(std::move(late)).regions, "(60,0,30,9)");
+  EXPECT_TEXT(rig.outcome(frame_after_jump(2)).regions, "(60,0,30,9)");
 }
 GST_END_TEST
 
@@ -240,6 +263,7 @@ void add_region_file_tests(TCase* tests) {
   tcase_add_test(tests, files_are_read_as_people_write_them);
   tcase_add_test(tests, a_file_that_does_not_fit_gives_a_warning);
   tcase_add_test(tests, a_long_file_is_read_as_it_plays);
+  tcase_add_test(tests, frames_whose_timestamps_repeat_are_counted);
   tcase_add_test(tests, a_second_clip_goes_on_in_the_file_or_starts_it_again);
   tcase_add_test(tests, a_bad_line_is_named_by_its_number);
   tcase_add_test(tests, a_dump_that_cannot_be_written_is_an_error);

@@ -65,19 +65,24 @@ class Replay(unittest.TestCase):
                cls.folder / "uneven.mp4", data=frames.tobytes())
         ffmpeg("-i", cls.folder / "a.mp4", "-c", "copy", cls.folder / "a.mkv")
         ffmpeg("-i", cls.folder / "a.mp4", "-c", "copy", "-use_editlist", "0", cls.folder / "late.mp4")
+        sound = ["-f", "lavfi", "-i", "sine=d=2", "-c:v", "copy", "-c:a", "aac"]
+        for clip in ("sound.ts", "sound.flv", "sound.mkv"):
+            ffmpeg("-i", cls.folder / "a.mp4", *sound, cls.folder / clip)
+        ffmpeg("-ss", "0.2", "-i", cls.folder / "a.mp4", *codec, cls.folder / "trimmed.mp4")
         for rate in (12, 60):
             ffmpeg("-i", cls.folder / "a.mp4", "-vf", f"fps={rate}", *codec, cls.folder / f"{rate}.mp4")
 
     def source(self, clip):
-        demuxer = "matroskademux" if clip.endswith(".mkv") else "qtdemux"
-        return f"filesrc location={self.folder / clip} ! {demuxer} ! avdec_h264"
+        demuxer = {"mkv": "matroskademux", "mp4": "qtdemux", "ts": "tsdemux", "flv": "flvdemux"}[
+            clip.split(".")[1]]
+        return f"filesrc location={self.folder / clip} ! {demuxer} ! h264parse ! avdec_h264"
 
     def recorded(self, clip="a.mp4"):
         """The clip's own dump, with a box on each frame whose x is that frame's number."""
         dump = self.folder / "dump.jsonl"
         self.assertEqual(launch(f"{self.source(clip)} ! hipcvregions dump={dump} ! fakesink").returncode, 0)
         lines = [json.loads(text) for text in dump.read_text().splitlines()]
-        return [{**line, "boxes": [{"x": number, "y": 9, "w": 1, "h": 1}]} for number, line in enumerate(lines)]
+        return [{**line, "boxes": [{"x": x, "y": 9, "w": 1, "h": 1}]} for x, line in enumerate(lines)]
 
     def play(self, lines, clip, *seeks, between="identity"):
         """Each frame's number with the numbers of the frames whose boxes it got; and the warnings."""
@@ -94,7 +99,7 @@ class Replay(unittest.TestCase):
         with self.subTest(first=lines[0], clip=clip, seeks=seeks, between=between):
             frames, warnings = self.play(lines, clip, *seeks, between=between)
             self.assertGreater(len(frames), 10)
-            self.assertEqual([frame for frame in frames if frame[0] not in frame[1] or len(frame[1]) > most], [])
+            self.assertEqual([(n, got) for n, got in frames if n not in got or len(got) > most], [])
             if warning is None:
                 self.assertEqual(warnings, "")
             else:
@@ -111,6 +116,15 @@ class Replay(unittest.TestCase):
             for clip in ("a.mp4", "a.mkv", "late.mp4"):
                 self.assert_follows(file, clip, "1,0,2,1", "2,1,2,0", "-1,0.5,1.5,0")
             self.assert_follows(file, "a.mkv", "1,0.72,2,0", most=2)
+
+    def test_containers_whose_times_start_late_or_shift(self):
+        lines = self.recorded()
+        for clip in ("sound.ts", "sound.flv", "sound.mkv"):
+            self.assert_follows(lines, clip)
+            self.assert_follows([{**line, "pts": None} for line in lines], clip)
+        self.assert_follows(lines, "sound.mkv", between="videorate ! video/x-raw,framerate=15/1", most=2)
+        self.assert_follows(lines, "sound.mkv", "1,1,2,0")
+        self.assert_follows(self.recorded("sound.ts"), "sound.ts", "2,0,9,0")
 
     def test_a_dump_follows_a_changed_frame_rate(self):
         lines = self.recorded()
@@ -140,11 +154,12 @@ class Replay(unittest.TestCase):
     def test_a_detector_that_skips_frames_is_heard_at_a_lower_frame_rate(self):
         lines = [line if line["frame"] % 10 == 1 else {**line, "boxes": []} for line in self.recorded()]
         frames, warnings = self.play(lines, "a.mp4", between="videorate ! video/x-raw,framerate=15/1")
-        self.assertEqual([frame for frame in frames if frame[1]], [(n + 1, [n]) for n in range(1, FRAMES, 10)])
+        self.assertEqual([(n, got) for n, got in frames if got], [(n + 1, [n]) for n in range(1, FRAMES, 10)])
         self.assertEqual(warnings, "")
 
     def test_a_file_for_a_longer_video_gives_a_warning(self):
         self.assertIn("past the end of this stream", self.play([{"frame": 99, "boxes": []}], "a.mp4")[1])
+        self.assertIn("the stream has ended before the file", self.play(self.recorded(), "trimmed.mp4")[1])
 
 
 if __name__ == "__main__":

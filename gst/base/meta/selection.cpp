@@ -49,7 +49,15 @@ bool is_one_slip_from(std::string_view a, std::string_view b) {
 bool is_near_miss(const std::string& wanted, const char* label) {
   constexpr std::size_t kShortestWithSlips = 5;
   const bool may_be_slip = wanted.size() >= kShortestWithSlips && !g_ascii_isdigit(wanted.back());
-  return stem_of(wanted.c_str()) == stem_of(label) || (may_be_slip && is_one_slip_from(wanted, label));
+  const auto words = [](const char* text) {
+    std::string spaced = std::string(" ") + text + ' ';
+    std::ranges::replace_if(spaced, [](char letter) { return g_ascii_ispunct(letter); }, ' ');
+    return spaced;
+  };
+  const bool is_longer_name = wanted.find(',') == std::string::npos && *label != '\0' &&
+                              words(wanted.c_str()).ends_with(words(label));
+  return stem_of(wanted.c_str()) == stem_of(label) || is_longer_name ||
+         (may_be_slip && is_one_slip_from(wanted, label));
 }
 
 }  // namespace

@@ -3,23 +3,9 @@
 
 #include <optional>
 
-#include "gst/base/annotator.hpp"
+#include "gst/elements/regions/stream_clock.hpp"
 
 namespace hipcv::gst {
-
-/// When a frame is shown. Times are in nanoseconds.
-struct FrameTime {
-  std::optional<std::int64_t> pts;  ///< The buffer's own timestamp
-  std::optional<std::int64_t> stream_time;
-  std::int64_t duration = 0;  ///< Never 0
-  double period = 0;          ///< From the caps. It is 0 at a variable frame rate.
-
-  /// A decoder cuts the frame that a seek lands in, so that it starts with the segment. The times above are
-  /// those of the whole frame, as far as the frame rate tells.
-  bool is_cut = false;
-
-  explicit FrameTime(const Subject& frame);
-};
 
 /// Frames are counted. Where the stream jumps, the count is worked out from the time and the frame rate.
 class FrameCounter {
@@ -32,11 +18,10 @@ class FrameCounter {
     std::int64_t stream_time = 0;
     std::int64_t pts_shift = 0;  ///< Its pts less its stream time
     bool is_after_seek = false;  ///< A flush came before it, and it is not the stream's first
-    bool is_mid_stream = false;  ///< Its segment starts later than the stream does
   };
 
   void interrupt(GstEventType cause);
-  void advance(const Subject& frame, AtLoop at_loop);
+  void advance(const Subject& frame, const FrameTime& time, AtLoop at_loop);
 
   std::int64_t number() const { return number_; }
   const First& first() const { return first_; }
@@ -52,6 +37,9 @@ class FrameCounter {
 
   /// How many frames seem to be missing from the count, where a gap came with the DISCONT flag.
   std::int64_t missing() const { return missing_; }
+
+  /// Whether time has stood still or gone back for no reason, so that timestamps cannot be trusted.
+  bool has_bad_times() const { return has_bad_times_; }
 
   /// Whether this frame does not follow on from the last.
   bool has_jumped() const { return has_jumped_; }
@@ -70,12 +58,14 @@ class FrameCounter {
   std::int64_t origin_ = 0;
   std::int64_t missing_ = 0;
   std::optional<std::int64_t> expected_time_;
+  std::optional<std::int64_t> last_time_;
   GstSegment segment_{};
   bool was_flushed_ = false;
   bool is_new_stream_ = false;
   bool is_exact_ = true;
   bool is_estimate_ = false;
   bool is_irregular_ = false;
+  bool has_bad_times_ = false;
   bool has_jumped_ = false;
   bool has_restarted_ = false;
 };

@@ -31,7 +31,7 @@ std::string misfit_of(const Line& line, const Subject& frame) {
     return !entry.box.is_whole() && entry.box.right() <= kOverhang && entry.box.bottom() <= kOverhang;
   };
   if (line.boxes.empty() || frame.size == Size{}) return {};
-  if (line.size.x != 1 && std::ranges::all_of(line.boxes, is_fraction)) {
+  if (line.size.x != 1 && std::ranges::any_of(line.boxes, is_fraction)) {
     return R"(its boxes are about a pixel in size. If they are fractions of the frame, give each line "width":1,"height":1)";
   }
   const auto [width, height] = frame.size;
@@ -70,6 +70,8 @@ void RegionPlayer::start(const Subject& frame, const FrameTime& time) {
   const SourceFacts source(frame);
   period_ = time.period;
   earlier_period_ = source.earlier_period;
+  duration_ = source.duration;
+  element_ = &frame.element;
   if (recording_.span(Order::by_frame).lines > 0) {
     warn(frame, timeline_.emplace(recording_, counter_, source, time).misfit());
   }
@@ -96,8 +98,8 @@ RegionPlayer::Clock RegionPlayer::clock_of_lines(const FrameTime& time, const So
   const auto& [first, last, lines] = recording_.span(Order::by_pts);
   const FrameCounter::First& seen = counter_.first();
   const std::int64_t half = time.duration / 2;
-  const std::int64_t start = seen.is_mid_stream ? 0 : seen.stream_time;
-  constexpr std::int64_t kLongestCodecDelay = GST_SECOND / 2;
+  const std::int64_t start = seen.is_after_seek ? 0 : seen.stream_time;
+  constexpr std::int64_t kLongestCodecDelay = 3 * GST_SECOND / 2;
   if (start <= kLongestCodecDelay && first.pts < start - half) return Clock::first_frame;
   if (std::abs(seen.pts_shift) < half || first.pts < start + seen.pts_shift - half) return Clock::stream_time;
 
@@ -146,6 +148,10 @@ Result<RegionPlayer::Entries> RegionPlayer::numbered_boxes(const Subject& frame,
   const std::vector<std::int64_t>& numbers = answer->frames;
   const auto& [first, last, lines] = recording_.span(Order::by_frame);
   is_past_end = is_past_end && std::ranges::min(numbers) > last.frame;
+  const bool is_at_end = frame.segment.rate > 0 && duration_ && time.stream_time &&
+                         *time.stream_time + 3 * time.duration > *duration_ &&
+                         !recording_.has_several_passes();
+  frames_left_over_ = is_at_end ? last.frame - std::max<std::int64_t>(std::ranges::max(numbers), 0) : 0;
   const bool is_dump = first.pts >= 0 && lines > 1 && lines > last.frame - first.frame;
   if (is_dump && first.frame > 0 && std::ranges::max(numbers) < first.frame) {
     warn(frame,
@@ -206,15 +212,15 @@ Result<RegionPlayer::Entries> RegionPlayer::timed_boxes(const Subject& frame, co
   }
   is_past_end = is_past_end && pts - duration / 2 > last.pts;
   Result<Entries> boxes = boxes_near(frame, pts, duration);
-  if (!boxes || clock_ != Clock::unknown) return boxes;
-  const Result<Entries> more = boxes_near(frame, *time.pts, duration);
+  if (!boxes || (clock_ != Clock::unknown && time.doubt == 0)) return boxes;
+  const Result<Entries> more =
+      boxes_near(frame, clock_ == Clock::unknown ? *time.pts : pts + time.doubt, duration);
   HIPCV_TRY(more);
   merge_frames(*boxes, *more);
   return boxes;
 }
 
-Result<RegionPlayer::Entries> RegionPlayer::boxes_for(const Subject& frame) {
-  FrameTime time(frame);
+Result<RegionPlayer::Entries> RegionPlayer::boxes_for(const Subject& frame, FrameTime time) {
   if (period_ != time.period) start(frame, time);
   // videorate ends a segment with its last picture, which it may give a time past the end.
   if (earlier_period_ > 0 && time.pts && time.stream_time &&
@@ -226,7 +232,12 @@ Result<RegionPlayer::Entries> RegionPlayer::boxes_for(const Subject& frame) {
   if (earlier_period_ > 0 && frame.segment.rate < 0) {
     warn(frame,
          "the frame rate is changed while playing backwards. videorate then gives frames the wrong times, "
-         "so boxes may be on the wrong frames. Put this element before it");
+         "so boxes may be on the wrong frames. Redact before it");
+  }
+  if (time.doubt != 0) {
+    warn(frame,
+         "a seek has moved stream time against the timestamps, and either could be right, so frames get the "
+         "boxes of both");
   }
   bool is_past_end = timeline_ || recording_.span(Order::by_pts).lines > 0;
   Result<Entries> boxes = numbered_boxes(frame, time, is_past_end);
@@ -239,6 +250,15 @@ Result<RegionPlayer::Entries> RegionPlayer::boxes_for(const Subject& frame) {
          "with no boxes for the stream's last frame");
   }
   return boxes;
+}
+
+void RegionPlayer::finish() const {
+  // Three frames count as the end, and a converter to another frame rate may leave out the last few.
+  constexpr std::int64_t kUsualLeftOver = 3;
+  if (frames_left_over_ <= kUsualLeftOver || earlier_period_ > 0) return;
+  element_->warn_once(name_ +
+                      "the stream has ended before the file. If its start has been cut off, the boxes were "
+                      "on the wrong frames");
 }
 
 }  // namespace hipcv::gst

@@ -16,7 +16,10 @@ class RegionPlayer {
   }
 
   /// For the frame that the counter has just counted, in its pixels.
-  Result<std::vector<regions::Entry>> boxes_for(const Subject& frame);
+  Result<std::vector<regions::Entry>> boxes_for(const Subject& frame, FrameTime time);
+
+  /// Call it at the end of the stream.
+  void finish() const;
 
  private:
   using Entries = std::vector<regions::Entry>;
@@ -39,8 +42,11 @@ class RegionPlayer {
 
   std::optional<double> period_;  ///< The stream's, for which what follows holds
   double earlier_period_ = 0;
+  std::optional<std::int64_t> duration_;
   std::optional<Timeline> timeline_;
   Clock clock_ = Clock::stream_time;
+  Element* element_ = nullptr;
+  std::int64_t frames_left_over_ = 0;       ///< In the file, if the last frame was at the stream's end
   std::optional<std::int64_t> last_empty_;  ///< The last frame's number, if it had no boxes
 };
 

@@ -37,18 +37,21 @@ Status RegionLog::open(const std::string& location, const std::string& dump, con
 }
 
 void RegionLog::interrupt(GstEventType cause) {
+  if (cause == GST_EVENT_EOS && player_) player_->finish();
+  clock_.interrupt(cause);
   played_.interrupt(cause);
   recorded_.interrupt(cause);
 }
 
 void RegionLog::advance(const Subject& frame) {
-  played_.advance(frame, player_ ? player_->at_loop() : FrameCounter::AtLoop::go_back);
-  recorded_.advance(frame, FrameCounter::AtLoop::count_on);
+  time_ = clock_.read(frame);
+  played_.advance(frame, time_, player_ ? player_->at_loop() : FrameCounter::AtLoop::go_back);
+  recorded_.advance(frame, time_, FrameCounter::AtLoop::count_on);
 }
 
 Status RegionLog::play(const Subject& frame, const std::string& label, Regions& regions) {
   if (!player_) return {};
-  const Result<std::vector<regions::Entry>> entries = player_->boxes_for(frame);
+  const Result<std::vector<regions::Entry>> entries = player_->boxes_for(frame, time_);
   HIPCV_TRY(entries);
   for (const regions::Entry& entry : *entries) {
     std::optional<Region> region = add_region(frame.buffer, entry.box, entry.label.value_or(label), entry.id);
@@ -66,7 +69,7 @@ Status RegionLog::record(const Subject& frame, const Detections& detections) {
   if (dump_.empty()) return {};
   Regions found = select_regions(detections, {}, frame.element);
   cut_to_limit(found, frame.element, "are not recorded", regions::kMaxBoxes);
-  std::optional<std::int64_t> time = FrameTime(frame).stream_time;
+  std::optional<std::int64_t> time = time_.stream_time;
   if (time < 0) time.reset();
   regions::Line line{recorded_.number(), time, {1.0 * frame.size.width, 1.0 * frame.size.height}};
   for (const Region& region : found) {

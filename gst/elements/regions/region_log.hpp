@@ -26,6 +26,9 @@ class RegionLog final : public StreamState {
   void interrupt(GstEventType cause) override;
 
  private:
+  StreamClock clock_;
+  FrameTime time_;  ///< Of the frame in hand
+
   std::string location_;
   FrameCounter played_;
   std::unique_ptr<RegionPlayer> player_;

@@ -32,7 +32,9 @@ SourceFacts::SourceFacts(const Subject& frame) {
   GstPad* sink = GST_BASE_TRANSFORM_SINK_PAD(frame.element.element());
   gint64 length = 0;
   if (gst_pad_peer_query_duration(sink, GST_FORMAT_TIME, &length) && length > 0) duration = length;
-  for_each_upstream_pad(sink, [&](GstPad* source, std::span<GstPad* const> /*between*/) {
+  for_each_upstream_pad(sink, [&](GstPad* source, std::span<GstPad* const> between) {
+    if (passes_a_mixer(between)) return true;
+    has_videorate = has_videorate || is_pad_of(source, "videorate");
     const Owned<GstCaps> caps(gst_pad_get_current_caps(source));
     const GstStructure* fields = caps ? gst_caps_get_structure(caps.get(), 0) : nullptr;
     int frames = 0;
@@ -60,7 +62,7 @@ Timeline::Timeline(regions::Recording& recording, FrameCounter& counter, const S
                             : file_period_;
   // Times in some other unit than nanoseconds would make it over 10,000 frames a second.
   constexpr double kShortestPeriod = 100.0 * GST_USECOND;
-  if (lines == 0 || period < kShortestPeriod) {
+  if (lines == 0 || period < kShortestPeriod || recording.has_repeated_times()) {
     guide_ = Guide::count;
     return;
   }
@@ -76,8 +78,7 @@ void Timeline::find_offset() {
 
   // A file holds stream times, or else, as the first release wrote them, the buffers' own timestamps.
   const std::int64_t usual = seen.pts_shift != 0 && start >= shift - file_period_ / 2 ? seen.pts_shift : 0;
-  const bool is_inside = seen.stream_time + usual > first.pts && seen.stream_time + usual <= last.pts;
-  if (seen.is_after_seek || (seen.is_mid_stream && is_inside)) {
+  if (seen.is_after_seek) {
     offset_ = usual;
     is_offset_known_ = std::abs(start - static_cast<double>(usual)) < file_period_ / 2;
     return;
@@ -93,12 +94,16 @@ std::string Timeline::misfit() const {
   const double frames = static_cast<double>(recording_.span(Order::by_frame).last.frame) + 1;
   const double length =
       frames * std::min(file_period_, guide_ == Guide::count ? file_period_ : stream_period_);
-  const auto duration = static_cast<double>(*source_.duration);
+  // A container may start its times a little late. Later than this, playing has begun in the middle.
+  constexpr std::int64_t kLatestStart = 3 * GST_SECOND / 2;
+  const bool starts_late = counter_.origin() > kLatestStart && counter_.origin() < *source_.duration;
+  const auto duration = static_cast<double>(*source_.duration - (starts_late ? counter_.origin() : 0));
   constexpr double kLeeway = 1.05;
   if (recording_.has_several_passes() || length < duration * kLeeway + 0.25 * GST_SECOND) return {};
   return fail("the file has ", recording_.span(Order::by_frame).last.frame,
               " as its last frame, which is past the end of this stream, at ", duration / GST_SECOND,
-              " s. If the video has been cut or its speed changed, the boxes are on the wrong frames")
+              " s. If the video has been cut, started late or had its speed changed, the boxes are on the "
+              "wrong frames")
       .message;
 }
 
@@ -151,14 +156,33 @@ Result<std::optional<std::int64_t>> Timeline::pts_of(std::int64_t frame) const {
   return found != marks->end() ? std::optional(found->pts) : std::nullopt;
 }
 
-bool Timeline::has_another_rate() const {
-  constexpr double kSameRate = 0.02;
-  return std::abs(file_period_ / stream_period_ - 1) > kSameRate;
+/// At a variable frame rate the file's mean rate says little, so most of some frames from its middle must
+/// differ too.
+Result<bool> Timeline::find_another_rate() const {
+  const auto differs = [&](double period) {
+    constexpr double kSameRate = 0.02;
+    return std::abs(period / stream_period_ - 1) > kSameRate;
+  };
+  if (!differs(file_period_)) return false;
+  const auto& [first, last, lines] = recording_.span(Order::by_time);
+  const std::int64_t middle = first.pts / 2 + last.pts / 2;
+  constexpr double kFramesEachWay = 8;
+  const std::int64_t reach = nearest_whole(kFramesEachWay * file_period_);
+  const Result<std::vector<Mark>> marks =
+      recording_.marks_around(Order::by_time, middle - reach, middle + reach);
+  HIPCV_TRY(marks);
+  int votes = 0;
+  for (std::size_t i = 1; i < marks->size(); ++i) {
+    const Mark& a = (*marks)[i - 1];
+    const Mark& b = (*marks)[i];
+    if (b.frame > a.frame) votes += differs(difference(b.pts, a.pts) / difference(b.frame, a.frame)) ? 1 : -1;
+  }
+  return votes >= 0;
 }
 
 /// How many of the file's frames this one may stand for, if the video was converted before it got here.
 Result<std::int64_t> Timeline::frames_spanned(const FrameTime& time, const Position& position) const {
-  if (!has_another_rate() || source_.earlier_period > 0 || !is_offset_known_) return 1;
+  if (has_another_rate_ != true || source_.earlier_period > 0 || !is_offset_known_) return 1;
   const std::int64_t duration = std::min(time.duration, nearest_whole(stream_period_));
   const Result<Position> end = position_at(time.stream_time.value_or(0) + offset_ + duration);
   HIPCV_TRY(end);
@@ -168,10 +192,17 @@ Result<std::int64_t> Timeline::frames_spanned(const FrameTime& time, const Posit
 /// Whether the count is right for this frame. If the file's times show that one of the two must be wrong from
 /// here on, it chooses the guide.
 Result<bool> Timeline::count_holds(const Position& position, std::int64_t stream_time) {
-  const bool rates_differ = has_another_rate();
+  const bool rates_differ = has_another_rate_ == true;
   const std::int64_t counted = counter_.number();
   const bool is_on_time = position.before == counted && position.after == counted;
-  if (is_on_time || (position.is_listed && is_offset_known_ && !rates_differ)) {
+  const bool may_have_dropped_frames = !counter_.is_exact() || position.nearest > counted;
+  if (is_on_time || (position.is_listed && is_offset_known_ && !rates_differ && may_have_dropped_frames)) {
+    // Frames that are dropped with no DISCONT flag look, at first, just like timestamps that are out of
+    // order.
+    constexpr int kFramesToBeSure = 4;
+    frames_ahead_of_count_ = is_on_time || !counter_.is_exact() ? 0 : frames_ahead_of_count_ + 1;
+    if (frames_ahead_of_count_ > kFramesToBeSure) frames_ahead_of_count_ = 0;
+    if (frames_ahead_of_count_ > 0) return false;
     if (position.is_listed) counter_.correct(position.nearest);
     return true;
   }
@@ -191,7 +222,8 @@ Result<bool> Timeline::count_holds(const Position& position, std::int64_t stream
 /// A stream that has been converted to another frame rate is as long as the file. One whose frames only have
 /// new timestamps has as many frames as the file.
 Timeline::Guide Timeline::guide_from_duration() const {
-  if (!source_.duration) return Guide::both;
+  const Guide if_unclear = source_.has_videorate ? Guide::time : Guide::both;
+  if (!source_.duration) return if_unclear;
   const auto duration = static_cast<double>(*source_.duration);
   const double frames = static_cast<double>(recording_.span(Order::by_time).last.frame) + 1;
   const double error_by_time = std::abs(duration - frames * file_period_);
@@ -201,7 +233,7 @@ Timeline::Guide Timeline::guide_from_duration() const {
   };
   return is_clearly_less(error_by_time, error_by_count)   ? Guide::time
          : is_clearly_less(error_by_count, error_by_time) ? Guide::count
-                                                          : Guide::both;
+                                                          : if_unclear;
 }
 
 Timeline::Answer Timeline::by_count(const FrameTime& time) const {
@@ -222,11 +254,43 @@ Timeline::Answer Timeline::by_count(const FrameTime& time) const {
                         "frames get the boxes of both counts.") +
                 kCure};
   }
-  if (!counter_.is_doubtful()) return {{counted}};
+  if (!counter_.is_doubtful() && (counter_.is_exact() || !recording_.has_repeated_times()))
+    return {{counted}};
   return {{counted},
-          std::string("the frame rate varies, so after a jump the frames' numbers are a guess, and boxes may "
+          std::string("timestamps are uneven, so after a jump the frames' numbers are a guess, and boxes may "
                       "be on the wrong frames.") +
               kCure};
+}
+
+Result<Timeline::Answer> Timeline::by_time(const FrameTime& time, const Position& position,
+                                           std::int64_t spanned) const {
+  Answer answer{{position.nearest, position.before, position.after}};
+  // videorate takes the nearest frame, but FFmpeg takes any that is within half of a new frame.
+  constexpr std::int64_t kMostEachWay = 30;
+  for (std::int64_t step = 1; step <= std::min(spanned / 2, kMostEachWay); ++step) {
+    answer.frames.insert(answer.frames.end(), {position.before - step, position.after + step});
+  }
+  // A segment may start before the first frame. videorate fills that time with the first picture that it has
+  // left.
+  if (position.before < 0 && source_.has_videorate) answer.frames.insert(answer.frames.end(), {0, 1});
+  if (time.doubt != 0) {
+    const Result<Position> other = position_at(time.stream_time.value_or(0) + offset_ + time.doubt);
+    HIPCV_TRY(other);
+    answer.frames.insert(answer.frames.end(), {other->before, other->after});
+  }
+  if (frames_ahead_of_count_ > 0 && guide_ == Guide::undecided) answer.frames.push_back(counter_.number());
+  if (guide_ == Guide::both) {
+    answer.frames.push_back(counter_.number());
+    answer.warning = "the file's times do not fit the stream's (" + rate_of(file_period_) + " and " +
+                     rate_of(stream_period_) +
+                     " frames a second), so each frame gets the boxes for its time and those for its number. "
+                     "Record the file from this video";
+  } else if (!is_offset_known_ && counter_.first().is_after_seek) {
+    answer.warning =
+        "playing began in the middle, and the file's times do not start at 0, so boxes may be a few frames "
+        "out. Let the pipeline reach PAUSED before the first seek";
+  }
+  return answer;
 }
 
 Result<Timeline::Answer> Timeline::locate(const FrameTime& time) {
@@ -236,7 +300,7 @@ Result<Timeline::Answer> Timeline::locate(const FrameTime& time) {
     warning =
         "another stream has begun, and the file starts again for it. If it is another video, set location to "
         "that video's file";
-  } else if (counter_.has_restarted()) {
+  } else if (counter_.has_restarted() || (counter_.has_bad_times() && guide_ == Guide::undecided)) {
     guide_ = Guide::count;
   }
   if (guide_ == Guide::count || !time.stream_time) {
@@ -245,36 +309,25 @@ Result<Timeline::Answer> Timeline::locate(const FrameTime& time) {
     return answer;
   }
 
+  if (!has_another_rate_) {
+    const Result<bool> differs = find_another_rate();
+    HIPCV_TRY(differs);
+    has_another_rate_ = *differs;
+  }
   if (guide_ == Guide::undecided && source_.earlier_period > 0) guide_ = Guide::time;
   const Result<Position> position = position_of(time, *time.stream_time + offset_);
   HIPCV_TRY(position);
   const Result<std::int64_t> spanned = frames_spanned(time, *position);
   HIPCV_TRY(spanned);
   if (guide_ == Guide::undecided && *spanned > 1) guide_ = guide_from_duration();
-  if (guide_ == Guide::undecided) {
+  if (guide_ == Guide::undecided && time.doubt == 0) {
     const Result<bool> holds = count_holds(*position, *time.stream_time);
     HIPCV_TRY(holds);
     if (*holds) return Answer{{counter_.number()}, warning};
   }
   if (guide_ == Guide::count) return by_count(time);
-  Answer answer{{position->nearest, position->before, position->after}, warning};
-  // videorate takes the nearest frame, but FFmpeg takes any that is within half of a new frame.
-  constexpr std::int64_t kMostEachWay = 30;
-  for (std::int64_t step = 1; step <= std::min(*spanned / 2, kMostEachWay); ++step) {
-    answer.frames.insert(answer.frames.end(), {position->before - step, position->after + step});
-  }
-  if (guide_ == Guide::both) {
-    answer.frames.push_back(counter_.number());
-    answer.warning = "the file's times do not fit the stream's (" + rate_of(file_period_) + " and " +
-                     rate_of(stream_period_) +
-                     " frames a second), so each frame gets the boxes for its time and those for its number. "
-                     "Record the file from this video";
-  } else if (!is_offset_known_ && counter_.first().is_mid_stream) {
-    answer.warning =
-        "playing began in the middle, and the file's times do not start at 0, so boxes may be a few frames "
-        "out. "
-        "Let the pipeline reach PAUSED before the first seek";
-  }
+  Result<Answer> answer = by_time(time, *position, *spanned);
+  if (answer && !warning.empty()) answer->warning = warning;
   return answer;
 }
 

@@ -14,6 +14,7 @@ namespace hipcv::gst {
 struct SourceFacts {
   std::optional<std::int64_t> duration;
   double earlier_period = 0;  ///< The time between frames before an element changed it, or 0 if none has
+  bool has_videorate = false;
 
   explicit SourceFacts(const Subject& frame);
 };
@@ -47,15 +48,16 @@ class Timeline {
   };
 
   void find_offset();
+  Result<bool> find_another_rate() const;
   Result<Position> position_at(std::int64_t pts) const;
   Result<Position> position_of(const FrameTime& time, std::int64_t pts) const;
   double without_overshoot(double frame) const;
   Result<std::optional<std::int64_t>> pts_of(std::int64_t frame) const;
-  bool has_another_rate() const;
   Result<std::int64_t> frames_spanned(const FrameTime& time, const Position& position) const;
   Result<bool> count_holds(const Position& position, std::int64_t stream_time);
   Guide guide_from_duration() const;
   Answer by_count(const FrameTime& time) const;
+  Result<Answer> by_time(const FrameTime& time, const Position& position, std::int64_t spanned) const;
 
   regions::Recording& recording_;
   FrameCounter& counter_;
@@ -65,6 +67,8 @@ class Timeline {
   Guide guide_ = Guide::undecided;
   std::int64_t offset_ = 0;  ///< The file's pts less stream time
   bool is_offset_known_ = true;
+  std::optional<bool> has_another_rate_;
+  int frames_ahead_of_count_ = 0;
 };
 
 }  // namespace hipcv::gst
