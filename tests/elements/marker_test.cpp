@@ -1,6 +1,7 @@
 // A bright marker jumps about a dark clip, and a region file says where. The clip is played in random ways,
 // through random chains, into hipcvredact. The marker must never show without a warning.
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <random>
 

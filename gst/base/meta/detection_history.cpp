@@ -91,8 +91,9 @@ class DetectionHistory {
   /// ones arrived. `segment` is the receiver's, or null if it is not one that has come from here.
   bool has_sent(const Arrivals& arrivals, const GstSegment* segment) const {
     const std::scoped_lock lock(mutex_);
-    if (has_bad_times_)
+    if (has_bad_times_) {
       return count_ > 0 && !arrivals.has_had_detections && arrivals.frames >= frames_to_first_run_;
+    }
 
     // concat, and a pad's offset, move running time by changing the segment.
     const bool is_same =

@@ -15,6 +15,13 @@ void FrameCounter::interrupt(GstEventType cause) {
   is_new_stream_ = is_new_stream_ || cause == GST_EVENT_STREAM_START;
 }
 
+void FrameCounter::note_first(const FrameTime& time, const GstSegment& segment, bool may_follow_seek) {
+  const bool is_mid_stream = segment.rate < 0 || (segment.format == GST_FORMAT_TIME && segment.time > 0);
+  first_ = {time.stream_time.value_or(0), time.pts.value_or(0) - time.stream_time.value_or(0),
+            is_mid_stream && may_follow_seek};
+  origin_ = first_.is_after_seek ? 0 : first_.stream_time;
+}
+
 void FrameCounter::advance(const Subject& frame, const FrameTime& time, AtLoop at_loop) {
   const GstSegment& segment = frame.segment;
   const bool is_first = ++number_ == 0;
@@ -28,12 +35,7 @@ void FrameCounter::advance(const Subject& frame, const FrameTime& time, AtLoop a
   const bool has_gap = std::abs(gap) > time.duration / 2;
   const bool skips = segment.rate < 0 || (segment.flags & GST_SEGMENT_FLAG_TRICKMODE) != 0;
 
-  if (is_first) {
-    const bool is_mid_stream = segment.rate < 0 || (segment.format == GST_FORMAT_TIME && segment.time > 0);
-    first_ = {time.stream_time.value_or(0), time.pts.value_or(0) - time.stream_time.value_or(0),
-              is_mid_stream && (was_flushed || skips)};
-    origin_ = first_.is_after_seek ? 0 : first_.stream_time;
-  }
+  if (is_first) note_first(time, segment, was_flushed || skips);
   has_restarted_ = has_gap && is_new_stream && !was_flushed;
   const bool has_looped =
       has_gap && !is_new_stream && (is_new_segment || (gap < 0 && GST_BUFFER_IS_DISCONT(frame.buffer)));

@@ -51,6 +51,7 @@ class FrameCounter {
   void correct(std::int64_t number);
 
  private:
+  void note_first(const FrameTime& time, const GstSegment& segment, bool may_follow_seek);
   void estimate(const FrameTime& time);
 
   First first_;

@@ -200,11 +200,10 @@ Result<bool> Timeline::count_holds(const Position& position, std::int64_t stream
     // Frames that are dropped with no DISCONT flag look, at first, just like timestamps that are out of
     // order.
     constexpr int kFramesToBeSure = 4;
-    frames_ahead_of_count_ = is_on_time || !counter_.is_exact() ? 0 : frames_ahead_of_count_ + 1;
-    if (frames_ahead_of_count_ > kFramesToBeSure) frames_ahead_of_count_ = 0;
-    if (frames_ahead_of_count_ > 0) return false;
-    if (position.is_listed) counter_.correct(position.nearest);
-    return true;
+    const bool is_sure = is_on_time || !counter_.is_exact() || frames_ahead_of_count_ == kFramesToBeSure;
+    frames_ahead_of_count_ = is_sure ? 0 : frames_ahead_of_count_ + 1;
+    if (is_sure && position.is_listed) counter_.correct(position.nearest);
+    return is_sure;
   }
   if (counter_.is_exact() && (!rates_differ || !is_offset_known_)) {
     const Result<std::optional<std::int64_t>> listed = pts_of(counted);
@@ -254,8 +253,8 @@ Timeline::Answer Timeline::by_count(const FrameTime& time) const {
                         "frames get the boxes of both counts.") +
                 kCure};
   }
-  if (!counter_.is_doubtful() && (counter_.is_exact() || !recording_.has_repeated_times()))
-    return {{counted}};
+  const bool is_guess = counter_.is_doubtful() || (!counter_.is_exact() && recording_.has_repeated_times());
+  if (!is_guess) return {{counted}};
   return {{counted},
           std::string("timestamps are uneven, so after a jump the frames' numbers are a guess, and boxes may "
                       "be on the wrong frames.") +
