@@ -169,11 +169,11 @@ Result<Kernel*> Mixer::kernel_for(std::span<const Operand> inputs, DeviceRunner*
 /// those.
 void Mixer::merge_detections(const Feeds& feeds, Arrival& output) const {
   const Arrival& second = feeds[1].held;
+  const std::string own_loss = find_lost_detections(GST_PAD(lead_pad_), output.buffer.get(), output.start);
   if (!second.has_picture()) return;
   const std::string loss = find_lost_detections(GST_PAD(feeds[1].pad), second.buffer.get(), second.start);
   if (loss.empty() && !has_record_of_detections(second.buffer.get())) return;
 
-  const std::string own_loss = find_lost_detections(GST_PAD(lead_pad_), output.buffer.get(), output.start);
   if (!gst_buffer_is_writable(output.buffer.get())) output.buffer = borrow_frame(output.buffer.get());
   const Size size = output.port.layout.size();
   Detections all = detections_of(output.buffer.get(), size);

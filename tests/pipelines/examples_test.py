@@ -59,6 +59,15 @@ class Examples(unittest.TestCase):
             thickness.append(np.mean(frame[corner].astype(int) - ball[corner] > 30))
         self.assertTrue(0 < thickness[10] < 0.15 and thickness[50] > 0.3, thickness)
 
+    def test_python_maps_boxes_onto_a_frame_that_was_turned_before_its_tee(self):
+        source = ("videotestsrc pattern=ball num-buffers=3 ! video/x-raw,format=GRAY8,width=640,height=360 "
+                  "! hipcvflip video-direction=90r")
+        boxes = self.boxes_from(sys.executable, EXAMPLES / "follow_light.py", self.output, source)
+        balls = np.frombuffer(launch(f"{source} ! fdsink sync=false").stdout, np.uint8).reshape(3, 640, 360)
+        for ball, (_, x, y, width, height) in zip(balls, boxes, strict=True):
+            np.testing.assert_allclose(np.argwhere(ball > 200).mean(axis=0),
+                                       (y + height / 2, x + width / 2), atol=4)
+
     def test_cpp_finds_the_face_and_hides_it(self):
         clip = self.short_clip(9)
         boxes = self.boxes_from(HIDE_FACES, clip, self.output)

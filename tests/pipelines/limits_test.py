@@ -77,6 +77,16 @@ class Limits(unittest.TestCase):
                             ("prlimit", f"--data={60 * MIB}"))
             self.assertEqual(result.returncode, 0, result.stderr)
 
+    def test_a_long_region_file_is_not_held_in_memory(self):
+        box = '{"x":2,"y":20,"w":2,"h":2,"label":"face","confidence":0.9}'
+        lines = (f'{{"frame":{n},"pts":{n * 10 ** 9 // 30},"boxes":[{box},{box}]}}\n' for n in range(500000))
+        path = self.file("".join(lines).encode())
+        result = launch(f"{SOURCE} ! hipcvregions location={path} ! hipcvredact method=fill ! fdsink",
+                        ("prlimit", f"--data={50 * MIB}"))
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertGreater(path.stat().st_size, 50 * MIB)
+        self.assertLess(result.stdout[20 * 64 + 2], 20)
+
     def test_regions_in_a_frame(self):
         within, past = (self.pixels(f"{self.boxes(count)} ! hipcvredact method=fill")[0]
                         for count in (10000, 10001))

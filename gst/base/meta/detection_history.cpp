@@ -43,6 +43,9 @@ struct Arrivals {
 /// It belongs to a source pad, and allocates nothing as frames pass.
 class DetectionHistory {
  public:
+  /// Until some frame in the process has had detections, there is no need to look upstream.
+  static inline std::atomic<bool> has_any = false;
+
   std::atomic<bool> is_required = false;
 
   static DetectionHistory* of(GstPad* source) {
@@ -78,7 +81,10 @@ class DetectionHistory {
     last_time_ = time;
     ++frames_;
     if (!is_in_run_) return;
-    if (count_ == 0) frames_to_first_run_ = frames_;
+    if (count_ == 0) {
+      frames_to_first_run_ = frames_;
+      has_any = true;
+    }
     if (!continues_run || count_ == 0) runs_[count_++ % runs_.size()].first = time;
     runs_[(count_ - 1) % runs_.size()].last = time;
     // A sidecar that arrives without the detections shows that an application removed them on purpose.
@@ -181,6 +187,7 @@ std::string find_lost_detections(GstPad* sink, GstBuffer* frame, GstClockTime ti
     last.time_of_detections = now + static_cast<GstClockTimeDiff>(duration / 2) + kTimeRounding;
     return {};
   }
+  if (!DetectionHistory::has_any) return {};
   const Owned<GstEvent> event(gst_pad_get_sticky_event(sink, GST_EVENT_SEGMENT, 0));
   const GstSegment* segment = nullptr;
   if (event) gst_event_parse_segment(event.get(), &segment);
