@@ -60,7 +60,26 @@ Polygon visible_image(const RectF& box, const Matrix3& map, double sign, Size fr
       .cut({0, -1, frame.height + kSlack});
 }
 
+/// The usual case, a map that keeps boxes upright, needs no polygons. Nothing unless the image is in the
+/// frame.
+std::optional<RectF> upright_image_inside(const Matrix3& map, const RectF& box, Size frame) {
+  const auto& m = map.m;
+  if (!map.is_affine() || m[8] != 1 || ((m[1] != 0 || m[3] != 0) && (m[0] != 0 || m[4] != 0)))
+    return std::nullopt;
+  const Point a{m[0] * box.x + m[1] * box.y + m[2], m[3] * box.x + m[4] * box.y + m[5]};
+  const Point b{m[0] * box.right() + m[1] * box.bottom() + m[2],
+                m[3] * box.right() + m[4] * box.bottom() + m[5]};
+  const RectF image =
+      RectF::between({std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)});
+  constexpr double kThinnest = 4 * kOnBoundary;
+  const bool is_inside =
+      image.x >= 0 && image.y >= 0 && image.right() <= frame.width && image.bottom() <= frame.height;
+  return is_inside && image.width > kThinnest && image.height > kThinnest ? std::optional(image)
+                                                                          : std::nullopt;
+}
+
 std::optional<RectF> image_through(const Matrix3& map, const RectF& box, Size frame) {
+  if (const std::optional<RectF> image = upright_image_inside(map, box, frame)) return image;
   constexpr double kEndless = std::numeric_limits<double>::infinity();
   Point low{kEndless, kEndless};
   Point high{-kEndless, -kEndless};

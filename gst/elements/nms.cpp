@@ -35,8 +35,8 @@ struct Nms final : Annotation, nms::Params {
     // The kernel takes whole numbers, so sub-pixel boxes are magnified. That leaves their overlaps as they
     // are.
     constexpr double kStepsInAPixel = 1024;
-    const bool are_whole =
-        std::ranges::all_of(regions, [](const Region& region) { return region.exact.is_whole(); });
+    const bool are_whole = std::ranges::all_of(
+        regions, [](const Region& region) { return region.exact == RectF::of(region.box); });
     const auto magnified = [](const RectF& box) {
       const auto steps = [](double length) { return std::round(length * kStepsInAPixel); };
       return bounded_box(steps(box.x), steps(box.y), steps(box.width), steps(box.height));

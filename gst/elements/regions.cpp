@@ -65,6 +65,7 @@ struct Marker final : Annotation {
     Detections all = stash && has_detections(stash->frame.get())
                          ? detections_of(frame.buffer, frame.size)
                          : received_detections(frame.element, frame.buffer, frame.size);
+    all.regions.reserve(all.regions.size() + boxes.size() / kNumbersInABox);
     for (std::size_t i = 0; i < boxes.size(); i += kNumbersInABox) {
       const RectF box{boxes[i], boxes[i + 1], boxes[i + 2], boxes[i + 3]};
       const auto region = add_region(frame.buffer, box, label, static_cast<int>(i / kNumbersInABox));

@@ -114,9 +114,9 @@ bool is_about_no_pixels(GType api) {
 void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change) {
   gpointer state = nullptr;
   while (GstMeta* meta = gst_buffer_iterate_meta(input, &state)) {
+    if (change.motion && (holds_regions(meta->info->api) || is_geometry_meta(meta))) continue;
     const Fate fate = fate_of(meta->info->api, change);
     if (fate == Fate::drop || meta->info->transform_func == nullptr) continue;
-    if (change.motion && (is_geometry_meta(meta) || holds_regions(meta->info->api))) continue;
     if (!change.motion || fate == Fate::copy) {
       copy_meta(meta, input, output);
     } else if (change.out.is_tensor()) {

@@ -54,11 +54,12 @@ void Region::follow(const Motion& motion) {
   const std::optional<RectF> image = follow_exactly(motion, exact);
   is_dropped = is_dropped || !image;
   if (!image) return;
+  const bool has_spread = reach != box || RectF::of(box) != exact;
   const bool is_affine = !motion.map && motion.forward.is_affine();
   uncut = is_affine ? transformed(uncut, motion.forward) : guess_uncut(*image, motion.to);
   exact = *image;
   box = exact.pixels();
-  reach = motion.follow(reach).value_or(box);
+  reach = has_spread ? motion.follow(reach).value_or(box) : box;
 }
 
 RectF guess_uncut(const RectF& box, Size frame) {

@@ -17,6 +17,7 @@ constexpr int kRoundingSlack = 2;
 Regions region_metas_of(GstBuffer* buffer) {
   Regions regions;
   const GType api = GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
+  regions.reserve(gst_buffer_get_n_meta(buffer, api));
   gpointer state = nullptr;
   while (GstMeta* any = gst_buffer_iterate_meta(buffer, &state)) {
     if (any->info->api != api) continue;
@@ -83,8 +84,10 @@ void apply_sidecar(const Sidecar& sidecar, Size frame, Detections& found) {
   };
   std::vector<LabelledBox> expected;
   std::vector<LabelledBox> present;
+  expected.reserve(sidecar.items->size());
+  present.reserve(found.regions.size());
   for (const Sidecar::Item& item : *sidecar.items) {
-    expected.push_back({item.type, shown(item.exact.pixels())});
+    expected.push_back({item.type, shown(item.box)});
   }
   for (const Region& region : found.regions) present.push_back({region.type, shown(region.box)});
   const int slack = static_cast<int>(std::min<double>(std::ceil(sidecar.slack), frame.width + frame.height));
@@ -95,7 +98,7 @@ void apply_sidecar(const Sidecar& sidecar, Size frame, Detections& found) {
       const Sidecar::Item& item = (*sidecar.items)[i];
       region.exact = item.exact;
       region.uncut = item.uncut;
-      region.box = enclose(item.exact.pixels(), region.box);
+      region.box = enclose(item.box, region.box);
       region.reach = enclose(item.reach, region.box);
     } else if (was_moved) {
       found.add_warning(
@@ -207,8 +210,10 @@ void prune_regions(const Regions& regions, GstBuffer* buffer) {
 
 void record_detections(const Detections& detections, GstBuffer* buffer, Size frame) {
   auto items = std::make_shared<std::vector<Sidecar::Item>>();
+  items->reserve(detections.regions.size());
   for (const Region& region : detections.regions) {
-    if (!region.is_dropped) items->push_back({region.type, region.exact, region.uncut, region.reach});
+    if (!region.is_dropped)
+      items->push_back({region.type, region.box, region.exact, region.uncut, region.reach});
   }
   const std::string& warning = detections.warning;
   set_sidecar(buffer, {frame, 0, std::move(items),

@@ -29,10 +29,11 @@ Sidecar moved_by_stock_element(const Sidecar& before, const std::optional<Motion
   const int spare = motion->forward.m[2] != 0 || motion->forward.m[5] != 0 ? 1 : 0;
   auto items = std::make_shared<std::vector<Sidecar::Item>>();
   for (std::size_t i = 0; before.items && i < before.items->size(); ++i) {
-    const auto& [type, exact, uncut, reach] = (*before.items)[i];
+    const auto& [type, box, exact, uncut, reach] = (*before.items)[i];
     if (const std::optional<RectF> image = follow_exactly(*motion, exact)) {
       const Rect near = motion->follow(reach).value_or(image->pixels());
       items->push_back({type,
+                        image->pixels(),
                         *image,
                         transformed(uncut, motion->forward),
                         {near.x - spare, near.y - spare, near.width + 2 * spare, near.height + 2 * spare}});

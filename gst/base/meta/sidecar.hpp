@@ -16,6 +16,7 @@ struct Sidecar {
   /// As in Region.
   struct Item {
     GQuark type;
+    Rect box;
     RectF exact;
     RectF uncut;
     Rect reach;
