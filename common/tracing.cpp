@@ -64,8 +64,9 @@ Polygon visible_image(const RectF& box, const Matrix3& map, double sign, Size fr
 /// frame.
 std::optional<RectF> upright_image_inside(const Matrix3& map, const RectF& box, Size frame) {
   const auto& m = map.m;
-  if (!map.is_affine() || m[8] != 1 || ((m[1] != 0 || m[3] != 0) && (m[0] != 0 || m[4] != 0)))
+  if (!map.is_affine() || m[8] != 1 || ((m[1] != 0 || m[3] != 0) && (m[0] != 0 || m[4] != 0))) {
     return std::nullopt;
+  }
   const Point a{m[0] * box.x + m[1] * box.y + m[2], m[3] * box.x + m[4] * box.y + m[5]};
   const Point b{m[0] * box.right() + m[1] * box.bottom() + m[2],
                 m[3] * box.right() + m[4] * box.bottom() + m[5]};

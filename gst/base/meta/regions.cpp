@@ -212,8 +212,9 @@ void record_detections(const Detections& detections, GstBuffer* buffer, Size fra
   auto items = std::make_shared<std::vector<Sidecar::Item>>();
   items->reserve(detections.regions.size());
   for (const Region& region : detections.regions) {
-    if (!region.is_dropped)
+    if (!region.is_dropped) {
       items->push_back({region.type, region.box, region.exact, region.uncut, region.reach});
+    }
   }
   const std::string& warning = detections.warning;
   set_sidecar(buffer, {frame, 0, std::move(items),
