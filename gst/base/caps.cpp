@@ -75,6 +75,13 @@ Result<Port> video_port(const GstCaps* caps) {
   return port;
 }
 
+Size frame_size_in(const GstCaps* caps) {
+  Size size;
+  const GstStructure* fields = gst_caps_get_structure(caps, 0);
+  gst_structure_get(fields, "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT, &size.height, nullptr);
+  return size;
+}
+
 Status check_transfer(const GstVideoColorimetry& in, const GstVideoColorimetry& out) {
   const std::string_view from = transfer_name(in.transfer);
   const std::string_view to = transfer_name(out.transfer);

@@ -32,6 +32,9 @@ struct Port {
 /// `caps` are fixed video caps. The layout is interlaced only if every frame is.
 Result<Port> video_port(const GstCaps* caps);
 
+/// `caps` are fixed, and of any format. A side that they do not state is 0.
+Size frame_size_in(const GstCaps* caps);
+
 /// Refuses a change to or from HDR. A change between other transfer functions is only a new label.
 Status check_transfer(const GstVideoColorimetry& in, const GstVideoColorimetry& out);
 

@@ -73,8 +73,7 @@ std::shared_ptr<const Operator> Filter::op() const {
 
 GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
   Owned<GstCaps> others = transform_caps(*op(), direction, caps);
-  return filter != nullptr ? gst_caps_intersect_full(filter, others.get(), GST_CAPS_INTERSECT_FIRST)
-                           : others.release();
+  return filter != nullptr ? preferring(filter, others.get()).release() : others.release();
 }
 
 GstPad* Filter::pad_opposite(GstPadDirection direction) const {

@@ -122,7 +122,6 @@ void copy_timing(GstBuffer* from, GstBuffer* to) {
 }
 
 HostFrame::~HostFrame() {
-  if (video_.buffer != nullptr) gst_video_frame_unmap(&video_);
   if (tensor_ != nullptr) gst_buffer_unmap(tensor_, &tensor_map_);
 }
 
@@ -137,21 +136,18 @@ Status HostFrame::map(GstBuffer* buffer, const Port& port, GstMapFlags flags) {
 }
 
 Status HostFrame::map_video(GstBuffer* buffer, const Port& port, GstMapFlags flags) {
-  GstVideoFrame mapped;
-  if (!gst_video_frame_map(&mapped, &port.video, buffer,
-                           static_cast<GstMapFlags>(int{flags} | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))) {
-    return fail("a frame's memory could not be mapped");
-  }
-  video_ = mapped;
+  MappedVideo& mapped = video_.emplace(buffer, port.video, flags);
+  if (!mapped) return fail("a frame's memory could not be mapped");
+  const GstVideoFrame& video = mapped.frame();
   const GstVideoCropMeta* crop = applicable_crop(buffer, port.layout);
   for (int p = 0; p < port.layout.info().planes(); ++p) {
     View& plane = frame_[p] = port.layout.plane(p);
-    plane.row_stride = video_.info.stride[p];
+    plane.row_stride = video.info.stride[p];
     plane.data =
-        static_cast<std::uint8_t*>(video_.data[p]) + crop_offset(crop, port.layout, p, plane.row_stride);
+        static_cast<std::uint8_t*>(video.data[p]) + crop_offset(crop, port.layout, p, plane.row_stride);
     // With a meta, only the memory in which a plane starts is mapped.
-    const GstMapInfo& map = video_.map[p];
-    if (video_.meta != nullptr && map.data != nullptr && gst_buffer_n_memory(buffer) > 1 &&
+    const GstMapInfo& map = video.map[p];
+    if (video.meta != nullptr && map.data != nullptr && gst_buffer_n_memory(buffer) > 1 &&
         !fits(plane, plane.data - map.data, plane.row_stride, map.size)) {
       return fail("plane ", p, " of a buffer runs past the end of its memory");
     }

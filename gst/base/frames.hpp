@@ -4,8 +4,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "gst/base/caps.hpp"
+#include "gst/base/mapped_video.hpp"
 
 namespace hipcv::gst {
 
@@ -53,7 +55,7 @@ class HostFrame {
   Status map_video(GstBuffer* buffer, const Port& port, GstMapFlags flags);
 
   Frame frame_;
-  GstVideoFrame video_{};
+  std::optional<MappedVideo> video_;
   GstBuffer* tensor_ = nullptr;
   GstMapInfo tensor_map_{};
 };

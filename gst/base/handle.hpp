@@ -4,6 +4,7 @@
 #include <gst/gst.h>
 
 #include <memory>
+#include <vector>
 
 namespace hipcv::gst {
 
@@ -23,6 +24,27 @@ struct Release {
 
 template <class T>
 using Owned = std::unique_ptr<T, Release>;
+
+/// Returns all the objects of an iterator, which it frees. The iterator may be null.
+template <class Object>
+std::vector<Owned<Object>> items_of(GstIterator* iterator) {
+  const std::unique_ptr<GstIterator, void (*)(GstIterator*)> owner(iterator, gst_iterator_free);
+  std::vector<Owned<Object>> items;
+  for (GstIteratorResult step = GST_ITERATOR_OK;
+       owner && step != GST_ITERATOR_DONE && step != GST_ITERATOR_ERROR;) {
+    GValue value = G_VALUE_INIT;
+    step = gst_iterator_next(iterator, &value);
+    if (step == GST_ITERATOR_OK) {
+      Owned<Object> item(static_cast<Object*>(g_value_dup_object(&value)));
+      g_value_unset(&value);
+      items.push_back(std::move(item));
+    } else if (step == GST_ITERATOR_RESYNC) {
+      items.clear();
+      gst_iterator_resync(iterator);
+    }
+  }
+  return items;
+}
 
 /// Holds a GstObject's lock.
 class ObjectLock {

@@ -15,27 +15,6 @@ Owned<Object> reference_to(Object* object) {
   return Owned<Object>(object != nullptr ? static_cast<Object*>(gst_object_ref(object)) : nullptr);
 }
 
-/// Takes the iterator, which may be null.
-template <class Object>
-std::vector<Owned<Object>> items_of(GstIterator* iterator) {
-  const std::unique_ptr<GstIterator, void (*)(GstIterator*)> owner(iterator, gst_iterator_free);
-  std::vector<Owned<Object>> items;
-  for (GstIteratorResult step = GST_ITERATOR_OK;
-       owner && step != GST_ITERATOR_DONE && step != GST_ITERATOR_ERROR;) {
-    GValue value = G_VALUE_INIT;
-    step = gst_iterator_next(iterator, &value);
-    if (step == GST_ITERATOR_OK) {
-      Owned<Object> item(static_cast<Object*>(g_value_dup_object(&value)));
-      g_value_unset(&value);
-      items.push_back(std::move(item));
-    } else if (step == GST_ITERATOR_RESYNC) {
-      items.clear();
-      gst_iterator_resync(iterator);
-    }
-  }
-  return items;
-}
-
 /// The children of each bin that holds the element.
 std::vector<Owned<GstElement>> elements_around(GstElement* element) {
   std::vector<Owned<GstElement>> all;

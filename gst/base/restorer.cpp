@@ -2,34 +2,19 @@
 
 #include "gst/base/borrow.hpp"
 #include "gst/base/caps_messages.hpp"
+#include "gst/base/mapped_video.hpp"
 #include "gst/base/meta/analytics.hpp"
 #include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-Size frame_size_in(const GstCaps* caps) {
-  Size size;
-  const GstStructure* fields = gst_caps_get_structure(caps, 0);
-  gst_structure_get(fields, "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT, &size.height, nullptr);
-  return size;
-}
-
 /// For formats that are not ours.
 Status copy_any_format(GstBuffer* from, GstBuffer* to, const GstVideoInfo& video) {
-  GstVideoFrame source;
-  GstVideoFrame target;
-  const auto map = [&](GstVideoFrame& frame, GstBuffer* buffer, int access) {
-    return gst_video_frame_map(&frame, &video, buffer,
-                               static_cast<GstMapFlags>(access | GST_VIDEO_FRAME_MAP_FLAG_NO_REF));
-  };
-  if (!map(source, from, GST_MAP_READ)) return fail("a frame's memory could not be mapped");
-  bool copied = map(target, to, GST_MAP_WRITE) != FALSE;
-  if (copied) {
-    copied = gst_video_frame_copy(&target, &source) != FALSE;
-    gst_video_frame_unmap(&target);
-  }
-  gst_video_frame_unmap(&source);
+  MappedVideo source(from, video, GST_MAP_READ);
+  if (!source) return fail("a frame's memory could not be mapped");
+  MappedVideo target(to, video, GST_MAP_WRITE);
+  const bool copied = target && gst_video_frame_copy(&target.frame(), &source.frame()) != FALSE;
   return copied ? Status() : fail("a frame could not be copied");
 }
 

@@ -8,18 +8,6 @@
 namespace hipcv::gst {
 namespace {
 
-std::vector<Owned<GstPad>> pads_feeding(GstPad* source) {
-  const std::unique_ptr<GstIterator, decltype(&gst_iterator_free)> links(
-      gst_pad_iterate_internal_links(source), gst_iterator_free);
-  std::vector<Owned<GstPad>> pads;
-  for (GValue item = G_VALUE_INIT; links && gst_iterator_next(links.get(), &item) == GST_ITERATOR_OK;) {
-    Owned<GstPad> pad(GST_PAD(g_value_dup_object(&item)));
-    g_value_unset(&item);
-    pads.push_back(std::move(pad));
-  }
-  return pads;
-}
-
 struct UpstreamWalk {
   const VisitPad& visit;
   std::vector<Owned<GstPad>> seen{};
@@ -31,7 +19,7 @@ struct UpstreamWalk {
     GstPad* source = seen.emplace_back(std::move(peer)).get();
     if (!visit(source, path)) return false;
     path.push_back(source);
-    const bool goes_on = std::ranges::all_of(pads_feeding(source),
+    const bool goes_on = std::ranges::all_of(items_of<GstPad>(gst_pad_iterate_internal_links(source)),
                                              [&](const Owned<GstPad>& pad) { return go_on_from(pad.get()); });
     path.pop_back();
     return goes_on;

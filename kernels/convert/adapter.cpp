@@ -1,6 +1,5 @@
 #include "kernels/convert/adapter.hpp"
 
-#include "kernels/convert/convert.hpp"
 #include "kernels/resize/resize.hpp"
 
 namespace hipcv::convert {
@@ -20,15 +19,14 @@ Status Adapter::plan_conversion() {
     planes_[p] = std::move(*plane);
     converted_[p] = planes_[p].like(to_.plane(p));
   }
-  Planned kernel =
-      from_.size() == to_.size() ? plan({}, from_, to_, executor_) : resize::plan({}, from_, to_, executor_);
+  Planned kernel = resize::plan({}, from_, to_, executor_);
   HIPCV_TRY(kernel);
   kernel_ = std::move(*kernel);
   return {};
 }
 
 Result<Frame> Adapter::adapt(const Frame& frame, std::uint64_t serial) {
-  if (from_.size() == to_.size() && same_pixels(from_, to_)) return frame;
+  if (same_pixels(from_, to_)) return frame;
   if (!kernel_) HIPCV_TRY(plan_conversion());
   if (serial_ != serial) HIPCV_TRY(kernel_->run(frame, converted_));
   serial_ = serial;

@@ -30,7 +30,7 @@ std::size_t end_of_string(std::string_view text, std::size_t quote) {
   return std::min(at, text.size());
 }
 
-/// Finds `frame` and `pts` in a line of the usual kind, some twenty times as fast as the JSON parser does.
+/// Finds `frame` and `pts` in a line of the usual kind, without the cost of parsing its boxes.
 /// That is what lets a file of many hours open at once. It gives nothing for any other line.
 std::optional<Mark> skim(std::string_view text) {
   Mark mark;

@@ -23,10 +23,6 @@ bool follows(const Mark& mark, const Mark& before) {
 
 bool repeats_time(const Mark& a, const Mark& b) { return a.pts >= 0 && a.pts == b.pts && a.frame != b.frame; }
 
-std::string too_many_boxes() {
-  return fail(": its frame has more than the limit of ", kMaxBoxes, " boxes").message;
-}
-
 }  // namespace
 
 Result<Recording> Recording::read(const std::string& path) {
@@ -91,15 +87,25 @@ Status Recording::index_every_line() {
 
 Status Recording::check_every_line() {
   for (const Order order : {Order::by_frame, Order::by_pts}) {
-    std::optional<std::int64_t> last_key;
-    std::size_t boxes = 0;
-    for (const Mark& mark : index(order).marks) {
-      const Result<Line> line = file_.line_at(mark);
-      HIPCV_TRY(line);
-      if (std::exchange(last_key, mark.*key_for(order)) != mark.*key_for(order)) boxes = 0;
-      boxes += line->boxes.size();
-      if (boxes > kMaxBoxes) return file_.error_at(mark.offset, too_many_boxes());
+    HIPCV_TRY(read_lines(order, index(order).marks, [](const Line& /*line*/) {}));
+  }
+  return {};
+}
+
+Status Recording::read_lines(Order order, std::span<const Mark> marks, const std::function<void(Line)>& use) {
+  std::optional<std::int64_t> last_key;
+  std::size_t boxes = 0;
+  for (const Mark& mark : marks) {
+    Result<Line> line = file_.line_at(mark);
+    HIPCV_TRY(line);
+    const std::int64_t key = mark.*key_for(order);
+    if (std::exchange(last_key, key) != key) boxes = 0;
+    boxes += line->boxes.size();
+    if (boxes > kMaxBoxes) {
+      return file_.error_at(mark.offset,
+                            fail(": its frame has more than the limit of ", kMaxBoxes, " boxes").message);
     }
+    use(std::move(*line));
   }
   return {};
 }
@@ -129,21 +135,12 @@ Result<std::vector<Mark>> Recording::marks_around(Order order, std::int64_t low,
 }
 
 Result<std::vector<Line>> Recording::lines(Order order, std::int64_t low, std::int64_t high) {
-  const Result<std::vector<Mark>> marks = marks_around(order, low, high);
+  Result<std::vector<Mark>> marks = marks_around(order, low, high);
   HIPCV_TRY(marks);
+  const auto key = key_for(order);
+  std::erase_if(*marks, [&](const Mark& mark) { return mark.*key < low || mark.*key > high; });
   std::vector<Line> found;
-  std::optional<std::int64_t> last_key;
-  std::size_t boxes = 0;
-  for (const Mark& mark : *marks) {
-    const std::int64_t key = mark.*key_for(order);
-    if (key < low || key > high) continue;
-    Result<Line> line = file_.line_at(mark);
-    HIPCV_TRY(line);
-    if (std::exchange(last_key, key) != key) boxes = 0;
-    boxes += line->boxes.size();
-    if (boxes > kMaxBoxes) return file_.error_at(mark.offset, too_many_boxes());
-    found.push_back(std::move(*line));
-  }
+  HIPCV_TRY(read_lines(order, *marks, [&](Line line) { found.push_back(std::move(line)); }));
   return found;
 }
 

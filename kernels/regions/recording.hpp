@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <span>
 
 #include "kernels/regions/line_file.hpp"
 
@@ -40,8 +42,6 @@ class Recording {
   /// Those whose frame number or pts is from `low` to `high`.
   Result<std::vector<Line>> lines(Order order, std::int64_t low, std::int64_t high);
 
-  Result<Line> line_at(const Mark& mark) { return file_.line_at(mark); }
-
  private:
   struct Index {
     Span span;
@@ -56,6 +56,9 @@ class Recording {
   Result<bool> index_if_in_order();
   Status index_every_line();
   Status check_every_line();
+
+  /// Gives `use` the line of each mark, and refuses a frame that has too many boxes.
+  Status read_lines(Order order, std::span<const Mark> marks, const std::function<void(Line)>& use);
 
   LineFile file_;
   std::array<Index, 3> indexes_;

@@ -2,7 +2,6 @@
 #include "tests/support/standin/faults.hpp"
 
 #include "tests/elements/specimens.hpp"
-#include "tests/support/standin/traffic.hpp"
 
 namespace elements {
 namespace {
@@ -10,10 +9,6 @@ namespace {
 std::int64_t fail_after(StandinFault fault, std::int64_t successes) {
   return reinterpret_cast<decltype(&hipcv_standin_fail)>(standin_function("hipcv_standin_fail"))(fault,
                                                                                                  successes);
-}
-
-std::size_t device_bytes() {
-  return reinterpret_cast<decltype(&hipcv_standin_traffic)>(traffic_counter())().live_bytes;
 }
 
 bool has_foreign_memory(const std::string& line) { return line.find("(memory:") != std::string::npos; }
@@ -45,7 +40,7 @@ void expect_faults_contained(const std::string& line, std::vector<Input> (*input
   run_until(kNever, left);  // What is done once in a process is then done
   const std::vector<Outcome> expected = run_until(kNever, left).clean();
   const std::int64_t count = kNever - left;
-  const std::size_t at_rest = device_bytes();
+  const std::size_t at_rest = traffic().live_bytes;
   EXPECT(count > 0 && !expected.empty());
 
   const std::int64_t step = effort(static_cast<int>(count / quick_count), 0) + 1;
@@ -64,7 +59,7 @@ void expect_faults_contained(const std::string& line, std::vector<Input> (*input
       EXPECT(errors.find(cause) != std::string::npos ||
              (has_foreign_pool && errors.find("could be had for the output") != std::string::npos));
     }
-    EXPECT_EQ(device_bytes(), at_rest);
+    EXPECT_EQ(traffic().live_bytes, at_rest);
     EXPECT(bystander.outcome(busy_frame(kSmall)) == bystanders);
   }
 }

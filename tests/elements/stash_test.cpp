@@ -139,7 +139,7 @@ GST_START_TEST(a_lost_way_back_is_an_error_that_names_the_cause) {
       {stashed(remap + " ! " + kShrunk), "without keeping its HipCvGeometryMeta"},
       {stashed("capssetter caps=video/x-raw,height=24"),
        "the frame is 64x24, but its HipCvGeometryMeta is for 64x48"},
-      {stashed(kShrunk) + " ! video/x-raw,format=RGB", "hipcvconvert"}};
+      {stashed(kShrunk) + " ! video/x-raw,format=RGB", "Put hipcvconvert after this element"}};
   for (const auto& [line, words] : cases) {
     EXPECT(is_one_with(
         launch(printed("videotestsrc num-buffers=1 ! %s ! %s ! fakesink", kGray.c_str(), line.c_str()))

@@ -1,8 +1,8 @@
 // What happens to a stream while it plays: tags, new sizes, late cameras, pads that come and go, live
 // changes.
 #include <filesystem>
+
 #include "tests/elements/support.hpp"
-#include "tests/support/standin/traffic.hpp"
 
 namespace elements {
 namespace {
@@ -204,17 +204,13 @@ GST_START_TEST(the_first_input_hears_how_many_buffers_downstream_holds) {
 }
 GST_END_TEST
 
-std::size_t bytes_on_gpu() {
-  return reinterpret_cast<decltype(&hipcv_standin_traffic)>(traffic_counter())().live_bytes;
-}
-
 GST_START_TEST(a_change_that_the_gpu_cannot_plan_is_refused) {
   const auto set_capacity =
       reinterpret_cast<decltype(&hipcv_standin_set_capacity)>(standin_function("hipcv_standin_set_capacity"));
   const Rig rig("hipcvflip video-direction=horiz backend=hip ! hipcvmorphology name=it", kGray);
   rig.pixels(busy_frame(kGray));
   const Outcome before = rig.outcome(busy_frame(kGray));
-  set_capacity(bytes_on_gpu());
+  set_capacity(traffic().live_bytes);
   rig.set("operation=tophat");
   EXPECT(rig.outcome(busy_frame(kGray)) == before);
   set_capacity(SIZE_MAX);
@@ -242,8 +238,8 @@ GST_START_TEST(pads_that_come_and_go_leave_no_memory_on_the_gpu) {
     EXPECT_EQ(gst_pad_chain(pad.get(), input.release()), GST_FLOW_OK);
     pipeline.push("a", busy_frame(caps), 40 * round, 40);
     EXPECT_EQ(number_in(meta_fields(pipeline.pull().buffer, "HipCvBatchMeta"), "count"), 2);
-    if (round == 3) settled = bytes_on_gpu();
-    if (round > 3) EXPECT(bytes_on_gpu() < settled + info_of(caps).size);
+    if (round == 3) settled = traffic().live_bytes;
+    if (round > 3) EXPECT(traffic().live_bytes < settled + info_of(caps).size);
     gst_element_release_request_pad(pipeline.element("it"), pad.get());
   }
 }

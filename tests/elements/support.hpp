@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "gst/base/handle.hpp"
+#include "tests/support/standin/traffic.hpp"
 
 /// A failure is reported with the last note().
 #define EXPECT(...) elements::expect(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
@@ -262,6 +263,11 @@ Strings foreign_memories();
 /// From the stand-in runtime, or null if the plugin has a real one.
 void* standin_function(const char* name);
 inline void* traffic_counter() { return standin_function("hipcv_standin_traffic"); }
+
+/// Only the stand-in runtime has this.
+inline StandinTraffic traffic() {
+  return reinterpret_cast<decltype(&hipcv_standin_traffic)>(traffic_counter())();
+}
 
 inline const Strings kBackends{" backend=host", " backend=hip"};
 

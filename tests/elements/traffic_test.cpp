@@ -1,5 +1,4 @@
 // What crosses the bus, and what stays allocated. Only the stand-in runtime can say.
-#include "tests/support/standin/traffic.hpp"
 #include "tests/elements/support.hpp"
 
 namespace elements {
@@ -7,8 +6,6 @@ namespace {
 
 constexpr int kFrames = 4;
 const std::string kCounted = video("NV12", 32, 24);
-
-StandinTraffic traffic() { return reinterpret_cast<decltype(&hipcv_standin_traffic)>(traffic_counter())(); }
 
 std::string moved_since(const StandinTraffic& before) {
   return printed("%d up, %d down", traffic().uploads - before.uploads,

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "gst/base/caps.hpp"
 #include "gst/base/meta/regions.hpp"
 #include "gst/base/meta/sidecar.hpp"
 #include "gst/base/upstream.hpp"
@@ -68,9 +69,7 @@ class DetectionHistory {
     if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) return;
     GstCaps* caps = nullptr;
     gst_event_parse_caps(event, &caps);
-    size_ = {};
-    gst_structure_get(gst_caps_get_structure(caps, 0), "width", G_TYPE_INT, &size_.width, "height",
-                      G_TYPE_INT, &size_.height, nullptr);
+    size_ = frame_size_in(caps);
   }
 
   void note(GstBuffer* frame) {

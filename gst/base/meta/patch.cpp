@@ -6,33 +6,15 @@
 #include <cstring>
 
 #include "common/tracing.hpp"
+#include "gst/base/mapped_video.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-class MappedPicture {
- public:
-  MappedPicture(GstBuffer* buffer, const GstVideoInfo& info, GstMapFlags access)
-      : is_mapped_(gst_video_frame_map(
-                       &frame_, &info, buffer,
-                       static_cast<GstMapFlags>(int{access} | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) != FALSE) {}
-  MappedPicture(const MappedPicture&) = delete;
-  MappedPicture& operator=(const MappedPicture&) = delete;
-  ~MappedPicture() {
-    if (is_mapped_) gst_video_frame_unmap(&frame_);
-  }
-
-  explicit operator bool() const { return is_mapped_; }
-  std::ptrdiff_t sample_bytes() const { return frame_.info.finfo->pixel_stride[0]; }
-  guint8* at(int x, int y) const {
-    return static_cast<guint8*>(frame_.data[0]) + std::ptrdiff_t{y} * frame_.info.stride[0] +
-           x * sample_bytes();
-  }
-
- private:
-  GstVideoFrame frame_{};
-  bool is_mapped_;
-};
+guint8* sample_at(const GstVideoFrame& picture, int x, int y) {
+  return static_cast<guint8*>(picture.data[0]) + std::ptrdiff_t{y} * picture.info.stride[0] +
+         std::ptrdiff_t{x} * picture.info.finfo->pixel_stride[0];
+}
 
 GstVideoInfo picture_info(GstVideoFormat format, guint width, guint height) {
   GstVideoInfo info;
@@ -69,15 +51,16 @@ Owned<GstBuffer> resampled(const GstVideoMeta& old, const Matrix3& to_old, const
   gst_buffer_memset(picture.get(), 0, 0, info.size);
   gst_buffer_add_video_meta(picture.get(), GST_VIDEO_FRAME_FLAG_NONE, old.format, info.width, info.height);
 
-  const MappedPicture from(old.buffer, picture_info(old.format, old.width, old.height), GST_MAP_READ);
+  MappedVideo from(old.buffer, picture_info(old.format, old.width, old.height), GST_MAP_READ);
   if (!from) return nullptr;
-  const MappedPicture to(picture.get(), info, GST_MAP_WRITE);
+  MappedVideo to(picture.get(), info, GST_MAP_WRITE);
   for (int y = 0; y < info.height; ++y) {
     for (int x = 0; x < info.width; ++x) {
       const Point sample = old_sample((x + 0.5) / info.width, (y + 0.5) / info.height);
       if (!(sample.x >= 0 && sample.x < old.width && sample.y >= 0 && sample.y < old.height)) continue;
-      std::memcpy(to.at(x, y), from.at(static_cast<int>(sample.x), static_cast<int>(sample.y)),
-                  to.sample_bytes());
+      std::memcpy(sample_at(to.frame(), x, y),
+                  sample_at(from.frame(), static_cast<int>(sample.x), static_cast<int>(sample.y)),
+                  info.finfo->pixel_stride[0]);
     }
   }
   return picture;

@@ -19,7 +19,6 @@ void FrameCounter::note_first(const FrameTime& time, const GstSegment& segment, 
   const bool is_mid_stream = segment.rate < 0 || (segment.format == GST_FORMAT_TIME && segment.time > 0);
   first_ = {time.stream_time.value_or(0), time.pts.value_or(0) - time.stream_time.value_or(0),
             is_mid_stream && may_follow_seek};
-  origin_ = first_.is_after_seek ? 0 : first_.stream_time;
 }
 
 void FrameCounter::advance(const Subject& frame, const FrameTime& time, AtLoop at_loop) {
@@ -58,7 +57,7 @@ void FrameCounter::advance(const Subject& frame, const FrameTime& time, AtLoop a
 
 void FrameCounter::estimate(const FrameTime& time) {
   missing_ = 0;
-  if (time.stream_time && std::abs(*time.stream_time - origin_) < static_cast<std::int64_t>(GST_MSECOND)) {
+  if (time.stream_time && std::abs(*time.stream_time - origin()) < static_cast<std::int64_t>(GST_MSECOND)) {
     return correct(0);
   }
   is_exact_ = false;
@@ -67,7 +66,7 @@ void FrameCounter::estimate(const FrameTime& time) {
     is_irregular_ = true;
     return;
   }
-  const double frames = static_cast<double>(*time.stream_time - origin_) / time.period;
+  const double frames = static_cast<double>(*time.stream_time - origin()) / time.period;
   is_irregular_ = is_irregular_ || std::abs(frames - std::round(frames)) > kJitter;
   number_ = std::max<std::int64_t>(std::llround(frames), 0);
 }

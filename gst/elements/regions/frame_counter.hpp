@@ -27,7 +27,7 @@ class FrameCounter {
   const First& first() const { return first_; }
 
   /// The stream time of frame 0, as far as that is known.
-  std::int64_t origin() const { return origin_; }
+  std::int64_t origin() const { return first_.is_after_seek ? 0 : first_.stream_time; }
 
   /// Whether every frame since one with a known number has been seen.
   bool is_exact() const { return is_exact_; }
@@ -56,7 +56,6 @@ class FrameCounter {
 
   First first_;
   std::int64_t number_ = -1;
-  std::int64_t origin_ = 0;
   std::int64_t missing_ = 0;
   std::optional<std::int64_t> expected_time_;
   std::optional<std::int64_t> last_time_;
