@@ -25,22 +25,25 @@ threads = dependency('threads')
 
 # Each subdirectory adds to these.
 host_sources = []
-simd_sources = []  # Those that Highway compiles once for each target
+simd_sources = []  # These are compiled once for each SIMD target
 device_sources = []
 
 subdir('common')
 subdir('kernels')
 
+# Most of the time for one source goes on its headers, so every build compiles several sources at once.
+unity = ['unity=on', 'unity_size=12']
+
 # These are the same in every build, whatever the GPU.
-host_library = static_library('hipcv-host', host_sources, include_directories: root, dependencies: [highway, json, threads, xml, yaml])
-simd_library = static_library('hipcv-simd', simd_sources,
+host_library = static_library('hipcv-host', host_sources,
   include_directories: root,
-  cpp_args: '-fno-tree-vectorize',  # common/simd/config.hpp says why
-  override_options: ['unity=off'],  # Each includes itself
-  dependencies: highway,
+  override_options: unity,
+  dependencies: [highway, json, threads, xml, yaml],
 )
+subdir('common/simd')
 host = declare_dependency(
-  link_with: [host_library, simd_library],
+  link_with: host_library,
+  link_whole: simd_libraries,
   include_directories: root,
   dependencies: [highway, threads],
 )
@@ -52,6 +55,7 @@ if not meson.is_subproject() or get_option('tests').enabled()
 endif
 
 summary({
+  'SIMD targets': simd_targets,
   'GPU': gpu,
   'GPU chips': gpu_archs,
   'GPU compiler': toolchain.get('compiler', []),

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "gst/base/foreign_memory.hpp"
+#include "gst/base/memory/foreign_memory.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -5,53 +5,16 @@ endforeach
 analytics = dependency('gstreamer-analytics-1.0', version: '>= 1.24', required: get_option('analytics'), include_type: 'system')
 pango = dependency('pangocairo', required: get_option('pango'), include_type: 'system')
 
-elements = files(
-  'elements/balance.cpp',
-  'elements/batch.cpp',
-  'elements/bilateral.cpp',
-  'elements/border.cpp',
-  'elements/boxblur.cpp',
-  'elements/boxes.cpp',
-  'elements/combine.cpp',
-  'elements/composite.cpp',
-  'elements/convert.cpp',
-  'elements/convolve.cpp',
-  'elements/crop.cpp',
-  'elements/edges.cpp',
-  'elements/emboss.cpp',
-  'elements/equalize.cpp',
-  'elements/flip.cpp',
-  'elements/gamma.cpp',
-  'elements/gaussian.cpp',
-  'elements/histogram.cpp',
-  'elements/linear.cpp',
-  'elements/lut.cpp',
-  'elements/median.cpp',
-  'elements/morphology.cpp',
-  'elements/nms.cpp',
-  'elements/redact.cpp',
-  'elements/regions.cpp',
-  'elements/regions/frame_counter.cpp',
-  'elements/regions/player.cpp',
-  'elements/regions/region_log.cpp',
-  'elements/regions/stream_clock.cpp',
-  'elements/regions/timeline.cpp',
-  'elements/remap.cpp',
-  'elements/resize.cpp',
-  'elements/restore.cpp',
-  'elements/rotate.cpp',
-  'elements/sharpen.cpp',
-  'elements/stash.cpp',
-  'elements/tensor.cpp',
-  'elements/threshold.cpp',
-  'elements/warp.cpp',
-)
-
 subdir('base')
+subdir('elements')
 
 # All of the plugin that is the same whatever the GPU. Whole, because nothing refers to an element by name.
 plugin_core = declare_dependency(
-  link_whole: static_library('hipcv-gst', base, elements, dependencies: [host, gstreamer, analytics, pango]),
+  link_whole: static_library('hipcv-gst', base, elements,
+    include_directories: root,
+    override_options: unity,
+    dependencies: [gstreamer, analytics, pango],
+  ),
   dependencies: [host, gstreamer, analytics, pango],
 )
 

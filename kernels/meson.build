@@ -1,45 +1,34 @@
-yaml = dependency('yaml-cpp', version: '>= 0.7', required: get_option('yaml'), include_type: 'system')
-wants_xml = get_option('xml').require(yaml.found(), error_message: 'XML calibration files also need yaml-cpp')
-xml = dependency('expat', required: wants_xml, include_type: 'system')
-calibration_reader = ['calibration_without_yaml.cpp']
-if yaml.found()
-  calibration_reader = ['calibration.cpp', 'cameras.cpp', 'document.cpp']
-  calibration_reader += xml.found() ? 'xml.cpp' : 'xml_without_expat.cpp'
-endif
-
 # A folder's plan.cpp, host.cpp and device.hip are found by name. Other files are listed.
-# Highway compiles those whose names end in host.cpp.
+# A file whose name ends in host.cpp is compiled once for each SIMD target.
 operators = {
-  'areas': ['planewise.cpp'],
-  'bilateral': [],
-  'boxblur': [],
-  'boxes': ['lettering.cpp'],
-  'combine': ['frames.cpp'],
-  'composite': [],
-  'convert': ['adapter.cpp'],
-  'convolve': [],
-  'count': [],
-  'curves': [],
-  'flip': [],
-  'gaussian': [],
-  'grade': [],
-  'histogram': [],
-  'lut': ['cube.cpp'],
-  'median': [],
-  'morphology': [],
-  'nms': [],
-  'recolor': [],
-  'redact': ['held_boxes.cpp'],
-  'remap': ['lens.cpp', 'map_type.cpp', 'npy.cpp'] + calibration_reader,
-  'resample': ['batch.cpp', 'batch.hip', 'bilinear.hip', 'column_table.cpp', 'pair_table.cpp', 'planes.cpp', 'rows.cpp', 'taps.cpp'],
-  'resize': [],
-  'rotate': [],
-  'sharpen': [],
-  'statistics': ['chart.cpp'],
-  'tensor': [],
-  'threshold': [],
-  'warp': ['footprints.cpp', 'position_map.cpp', 'tile_extents_host.cpp'],
-  'window': ['runs.cpp'],
+  'analysis/count': [],
+  'analysis/histogram': [],
+  'analysis/nms': [],
+  'analysis/statistics': ['chart.cpp'],
+  'color/convert': ['adapter.cpp'],
+  'color/curves': [],
+  'color/grade': [],
+  'color/recolor': [],
+  'draw/boxes': ['lettering.cpp'],
+  'draw/composite': [],
+  'draw/redact': ['held_boxes.cpp'],
+  'filter/bilateral': [],
+  'filter/boxblur': [],
+  'filter/combine': ['frames.cpp'],
+  'filter/convolve': [],
+  'filter/gaussian': [],
+  'filter/median': [],
+  'filter/morphology': [],
+  'filter/sharpen': [],
+  'filter/threshold': [],
+  'geometry/flip': [],
+  'geometry/remap': ['lens.cpp', 'map_type.cpp'],
+  'geometry/resample': ['batch.cpp', 'batch.hip', 'bilinear.hip', 'column_table.cpp', 'pair_table.cpp', 'planes.cpp', 'rows.cpp', 'taps.cpp'],
+  'geometry/resize': [],
+  'geometry/rotate': [],
+  'geometry/tensor': [],
+  'geometry/warp': ['footprints.cpp', 'position_map.cpp', 'tile_extents_host.cpp'],
+  'geometry/window': ['runs.cpp'],
 }
 
 foreach folder, others : operators
@@ -55,5 +44,3 @@ foreach folder, others : operators
     endif
   endforeach
 endforeach
-
-subdir('regions')

@@ -1,8 +1,8 @@
 // Reads the same few bytes of many rows of a plane, inside it or out.
 #pragma once
 
-#include "common/border.hpp"
 #include "common/gpu/chunk.hpp"
+#include "common/image/border.hpp"
 
 namespace hipcv::gpu {
 

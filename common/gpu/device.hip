@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "common/gpu/chips.hpp"
 #include "common/gpu/hip.hpp"
 #include "common/gpu/interop.hpp"
-#include "common/gpu/pinned_blocks.hpp"
-#include "common/gpu/runtime.hpp"
-#include "common/gpu/spare_memory.hpp"
-#include "common/gpu/upload_ring.hpp"
+#include "common/gpu/runtime/chips.hpp"
+#include "common/gpu/runtime/pinned_blocks.hpp"
+#include "common/gpu/runtime/runtime.hpp"
+#include "common/gpu/runtime/spare_memory.hpp"
+#include "common/gpu/runtime/upload_ring.hpp"
 
 namespace hipcv::gpu {
 namespace {

@@ -2,14 +2,14 @@
 #pragma once
 
 #ifdef __NVCC__
-#include "common/gpu/hip_on_cuda.hpp"
+#include "common/gpu/runtime/hip_on_cuda.hpp"
 #else
 #include <hip/hip_runtime.h>
 #endif
 
 #include <cstddef>
 
-#include "common/geometry.hpp"
+#include "common/geometry/geometry.hpp"
 #include "common/gpu/device.hpp"
 #include "common/numbers.hpp"
 

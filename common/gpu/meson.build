@@ -4,13 +4,13 @@ subdir('toolchain')
 gpu_archs = toolchain.get('archs', [])
 
 # The part of the runtime that calls no HIP function. The tests' stand-in uses it too.
-runtime_support = static_library('hipcv-runtime', 'chips.cpp', 'upload_ring.cpp',
+runtime_support = static_library('hipcv-runtime', 'runtime/chips.cpp', 'runtime/upload_ring.cpp',
   include_directories: root,
   build_by_default: false,
 )
 
 if gpu == 'none'
-  device = declare_dependency(link_whole: static_library('hipcv-device', 'absent.cpp', include_directories: root))
+  device = declare_dependency(link_whole: static_library('hipcv-device', 'runtime/absent.cpp', include_directories: root))
   subdir_done()
 endif
 
@@ -41,7 +41,7 @@ compile_hip = generator(gpu_compiler,
   output: '@PLAINNAME@.o',
   depfile: '@PLAINNAME@.d',
 )
-device_library = static_library('hipcv-device', 'runtime_@0@.cpp'.format(gpu),
+device_library = static_library('hipcv-device', 'runtime/runtime_@0@.cpp'.format(gpu),
   compile_hip.process(device_sources, preserve_path_from: meson.project_source_root()),
   include_directories: root,
   cpp_args: runtime_args,

@@ -1,3 +1,5 @@
+#include "common/simd/target.hpp"
+
 #include "common/simd/config.hpp"
 
 #include <hwy/targets.h>
@@ -6,11 +8,18 @@
 #include <cstdlib>
 
 namespace hipcv::simd {
+namespace {
+
+constinit std::int64_t built_targets = 0;
+
+}  // namespace
+
+void add_built_target(Target target) noexcept { built_targets |= static_cast<std::int64_t>(target); }
 
 std::vector<Target> supported_targets() {
+  const std::int64_t runnable = hwy::SupportedTargets() | HWY_STATIC_TARGET | HWY_EMU128;
   std::vector<Target> targets;
-  for (std::int64_t bits = (hwy::SupportedTargets() & HWY_TARGETS) | HWY_STATIC_TARGET; bits != 0;
-       bits &= bits - 1) {
+  for (std::int64_t bits = runnable & built_targets; bits != 0; bits &= bits - 1) {
     targets.push_back(Target{bits & -bits});
   }
   return targets;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "gst/base/caps_messages.hpp"
-#include "gst/base/meta/detection_history.hpp"
-#include "gst/base/negotiation.hpp"
+#include "gst/base/caps/caps_messages.hpp"
+#include "gst/base/caps/negotiation.hpp"
+#include "gst/base/detections/detection_history.hpp"
 
 namespace hipcv::gst {
 namespace {

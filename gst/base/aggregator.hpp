@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "gst/base/backends.hpp"
-#include "gst/base/pools.hpp"
+#include "gst/base/exec/backends.hpp"
+#include "gst/base/memory/pools.hpp"
 
 namespace hipcv::gst {
 

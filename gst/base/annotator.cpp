@@ -1,7 +1,7 @@
 #include "gst/base/annotator.hpp"
 
-#include "gst/base/borrow.hpp"
-#include "gst/base/caps.hpp"
+#include "gst/base/caps/caps.hpp"
+#include "gst/base/memory/borrow.hpp"
 #include "gst/base/meta/geometry_meta.hpp"
 
 namespace hipcv::gst {

@@ -4,7 +4,7 @@
 
 #include <gst/video/video.h>
 
-#include "common/geometry.hpp"
+#include "common/geometry/geometry.hpp"
 #include "gst/base/transform.hpp"
 
 namespace hipcv::gst {

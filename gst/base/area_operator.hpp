@@ -1,9 +1,9 @@
 // An operator that keeps the caps, and filters the areas that its settings choose.
 #pragma once
 
+#include "common/exec/roi.hpp"
 #include "gst/base/area_settings.hpp"
 #include "gst/base/filter.hpp"
-#include "kernels/areas/areas.hpp"
 
 namespace hipcv::gst {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gst/base/meta/selection.hpp"
+#include "gst/base/detections/selection.hpp"
 
 namespace hipcv::gst {
 

@@ -3,9 +3,9 @@
 
 #include <gst/video/navigation.h>
 
-#include "gst/base/caps_messages.hpp"
-#include "gst/base/meta/detection_history.hpp"
-#include "gst/base/negotiation.hpp"
+#include "gst/base/caps/caps_messages.hpp"
+#include "gst/base/caps/negotiation.hpp"
+#include "gst/base/detections/detection_history.hpp"
 
 namespace hipcv::gst {
 namespace {

@@ -6,10 +6,10 @@
 #include <mutex>
 #include <optional>
 
-#include "gst/base/crops.hpp"
-#include "gst/base/plan.hpp"
-#include "gst/base/pools.hpp"
+#include "gst/base/exec/plan.hpp"
+#include "gst/base/memory/pools.hpp"
 #include "gst/base/transform.hpp"
+#include "gst/elements/tensor/crops.hpp"
 
 namespace hipcv::gst {
 
@@ -83,7 +83,7 @@ class Filter final : public Transform {
   mutable std::mutex shared_mutex_;
   std::shared_ptr<const Operator> planned_settings_;
   std::shared_ptr<const Operator> loaded_settings_;
-  std::optional<Motion> pointer_motion_;
+  std::optional<PointMap> pointer_motion_;
 };
 
 }  // namespace hipcv::gst

@@ -1,7 +1,7 @@
 // Where a Filter's buffers come from, and what happens to each frame.
 #include "gst/base/filter.hpp"
 
-#include "gst/base/borrow.hpp"
+#include "gst/base/memory/borrow.hpp"
 
 namespace hipcv::gst {
 

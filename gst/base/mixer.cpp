@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "gst/base/borrow.hpp"
-#include "gst/base/meta/detection_history.hpp"
+#include "gst/base/detections/detection_history.hpp"
+#include "gst/base/detections/regions.hpp"
+#include "gst/base/memory/borrow.hpp"
 #include "gst/base/meta/metas.hpp"
-#include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst {
 namespace {

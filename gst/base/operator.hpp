@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "common/kernel.hpp"
-#include "common/motion.hpp"
-#include "gst/base/backends.hpp"
-#include "gst/base/caps_rule.hpp"
+#include "common/exec/kernel.hpp"
+#include "common/geometry/point_map.hpp"
+#include "gst/base/caps/caps_rule.hpp"
+#include "gst/base/exec/backends.hpp"
 
 namespace hipcv::gst {
 

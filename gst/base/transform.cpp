@@ -1,6 +1,6 @@
 #include "gst/base/transform.hpp"
 
-#include "gst/base/meta/detection_history.hpp"
+#include "gst/base/detections/detection_history.hpp"
 
 namespace hipcv::gst {
 

@@ -3,7 +3,7 @@
 
 #include <gst/base/gstbasetransform.h>
 
-#include "gst/base/element.hpp"
+#include "gst/base/object/element.hpp"
 
 namespace hipcv::gst {
 

@@ -1,8 +1,8 @@
 // The properties of every element that looks past the edge of a frame.
 #pragma once
 
-#include "gst/base/property.hpp"
-#include "kernels/warp/warp.hpp"
+#include "gst/base/object/property.hpp"
+#include "kernels/geometry/warp/warp.hpp"
 
 namespace hipcv::gst {
 
@@ -13,8 +13,8 @@ inline Properties border_properties() {
                                        {"reflect", "A mirror at the edge: ba abcd dc"},
                                        {"reflect101", "A mirror on the last pixel: cb abcd cb"},
                                        {"wrap", "The far side: cd abcd ab"}});
-  return {choice("border", &Surroundings::border, border, "What lies outside the input"),
-          stored_color("border-color", &Surroundings::border_color,
+  return {choice("border", &BorderParams::border, border, "What lies outside the input"),
+          stored_color("border-color", &BorderParams::border_color,
                        "The constant border's colour, as 0xAARRGGBB")};
 }
 

@@ -10,17 +10,17 @@ race = declare_dependency(
 
 if get_option('bench').enabled()
   executable('bench-host',
-    'element.cpp',
-    'host.cpp',
-    'host_analytics.cpp',
-    'host_filters.cpp',
-    'host_geometry.cpp',
-    'host_tone.cpp',
-    'jobs.cpp',
-    'pipeline.cpp',
-    'sample_files.cpp',
-    'scaling.cpp',
-    'sweep.cpp',
+    'host/element.cpp',
+    'host/host.cpp',
+    'host/host_analytics.cpp',
+    'host/host_filters.cpp',
+    'host/host_geometry.cpp',
+    'host/host_tone.cpp',
+    'host/jobs.cpp',
+    'host/pipeline.cpp',
+    'host/sample_files.cpp',
+    'host/scaling.cpp',
+    'host/sweep.cpp',
     dependencies: [
       race,
       host,
@@ -48,17 +48,17 @@ if gpu == 'nvidia'
     headers += '-idirafter' + folder
   endforeach
   npp_sources = [
-    'npp.cpp',
-    'npp_filters.cpp',
-    'npp_geometry.cpp',
+    'gpu/npp.cpp',
+    'gpu/npp_filters.cpp',
+    'gpu/npp_geometry.cpp',
   ]
   npp = found ? declare_dependency(sources: npp_sources, compile_args: headers, dependencies: npp) : []
 endif
 
 executable('bench-gpu',
-  'gpu.cpp',
-  'gpu_analytics.cpp',
-  'gpu_filters.cpp',
-  'gpu_geometry.cpp',
+  'gpu/gpu.cpp',
+  'gpu/gpu_analytics.cpp',
+  'gpu/gpu_filters.cpp',
+  'gpu/gpu_geometry.cpp',
   dependencies: [race, host, device, npp],
 )

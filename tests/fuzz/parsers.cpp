@@ -8,10 +8,10 @@
 #include <cstdlib>
 #include <map>
 
-#include "kernels/lut/cube.hpp"
-#include "kernels/regions/recording.hpp"
-#include "kernels/remap/lens.hpp"
-#include "kernels/remap/npy.hpp"
+#include "common/files/cube.hpp"
+#include "common/files/npy.hpp"
+#include "common/files/regions/recording.hpp"
+#include "kernels/geometry/remap/lens.hpp"
 
 namespace hipcv {
 namespace {

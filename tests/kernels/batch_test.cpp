@@ -1,6 +1,6 @@
-#include "common/storage.hpp"
-#include "kernels/areas/planewise.hpp"
-#include "kernels/tensor/tensor.hpp"
+#include "common/exec/planes.hpp"
+#include "common/exec/storage.hpp"
+#include "kernels/geometry/tensor/tensor.hpp"
 #include "tests/reference/resample.hpp"
 #include "tests/support/filter_cases.hpp"
 

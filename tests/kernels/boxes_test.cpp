@@ -1,4 +1,4 @@
-#include "kernels/boxes/boxes.hpp"
+#include "kernels/draw/boxes/boxes.hpp"
 
 #include "tests/reference/boxes.hpp"
 #include "tests/support/harness.hpp"

@@ -1,4 +1,4 @@
-#include "kernels/convert/convert.hpp"
+#include "kernels/color/convert/convert.hpp"
 
 #include "tests/reference/resample.hpp"
 #include "tests/support/harness.hpp"

@@ -1,11 +1,11 @@
 #include "tests/reference/filters.hpp"
 
-#include "kernels/bilateral/bilateral.hpp"
-#include "kernels/boxblur/boxblur.hpp"
-#include "kernels/convolve/convolve.hpp"
-#include "kernels/median/median.hpp"
-#include "kernels/morphology/morphology.hpp"
-#include "kernels/sharpen/sharpen.hpp"
+#include "kernels/filter/bilateral/bilateral.hpp"
+#include "kernels/filter/boxblur/boxblur.hpp"
+#include "kernels/filter/convolve/convolve.hpp"
+#include "kernels/filter/median/median.hpp"
+#include "kernels/filter/morphology/morphology.hpp"
+#include "kernels/filter/sharpen/sharpen.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/filter_cases.hpp"
 

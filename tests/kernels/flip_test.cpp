@@ -1,4 +1,4 @@
-#include "kernels/flip/flip.hpp"
+#include "kernels/geometry/flip/flip.hpp"
 
 #include "tests/reference/flip.hpp"
 #include "tests/support/harness.hpp"

@@ -1,7 +1,7 @@
 // Kernels with several inputs: combine and composite.
 #include "tests/reference/joint.hpp"
-#include "kernels/combine/frames.hpp"
-#include "kernels/composite/composite.hpp"
+#include "kernels/draw/composite/composite.hpp"
+#include "kernels/filter/combine/frames.hpp"
 #include "tests/reference/resample.hpp"
 #include "tests/support/filter_cases.hpp"
 

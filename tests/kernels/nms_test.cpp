@@ -1,4 +1,4 @@
-#include "kernels/nms/nms.hpp"
+#include "kernels/analysis/nms/nms.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -1,8 +1,8 @@
-#include "kernels/redact/redact.hpp"
+#include "kernels/draw/redact/redact.hpp"
 
 #include <cmath>
 
-#include "kernels/redact/held_boxes.hpp"
+#include "kernels/draw/redact/held_boxes.hpp"
 #include "tests/reference/redact.hpp"
 #include "tests/support/filter_cases.hpp"
 

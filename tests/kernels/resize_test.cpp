@@ -1,6 +1,6 @@
-#include "kernels/resize/resize.hpp"
+#include "kernels/geometry/resize/resize.hpp"
 
-#include "kernels/convert/convert.hpp"
+#include "kernels/color/convert/convert.hpp"
 #include "tests/reference/resample.hpp"
 #include "tests/support/harness.hpp"
 

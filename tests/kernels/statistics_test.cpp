@@ -1,4 +1,4 @@
-#include "kernels/statistics/statistics.hpp"
+#include "kernels/analysis/statistics/statistics.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "kernels/tensor/tensor.hpp"
+#include "kernels/geometry/tensor/tensor.hpp"
 
 #include <cmath>
 

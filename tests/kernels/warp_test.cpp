@@ -1,12 +1,12 @@
-#include "kernels/warp/warp.hpp"
+#include "kernels/geometry/warp/warp.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
-#include "kernels/remap/lens.hpp"
-#include "kernels/rotate/rotate.hpp"
-#include "kernels/warp/position_map.hpp"
+#include "kernels/geometry/remap/lens.hpp"
+#include "kernels/geometry/rotate/rotate.hpp"
+#include "kernels/geometry/warp/position_map.hpp"
 #include "tests/reference/warp.hpp"
 #include "tests/support/harness.hpp"
 
@@ -234,8 +234,8 @@ TEST(PositionMap, BoxesAndPointsGoWhereTheMatrixWouldTakeThem) {
   for (int round = 0; round < 20; ++round) {
     const Matrix3 map =
         round == 0 ? Matrix3::shift(4, -7) : random_map(random, layout.size(), layout.size(), true);
-    const Motion exact{geometry(map), layout.size(), layout.size()};
-    const Motion mapped{{}, layout.size(), layout.size(), std::make_shared<PositionMap>(map, layout)};
+    const PointMap exact{geometry(map), layout.size(), layout.size()};
+    const PointMap mapped{{}, layout.size(), layout.size(), std::make_shared<PositionMap>(map, layout)};
     const Rect box{random.between(60, 75), random.between(40, 50), random.between(1, 70),
                    random.between(1, 50)};
     const Rect tight = exact.follow(box).value_or(Rect{});
@@ -322,7 +322,7 @@ TEST(PositionMap, ASeamOrAHoleDoesNotSpreadABox) {
   const Mapping swap_halves = [](Point at) {
     return Point{at.y < 16 ? std::fmod(at.x + 32, 64) : NAN, at.y};
   };
-  const Motion motion{{}, layout.size(), layout.size(), std::make_shared<PositionMap>(swap_halves, layout)};
+  const PointMap motion{{}, layout.size(), layout.size(), std::make_shared<PositionMap>(swap_halves, layout)};
   EXPECT_EQ(motion.follow({5, 10, 10, 20}), (Rect{37, 10, 10, 6}));
   EXPECT_EQ(motion.follow({5, 20, 10, 5}), std::nullopt);
   EXPECT_FALSE(motion.source_of({3, 20}));

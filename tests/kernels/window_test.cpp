@@ -1,4 +1,4 @@
-#include "kernels/window/window.hpp"
+#include "kernels/geometry/window/window.hpp"
 
 #include "tests/reference/warp.hpp"
 #include "tests/support/harness.hpp"

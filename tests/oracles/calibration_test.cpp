@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/remap/lens.hpp"
+#include "kernels/geometry/remap/lens.hpp"
 #include "tests/support/files.hpp"
 
 namespace hipcv::remap {

@@ -3,16 +3,16 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "kernels/bilateral/bilateral.hpp"
-#include "kernels/boxblur/boxblur.hpp"
-#include "kernels/convolve/convolve.hpp"
-#include "kernels/gaussian/gaussian.hpp"
-#include "kernels/grade/grade.hpp"
-#include "kernels/histogram/histogram.hpp"
-#include "kernels/median/median.hpp"
-#include "kernels/morphology/morphology.hpp"
-#include "kernels/sharpen/sharpen.hpp"
-#include "kernels/threshold/threshold.hpp"
+#include "kernels/analysis/histogram/histogram.hpp"
+#include "kernels/color/grade/grade.hpp"
+#include "kernels/filter/bilateral/bilateral.hpp"
+#include "kernels/filter/boxblur/boxblur.hpp"
+#include "kernels/filter/convolve/convolve.hpp"
+#include "kernels/filter/gaussian/gaussian.hpp"
+#include "kernels/filter/median/median.hpp"
+#include "kernels/filter/morphology/morphology.hpp"
+#include "kernels/filter/sharpen/sharpen.hpp"
+#include "kernels/filter/threshold/threshold.hpp"
 #include "tests/reference/filters.hpp"
 #include "tests/reference/tone.hpp"
 
@@ -61,7 +61,7 @@ TEST(AsOpenCv, BlursWithEveryBorderThatItHas) {
                                      {Border::replicate, cv::BORDER_REPLICATE},
                                      {Border::reflect, cv::BORDER_REFLECT},
                                      {Border::reflect101, cv::BORDER_REFLECT_101}}) {
-    FilterSurroundings outside;
+    FilterBorderParams outside;
     outside.border = border;
     for (const int size : {3, 9, 31}) {
       cv::blur(scene(3), theirs, {size, size}, {-1, -1}, flag);

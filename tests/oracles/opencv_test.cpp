@@ -3,7 +3,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "kernels/resize/resize.hpp"
+#include "kernels/geometry/resize/resize.hpp"
 #include "tests/reference/resample.hpp"
 #include "tests/reference/warp.hpp"
 #include "tests/support/content.hpp"

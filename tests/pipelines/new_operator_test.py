@@ -57,7 +57,7 @@ class NewOperator(unittest.TestCase):
                         "framerate=1/1 ! hipcvsample9 level=100 ! fdsink",
                         GST_PLUGIN_PATH=f"{self.tree}/plugin", GST_REGISTRY=f"{self.tree}/registry.bin")
         self.assertEqual(list(result.stdout), [0, 100, 154, 0], result.stderr)
-        self.assertIn('{"hipcvsample9"', (self.tree / "tests/elements/subjects.cpp").read_text())
+        self.assertIn('{"hipcvsample9"', (self.tree / "tests/elements/support/subjects.cpp").read_text())
 
     def test_a_name_that_cannot_work_is_refused(self):
         before = set(self.tree.rglob("*"))

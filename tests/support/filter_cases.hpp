@@ -1,8 +1,8 @@
 // What the tests of filters and tone share.
 #pragma once
 
-#include "common/border.hpp"
-#include "kernels/areas/areas.hpp"
+#include "common/exec/roi.hpp"
+#include "common/image/border.hpp"
 #include "tests/reference/planewise.hpp"
 #include "tests/support/harness.hpp"
 
@@ -15,7 +15,7 @@ struct Trial {
   hipcv::Layout layout;
   reference::Video video;
   reference::Picture input;
-  hipcv::FilterSurroundings surroundings;
+  hipcv::FilterBorderParams surroundings;
   reference::Outside outside;
 
   Trial(Random& random, int round, const hipcv::Layout& layout)

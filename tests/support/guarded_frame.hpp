@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "common/frame.hpp"
 #include "common/gpu/device.hpp"
+#include "common/image/frame.hpp"
 #include "tests/reference/picture.hpp"
 
 namespace support {

@@ -6,7 +6,7 @@
 
 #include <functional>
 
-#include "common/kernel.hpp"
+#include "common/exec/kernel.hpp"
 #include "tests/reference/picture.hpp"
 #include "tests/support/content.hpp"
 

@@ -76,7 +76,7 @@ def pads_of(factory: Gst.ElementFactory) -> str:
 
 
 def launch_line(name: str) -> str:
-    source = (ROOT / "gst/elements" / f"{name.removeprefix('hipcv')}.cpp").read_text(encoding="utf-8")
+    source = next(ROOT.glob(f"gst/elements/*/{name.removeprefix('hipcv')}.cpp")).read_text(encoding="utf-8")
     line = " ".join(source.split("#include")[0].replace("//", " ").split())
     sink = "filesink location=out.raw" if "layout=nhwc" in line else "pngenc ! filesink location=out.png"
     return line.replace("videotestsrc", "filesrc location=in.png ! pngdec", 1).replace("fakesink", sink)

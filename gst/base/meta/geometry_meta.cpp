@@ -8,7 +8,7 @@
 
 #include "gst/base/meta/metas.hpp"
 #include "gst/base/meta/stock_motion.hpp"
-#include "gst/base/property.hpp"
+#include "gst/base/object/property.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -56,7 +56,8 @@ void attach(GstBuffer* buffer, const Geometry& geometry, const char* name = kNam
                     "input-height", G_TYPE_INT, geometry.input.height, nullptr);
 }
 
-bool attach_moved(GstBuffer* buffer, const Geometry& before, const Motion& motion, const char* name = kName) {
+bool attach_moved(GstBuffer* buffer, const Geometry& before, const PointMap& motion,
+                  const char* name = kName) {
   const std::optional<Matrix3> backward = motion.forward.inverse();
   if (backward) {
     attach(buffer,
@@ -76,7 +77,7 @@ gboolean transform(GstBuffer* output, GstCustomMeta* meta, GstBuffer* /*input*/,
       attach(output, *geometry);
       return TRUE;
     }
-    const std::optional<Motion> motion = stock_motion(type, data);
+    const std::optional<PointMap> motion = stock_motion(type, data);
     return motion && motion->from == geometry->size && attach_moved(output, *geometry, *motion);
   } catch (const std::exception&) {
     return FALSE;
@@ -122,7 +123,7 @@ void restart_geometry_meta(GstBuffer* buffer, Size size, std::uint64_t stash) {
   attach(buffer, {{}, size, size, stash, {}, size});
 }
 
-void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion, bool is_tensor) {
+void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const PointMap& motion, bool is_tensor) {
   if (motion.map) return;
   const Geometry before = geometry_of(input, motion.from);
   attach_moved(output, before, motion);

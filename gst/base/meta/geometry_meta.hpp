@@ -3,7 +3,7 @@
 
 #include <gst/gst.h>
 
-#include "common/motion.hpp"
+#include "common/geometry/point_map.hpp"
 
 namespace hipcv::gst {
 
@@ -35,6 +35,6 @@ void restart_geometry_meta(GstBuffer* buffer, Size size, std::uint64_t stash);
 bool is_geometry_meta(const GstMeta* meta);
 
 /// Gives `output` the input's meta, extended by `motion`. A move that no matrix describes gives none.
-void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const Motion& motion, bool is_tensor);
+void extend_geometry_meta(GstBuffer* input, GstBuffer* output, const PointMap& motion, bool is_tensor);
 
 }  // namespace hipcv::gst

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "common/tracing.hpp"
+#include "common/geometry/tracing.hpp"
+#include "gst/base/detections/regions.hpp"
 #include "gst/base/meta/overlay_meta.hpp"
-#include "gst/base/meta/regions.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -37,12 +37,12 @@ Fate fate_of(GType api, const FrameChange& change) {
 
 /// We move detections ourselves on every version: GStreamer's own transforms lose params, and boxes at the
 /// edge.
-void move_detections(GstBuffer* input, GstBuffer* output, const Motion& motion, Border border) {
+void move_detections(GstBuffer* input, GstBuffer* output, const PointMap& motion, Border border) {
   constexpr int kMostCopiedRegions = 100000;
   Detections moved = detections_of(input, motion.from);
   const auto copies =
       moved.regions.empty()
-          ? std::vector<Motion>()
+          ? std::vector<PointMap>()
           : border_copies(motion, border, kMostCopiedRegions / static_cast<int>(moved.regions.size()));
   if (!copies) {
     moved.add_warning(
@@ -50,7 +50,7 @@ void move_detections(GstBuffer* input, GstBuffer* output, const Motion& motion, 
         "follow. Use border=constant or border=replicate there");
   }
   const std::size_t count = moved.regions.size();
-  for (const Motion& copy : copies.value_or(std::vector<Motion>())) {
+  for (const PointMap& copy : copies.value_or(std::vector<PointMap>())) {
     for (std::size_t i = 0; i < count; ++i) {
       Region region = moved.regions[i];
       region.follow(copy);
@@ -89,7 +89,7 @@ void copy_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output) {
 }
 
 void move_foreign_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output, GstVideoInfo in, GstVideoInfo out,
-                       const Motion& motion) {
+                       const PointMap& motion) {
   if (motion.map) return;
 #if GST_CHECK_VERSION(1, 28, 0)
   const GstVideoRectangle whole_in{0, 0, in.width, in.height};
@@ -108,7 +108,7 @@ void move_foreign_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output, GstVi
 
 bool is_about_no_pixels(GType api) {
   const Port tensor{{.tensor_type = SampleType::u8}};
-  return fate_of(api, {tensor, tensor, Motion{}}) == Fate::copy;
+  return fate_of(api, {tensor, tensor, PointMap{}}) == Fate::copy;
 }
 
 void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change) {

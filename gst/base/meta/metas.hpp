@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "common/border.hpp"
-#include "gst/base/caps.hpp"
+#include "common/image/border.hpp"
+#include "gst/base/caps/caps.hpp"
 #include "gst/base/meta/geometry_meta.hpp"
 
 namespace hipcv::gst {
@@ -13,7 +13,7 @@ namespace hipcv::gst {
 struct FrameChange {
   const Port& in;
   const Port& out;
-  std::optional<Motion> motion;      ///< Nothing if pixels stay where they are
+  std::optional<PointMap> motion;    ///< Nothing if pixels stay where they are
   bool scatters = false;             ///< They go to several places, and nothing can follow them
   Border border = Border::constant;  ///< What the output shows beyond the input's edges
 };
@@ -34,7 +34,7 @@ void copy_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output);
 
 /// Asks a meta that is not ours to follow the pixels, in the ways that this GStreamer has.
 void move_foreign_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output, GstVideoInfo in, GstVideoInfo out,
-                       const Motion& motion);
+                       const PointMap& motion);
 
 /// Whether metas of this kind stay true whatever happens to the picture.
 bool is_about_no_pixels(GType api);

@@ -4,7 +4,7 @@
 
 namespace hipcv::gst {
 
-void move_overlay(const GstVideoOverlayCompositionMeta& meta, GstBuffer* output, const Motion& motion) {
+void move_overlay(const GstVideoOverlayCompositionMeta& meta, GstBuffer* output, const PointMap& motion) {
   const auto release = [](GstVideoOverlayComposition* overlay) {
     gst_video_overlay_composition_unref(overlay);
   };

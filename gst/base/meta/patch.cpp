@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "common/tracing.hpp"
-#include "gst/base/mapped_video.hpp"
+#include "common/geometry/tracing.hpp"
+#include "gst/base/memory/mapped_video.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -31,7 +31,7 @@ Rect nearest_pixels(const RectF& box) {
 
 /// A new picture for `target`. `to_old` leads from the old frame to the old picture's samples.
 Owned<GstBuffer> resampled(const GstVideoMeta& old, const Matrix3& to_old, const Rect& target,
-                           const Motion& motion) {
+                           const PointMap& motion) {
   const Matrix3 backward = motion.forward.inverse().value_or(Matrix3{});
   const auto old_sample = [&](double share_x, double share_y) {
     const Point point{target.x + share_x * target.width, target.y + share_y * target.height};
@@ -68,7 +68,7 @@ Owned<GstBuffer> resampled(const GstVideoMeta& old, const Matrix3& to_old, const
 
 }  // namespace
 
-std::optional<Patch> move_patch(GstBuffer* picture, const Rect& place, const Motion& motion,
+std::optional<Patch> move_patch(GstBuffer* picture, const Rect& place, const PointMap& motion,
                                 Overhang overhang) {
   const GstVideoMeta* layout = gst_buffer_get_video_meta(picture);
   const std::optional<RectF> shown = follow_exactly(motion, RectF::of(place));

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "gst/base/handle.hpp"
+#include "gst/base/object/handle.hpp"
 
 namespace hipcv::gst {
 

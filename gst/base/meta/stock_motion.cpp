@@ -6,7 +6,7 @@ namespace hipcv::gst {
 namespace {
 
 /// The scale transform cannot tell of borders, which videoscale adds when the picture's shape would change.
-std::optional<Motion> scaling_of(const GstVideoMetaTransform& scale) {
+std::optional<PointMap> scaling_of(const GstVideoMetaTransform& scale) {
   const auto shape = [](const GstVideoInfo& v) {
     return static_cast<double>(v.width) * v.par_n / v.par_d / v.height;
   };
@@ -15,12 +15,12 @@ std::optional<Motion> scaling_of(const GstVideoMetaTransform& scale) {
   const double change = shape(*scale.in_info) / shape(*scale.out_info);
   const double border = change > 1 ? to.height * (1 - 1 / change) : to.width * (1 - change);
   if (!(border < 1)) return std::nullopt;
-  return Motion{Matrix3::placing(from, {0, 0, to.width, to.height}), from, to};
+  return PointMap{Matrix3::placing(from, {0, 0, to.width, to.height}), from, to};
 }
 
 }  // namespace
 
-std::optional<Motion> stock_motion(GQuark type, gconstpointer data) {
+std::optional<PointMap> stock_motion(GQuark type, gconstpointer data) {
   if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) {
     return scaling_of(*static_cast<const GstVideoMetaTransform*>(data));
   }
@@ -43,9 +43,9 @@ std::optional<Motion> stock_motion(GQuark type, gconstpointer data) {
     const std::optional<Matrix3> to_unit =
         Matrix3::placing({1, 1}, {from.x, from.y, from.w, from.h}).inverse();
     if (!to_unit) return std::nullopt;
-    return Motion{Matrix3::placing({1, 1}, {to.x, to.y, to.w, to.h}) * turn * *to_unit,
-                  {stock.in_info->width, stock.in_info->height},
-                  {stock.out_info->width, stock.out_info->height}};
+    return PointMap{Matrix3::placing({1, 1}, {to.x, to.y, to.w, to.h}) * turn * *to_unit,
+                    {stock.in_info->width, stock.in_info->height},
+                    {stock.out_info->width, stock.out_info->height}};
   }
 #endif
   return std::nullopt;

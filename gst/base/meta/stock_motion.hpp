@@ -3,11 +3,11 @@
 
 #include <gst/gst.h>
 
-#include "common/motion.hpp"
+#include "common/geometry/point_map.hpp"
 
 namespace hipcv::gst {
 
 /// From the arguments of a meta's transform function. Nothing if they leave the move in doubt.
-std::optional<Motion> stock_motion(GQuark type, gconstpointer data);
+std::optional<PointMap> stock_motion(GQuark type, gconstpointer data);
 
 }  // namespace hipcv::gst

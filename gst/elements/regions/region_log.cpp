@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "gst/base/meta/selection.hpp"
+#include "gst/base/detections/selection.hpp"
 
 namespace hipcv::gst {
 

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <string>
 
-#include "gst/base/meta/regions.hpp"
+#include "gst/base/detections/regions.hpp"
 #include "gst/elements/regions/player.hpp"
 
 namespace hipcv::gst {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "gst/base/upstream.hpp"
+#include "gst/base/object/upstream.hpp"
 
 namespace hipcv::gst {
 namespace {

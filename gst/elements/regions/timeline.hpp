@@ -5,8 +5,8 @@
 // where the same frames have only been given new timestamps.
 #pragma once
 
+#include "common/files/regions/recording.hpp"
 #include "gst/elements/regions/frame_counter.hpp"
-#include "kernels/regions/recording.hpp"
 
 namespace hipcv::gst {
 

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "common/gpu/runtime.hpp"
+#include "common/gpu/runtime/runtime.hpp"
 
 namespace standin {
 namespace {

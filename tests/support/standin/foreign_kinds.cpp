@@ -5,7 +5,7 @@
 #include <array>
 #include <bit>
 
-#include "gst/base/foreign_memory.hpp"
+#include "gst/base/memory/foreign_memory.hpp"
 #include "tests/support/standin/faults.hpp"
 
 namespace hipcv::gst {

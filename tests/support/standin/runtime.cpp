@@ -11,7 +11,7 @@
 #include <new>
 #include <utility>
 
-#include "common/gpu/upload_ring.hpp"
+#include "common/gpu/runtime/upload_ring.hpp"
 #include "tests/support/standin/blocks.hpp"
 #include "tests/support/standin/chips.hpp"
 #include "tests/support/standin/faults.hpp"

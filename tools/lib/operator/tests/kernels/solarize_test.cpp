@@ -1,4 +1,4 @@
-#include "kernels/solarize/solarize.hpp"
+#include "kernels/color/solarize/solarize.hpp"
 
 #include "tests/support/filter_cases.hpp"
 

@@ -1,0 +1,29 @@
+#include "common/exec/planes.hpp"
+#include "common/gpu/pointwise.hpp"
+
+namespace hipcv::areas {
+namespace {
+
+struct CopyJob {
+  View from;
+  View to;
+  bool fills;
+  std::uint32_t word;
+};
+
+__global__ void __launch_bounds__(kRunThreadCount) copy_plane(const CopyJob job) {
+  const Run run = Run::of(job.to);
+  if (run.count == 0) return;
+  run.store(job.fills ? Run::Bytes{{job.word, job.word, job.word, job.word}} : run.load(job.from), job.to);
+}
+
+}  // namespace
+
+std::unique_ptr<PlaneFilter> device_copy(std::optional<std::uint32_t> word, gpu::Stream& stream) {
+  return std::move(*plane_filter([=, &stream](const View& in, const View& out) {
+    return gpu::launch(stream, copy_plane, in_runs(out),
+                       CopyJob{in, out, word.has_value(), word.value_or(0)});
+  }));
+}
+
+}  // namespace hipcv::areas

@@ -1,0 +1,113 @@
+#include "common/exec/planes.hpp"
+
+#include "common/exec/storage.hpp"
+
+namespace hipcv::areas {
+namespace {
+
+View field_of(View plane, int field) {
+  plane.data = plane.row(field);
+  plane.height = (plane.height + 1 - field) / 2;
+  plane.row_stride *= 2;
+  return plane;
+}
+
+struct PlaneStep {
+  std::unique_ptr<PlaneFilter> filter;
+  bool is_copy = false;
+  bool by_fields = false;
+};
+
+class PlaneByPlane final : public Filter {
+ public:
+  PlaneByPlane(const Layout& layout, std::vector<PlaneStep> steps)
+      : layout_(layout), steps_(std::move(steps)) {}
+
+  Status run_on(const Frame& in, const Frame& out, const Rect& area) override {
+    const Frame from = part_of(in, layout_, area);
+    const Frame to = part_of(out, layout_, area);
+    for (std::size_t p = 0; p < steps_.size(); ++p) {
+      const PlaneStep& step = steps_[p];
+      if (step.is_copy && from[p].data == to[p].data) continue;
+      if (step.by_fields && to[p].height > 1) {
+        for (const int field : {0, 1}) {
+          HIPCV_TRY(step.filter->run(field_of(from[p], field), field_of(to[p], field)));
+        }
+      } else {
+        HIPCV_TRY(step.filter->run(from[p], to[p]));
+      }
+    }
+    return {};
+  }
+
+ private:
+  Layout layout_;
+  std::vector<PlaneStep> steps_;
+};
+
+std::unique_ptr<PlaneFilter> plan_plane_copy(const View& shape, std::optional<std::uint32_t> pixel,
+                                             const Executor& executor) {
+  // A plane that is filled has pixels of one, two or four bytes, so a word holds whole ones.
+  if (pixel) *pixel *= shape.pixel_bytes() == 1 ? 0x01010101 : shape.pixel_bytes() == 2 ? 0x00010001 : 1;
+  return executor.stream != nullptr ? device_copy(pixel, *executor.stream)
+                                    : host_copy[executor.target](shape, pixel, executor);
+}
+
+}  // namespace
+
+PlaneSpec spec_of(const Planewise& how, const Layout& layout, int plane) {
+  const FormatInfo& format = layout.info();
+  PlaneSpec spec{layout.plane(plane), format.plane_subsampling(plane)};
+  for (int c = 0; c < kMaxComponents; ++c) {
+    if (format.has(c) && format.components[c].plane == plane) {
+      spec.components[format.components[c].offset] = c;
+    }
+  }
+  if (how.scope != Scope::everything && format.has(kAlpha)) {
+    spec.kept_channel = format.components[kAlpha].offset;
+  }
+  if (format.has(kAlpha) && !format.has_alpha) spec.unused_channel = format.components[kAlpha].offset;
+  spec.low_padding = format.low_padding;
+  spec.max_value = format.max_value();
+  spec.black = sample_values(kOpaqueBlack, layout)[0];
+  spec.white = sample_values({0xffffffff}, layout)[0];
+  spec.border = how.surroundings.border;
+  spec.border_pixel = plane_pixel(how.surroundings.border_color, layout, plane);
+  return spec;
+}
+
+Status check_odd(const char* name, int size) {
+  if (size % 2 == 1) return {};
+  return fail(name, " is ", size, ", but must be odd, so that the window has a middle");
+}
+
+Result<SparePlane> SparePlane::make(const View& shape, const Executor& executor) {
+  SparePlane spare;
+  spare.stride_ = round_up<int>(shape.row_bytes(), kCacheLine);
+  Result<gpu::Memory> memory = allocate(spare.stride_ * shape.height, executor);
+  HIPCV_TRY(memory);
+  spare.memory_ = std::move(*memory);
+  return spare;
+}
+
+PlannedFilter plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
+                             const std::function<PlannedPlane(const PlaneSpec&)>& plan_plane) {
+  const FormatInfo& format = layout.info();
+  HIPCV_TRY(check_format(layout));
+  std::vector<PlaneStep> steps;
+  for (int p = 0; p < format.planes(); ++p) {
+    const bool in_scope = how.scope == Scope::everything || format.family != Family::yuv || p == 0;
+    PlannedPlane filter = in_scope ? plan_plane(spec_of(how, layout, p)) : nullptr;
+    HIPCV_TRY(filter);
+    if (*filter) {
+      steps.push_back({std::move(*filter), false, layout.interlaced && how.mixes_rows});
+    } else if (!in_scope && how.scope == Scope::to_gray) {
+      steps.push_back({plan_plane_copy(layout.plane(p), plane_pixel(kOpaqueBlack, layout, p), executor)});
+    } else {
+      steps.push_back({plan_plane_copy(layout.plane(p), std::nullopt, executor), true});
+    }
+  }
+  return std::make_unique<PlaneByPlane>(layout, std::move(steps));
+}
+
+}  // namespace hipcv::areas

@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "common/exec/planes.hpp"
+
+namespace hipcv::areas {
+
+Status check_format(const Layout& layout) {
+  if (!layout.info().is_packed_422()) return {};
+  return fail(layout.info().name, " cannot be filtered; convert it first");
+}
+
+Rect samples_of(const Rect& area, const Layout& layout, int plane) {
+  const auto [shift_x, shift_y] = layout.info().plane_subsampling(plane);
+  // Interlaced 4:2:0 has two rows of chroma, one for each field, for four of luma.
+  const int fields = layout.interlaced ? shift_y : 0;
+  const int left = area.x >> shift_x;
+  const int top = area.y >> (shift_y + fields) << fields;
+  const int bottom =
+      std::min(subsampled(area.bottom(), shift_y + fields) << fields, layout.plane(plane).height);
+  return {left, top, subsampled(area.right(), shift_x) - left, bottom - top};
+}
+
+View part_of(View plane, const Rect& samples) {
+  plane.data = plane.pixel(samples.x, samples.y);
+  plane.width = samples.width;
+  plane.height = samples.height;
+  return plane;
+}
+
+Frame part_of(const Frame& frame, const Layout& layout, const Rect& area) {
+  Frame part = frame;
+  for (int p = 0; p < layout.info().planes(); ++p) part[p] = part_of(frame[p], samples_of(area, layout, p));
+  return part;
+}
+
+std::unique_ptr<Filter> plan_copy(const Layout& layout, const Executor& executor) {
+  return std::move(*plan_planewise({.mixes_rows = false}, layout, executor,
+                                   [](const PlaneSpec& /*plane*/) { return nullptr; }));
+}
+
+Selection::Selection(std::unique_ptr<Filter> filter, const Layout& layout, const Executor& executor)
+    : layout_(layout),
+      filter_(std::move(filter)),
+      copier_(plan_copy(layout, executor)),
+      areas_{layout.bounds()} {}
+
+void Selection::select(std::span<const Rect> areas) {
+  areas_.clear();
+  for (const Rect& area : areas) {
+    const Rect inside = intersect(area, layout_.bounds());
+    if (inside == layout_.bounds()) areas_.clear();  // It hides all before it
+    if (!inside.empty()) areas_.push_back(inside);
+  }
+}
+
+bool Selection::are_apart() const {
+  constexpr std::size_t kMostToCompare = 64;  // Past that, a copy of the frame costs less
+  if (areas_.size() > kMostToCompare) return false;
+  const auto coarsest = [&](const Rect& area) {
+    return samples_of(area, layout_, layout_.info().planes() - 1);
+  };
+  for (auto area = areas_.begin(); area != areas_.end(); ++area) {
+    const auto meets = [&](const Rect& other) {
+      return !intersect(coarsest(*area), coarsest(other)).empty();
+    };
+    if (std::any_of(areas_.begin(), area, meets)) return false;
+  }
+  return true;
+}
+
+Status Selection::run(const Frame& in, const Frame& out) {
+  if (areas_.empty() || areas_.front() != layout_.bounds()) HIPCV_TRY(copier_->run(in, out));
+  for (const Rect& area : areas_) HIPCV_TRY(filter_->run_on(in, out, area));
+  return {};
+}
+
+}  // namespace hipcv::areas

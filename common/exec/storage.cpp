@@ -1,0 +1,34 @@
+#include "common/exec/storage.hpp"
+
+#include <cstring>
+
+#include "common/exec/aligned_buffer.hpp"
+
+namespace hipcv {
+
+Result<gpu::Memory> allocate(std::size_t bytes, const Executor& executor) {
+  if (executor.stream != nullptr) return executor.stream->allocate(bytes);
+  using Allocator = CacheLineAllocator<std::uint8_t>;
+  return gpu::Memory(Allocator().allocate(bytes),
+                     [=](std::uint8_t* data) { Allocator().deallocate(data, bytes); });
+}
+
+Result<gpu::Memory> allocate_copy(std::span<const std::byte> bytes, const Executor& executor) {
+  Result<gpu::Memory> memory = allocate(bytes.size(), executor);
+  HIPCV_TRY(memory);
+  if (executor.stream != nullptr) {
+    HIPCV_TRY(executor.stream->upload(memory->get(), bytes.data(), bytes.size()));
+  } else {
+    std::memcpy(memory->get(), bytes.data(), bytes.size());
+  }
+  return memory;
+}
+
+Status clear(std::uint8_t* data, std::size_t bytes, const Executor& executor) {
+  if (bytes == 0) return {};
+  if (executor.stream != nullptr) return executor.stream->clear(data, bytes);
+  std::memset(data, 0, bytes);
+  return {};
+}
+
+}  // namespace hipcv

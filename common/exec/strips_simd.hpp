@@ -1,0 +1,84 @@
+// A host filter for small windows, with nothing between input and output but registers. It takes a strip of
+// rows at a time, and walks down one column of vectors after another.
+#pragma once
+
+#include "common/exec/padded_rows.hpp"
+#include "common/exec/planes.hpp"
+#include "common/simd/samples.hpp"
+
+HIPCV_SIMD_BEGIN(areas)
+
+/// A `Walk` is made from a function that gives row y of the window, for all but the last. Then `step()` takes
+/// two more rows, and gives two results. Its constants are kWidth and kHeight; and kStrip, which is even. A
+/// taller strip starts fewer walks, but is more streams to fetch.
+template <class T, class Walk>
+class StripFilter final : public HostPlaneFilter {
+ public:
+  StripFilter(const PlaneSpec& plane, int cost, const Executor& executor) : plane_(plane) {
+    prepare_bands(plane.shape, cost, PaddedRows::scratch_bytes(plane.shape, kWidth / 2, kRowsKept), executor);
+  }
+
+ private:
+  static constexpr int kWidth = Walk::kWidth;
+  static constexpr int kHeight = Walk::kHeight;
+  static constexpr int kStrip = Walk::kStrip;
+  static constexpr int kRowsKept = kStrip + kHeight - 1;
+  static constexpr int kAhead =
+      256;  ///< In each row: much further, and a strip's lines would leave the nearest cache
+
+  void run_rows(const View& in, const View& out, Rows rows, std::uint8_t* scratch) const noexcept override {
+    PaddedRows ring(plane_.bordered(in), kWidth / 2, kRowsKept, scratch);
+    int loaded = rows.begin - kHeight / 2;
+    for (int top = rows.begin; top < rows.end; top += kStrip) {
+      const int count = std::min(rows.end - top, kStrip);
+      for (; loaded < top + count + kHeight / 2; ++loaded) ring.load(loaded);
+      for (const PaddedRows::Part& part : ring.parts()) run_strip(part, out, top, count);
+    }
+  }
+
+  HWY_INLINE void run_strip(const PaddedRows::Part& part, const View& out, int top, int count) const {
+    const hn::ScalableTag<T> d;
+    const std::ptrdiff_t step = out.pixel_bytes();
+    const int end = part.end;
+    const std::uint32_t kept_bits = plane_.kept_bits();
+    const std::ptrdiff_t out_stride = out.row_stride;
+    std::array<const std::uint8_t*, kRowsKept> sources;
+    for (int i = 0; i < kRowsKept; ++i) sources[i] = part[top - kHeight / 2 + i];
+    std::uint8_t* first_out = out.row(top);
+    for (int x = part.begin; x < end; x += kVectorBytes) {
+      const auto row_at = [&](std::size_t y) HIPCV_INLINE {
+        const std::uint8_t* centre = sources[y] + x;
+        fetch_ahead(centre, kAhead);
+        return array_of<kWidth>(
+            [&](auto i) HIPCV_INLINE { return load(d, centre + (int{i()} - kWidth / 2) * step); });
+      };
+      Walk walk(row_at);
+      std::uint8_t* to = first_out + x;
+      const int plain_rows = kept_bits == 0 && x + kVectorBytes <= end ? count : 0;
+      for (int y = 0; y < count; y += 2, to += 2 * out_stride) {
+        auto results = cast_each(kU8, walk.step(row_at(y + kHeight - 1), row_at(y + kHeight)));
+        unrolled<2>([&](auto i) HIPCV_INLINE { fetch_ahead(to, int{i()} * out_stride + kAhead); });
+        if (HWY_LIKELY(y + 1 < plain_rows)) {
+          unrolled<2>([&](auto i) HIPCV_INLINE { store(results[i], to + int{i()} * out_stride); });
+          continue;
+        }
+        unrolled<2>([&](auto i) HIPCV_INLINE {
+          if (y + int{i()} == count) return;
+          const U8 result =
+              keeping(repeat_word(kept_bits), load(kU8, sources[y + i + kHeight / 2] + x), results[i]);
+          std::uint8_t* place = to + int{i()} * out_stride;
+          x + kVectorBytes <= end ? store(result, place) : store_apart(result, place, end - x);
+        });
+      }
+    }
+  }
+
+  /// Out of line, or its call of memcpy() would cost the walk its registers.
+  static HWY_NOINLINE void store_apart(U8 result, std::uint8_t* to, int bytes) {
+    store(result, to, Part{bytes});
+  }
+
+  PlaneSpec plane_;
+};
+
+HIPCV_SIMD_END

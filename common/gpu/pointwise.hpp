@@ -1,0 +1,52 @@
+// How the GPU's threads share out a plane whose samples are each made by themselves.
+#pragma once
+
+#include "common/gpu/lanes.hpp"
+#include "common/image/view.hpp"
+
+namespace hipcv::areas {
+
+inline constexpr Size kRunThreads{32, 8};
+inline constexpr int kRunThreadCount = kRunThreads.width * kRunThreads.height;
+
+/// The 16 bytes of a row that a thread has.
+struct Run {
+  static constexpr int kBytes = 16;
+  using Bytes = gpu::Chunk<kBytes>;
+
+  int start;
+  int y;
+  int count;  ///< Bytes from `start` to the end of the row. A thread outside the plane has none.
+
+  /// The thread's run in row `row` of the `rows` that it has.
+  static HIPCV_DEVICE Run of(const View& plane, int row = 0, int rows = 1) {
+    const int start = (gpu::block_x() * kRunThreads.width + gpu::thread_x()) * kBytes;
+    const int y = (gpu::block_y() * rows + row) * kRunThreads.height + gpu::thread_y();
+    return {start, y, y < plane.height ? std::max(plane.row_bytes() - start, 0) : 0};
+  }
+
+  static HIPCV_DEVICE int thread() { return gpu::thread_y() * kRunThreads.width + gpu::thread_x(); }
+
+  /// Of the run's sample i.
+  template <class Kind>
+  HIPCV_DEVICE int channel_of(int i) const {
+    if constexpr (Kind::kChannels != 3) return i % Kind::kChannels;
+    const int channel = static_cast<int>(static_cast<unsigned>(start) % 3) + i % 3;
+    return channel < 3 ? channel : channel - 3;
+  }
+
+  HIPCV_DEVICE Bytes load(const View& plane) const { return Bytes::load(plane.row(y) + start, 0, count); }
+  HIPCV_DEVICE void store(const Bytes& bytes, const View& plane) const {
+    bytes.store(plane.row(y) + start, count);
+  }
+};
+
+inline gpu::Launch in_runs(const View& plane, int rows = 1, int shared_bytes = 0) {
+  return {{plane.row_bytes(), plane.height},
+          {kRunThreads.width * Run::kBytes, kRunThreads.height * rows},
+          kRunThreads,
+          1,
+          shared_bytes};
+}
+
+}  // namespace hipcv::areas

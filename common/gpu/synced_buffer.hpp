@@ -1,0 +1,57 @@
+// Bytes that live on a device, in pinned host memory, or both, and cross the bus only when they must.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "common/gpu/device.hpp"
+
+namespace hipcv::gpu {
+
+enum class Access : std::uint8_t {
+  read,
+  modify,
+  replace,  ///< Every byte that matters will be written, so the old ones need not be fetched
+};
+
+/// Each side is allocated when it is first used. Any thread may call it; as with any memory, a writer must be
+/// the only user. One event marks the end of all queued work on these bytes, and every new use follows it.
+class SyncedBuffer {
+ public:
+  SyncedBuffer(Device& device, std::size_t bytes) : device_(device), bytes_(bytes) {}
+
+  Device& device() const { return device_; }
+
+  /// Whether the device has the current bytes.
+  bool is_on_device() const;
+
+  /// Blocks until the host copy can be used as asked. end_host_access() must follow.
+  Result<std::uint8_t*> begin_host_access(Access access);
+  void end_host_access(Access access);
+
+  /// The device copy, for work queued on `stream` from now until end_device_access(). It does not block.
+  Result<std::uint8_t*> begin_device_access(Stream& stream, Access access);
+  Status end_device_access(Stream& stream);
+
+  /// Says that nobody needs the contents any more, which saves the next writer a transfer.
+  void discard();
+
+ private:
+  enum class Current : std::uint8_t { neither, host, device, both };
+
+  Status wait_for_device();
+
+  Device& device_;
+  std::size_t bytes_;
+  mutable std::mutex mutex_;
+  Memory on_host_;
+  Memory on_device_;
+  std::unique_ptr<Event> last_use_;
+  bool may_be_in_use_ = false;  ///< While it is false, a host access calls nothing that could fail
+  Current current_ = Current::neither;
+  int host_writers_ = 0;
+};
+
+}  // namespace hipcv::gpu

@@ -1,0 +1,49 @@
+#include "common/image/frame.hpp"
+
+#include <cstring>
+
+namespace hipcv {
+namespace {
+
+std::size_t bytes_of(const View& plane) { return static_cast<std::size_t>(plane.row_bytes()) * plane.height; }
+
+}  // namespace
+
+Status check_frame_size(Size size, const std::string& cause) {
+  if (size.width <= kMaxFrameSide && size.height <= kMaxFrameSide) return {};
+  return fail(cause, " would make a frame of ", size.width, "x", size.height, ", and a side can be at most ",
+              kMaxFrameSide);
+}
+
+std::size_t dense_bytes(const Layout& layout) {
+  std::size_t bytes = 0;
+  for (int p = 0; p < layout.info().planes(); ++p) bytes += bytes_of(layout.plane(p));
+  return bytes * layout.batch;
+}
+
+Frame dense_frame(const Layout& layout, std::uint8_t* data) {
+  Frame frame;
+  for (int p = 0; p < layout.info().planes(); ++p) {
+    frame[p] = layout.plane(p);
+    frame[p].data = data;
+    data += bytes_of(frame[p]);
+  }
+  return frame;
+}
+
+void copy_frame(const Frame& from, const Frame& to) {
+  for (int p = 0; p < kMaxPlanes; ++p) {
+    for (int y = 0; y < from[p].height; ++y) std::memcpy(to[p].row(y), from[p].row(y), from[p].row_bytes());
+  }
+}
+
+bool same_pixels(const Layout& a, const Layout& b) {
+  if (a.format != b.format || a.size() != b.size() || a.range != b.range) return false;
+  if (a.tensor_type != b.tensor_type) return false;
+  const FormatInfo& format = a.info();
+  return (format.family != Family::yuv || a.matrix == b.matrix) &&
+         (format.chroma.shift_x == 0 || a.siting.cosited_x == b.siting.cosited_x) &&
+         (format.chroma.shift_y == 0 || a.siting.cosited_y == b.siting.cosited_y);
+}
+
+}  // namespace hipcv

@@ -1,0 +1,97 @@
+// What a stream's frames are (Layout), and where one of them lies (Frame).
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "common/geometry/geometry.hpp"
+#include "common/image/format.hpp"
+#include "common/image/view.hpp"
+#include "common/numbers.hpp"
+#include "common/result.hpp"
+
+namespace hipcv {
+
+inline constexpr int kMaxFrameSide = 16384;
+
+/// A YCbCr matrix, given by the shares of red and blue in luma.
+struct LumaWeights {
+  double red = 0;
+  double blue = 0;
+  bool operator==(const LumaWeights&) const = default;
+};
+
+inline constexpr LumaWeights kBt601{0.299, 0.114};
+inline constexpr LumaWeights kBt709{0.2126, 0.0722};
+inline constexpr LumaWeights kBt2020{0.2627, 0.0593};
+
+enum class Range : std::uint8_t { full, limited };
+
+/// Along each axis a chroma sample lies on its first luma sample (cosited), or midway between its two.
+struct Siting {
+  bool cosited_x = false;
+  bool cosited_y = false;
+  bool operator==(const Siting&) const = default;
+};
+
+struct Layout {
+  Format format = Format::gray8;
+  int width = 0;
+  int height = 0;
+  LumaWeights matrix = kBt601;
+  Range range = Range::full;
+  Siting siting{};
+  bool interlaced = false;  ///< Even and odd rows are different moments, and must not mix
+  double pixel_aspect = 1;
+  /// Set for a tensor, which is an RGB or grey image with samples of this type.
+  std::optional<SampleType> tensor_type{};
+  bool channels_last = false;  ///< NHWC. The format says so too, except for a grey tensor.
+  int batch = 1;               ///< How many such tensors lie end to end. A Frame shows the first.
+
+  bool operator==(const Layout&) const = default;
+
+  constexpr const FormatInfo& info() const { return describe(format); }
+  constexpr Size size() const { return {width, height}; }
+  constexpr Rect bounds() const { return {0, 0, width, height}; }
+
+  constexpr SampleType sample_type() const {
+    return tensor_type.value_or(info().depth > 8 ? SampleType::u16 : SampleType::u8);
+  }
+
+  /// How many samples of a component there are, across and down.
+  constexpr Size grid(int component) const {
+    const Subsampling subsampling = info().subsampling(component);
+    return {subsampled(width, subsampling.shift_x), subsampled(height, subsampling.shift_y)};
+  }
+
+  /// A plane's shape, with adjacent rows and no data.
+  constexpr View plane(int index) const {
+    const int component = info().shaping_component(index);
+    View view{nullptr, grid(component).height, grid(component).width, info().components[component].step,
+              sample_type()};
+    view.row_stride = view.row_bytes();
+    return view;
+  }
+};
+
+/// The planes of one frame or tensor. Those that the format lacks are empty.
+using Frame = std::array<View, kMaxPlanes>;
+
+/// Refuses a frame past the limit. `cause` names the settings that would make it.
+Status check_frame_size(Size size, const std::string& cause);
+
+/// The size of a frame, or of a whole batch, with no padding anywhere.
+std::size_t dense_bytes(const Layout& layout);
+
+/// The frame that starts at `data`, with no padding anywhere.
+Frame dense_frame(const Layout& layout, std::uint8_t* data);
+
+/// Copies between two host frames of one layout.
+void copy_frame(const Frame& from, const Frame& to);
+
+/// Whether equal bytes are equal pictures in the two layouts.
+bool same_pixels(const Layout& a, const Layout& b);
+
+}  // namespace hipcv

@@ -1,0 +1,33 @@
+# Defines `simd_libraries`: one for each SIMD target. They must be linked whole, because each function adds
+# itself to its dispatch table and nothing refers to it by name.
+
+# Each target's name in Highway, and a macro that the compiler defines for a processor that has the target.
+if host_machine.cpu_family() == 'x86_64'
+  known_targets = {
+    'avx3_dl': ['HWY_AVX3_DL', '__AVX512VBMI2__'],
+    'avx3': ['HWY_AVX3', '__AVX512BW__'],
+    'avx2': ['HWY_AVX2', '__AVX2__'],
+    'sse4': ['HWY_SSE4', '__SSE4_2__'],
+    'emu128': ['HWY_EMU128', '__x86_64__'],
+  }
+else
+  known_targets = {'baseline': ['HWY_STATIC_TARGET', '']}
+endif
+
+simd_targets = []
+simd_libraries = []
+foreach name, target : known_targets
+  if get_option('simd_targets') == 'native' and known_targets.keys().length() > 1
+    if simd_targets.length() > 0 or cpp.get_define(target[1], args: '-march=native') == ''
+      continue
+    endif
+  endif
+  simd_targets += name
+  simd_libraries += static_library('hipcv-simd-' + name, simd_sources,
+    include_directories: root,
+    cpp_args: ['-DHIPCV_SIMD_TARGET=' + target[0], '-fno-tree-vectorize'],  # config.hpp explains the second
+    # The emulated target only serves processors from before 2011.
+    override_options: ['unity=on', 'unity_size=6'] + (name == 'emu128' ? ['optimization=1'] : []),
+    dependencies: highway,
+  )
+endforeach

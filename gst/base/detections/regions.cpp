@@ -1,0 +1,224 @@
+#include "gst/base/detections/regions.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "common/result.hpp"
+#include "gst/base/detections/analytics.hpp"
+#include "gst/base/detections/box_matcher.hpp"
+#include "gst/base/detections/sidecar.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+/// Two detectors' ways of rounding one box differ by no more than this many pixels.
+constexpr int kRoundingSlack = 2;
+
+Regions region_metas_of(GstBuffer* buffer) {
+  Regions regions;
+  const GType api = GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
+  regions.reserve(gst_buffer_get_n_meta(buffer, api));
+  gpointer state = nullptr;
+  while (GstMeta* any = gst_buffer_iterate_meta(buffer, &state)) {
+    if (any->info->api != api) continue;
+    auto* meta = reinterpret_cast<GstVideoRegionOfInterestMeta*>(any);
+    const Rect box =
+        bounded_box(static_cast<gint32>(meta->x), static_cast<gint32>(meta->y), meta->w, meta->h);
+    regions.push_back({box, {}, {}, meta->roi_type, meta->id, meta});
+  }
+  return regions;
+}
+
+std::vector<LabelledBox> boxes_of(const Regions& regions) {
+  std::vector<LabelledBox> boxes;
+  boxes.reserve(regions.size());
+  for (const Region& region : regions) boxes.push_back({region.type, region.box, region.id});
+  return boxes;
+}
+
+/// An entry joins the region meta that has its label and box, or its label, its id and nearly its box.
+/// Otherwise it is a detection of its own.
+void add_entries(Regions entries, Regions& regions) {
+  for (const int slack : {0, kRoundingSlack}) {
+    if (entries.empty()) return;
+    const std::vector<int> matches = match_boxes(boxes_of(entries), boxes_of(regions), slack);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      Region& entry = entries[i];
+      Region* twin = matches[i] != kNoMatch ? &regions[matches[i]] : nullptr;
+      if (twin == nullptr || twin->relations != nullptr || (slack > 0 && twin->id != entry.id)) continue;
+      twin->box = enclose(twin->box, entry.box);
+      twin->relations = std::exchange(entry.relations, nullptr);
+      twin->entry = entry.entry;
+    }
+    std::erase_if(entries, [](const Region& entry) { return entry.relations == nullptr; });
+  }
+  regions.insert(regions.end(), entries.begin(), entries.end());
+}
+
+/// A sub-pixel box counts only while it agrees with the whole-pixel one, which somebody may have moved since.
+void find_exact_box(Region& region, Size frame) {
+  const RectF whole = RectF::of(region.box);
+  const RectF stated = stated_subpixel_box(region.meta, frame).value_or(whole);
+  const double gap =
+      std::max({std::abs(stated.x - whole.x), std::abs(stated.y - whole.y),
+                std::abs(stated.right() - whole.right()), std::abs(stated.bottom() - whole.bottom())});
+  region.exact = gap < kRoundingSlack && !stated.empty() ? stated : whole;
+  region.uncut = guess_uncut(region.exact, frame);
+  region.reach = region.box;
+}
+
+void apply_sidecar(const Sidecar& sidecar, Size frame, Detections& found) {
+  if (sidecar.warning) found.add_warning(*sidecar.warning);
+  if (sidecar.size != frame) {
+    return found.add_warning(fail("an element has changed the frame from ", sidecar.size.width, "x",
+                                  sidecar.size.height, " to ", frame.width, "x", frame.height,
+                                  " without moving its detections. hipcvcrop and hipcvresize move them")
+                                 .message);
+  }
+  if (!sidecar.items) return;
+
+  // Stock elements differ on whether they clip a box that they move.
+  const bool was_moved = sidecar.slack > 0;
+  const auto shown = [&](const Rect& box) {
+    return was_moved ? intersect(box, {0, 0, frame.width, frame.height}) : box;
+  };
+  std::vector<LabelledBox> expected;
+  std::vector<LabelledBox> present;
+  expected.reserve(sidecar.items->size());
+  present.reserve(found.regions.size());
+  for (const Sidecar::Item& item : *sidecar.items) {
+    expected.push_back({item.type, shown(item.box)});
+  }
+  for (const Region& region : found.regions) present.push_back({region.type, shown(region.box)});
+  const int slack = static_cast<int>(std::min<double>(std::ceil(sidecar.slack), frame.width + frame.height));
+  const std::vector<int> matches = match_boxes(expected, present, slack);
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] != kNoMatch) {
+      Region& region = found.regions[matches[i]];
+      const Sidecar::Item& item = (*sidecar.items)[i];
+      region.exact = item.exact;
+      region.uncut = item.uncut;
+      region.box = enclose(item.box, region.box);
+      region.reach = enclose(item.reach, region.box);
+    } else if (was_moved) {
+      found.add_warning(
+          "a stock element has lost or misplaced a detection while it moved the picture. "
+          "hipcvcrop, hipcvflip and hipcvresize keep them");
+    }
+  }
+}
+
+/// Renumbers a region meta that names a GstAnalytics entry, as those entries have been.
+void renumber(GstVideoRegionOfInterestMeta* meta, guint entry, const std::map<int, int>& paired_ids) {
+  const auto parent = paired_ids.find(meta->parent_id);
+  if (parent != paired_ids.end()) meta->parent_id = parent->second;
+  meta->id = static_cast<int>(entry);
+}
+
+/// From the old id of each such pair to its new one, or to -1 if it has gone.
+std::map<int, int> new_paired_ids(const Regions& regions, const std::vector<guint>& entries) {
+  std::map<int, int> ids;
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    if (!regions[i].is_paired_by_id()) continue;
+    int& id = ids.try_emplace(regions[i].id, -1).first->second;
+    if (id == -1 && !regions[i].is_dropped) id = static_cast<int>(entries[i]);
+  }
+  return ids;
+}
+
+}  // namespace
+
+bool holds_regions(GType api) {
+  return api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE || api == sidecar_api() || analytics::is_its(api);
+}
+
+bool has_detections(GstBuffer* buffer) {
+  return gst_buffer_get_video_region_of_interest_meta(buffer) != nullptr || analytics::has_detections(buffer);
+}
+
+bool has_record_of_detections(GstBuffer* buffer) {
+  return sidecar_of(buffer) != nullptr || has_detections(buffer);
+}
+
+Detections detections_of(GstBuffer* buffer, Size frame) {
+  Detections found{region_metas_of(buffer), analytics::why_unreadable(buffer)};
+  add_entries(analytics::detections_of(buffer), found.regions);
+  for (int index = 0; Region & region : found.regions) {
+    region.index = index++;
+    find_exact_box(region, frame);
+  }
+  if (const Sidecar* sidecar = sidecar_of(buffer)) apply_sidecar(*sidecar, frame, found);
+  return found;
+}
+
+std::vector<GstVideoRegionOfInterestMeta*> copy_regions(const Regions& regions, GstBuffer* from,
+                                                        GstBuffer* to, const PointMap& motion) {
+  const std::vector<guint> entries = analytics::copy(regions, from, to, motion);
+  const std::map<int, int> paired_ids = new_paired_ids(regions, entries);
+  std::vector<GstVideoRegionOfInterestMeta*> copies(regions.size());
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    const Region& region = regions[i];
+    if (region.meta == nullptr || region.is_dropped) continue;
+    const Rect& box = region.box;
+    GstVideoRegionOfInterestMeta* copy =
+        gst_buffer_add_video_region_of_interest_meta_id(to, region.type, box.x, box.y, box.width, box.height);
+    copy->id = region.id;
+    copy->parent_id = region.meta->parent_id;
+    if (region.is_paired_by_id()) renumber(copy, entries[i], paired_ids);
+    for (const GList* item = region.meta->params; item != nullptr; item = item->next) {
+      gst_video_region_of_interest_meta_add_param(copy,
+                                                  gst_structure_copy(static_cast<GstStructure*>(item->data)));
+    }
+    restate_subpixel_box(copy, region.exact, motion.to);
+    copies[i] = copy;
+  }
+  return copies;
+}
+
+void add_moved_detections(GstBuffer* from, GstBuffer* to, const PointMap& motion, Detections& present) {
+  Detections added = detections_of(from, motion.from);
+  for (Region& region : added.regions) region.follow(motion);
+  const std::vector<int> matches = match_boxes(boxes_of(added.regions), boxes_of(present.regions), 0);
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] != kNoMatch) added.regions[i].is_dropped = true;
+  }
+  copy_regions(added.regions, from, to, motion);
+  present.regions.insert(present.regions.end(), added.regions.begin(), added.regions.end());
+  present.add_warning(added.warning);
+}
+
+void prune_regions(const Regions& regions, GstBuffer* buffer) {
+  const std::vector<guint> entries = analytics::prune(regions, buffer);
+  const std::map<int, int> paired_ids = new_paired_ids(regions, entries);
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    if (regions[i].is_paired_by_id() && !regions[i].is_dropped) {
+      renumber(regions[i].meta, entries[i], paired_ids);
+    }
+  }
+
+  // This takes one walk, where taking off each meta would walk the list from its start.
+  std::span<const Region> rest = regions;
+  const auto visit = [](GstBuffer* /*buffer*/, GstMeta** meta, gpointer data) -> gboolean {
+    auto& next = *static_cast<std::span<const Region>*>(data);
+    if (next.empty() || *meta != reinterpret_cast<GstMeta*>(next[0].meta)) return TRUE;
+    if (next[0].is_dropped) *meta = nullptr;
+    next = next.subspan(1);
+    return TRUE;
+  };
+  gst_buffer_foreach_meta(buffer, visit, &rest);
+}
+
+void record_detections(const Detections& detections, GstBuffer* buffer, Size frame) {
+  auto items = std::make_shared<std::vector<Sidecar::Item>>();
+  items->reserve(detections.regions.size());
+  for (const Region& region : detections.regions) {
+    if (!region.is_dropped) {
+      items->push_back({region.type, region.box, region.exact, region.uncut, region.reach});
+    }
+  }
+  const std::string& warning = detections.warning;
+  set_sidecar(buffer, {frame, 0, std::move(items),
+                       warning.empty() ? nullptr : std::make_shared<const std::string>(warning)});
+}
+
+}  // namespace hipcv::gst

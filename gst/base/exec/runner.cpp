@@ -1,0 +1,155 @@
+#include "gst/base/exec/runner.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "kernels/color/convert/convert.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+/// Staged rows start on this, which gives every kernel its widest loads.
+constexpr int kStagingAlignment = 64;
+
+Status run_on_host(const Job& job) {
+  HostFrame out;
+  if (job.output.buffer != nullptr) {
+    HIPCV_TRY(
+        out.map(job.output.buffer, *job.output.port, job.reads_output ? GST_MAP_READWRITE : GST_MAP_WRITE));
+  }
+  std::vector<HostFrame> mapped(job.inputs.size());
+  std::vector<Frame> in(job.inputs.size());
+  for (std::size_t i = job.is_in_place() ? 1 : 0; i < in.size(); ++i) {
+    if (job.inputs[i].buffer != nullptr) {
+      HIPCV_TRY(mapped[i].map(job.inputs[i].buffer, *job.inputs[i].port, GST_MAP_READ));
+    }
+    in[i] = *mapped[i];
+  }
+  if (job.is_in_place()) in[0] = *out;
+  return job.run(in, job.output.buffer != nullptr ? *out : in[0]);
+}
+
+}  // namespace
+
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
+Status Job::run(std::span<const Frame> in, const Frame& out) const {
+  return in.size() == 1 ? kernel->run(in[0], out) : static_cast<JointKernel*>(kernel)->run_all(in, out);
+}
+
+Status run(const Job& job, DeviceRunner* runner) {
+  return runner != nullptr ? runner->run(job) : run_on_host(job);
+}
+
+std::optional<MirroredBytes> DeviceRunner::reachable_mirror(GstBuffer* buffer) const {
+  const std::optional<MirroredBytes> bytes = mirror_of(buffer);
+  if (!bytes || &bytes->mirror->device() != &stream_->device()) return std::nullopt;
+  // A GPU cannot load a 16-bit sample from an odd address.
+  const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
+  std::size_t odd = bytes->offset;
+  for (guint p = 0; meta != nullptr && p < meta->n_planes; ++p) odd |= meta->offset[p] | meta->stride[p];
+  return odd % 2 == 0 ? bytes : std::nullopt;
+}
+
+bool DeviceRunner::can_reach(GstBuffer* buffer) const {
+  return reachable_mirror(buffer) || foreign_device_of(buffer) == &stream_->device();
+}
+
+Status DeviceRunner::Staging::prepare(const Layout& next, int next_threads, gpu::Device& device) {
+  if (copier && next == layout && next_threads == threads) return {};
+  copier.reset();
+  std::ptrdiff_t bytes = 0;
+  for (int p = 0; p < next.info().planes(); ++p) {
+    planes.strides[p] = round_up(next.plane(p).row_bytes(), kStagingAlignment);
+    planes.offsets[p] = std::exchange(bytes, bytes + planes.strides[p] * next.plane(p).height);
+  }
+  for (auto& mirror : mirrors) mirror = std::make_unique<gpu::SyncedBuffer>(device, bytes);
+  Planned planned = convert::plan_copy(next, {.threads = next_threads});
+  HIPCV_TRY(planned);
+  copier = std::move(*planned);
+  layout = next;
+  threads = next_threads;
+  return {};
+}
+
+Result<DeviceRunner::Place> DeviceRunner::stage(const Operand& input) {
+  Staging& staging = staging_[input.stream];
+  auto& [current, other] = staging.mirrors;
+  if (input.serial != 0 && input.serial == staging.serial) return Place{{current.get(), 0}, staging.planes};
+  staging.serial = 0;
+
+  const Layout& layout = input.port->layout;
+  HostFrame frame;
+  HIPCV_TRY(frame.map(input.buffer, *input.port, GST_MAP_READ));
+  HIPCV_TRY(staging.prepare(layout, copy_threads_, stream_->device()));
+  std::swap(current, other);
+  const Result<std::uint8_t*> pinned = current->begin_host_access(gpu::Access::replace);
+  HIPCV_TRY(pinned);
+  const Status copied = staging.copier->run(*frame, staging.planes.at(*pinned, layout));
+  current->end_host_access(gpu::Access::replace);
+  HIPCV_TRY(copied);
+  staging.serial = input.serial;
+  return Place{{current.get(), 0}, staging.planes};
+}
+
+void DeviceRunner::keep_only_streams(std::span<const int> streams) {
+  std::erase_if(staging_,
+                [&](const auto& entry) { return std::ranges::find(streams, entry.first) == streams.end(); });
+}
+
+Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access access) {
+  if (operand.buffer == nullptr) return Frame();
+  const auto access_place = [&](const Place& place) -> Result<Frame> {
+    const Result<std::uint8_t*> start = place.bytes.mirror->begin_device_access(*stream_, access);
+    HIPCV_TRY(start);
+    in_use_.push_back(place.bytes.mirror);
+    return place.planes.at(*start + place.bytes.offset, operand.port->layout);
+  };
+  if (const std::optional<MirroredBytes> ours = reachable_mirror(operand.buffer)) {
+    const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
+    HIPCV_TRY(planes);
+    return access_place({*ours, *planes});
+  }
+
+  const auto foreign =
+      foreign_bytes_of(operand.buffer, access == gpu::Access::read ? GST_MAP_READ : GST_MAP_READWRITE);
+  if (foreign && foreign->device == &stream_->device()) {
+    const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
+    HIPCV_TRY(planes);
+    foreign->kind->wait_for(gst_buffer_peek_memory(operand.buffer, 0));
+    uses_foreign_memory_ = true;
+    return planes->at(foreign->start, operand.port->layout);
+  }
+  if (access != gpu::Access::read) {  // A staged copy would be lost
+    return foreign ? fail("the output is not in this GPU's memory") : foreign.error();
+  }
+  const Result<Place> staged = stage(operand);
+  HIPCV_TRY(staged);
+  return access_place(*staged);
+}
+
+Status DeviceRunner::run(const Job& job) {
+  in_use_.clear();
+  uses_foreign_memory_ = false;
+  std::vector<Frame> in;
+  for (const Operand& input : job.inputs) {
+    const Result<Frame> frame =
+        begin_access(input, in.empty() && job.is_in_place() ? gpu::Access::modify : gpu::Access::read);
+    HIPCV_TRY(frame);
+    in.push_back(*frame);
+  }
+  const bool has_own_output = job.output.buffer != nullptr && !job.is_in_place();
+  const Result<Frame> out = has_own_output ? begin_access(job.output, gpu::Access::replace) : in[0];
+  HIPCV_TRY(out);
+
+  Status status = job.run(in, *out);  // Even if it fails, some of its work may be queued
+  for (gpu::SyncedBuffer* mirror : in_use_) HIPCV_TRY(mirror->end_device_access(*stream_));
+  if (uses_foreign_memory_) HIPCV_TRY(stream_->finish());  // Its owner knows nothing of our events
+  return status;
+}
+
+}  // namespace hipcv::gst

@@ -1,0 +1,158 @@
+#include "gst/base/memory/frames.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace hipcv::gst {
+namespace {
+
+/// The crop meta that says which part of a larger frame the caps describe.
+const GstVideoCropMeta* applicable_crop(GstBuffer* buffer, const Layout& layout) {
+  const GstVideoCropMeta* crop = gst_buffer_get_video_crop_meta(buffer);
+  const bool applies = crop != nullptr && gst_buffer_get_video_meta(buffer) != nullptr &&
+                       std::cmp_equal(crop->width, layout.width) &&
+                       std::cmp_equal(crop->height, layout.height);
+  return applies ? crop : nullptr;
+}
+
+std::ptrdiff_t crop_offset(const GstVideoCropMeta* crop, const Layout& layout, int plane,
+                           std::ptrdiff_t stride) {
+  if (crop == nullptr) return 0;
+  const auto [shift_x, shift_y] = layout.info().subsampling(layout.info().shaping_component(plane));
+  return std::ptrdiff_t{crop->y >> shift_y} * stride +
+         std::ptrdiff_t{crop->x >> shift_x} * layout.plane(plane).pixel_bytes();
+}
+
+bool fits(const View& shape, std::ptrdiff_t offset, std::ptrdiff_t stride, std::size_t room) {
+  if (offset < 0 || std::cmp_greater(offset, room)) return false;
+  const std::ptrdiff_t last_row = offset + (shape.height - 1) * stride;
+  return last_row >= 0 && std::cmp_less_equal(std::max(offset, last_row) + shape.row_bytes(), room);
+}
+
+Status check_meta(const GstVideoMeta& meta, const GstVideoCropMeta* crop, const Port& port) {
+  const GstVideoInfo& video = port.video;
+  const guint64 right = video.width + guint64{crop != nullptr ? crop->x : 0};
+  const guint64 bottom = video.height + guint64{crop != nullptr ? crop->y : 0};
+  if (meta.format == video.finfo->format && meta.n_planes == video.finfo->n_planes && right <= meta.width &&
+      bottom <= meta.height) {
+    return {};
+  }
+  const GstVideoFormatInfo* format = gst_video_format_get_info(meta.format);
+  return fail("a buffer's video meta describes ", format != nullptr ? format->name : "an unknown format",
+              " at ", meta.width, "x", meta.height, ", but the caps need ", video.finfo->name, " at ", right,
+              "x", bottom);
+}
+
+}  // namespace
+
+Frame PlaneOffsets::at(std::uint8_t* start, const Layout& layout) const {
+  Frame frame;
+  for (int p = 0; p < layout.info().planes(); ++p) {
+    frame[p] = layout.plane(p);
+    frame[p].data = start + offsets[p];
+    frame[p].row_stride = strides[p];
+  }
+  return frame;
+}
+
+Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const Port& port) {
+  const Layout& layout = port.layout;
+  const std::size_t size = gst_buffer_get_size(buffer);
+  const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
+  const GstVideoCropMeta* crop = applicable_crop(buffer, layout);
+  if (meta != nullptr) {
+    HIPCV_TRY(check_meta(*meta, crop, port));
+  } else if (size < port.buffer_bytes()) {
+    return fail("a buffer has ", size, " bytes, but ", layout.info().name, " at ", layout.width, "x",
+                layout.height, " needs ", port.buffer_bytes());
+  }
+
+  PlaneOffsets planes;
+  for (int p = 0; p < layout.info().planes(); ++p) {
+    const View shape = layout.plane(p);
+    if (port.is_tensor()) {
+      planes.strides[p] = shape.row_stride;
+      planes.offsets[p] = shape.row_stride * shape.height * p;
+      continue;
+    }
+    const std::ptrdiff_t stride = planes.strides[p] =
+        meta != nullptr ? meta->stride[p] : port.video.stride[p];
+    const gsize start = meta != nullptr ? meta->offset[p] : port.video.offset[p];
+    planes.offsets[p] =
+        static_cast<std::ptrdiff_t>(std::min(start, size)) + crop_offset(crop, layout, p, stride);
+    if ((shape.height > 1 && std::abs(stride) < shape.row_bytes()) ||
+        !fits(shape, planes.offsets[p], stride, size)) {
+      return fail("a buffer's video meta puts plane ", p, " (", shape.height, " rows of ", shape.row_bytes(),
+                  " bytes) at offset ", start, " with stride ", stride, ", which does not fit its ", size,
+                  " bytes");
+    }
+  }
+  return planes;
+}
+
+bool has_default_layout(GstBuffer* buffer, const Port& port) {
+  const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
+  if (meta == nullptr) return true;
+  const guint planes = port.video.finfo->n_planes;
+  return applicable_crop(buffer, port.layout) == nullptr &&
+         std::equal(meta->offset, meta->offset + planes, port.video.offset) &&
+         std::equal(meta->stride, meta->stride + planes, port.video.stride);
+}
+
+bool owns_pixels(GstBuffer* buffer) {
+  for (guint i = 0; i < gst_buffer_n_memory(buffer); ++i) {
+    if (GST_MEMORY_IS_READONLY(gst_buffer_peek_memory(buffer, i))) return false;
+  }
+  return gst_buffer_is_writable(buffer) && gst_buffer_is_all_memory_writable(buffer);
+}
+
+Status copy_pixels(GstBuffer* from, GstBuffer* to, const Port& port) {
+  HostFrame source;
+  HostFrame target;
+  HIPCV_TRY(source.map(from, port, GST_MAP_READ));
+  HIPCV_TRY(target.map(to, port, GST_MAP_WRITE));
+  copy_frame(*source, *target);
+  return {};
+}
+
+void copy_timing(GstBuffer* from, GstBuffer* to) {
+  gst_buffer_copy_into(
+      to, from, static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0, -1);
+}
+
+HostFrame::~HostFrame() {
+  if (tensor_ != nullptr) gst_buffer_unmap(tensor_, &tensor_map_);
+}
+
+Status HostFrame::map(GstBuffer* buffer, const Port& port, GstMapFlags flags) {
+  const Result<PlaneOffsets> planes = locate_planes(buffer, port);
+  HIPCV_TRY(planes);
+  if (!port.is_tensor()) return map_video(buffer, port, flags);
+  if (!gst_buffer_map(buffer, &tensor_map_, flags)) return fail("a tensor's memory could not be mapped");
+  tensor_ = buffer;
+  frame_ = planes->at(tensor_map_.data, port.layout);
+  return {};
+}
+
+Status HostFrame::map_video(GstBuffer* buffer, const Port& port, GstMapFlags flags) {
+  MappedVideo& mapped = video_.emplace(buffer, port.video, flags);
+  if (!mapped) return fail("a frame's memory could not be mapped");
+  const GstVideoFrame& video = mapped.frame();
+  const GstVideoCropMeta* crop = applicable_crop(buffer, port.layout);
+  for (int p = 0; p < port.layout.info().planes(); ++p) {
+    View& plane = frame_[p] = port.layout.plane(p);
+    plane.row_stride = video.info.stride[p];
+    plane.data =
+        static_cast<std::uint8_t*>(video.data[p]) + crop_offset(crop, port.layout, p, plane.row_stride);
+    // With a meta, only the memory in which a plane starts is mapped.
+    const GstMapInfo& map = video.map[p];
+    if (video.meta != nullptr && map.data != nullptr && gst_buffer_n_memory(buffer) > 1 &&
+        !fits(plane, plane.data - map.data, plane.row_stride, map.size)) {
+      return fail("plane ", p, " of a buffer runs past the end of its memory");
+    }
+  }
+  return {};
+}
+
+}  // namespace hipcv::gst

@@ -1,0 +1,66 @@
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 114,50,64,76, 100,40,70,76>" ! hipcvnms !
+// hipcvboxes ! fakesink
+#include "kernels/analysis/nms/nms.hpp"
+
+#include <cmath>
+
+#include "gst/base/annotator.hpp"
+#include "gst/base/detections/regions.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+constexpr int kMostCandidates = 100000;
+
+struct Nms final : Annotation, nms::Params {
+  static constexpr About kAbout{"hipcvnms", "GstHipCvNms", "Non-maximum suppression", "Filter/Metadata/Video",
+                                "Removes detections that overlap a surer one"};
+
+  bool per_label = true;
+
+  static Properties properties() {
+    return {number("iou-threshold", &Params::iou_threshold, 0, 1,
+                   "A box goes if its intersection over union with a surer one is above this"),
+            number("min-confidence", &Params::min_confidence, 0, 1,
+                   "Remove detections that are less sure than this"),
+            flag("per-label", &Nms::per_label, "Compare only boxes that have the same label"),
+            number("max-boxes", &Params::max_boxes, 0, kMostCandidates,
+                   "Keep only this many, the surest (0: no limit)")};
+  }
+
+  Status annotate(const Subject& frame) const override {
+    if (!has_detections(frame.buffer)) return {};
+    Detections detections = detections_of(frame.buffer, frame.size);
+    Regions& regions = detections.regions;
+    // The kernel takes whole numbers, so sub-pixel boxes are magnified. That leaves their overlaps as they
+    // are.
+    constexpr double kStepsInAPixel = 1024;
+    const bool are_whole = std::ranges::all_of(
+        regions, [](const Region& region) { return region.exact == RectF::of(region.box); });
+    const auto magnified = [](const RectF& box) {
+      const auto steps = [](double length) { return std::round(length * kStepsInAPixel); };
+      return bounded_box(steps(box.x), steps(box.y), steps(box.width), steps(box.height));
+    };
+    std::vector<nms::Candidate> candidates;
+    candidates.reserve(regions.size());
+    for (const Region& region :
+         std::span(regions).first(std::min<std::size_t>(regions.size(), kMostCandidates))) {
+      candidates.push_back({are_whole ? region.box : magnified(region.exact), region.confidence(),
+                            static_cast<std::int32_t>(per_label ? region.type : 0)});
+    }
+    if (candidates.size() < regions.size()) {
+      frame.element.warn_once(
+          fail("a frame has more than ", kMostCandidates, " regions, and the rest all stay").message);
+    }
+    const std::vector<bool> stays = nms::suppress(*this, candidates);
+    for (std::size_t i = 0; i < stays.size(); ++i) regions[i].is_dropped = !stays[i];
+    prune_regions(regions, frame.buffer);
+    record_detections(detections, frame.buffer, frame.size);
+    return {};
+  }
+};
+
+const Registration kNmsElement(register_element<Nms>);
+
+}  // namespace
+}  // namespace hipcv::gst

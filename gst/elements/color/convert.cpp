@@ -1,0 +1,33 @@
+// gst-launch-1.0 videotestsrc ! hipcvconvert ! video/x-raw,format=GRAY8 ! fakesink
+#include "kernels/color/convert/convert.hpp"
+
+#include "gst/base/filter.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+struct Convert final : Operator, convert::Params {
+  static constexpr About kAbout{"hipcvconvert", "GstHipCvConvert", "Convert", "Filter/Converter/Video",
+                                "Converts between pixel formats, colour matrices and ranges"};
+
+  static Properties properties() {
+    const GType chroma =
+        enum_type("GstHipCvChromaInterpolation", {{"nearest", "Repeat it going up, average it going down"},
+                                                  {"linear", "Interpolate it from where it is sited"}});
+    return {choice("chroma-interpolation", &Params::chroma_interpolation, chroma,
+                   "How subsampled chroma changes size")};
+  }
+
+  FormatList formats() const override { return convert::kFormats; }
+  CapsRule caps_rule() const override { return {.any_format = true}; }
+  bool is_identity(const Layout& in, const Layout& out) const override { return same_pixels(in, out); }
+
+  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return convert::plan(*this, in, out, executor);
+  }
+};
+
+const Registration kConvertElement(register_element<Convert>);
+
+}  // namespace
+}  // namespace hipcv::gst

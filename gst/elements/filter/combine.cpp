@@ -1,0 +1,59 @@
+// gst-launch-1.0 videotestsrc ! hipcvcombine name=c operation=absdiff ! fakesink videotestsrc num-buffers=1
+// pattern=circular ! c.sink_1
+#include "gst/base/mixer.hpp"
+#include "kernels/filter/combine/frames.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+struct Combine final : JointOperator {
+  static constexpr About kAbout{"hipcvcombine", "GstHipCvCombine", "Combine two streams",
+                                "Filter/Editor/Video/Compositor",
+                                "Bitwise and arithmetic operations on two frames, sample by sample"};
+
+  combine::FrameOperation operation = combine::FrameOperation::bits_and;
+
+  static Properties properties() {
+    const GType type = enum_type("GstHipCvCombineOperation", {{"and", "Bitwise and"},
+                                                              {"or", "Bitwise or"},
+                                                              {"xor", "Bitwise exclusive or"},
+                                                              {"add", "a + b"},
+                                                              {"subtract", "a - b"},
+                                                              {"absdiff", "|a - b|"},
+                                                              {"multiply", "a * b, in levels"},
+                                                              {"min", "The lesser"},
+                                                              {"max", "The greater"},
+                                                              {"magnitude", "sqrt(a * a + b * b)"},
+                                                              {"modulate", "a * b, with white as 1"}});
+    return {
+        choice("operation", &Combine::operation, type, "What to make of a, from sink_0, and b, from sink_1")};
+  }
+
+  std::vector<Inlet> inlets() const override {
+    return {{"sink_0", areas::kFormats}, {"sink_1", areas::kFormats}};
+  }
+
+  Status check_sizes(std::span<const Layout> in) const override {
+    if (in[0].size() == in[1].size()) return {};
+    return fail("the inputs are ", in[0].width, "x", in[0].height, " and ", in[1].width, "x", in[1].height,
+                ", but must have one size");
+  }
+
+  std::optional<Rect> placement(Size first, Size /*second*/) const override {
+    return Rect{0, 0, first.width, first.height};
+  }
+
+  Planned plan(std::span<const Layout> in, const Executor& executor) const override {
+    return as_kernel(combine::FrameCombiner::plan(operation, in[0], in[1], executor));
+  }
+
+  Effect begin_frame(Kernel& kernel, std::span<const Operand> inputs) const override {
+    static_cast<combine::FrameCombiner&>(kernel).set_second_serial(inputs[1].serial);
+    return Effect::in_place;
+  }
+};
+
+const Registration kCombineElement(register_element<Combine>);
+
+}  // namespace
+}  // namespace hipcv::gst

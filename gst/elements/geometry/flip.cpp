@@ -1,0 +1,103 @@
+// gst-launch-1.0 videotestsrc ! hipcvflip video-direction=horiz ! fakesink
+#include "kernels/geometry/flip/flip.hpp"
+
+#include "gst/base/filter.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+using Direction = GstVideoOrientationMethod;
+
+/// In the order of GstVideoOrientationMethod.
+constexpr std::array<flip::Params, 8> kMoves{{
+    {},
+    {.transposes = true, .reverses_columns = true},
+    {.reverses_columns = true, .reverses_rows = true},
+    {.transposes = true, .reverses_rows = true},
+    {.reverses_columns = true},
+    {.reverses_rows = true},
+    {.transposes = true},
+    {.transposes = true, .reverses_columns = true, .reverses_rows = true},
+}};
+
+struct Flip final : Operator {
+  static constexpr About kAbout{"hipcvflip",
+                                "GstHipCvFlip",
+                                "Flip",
+                                "Filter/Effect/Video",
+                                "Flips video, or turns it by quarters; boxes follow",
+                                gst_video_direction_get_type};
+
+  Direction direction = GST_VIDEO_ORIENTATION_IDENTITY;
+  Direction global_tag = GST_VIDEO_ORIENTATION_IDENTITY;
+  std::optional<Direction> stream_tag;
+
+  static Properties properties() {
+    return {choice("video-direction", &Flip::direction, GST_TYPE_VIDEO_ORIENTATION_METHOD,
+                   "How to flip or turn (auto: as the image-orientation tag says)")};
+  }
+
+  flip::Params move() const {
+    const Direction chosen =
+        direction == GST_VIDEO_ORIENTATION_AUTO ? stream_tag.value_or(global_tag) : direction;
+    return chosen < GST_VIDEO_ORIENTATION_AUTO ? kMoves[chosen] : flip::Params{};
+  }
+
+  Status check() const override {
+    if (direction == GST_VIDEO_ORIENTATION_CUSTOM) {
+      return fail("video-direction=custom names no direction. Choose another, such as horiz or 90r");
+    }
+    return {};
+  }
+
+  FormatList formats() const override { return flip::kFormats; }
+  CapsRule caps_rule() const override {
+    return {.only_progressive = move().transposes,
+            .transposes = move().transposes,
+            .reverses_rows = move().reverses_rows};
+  }
+  bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const override {
+    return move() == flip::Params{};
+  }
+
+  std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& out) const override {
+    return flip::geometry(move(), out.size());
+  }
+
+  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return flip::plan(move(), in, out, executor);
+  }
+
+  void observe(Owned<GstEvent>& event, SettingsCell& settings) const override {
+    if (GST_EVENT_TYPE(event.get()) == GST_EVENT_STREAM_START &&
+        (stream_tag || global_tag != GST_VIDEO_ORIENTATION_IDENTITY)) {
+      settings.update([](Settings& next) {
+        static_cast<Flip&>(next).stream_tag.reset();
+        static_cast<Flip&>(next).global_tag = GST_VIDEO_ORIENTATION_IDENTITY;
+      });
+    }
+    GstTagList* tags = nullptr;
+    if (GST_EVENT_TYPE(event.get()) == GST_EVENT_TAG) gst_event_parse_tag(event.get(), &tags);
+    Direction tagged{};
+    if (tags == nullptr || !gst_video_orientation_from_tag(tags, &tagged)) return;
+
+    const bool is_global = gst_tag_list_get_scope(tags) == GST_TAG_SCOPE_GLOBAL;
+    if (is_global && global_tag != tagged) {
+      settings.update([&](Settings& next) { static_cast<Flip&>(next).global_tag = tagged; });
+    }
+    if (!is_global && stream_tag != tagged) {
+      settings.update([&](Settings& next) { static_cast<Flip&>(next).stream_tag = tagged; });
+    }
+    if (direction != GST_VIDEO_ORIENTATION_AUTO) return;
+
+    // The picture will be upright, and must not be turned again.
+    GstTagList* upright = gst_tag_list_copy(tags);
+    gst_tag_list_add(upright, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, "rotate-0", nullptr);
+    event.reset(gst_event_new_tag(upright));
+  }
+};
+
+const Registration kFlipElement(register_element<Flip>);
+
+}  // namespace
+}  // namespace hipcv::gst

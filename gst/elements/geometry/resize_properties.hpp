@@ -1,0 +1,30 @@
+// The properties of every element whose settings include resize::Params.
+#pragma once
+
+#include "gst/base/object/property.hpp"
+#include "kernels/geometry/resize/resize.hpp"
+
+namespace hipcv::gst {
+
+inline Properties resize_properties() {
+  using resize::Params;
+  const GType interpolation =
+      enum_type("GstHipCvResizeInterpolation", {{"nearest", "The nearest pixel"},
+                                                {"linear", "Bilinear"},
+                                                {"cubic", "Bicubic"},
+                                                {"area", "The mean of the area covered"},
+                                                {"lanczos", "Lanczos"}});
+  const GType fit = enum_type("GstHipCvFit", {{"stretch", "Fill the output, changing the picture's shape"},
+                                              {"letterbox", "Keep its shape, and add borders"},
+                                              {"cover", "Keep its shape, and cut what is left over"}});
+  const GType anchor =
+      enum_type("GstHipCvAnchor", {{"center", "In the middle"}, {"top-left", "At the top left"}});
+  return {choice("interpolation", &Params::interpolation, interpolation, "The filter"),
+          flag("antialias", &Params::antialias,
+               "Use Pillow's filters, which widen when shrinking, instead of OpenCV's"),
+          choice("fit", &Params::fit, fit, "What to do when the output's shape is not the input's"),
+          choice("anchor", &Params::anchor, anchor, "Where a letterboxed or cut picture sits"),
+          stored_color("border-color", &Params::border_color, "The letterbox's colour, as 0xAARRGGBB")};
+}
+
+}  // namespace hipcv::gst

@@ -1,0 +1,56 @@
+// gst-launch-1.0 videotestsrc ! hipcvrotate angle=15 ! fakesink
+#include "kernels/geometry/rotate/rotate.hpp"
+
+#include "gst/base/filter.hpp"
+#include "gst/elements/border_properties.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+struct Rotate final : Operator, rotate::Params {
+  using Params = rotate::Params;
+
+  static constexpr About kAbout{"hipcvrotate", "GstHipCvRotate", "Rotate", "Filter/Effect/Video",
+                                "Turns video by any angle about its centre; boxes follow"};
+
+  static Properties properties() {
+    return Properties{
+               number("angle", &Params::angle, -G_MAXFLOAT, G_MAXFLOAT, "In degrees, anticlockwise"),
+               number("shift-x", &Params::shift_x, -warp::kFarthest, warp::kFarthest,
+                      "Pixels to move right, after the turn"),
+               number("shift-y", &Params::shift_y, -warp::kFarthest, warp::kFarthest,
+                      "Pixels to move down, after the turn"),
+               flag("expand", &Params::expand, "Make the output large enough for the whole turned picture")} +
+           sampling_properties();
+  }
+
+  FormatList formats() const override { return rotate::kFormats; }
+
+  CapsRule caps_rule() const override {
+    const std::optional flip = rotate::as_flip(*this);
+    return {.sizing = expand && !flip ? Sizing::at_least : Sizing::kept,
+            .only_progressive = true,
+            .transposes = flip && flip->transposes};
+  }
+
+  Size output_size(Size in, double pixel_aspect) const override {
+    return rotate::output_size(*this, in, pixel_aspect);
+  }
+
+  bool is_identity(const Layout& in, const Layout& out) const override {
+    return in.size() == out.size() && geometry(in, out) == Matrix3{};
+  }
+
+  std::optional<Matrix3> geometry(const Layout& in, const Layout& out) const override {
+    return rotate::geometry(*this, in, out.size());
+  }
+
+  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return rotate::plan(*this, in, out, executor);
+  }
+};
+
+const Registration kRotateElement(register_element<Rotate>);
+
+}  // namespace
+}  // namespace hipcv::gst

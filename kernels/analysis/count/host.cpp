@@ -1,0 +1,114 @@
+#include <mutex>
+
+#include "common/simd/ops.hpp"
+#include "kernels/analysis/count/count.hpp"
+
+HIPCV_SIMD_BEGIN(count)
+
+template <class Kind>
+class HostCounter final : public areas::PlaneFilter {
+ public:
+  HostCounter(const Recipe& recipe, const View& shape, const Executor& executor)
+      : recipe_(recipe),
+        plane_{shape, {}},
+        bands_({shape.height, kFewestRows, std::size_t{8} * shape.row_bytes() * shape.height,
+                sizeof(std::uint32_t) * kWays * (recipe.entries + kSkew)},
+               executor.threads) {}
+
+  Status run(const View& in, const View& /*out*/) override {
+    const Size tile = recipe_.tile_of(in);
+    bands_.run(tile.height * recipe_.tiles, plane_.share_of(in),
+               [&](Rows rows, std::uint8_t* scratch)
+                   HWY_ATTR { count_rows(in, tile, rows, reinterpret_cast<std::uint32_t*>(scratch)); });
+    return {};
+  }
+
+ private:
+  using T = typename Kind::Sample;
+  static constexpr int kChannels = Kind::kChannels;
+
+  /// Counting has no vector form. Neighbours are often equal, so they take turns among several histograms,
+  /// and then do not wait for each other's stores.
+  static constexpr int kWays = sizeof(T) == 2 ? 2 : kChannels == 3 ? 6 : kChannels == 1 ? 16 : 8;
+  static constexpr int kSkew = 16;  ///< Or equal values would lie a multiple of 4 KiB apart
+
+  static constexpr int kFewestRows = 48;  ///< In a band, since each ends by gathering under the lock
+
+  int way_stride() const { return (sizeof(T) == 1 ? 256 : recipe_.entries) + kSkew; }
+
+  // NOLINTNEXTLINE(readability-non-const-parameter): it does write them
+  HWY_INLINE void count_run(const std::uint8_t* from, int samples, std::uint32_t* ways) const {
+    const int stride = way_stride();
+    const int padding = recipe_.low_padding;
+    const auto value_at = [&](int i) HIPCV_INLINE {
+      T sample = 0;
+      std::memcpy(&sample, from + i * sizeof(T), sizeof sample);
+      return sizeof(T) == 1 ? sample : std::min(sample >> padding, stride - kSkew - 1);
+    };
+    int i = 0;
+    for (; i + kWays <= samples; i += kWays) {
+      unrolled<kWays>([&](auto way) HIPCV_INLINE { ++ways[way * stride + value_at(i + way)]; });
+    }
+    for (; i < samples; ++i) ++ways[i % kChannels * stride + value_at(i)];
+  }
+
+  /// Moves a thread's counts to the tile's.
+  void gather(std::uint32_t* ways, int tile) {
+    const int entries = recipe_.entries;
+    const int stride = way_stride();
+    const std::scoped_lock lock(mutex_);
+    for (int c = 0; c < kChannels; ++c) {
+      std::uint32_t* counts = recipe_.counts + (tile * kChannels + c) * entries;
+      for (int value = 0; value < entries; value += kLanes<std::int32_t>) {
+        I32 sum = load(kI32, counts + value);
+        for (int way = c; way < kWays; way += kChannels) {
+          sum += load(kI32, ways + way * stride + value);
+          store(hn::Zero(kI32), ways + way * stride + value);
+        }
+        store(sum, counts + value);
+      }
+      for (int value = 0; value < recipe_.lowest; ++value) {
+        counts[recipe_.lowest] += std::exchange(counts[value], 0);
+      }
+      for (int value = recipe_.highest + 1; value < entries; ++value) {
+        counts[recipe_.highest] += std::exchange(counts[value], 0);
+      }
+    }
+  }
+
+  void count_rows(const View& in, Size tile, Rows rows, std::uint32_t* ways) {
+    for (int down = rows.begin / tile.height; down * tile.height < rows.end; ++down) {
+      for (int across = 0; across < recipe_.tiles; ++across) {
+        const int left = std::min(across * tile.width, in.width);
+        const int right = (across + 1) * tile.width;
+        const int inside = std::min(right, in.width) - left;
+        for (int y = std::max(rows.begin, down * tile.height);
+             y < std::min(rows.end, (down + 1) * tile.height); ++y) {
+          const std::uint8_t* row = in.row(border_index(y, in.height, Border::reflect101));
+          for (int at = 0; at < inside * Kind::kBytes; at += kLineBytes) {
+            fetch_ahead(row + left * Kind::kBytes + at, 4 * in.row_stride);
+          }
+          count_run(row + left * Kind::kBytes, inside * kChannels, ways);
+          for (int x = right - tile.width + inside; x < right; ++x) {
+            count_run(row + border_index(x, in.width, Border::reflect101) * Kind::kBytes, kChannels, ways);
+          }
+        }
+        gather(ways, down * recipe_.tiles + across);
+      }
+    }
+  }
+
+  Recipe recipe_;
+  areas::PlaneSpec plane_;
+  Bands bands_;
+  std::mutex mutex_;
+};
+
+areas::PlannedPlane host_counter(const Recipe& recipe, const View& shape, const Executor& executor) {
+  return for_pixel_kind(shape, [&](auto kind) HWY_ATTR -> areas::PlannedPlane {
+    return std::make_unique<HostCounter<decltype(kind)>>(recipe, shape, executor);
+  });
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(count, host_counter)

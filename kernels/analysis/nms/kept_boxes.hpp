@@ -1,0 +1,33 @@
+// The boxes that have stayed, laid out for vectors.
+#pragma once
+
+#include <array>
+
+#include "kernels/analysis/nms/nms.hpp"
+
+namespace hipcv::nms {
+
+struct alignas(64) KeptBoxes {
+  static constexpr int kCapacity = 16;
+  using Lanes = std::array<std::int32_t, kCapacity>;
+
+  Lanes left, top, right, bottom, group;  ///< Places not in use are empty boxes
+  int count;
+  int next;  ///< An earlier block of the same list, or kEnd
+
+  static constexpr int kEnd = -1;
+};
+
+/// The definition, which search() only narrows down.
+inline bool overlaps_too_much(const Rect& a, const Rect& b, double threshold) {
+  const auto area = [](const Rect& rect) { return std::int64_t{rect.width} * rect.height; };
+  const std::int64_t shared = area(intersect(a, b));
+  return shared > 0 &&
+         static_cast<double>(shared) / static_cast<double>(area(a) + area(b) - shared) > threshold;
+}
+
+/// Whether the list that starts at `blocks[first]` has a box that suppresses the candidate.
+using Search = bool(const KeptBoxes* blocks, int first, const Candidate& candidate, double threshold);
+inline simd::Dispatch<Search> search;
+
+}  // namespace hipcv::nms

@@ -1,0 +1,33 @@
+// Greedy non-maximum suppression. From the highest score down, a box stays unless its intersection over union
+// with one that has stayed, in the same group, is above the threshold. Ties go to the earlier box, and NaN is
+// the lowest score. Boxes are half-open, so an empty one overlaps nothing.
+//
+// Boxes arrive on the host and leave there, so there is no device kernel.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "common/geometry/geometry.hpp"
+#include "common/simd/target.hpp"
+
+namespace hipcv::nms {
+
+struct Candidate {
+  Rect box;  ///< Within the range of bounded_box()
+  double score = 0;
+  std::int32_t group = 0;
+};
+
+struct Params {
+  double iou_threshold = 0.5;
+  double min_confidence = 0;  ///< Lower scores go. At 0 none does, not even a negative one or NaN.
+  int max_boxes = 0;          ///< 0: no limit
+};
+
+/// For each candidate, whether it stays.
+std::vector<bool> suppress(const Params& params, std::span<const Candidate> candidates,
+                           simd::Target target = simd::best_target());
+
+}  // namespace hipcv::nms

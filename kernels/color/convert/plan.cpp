@@ -1,0 +1,89 @@
+#include <cmath>
+
+#include "common/exec/roi.hpp"
+#include "common/image/color.hpp"
+#include "kernels/color/convert/convert.hpp"
+#include "kernels/color/convert/recipe.hpp"
+#include "kernels/geometry/resample/resample.hpp"
+
+namespace hipcv::convert {
+namespace {
+
+Packing packing_of(const FormatInfo& format) {
+  if (format.family == Family::gray) return Packing::gray;
+  if (format.is_packed_422()) return Packing::packed422;
+  if (format.planes() > 1) return format.planes() == 2 ? Packing::semi_planar : Packing::planar;
+  return format.has(kAlpha) ? Packing::packed4 : Packing::packed3;
+}
+
+Side side_of(const FormatInfo& format) {
+  const auto& [first, second, third, fourth] = format.components;
+  return {packing_of(format),
+          {first.plane, second.plane, third.plane},
+          format.chroma,
+          third.offset < second.offset,
+          format.has(kAlpha) ? fourth.offset == 0 : format.is_packed_422() && first.offset != 0};
+}
+
+bool mixes(const Layout& in, const Layout& out) {
+  const Family family = in.info().family;
+  if (in.range != out.range) return true;
+  if (family == Family::gray && out.info().family == Family::rgb) return false;
+  if (family == Family::yuv && out.info().family == Family::gray) return false;
+  return family != out.info().family || (family == Family::yuv && in.matrix != out.matrix);
+}
+
+bool is_direct(const Params& params, const Layout& in, const Layout& out) {
+  const FormatInfo& from = in.info();
+  const FormatInfo& to = out.info();
+  if (from.depth != 8 || to.depth != 8) return false;
+  if (!from.is_subsampled() && !to.is_subsampled()) return true;
+
+  const bool resited_x =
+      (from.chroma.shift_x & to.chroma.shift_x) != 0 && in.siting.cosited_x != out.siting.cosited_x;
+  const bool resited_y =
+      (from.chroma.shift_y & to.chroma.shift_y) != 0 && in.siting.cosited_y != out.siting.cosited_y;
+  const bool interpolates =
+      params.chroma_interpolation == ChromaInterpolation::linear && from.chroma != to.chroma;
+  const bool pairs_field_rows = in.interlaced && from.chroma.shift_y != to.chroma.shift_y;
+  const bool mixes_chroma = from.is_subsampled() && to.family == Family::yuv && mixes(in, out);
+  return !(resited_x || resited_y || interpolates || pairs_field_rows || mixes_chroma);
+}
+
+Recipe make_recipe(const Layout& in, const Layout& out) {
+  Recipe recipe{in.size(),           side_of(in.info()),
+                side_of(out.info()), in.info().has_alpha && out.info().has_alpha,
+                mixes(in, out),      {}};
+  const ColorMatrix matrix = color_conversion(in, out);
+  const Color middle = matrix({128, 128, 128});
+  for (int r = 0; r < 3; ++r) {
+    for (int c = 0; c < 3; ++c) {
+      recipe.mix[r].factors[c] = static_cast<int>(std::lrint(std::ldexp(matrix.rows[r][c], kFactorBits)));
+    }
+    recipe.mix[r].offset = static_cast<int>(std::lrint(std::ldexp(middle[r] + 0.5, kSumBits)));
+  }
+  return recipe;
+}
+
+}  // namespace
+
+Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
+  if (in.size() != out.size()) return fail("a conversion cannot change the size");
+  if (!is_direct(params, in, out)) {
+    const bool linear = params.chroma_interpolation == ChromaInterpolation::linear;
+    return resample::plan({.filter = {resample::Interpolation::nearest},
+                           .chroma = linear ? resample::Chroma::interpolate : resample::Chroma::repeat,
+                           .placement = out.bounds()},
+                          in, out, executor);
+  }
+  const Recipe recipe = make_recipe(in, out);
+  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
+                                    : host_kernel[executor.target](recipe, in, out, executor);
+}
+
+Planned plan_copy(const Layout& layout, const Executor& executor) {
+  return layout.info().is_packed_422() ? plan({}, layout, layout, executor)
+                                       : areas::plan_copy(layout, executor);
+}
+
+}  // namespace hipcv::convert

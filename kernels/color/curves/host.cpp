@@ -1,0 +1,67 @@
+#include "kernels/color/curves/curves.hpp"
+#include "kernels/color/curves/lookup_simd.hpp"
+
+HIPCV_SIMD_BEGIN(curves)
+
+/// With one channel, it takes any row as a run of samples.
+template <class Kind>
+class HostLookup final : public areas::HostPlaneFilter {
+ public:
+  HostLookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
+             const Executor& executor)
+      : tables_(tables), shape_(shape), kept_bits_(plane.kept_bits()) {
+    prepare_bands(plane.shape, plane.is_deep() ? 4 : 1, 0, executor);
+  }
+
+ private:
+  using T = typename Kind::Sample;
+
+  void run_rows(const View& in, const View& out, Rows rows,
+                std::uint8_t* /*scratch*/) const noexcept override {
+    const hn::ScalableTag<T> d;
+    auto lookups = array_of<Kind::kChannels>(
+        [&](auto c) HIPCV_INLINE { return Lookup<T>(tables_ + c * shape_.entries * sizeof(T), shape_); });
+    const U8 kept = repeat_word(kept_bits_);
+    for (int y = rows.begin; y < rows.end; ++y) {
+      const std::uint8_t* from = in.row(y);
+      std::uint8_t* to = out.row(y);
+      int done = 0;  // NOLINT(misc-const-correctness): it changes in some instances
+      if constexpr (Kind::kBytes == 1 && HWY_TARGET != HWY_AVX3_DL) {
+        for (const int bytes = out.row_bytes(); done + 4 * kVectorBytes <= bytes; done += 4 * kVectorBytes) {
+          fetch_ahead<4 * kVectorBytes>(from + done);
+          fetch_ahead<4 * kVectorBytes>(to + done);
+          auto samples =
+              array_of<4>([&](auto v) HIPCV_INLINE { return load(kU8, from + done + v * kVectorBytes); });
+          auto found = lookups[0](samples);
+          unrolled<4>([&](auto v) HIPCV_INLINE {
+            store(keeping(kept, samples[v], found[v]), to + done + v * kVectorBytes);
+          });
+        }
+      }
+      for_each_vector<kLanes<T>>(done, out.row_bytes() / Kind::kBytes, [&](int x, auto extent) HIPCV_INLINE {
+        fetch_ahead<kVectorBytes * Kind::kChannels>(from + x * Kind::kBytes);
+        fetch_ahead<kVectorBytes * Kind::kChannels>(to + x * Kind::kBytes);
+        auto samples = cast_each(kU8, load_pixels<T, Kind::kChannels>(from + x * Kind::kBytes, extent));
+        auto found = array_of<Kind::kChannels>([&](auto c) HIPCV_INLINE { return lookups[c](samples[c]); });
+        if constexpr (Kind::kBytes == 1) found[0] = keeping(kept, samples[0], found[0]);
+        store_pixels(cast_each(d, found), to + x * Kind::kBytes, extent);
+      });
+    }
+  }
+
+  const std::uint8_t* tables_;
+  Shape shape_;
+  std::uint32_t kept_bits_;
+};
+
+areas::PlannedPlane host_lookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
+                                const Executor& executor) {
+  View pixel = plane.shape;
+  if (shape.is_shared) pixel.channels = 1;
+  return for_pixel_kind(pixel, [&](auto kind) HWY_ATTR -> areas::PlannedPlane {
+    return std::make_unique<HostLookup<decltype(kind)>>(tables, shape, plane, executor);
+  });
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(curves, host_lookup)

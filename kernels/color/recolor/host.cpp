@@ -1,0 +1,179 @@
+#include "common/exec/bands.hpp"
+#include "kernels/color/recolor/colors_simd.hpp"
+#include "kernels/color/recolor/recipe.hpp"
+#include "kernels/color/recolor/whole_simd.hpp"
+
+HIPCV_SIMD_BEGIN(recolor)
+
+constexpr int kSpan = 512;  ///< Groups at a time, which the first cache holds as floats
+
+/// Pixels that share their second and third channels: one; or with subsampling two or four.
+struct Groups {
+  std::array<float*, 4> firsts{};
+  float* second = nullptr;
+  float* third = nullptr;
+  int pixels = 1;  ///< In each
+  int count = 0;
+};
+
+template <Path Way, int Pixels>
+void recolor_groups(const Recipe& shared_recipe, const Groups& shared_groups) {
+  const Recipe recipe = shared_recipe;  // Copies, which no store can change
+  const Groups groups = shared_groups;
+  const auto finish = [&](F32 values, int c, float* to)
+                          HIPCV_INLINE { store(held(values, all(recipe.low[c]), all(recipe.high[c])), to); };
+  const int pixels = Pixels != 0 ? Pixels : groups.pixels;
+  for (int x = 0; x < groups.count; x += kLanes<float>) {
+    const F32 second = load(kF32, groups.second + x);
+    const F32 third = load(kF32, groups.third + x);
+    std::array sums{hn::Zero(kF32), hn::Zero(kF32)};
+    repeat<Pixels>(pixels, [&](int i) HIPCV_INLINE {
+      Colors colors = recolored<Way>(recipe, {load(kF32, groups.firsts[i] + x), second, third});
+      finish(colors[0], 0, groups.firsts[i] + x);
+      unrolled<2>([&](auto c) HIPCV_INLINE { sums[c] = i == 0 ? colors[c + 1] : sums[c] + colors[c + 1]; });
+    });
+    if constexpr (Pixels != 1) {
+      unrolled<2>([&](auto c) HIPCV_INLINE { sums[c] *= all(1.0F / static_cast<float>(pixels)); });
+    }
+    finish(sums[0], 1, groups.second + x);
+    finish(sums[1], 2, groups.third + x);
+  }
+}
+
+/// How a run of one plane's groups comes in and goes out.
+struct Codec {
+  void (*unpack)(const std::uint8_t*, int, int, FloatRows);
+  void (*pack)(FloatRows, int, int, std::uint8_t*);
+
+  static Codec of(const View& group) {
+    return for_pixel_kind(group, [](auto kind) HWY_ATTR {
+      return Codec{unpack_pixels<decltype(kind)>, pack_pixels<decltype(kind)>};
+    });
+  }
+};
+
+class HostRecolor final : public areas::Filter {
+ public:
+  HostRecolor(const Recipe& recipe, const Layout& layout, const Executor& executor)
+      : recipe_(recipe),
+        layout_(layout),
+        bands_(
+            {layout.height, 1, dense_bytes(layout) * (recipe.path == Path::tables ? 40 : 8), sizeof(Scratch)},
+            executor.threads) {
+    const FormatInfo& format = layout.info();
+    for (int p = 0; p < format.planes(); ++p) {
+      View group = layout.plane(p);
+      if (p == 0) group.channels <<= format.chroma.shift_x;
+      codecs_[p] = Codec::of(group);
+    }
+    recolor_ = with_path(recipe.path, [&](auto way) HWY_ATTR {
+      constexpr Path kWay = decltype(way)::value;
+      if constexpr (kWay != Path::tables) {
+        if (format.chroma.shift_y != 0) return &recolor_groups<kWay, 4>;
+        if (!format.is_subsampled()) return &recolor_groups<kWay, 1>;
+      }
+      return &recolor_groups<kWay, 0>;
+    });
+  }
+
+  Status run_on(const Frame& in, const Frame& out, const Rect& area) override {
+    const Rect groups = areas::samples_of(area, layout_, layout_.info().planes() - 1);
+    bands_.run(groups.height, 1.0 * area.width * area.height / layout_.width / layout_.height,
+               [&](Rows rows, void* scratch) HWY_ATTR {
+                 for (int y = groups.y + rows.begin; y < groups.y + rows.end; ++y) {
+                   if (recipe_.is_whole) {
+                     recolor_whole_row(recipe_, layout_.info(), in, out, {area.x, y, area.width, 1});
+                     continue;
+                   }
+                   for (int x = groups.x; x < groups.right(); x += kSpan) {
+                     run_span({in, out, area, x, y, std::min(groups.right() - x, kSpan),
+                               *static_cast<Scratch*>(scratch)});
+                   }
+                 }
+               });
+    return {};
+  }
+
+ private:
+  struct Scratch {
+    std::array<std::array<float, kSpan>, 6>
+        floats;                                 ///< The first plane's, and from kOthers the other planes'
+    std::array<std::uint16_t, 2 * kSpan> luma;  ///< For spans that end in half a group
+  };
+  static constexpr int kOthers = 4;
+
+  struct Span {
+    const Frame& in;
+    const Frame& out;
+    const Rect& area;
+    int x;  ///< These are in groups
+    int y;
+    int count;
+    Scratch& scratch;
+
+    FloatRows floats(int first) const { return {scratch.floats[first].data(), kSpan}; }
+  };
+
+  /// A pair of pixels is read as two channels. Past the frame's edge, the last counts twice.
+  void read_luma(const Span& span, int y, FloatRows to) const {
+    const int size = span.in[0].pixel_bytes();
+    const std::uint8_t* from = span.in[0].pixel(2 * span.x, y);
+    if (const int bytes = (2 * span.count - 1) * size; 2 * (span.x + span.count) > layout_.width) {
+      auto* padded = static_cast<std::uint8_t*>(std::memcpy(span.scratch.luma.data(), from, bytes));
+      std::memcpy(padded + bytes, from + bytes - size, size);
+      from = padded;
+    }
+    codecs_[0].unpack(from, span.count, layout_.info().low_padding, to);
+  }
+
+  void write_luma(const Span& span, int y, FloatRows from) const {
+    const Rect inside = intersect(span.area, {2 * span.x, y, 2 * span.count, 1});
+    if (inside.empty()) return;
+    std::uint8_t* to = span.out[0].pixel(inside.x, y);
+    if (inside.width == 2 * span.count) {
+      return codecs_[0].pack(from, span.count, layout_.info().low_padding, to);
+    }
+    const int size = span.out[0].pixel_bytes();
+    auto* whole = reinterpret_cast<std::uint8_t*>(span.scratch.luma.data());
+    codecs_[0].pack(from, span.count, layout_.info().low_padding, whole);
+    std::memcpy(to, whole + inside.x % 2 * size, inside.width * size);
+  }
+
+  void run_span(const Span& span) const {
+    const FormatInfo& format = layout_.info();
+    const int luma_count = format.is_subsampled() ? 1 << format.chroma.shift_y : 0;
+    const std::array rows =
+        luma_count == 2 ? luma_rows(span.y, layout_.height, layout_.interlaced) : std::array{span.y, span.y};
+    const auto floats_of = [&](int plane) { return span.floats(plane == 0 ? 0 : kOthers + plane - 1); };
+    const int first_plain = luma_count == 0 ? 0 : 1;
+
+    for (int i = 0; i < luma_count; ++i) read_luma(span, rows[i], span.floats(2 * i));
+    for (int p = first_plain; p < format.planes(); ++p) {
+      codecs_[p].unpack(span.in[p].pixel(span.x, span.y), span.count, format.low_padding, floats_of(p));
+    }
+    const FloatRows firsts = span.floats(format.has(kAlpha) && format.components[kAlpha].offset == 0 ? 1 : 0);
+    const FloatRows others = format.planes() == 1 ? FloatRows{firsts[1], kSpan} : span.floats(kOthers);
+    recolor_(recipe_, {{firsts[0], firsts[1], firsts[2], firsts[3]},
+                       others[0],
+                       others[1],
+                       std::max(2 * luma_count, 1),
+                       span.count});
+    for (int i = 0; i < luma_count; ++i) write_luma(span, rows[i], span.floats(2 * i));
+    for (int p = first_plain; p < format.planes(); ++p) {
+      codecs_[p].pack(floats_of(p), span.count, format.low_padding, span.out[p].pixel(span.x, span.y));
+    }
+  }
+
+  Recipe recipe_;
+  Layout layout_;
+  Bands bands_;
+  std::array<Codec, kMaxPlanes> codecs_{};
+  void (*recolor_)(const Recipe&, const Groups&) = nullptr;
+};
+
+areas::PlannedFilter host_filter(const Recipe& recipe, const Layout& layout, const Executor& executor) {
+  return std::make_unique<HostRecolor>(recipe, layout, executor);
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(recolor, host_filter)

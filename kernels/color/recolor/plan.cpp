@@ -1,0 +1,172 @@
+#include <algorithm>
+#include <cmath>
+
+#include "common/exec/storage.hpp"
+#include "kernels/color/curves/curves.hpp"
+#include "kernels/color/recolor/recipe.hpp"
+
+namespace hipcv::recolor {
+namespace {
+
+constexpr double kNegligible = 1e-9;
+
+ColorMatrix scaling(double factor) { return {{{{factor, 0, 0, 0}, {0, factor, 0, 0}, {0, 0, factor, 0}}}}; }
+
+/// Which of a pixel's three channels a component is.
+int channel_of(const FormatInfo& format, int component) {
+  const auto place = [&](int c) {
+    return std::pair{format.components[c].plane, format.components[c].offset};
+  };
+  int earlier = 0;
+  for (int c = 0; c < format.colors(); ++c) earlier += place(c) < place(component) ? 1 : 0;
+  return earlier;
+}
+
+bool is_diagonal(const ColorMatrix& matrix) {
+  for (int r = 0; r < 3; ++r) {
+    if (std::abs(matrix.rows[r][(r + 1) % 3]) + std::abs(matrix.rows[r][(r + 2) % 3]) > kNegligible) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Affine in_floats(const ColorMatrix& matrix) {
+  Affine affine;
+  for (int r = 0; r < 3; ++r) {
+    std::ranges::transform(matrix.rows[r], affine.rows[r].begin(), [](double factor) {
+      return std::abs(factor) < kNegligible ? 0 : static_cast<float>(factor);
+    });
+  }
+  return affine;
+}
+
+void make_whole_if_small(Recipe& recipe) {
+  const auto is_small = [](const std::array<float, 4>& row) {
+    return 255 * (std::abs(row[0]) + std::abs(row[1]) + std::abs(row[2])) + std::abs(row[3]) < 2000;
+  };
+  recipe.is_whole = std::ranges::all_of(recipe.first.rows, is_small);
+  if (!recipe.is_whole) return;
+  constexpr float kOne = 1 << kFactorBits;
+  for (std::array<float, 4>& row : recipe.first.rows) {
+    float at_gray = row[3];  // Rounding the factors must not move the middle of the range
+    for (int c = 0; c < 3; ++c) {
+      const float rounded = std::round(row[c] * kOne) / kOne;
+      at_gray += 128 * (std::exchange(row[c], rounded) - rounded);
+    }
+    row[3] = (std::floor(at_gray * kOne) + 0.5F) / kOne;
+  }
+}
+
+/// The recipe, and the memory of its tables.
+struct Prepared {
+  Recipe recipe;
+  bool is_separable = false;  ///< Each channel depends on itself alone
+  std::array<gpu::Memory, 2> tables;
+};
+
+Status place(const Table& table, const Executor& executor, Grid& grid, gpu::Memory& owner) {
+  if (table.size == 0) return {};
+  Result<gpu::Memory> memory = allocate_copy(std::as_bytes(std::span(table.nodes)), executor);
+  HIPCV_TRY(memory);
+  owner = std::move(*memory);
+  grid = {reinterpret_cast<const Node*>(owner.get()), table.size};
+  for (int c = 0; c < 3; ++c) {
+    grid.low[c] = static_cast<float>(table.low[c]);
+    grid.density[c] = static_cast<float>((table.size - 1) / (table.high[c] - table.low[c]));
+  }
+  return {};
+}
+
+/// Holds each channel to the stream's range, but for one that the recipe leaves alone.
+void set_limits(Recipe& recipe, const Layout& layout) {
+  const FormatInfo& format = layout.info();
+  const auto level = static_cast<float>(1 << (format.depth - 8));
+  for (int c = 0; c < 3; ++c) {
+    const bool is_kept =
+        recipe.path == Path::direct && recipe.first.rows[c] == in_floats(kSameColors).rows[c];
+    const bool is_limited = layout.range == Range::limited && !is_kept;
+    recipe.low[c] = is_limited ? 16 * level : 0;
+    recipe.high[c] = is_limited ? (format.family == Family::yuv && c > 0 ? 240.0F : 235.0F) * level
+                                : static_cast<float>(format.max_value());
+  }
+}
+
+Result<Prepared> prepare(const Change& change, const Layout& layout, const Executor& executor) {
+  const FormatInfo& format = layout.info();
+  ColorMatrix to_channels;
+  ColorMatrix from_channels;
+  for (int c = 0; c < format.colors(); ++c) {
+    to_channels.rows[channel_of(format, c)][c] = from_channels.rows[c][channel_of(format, c)] = 1;
+  }
+  const Layout rgb{Format::rgb};
+  const ColorMatrix first =
+      change.matrix * scaling(1 / 255.0) * color_conversion(layout, rgb) * from_channels;
+  const ColorMatrix last = to_channels * color_conversion(rgb, layout) * scaling(255);
+
+  const bool is_direct = change.lut == nullptr && (!change.clips_rgb || format.family == Family::rgb);
+  Prepared prepared{{is_direct               ? Path::direct
+                     : change.lut != nullptr ? Path::tables
+                                             : Path::through_rgb,
+                     false,
+                     in_floats(is_direct ? last * first : first),
+                     in_floats(last),
+                     {},
+                     {},
+                     static_cast<float>(change.strength)},
+                    false,
+                    {}};
+  Recipe& recipe = prepared.recipe;
+  set_limits(recipe, layout);
+  prepared.is_separable = format.family == Family::gray ||
+                          (is_direct ? is_diagonal(last * first)
+                                     : format.family == Family::rgb && is_diagonal(change.matrix) &&
+                                           change.lut->lattice.size == 0);
+  if (is_direct && !prepared.is_separable && !format.is_subsampled()) make_whole_if_small(recipe);
+  if (change.lut != nullptr) {
+    const Executor reader = prepared.is_separable ? Executor() : executor;
+    HIPCV_TRY(place(change.lut->curves, reader, recipe.curves, prepared.tables[0]));
+    HIPCV_TRY(place(change.lut->lattice, reader, recipe.lattice, prepared.tables[1]));
+  }
+  return prepared;
+}
+
+class WithTables final : public areas::Filter {
+ public:
+  WithTables(Prepared prepared, std::unique_ptr<Filter> filter)
+      : prepared_(std::move(prepared)), filter_(std::move(filter)) {}
+
+  Status run_on(const Frame& in, const Frame& out, const Rect& area) override {
+    return filter_->run_on(in, out, area);
+  }
+
+ private:
+  Prepared prepared_;
+  std::unique_ptr<Filter> filter_;
+};
+
+}  // namespace
+
+areas::PlannedFilter plan(const Change& change, const Layout& layout, const Executor& executor) {
+  HIPCV_TRY(areas::check_format(layout));
+  Result<Prepared> prepared = prepare(change, layout, executor);
+  HIPCV_TRY(prepared);
+  const Recipe& recipe = prepared->recipe;
+  if (prepared->is_separable) {
+    const auto curve = [&](const areas::PlaneSpec& /*plane*/, int component, int value) {
+      const auto sample = static_cast<float>(value);
+      const Triple result =
+          with_path(recipe.path, [&](auto path) { return recipe.recolored<path>({sample, sample, sample}); });
+      const int c = channel_of(layout.info(), component);
+      return held(result[c], recipe.low[c], recipe.high[c]);
+    };
+    return curves::plan(curve, true, layout, executor);
+  }
+  areas::PlannedFilter filter = executor.stream != nullptr
+                                    ? device_filter(recipe, layout, *executor.stream)
+                                    : host_filter[executor.target](recipe, layout, executor);
+  HIPCV_TRY(filter);
+  return std::make_unique<WithTables>(std::move(*prepared), std::move(*filter));
+}
+
+}  // namespace hipcv::recolor

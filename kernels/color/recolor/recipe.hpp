@@ -1,0 +1,145 @@
+// The arithmetic for one pixel, in floats. The GPU runs it as it stands, and host.cpp has its vector twin.
+// A pixel's three channels are in the order of their planes and bytes, so luma is always the first.
+#pragma once
+
+#include "kernels/color/recolor/recolor.hpp"
+
+namespace hipcv::recolor {
+
+using Triple = std::array<float, 3>;
+
+constexpr float held(float value, float low, float high) {
+  return __builtin_fminf(__builtin_fmaxf(value, low), high);
+}
+
+struct Affine {
+  std::array<std::array<float, 4>, 3> rows{};
+
+  /// Luma comes last, so that pixels with one chroma share the rest of the sum.
+  constexpr Triple operator()(const Triple& c) const {
+    const auto row = [&](int r) {
+      return (rows[r][1] * c[1] + rows[r][2] * c[2] + rows[r][3]) + rows[r][0] * c[0];
+    };
+    return {row(0), row(1), row(2)};
+  }
+};
+
+struct alignas(16) Node {
+  Table::Node values;
+};
+
+/// A Table, where the executor works.
+struct Grid {
+  const Node* nodes = nullptr;
+  int size = 0;
+  Triple low{};
+  Triple density{};  ///< Nodes for each unit of input
+
+  struct Place {
+    int node;
+    float fraction;
+  };
+
+  constexpr Place place_of(const Triple& color, int axis) const {
+    const float position = held((color[axis] - low[axis]) * density[axis], 0, static_cast<float>(size - 1));
+    const int node = std::min(static_cast<int>(position), size - 2);
+    return {node, position - static_cast<float>(node)};
+  }
+
+  constexpr Triple along_curves(const Triple& color) const {
+    const auto channel = [&](int c) {
+      const Place place = place_of(color, c);
+      const float before = nodes[place.node].values[c];
+      return before + (nodes[place.node + 1].values[c] - before) * place.fraction;
+    };
+    return {channel(0), channel(1), channel(2)};
+  }
+
+  /// The path from a cell's first corner to its last takes the axes in the order of their fractions.
+  constexpr Triple in_lattice(const Triple& color) const {
+    const Place r = place_of(color, 0);
+    const Place g = place_of(color, 1);
+    const Place b = place_of(color, 2);
+    const float upper = std::max(r.fraction, g.fraction);
+    const float lower = std::min(r.fraction, g.fraction);
+    const float most = std::max(upper, b.fraction);
+    const float least = std::min(lower, b.fraction);
+    const float middle = held(b.fraction, lower, upper);
+    const int sheet = size * size;
+    const Node* first = nodes + r.node + g.node * size + b.node * sheet;
+    const Node* last = first + 1 + size + sheet;
+    const std::array<Node, 4> corners{*first,
+                                      first[r.fraction == most   ? 1
+                                            : g.fraction == most ? size
+                                                                 : sheet],
+                                      last[b.fraction == least   ? -sheet
+                                           : g.fraction == least ? -size
+                                                                 : -1],
+                                      *last};
+    const auto channel = [&](int c) {
+      return corners[0].values[c] * (1 - most) + corners[1].values[c] * (most - middle) +
+             corners[2].values[c] * (middle - least) + corners[3].values[c] * least;
+    };
+    return {channel(0), channel(1), channel(2)};
+  }
+};
+
+enum class Path : std::uint8_t {
+  direct,       ///< `first` alone
+  through_rgb,  ///< `first` to RGB from 0 to 1, which is clipped; and `last` back
+  tables,       ///< The same, with tables before the clipping
+};
+
+inline constexpr int kFactorBits = 12;
+
+struct Recipe {
+  Path path{};
+  /// For a direct path with 8 bits and no subsampling: the factors fit 16 bits with kFactorBits of fraction,
+  /// and the offsets lie midway between such numbers. Then every sum is exact, none is a tie, and integers
+  /// will do.
+  bool is_whole = false;
+  Affine first;
+  Affine last;
+  Grid curves;
+  Grid lattice;
+  float strength = 1;
+  Triple low{};  ///< What each channel is held to, once chroma is averaged
+  Triple high{};
+
+  template <Path Way>
+  constexpr Triple recolored(const Triple& pixel) const {
+    Triple color = first(pixel);
+    if constexpr (Way == Path::direct) return color;
+    if constexpr (Way == Path::tables) {
+      Triple graded = curves.size != 0 ? curves.along_curves(color) : color;
+      if (lattice.size != 0) graded = lattice.in_lattice(graded);
+      const auto mixed = [&](int c) { return color[c] + (graded[c] - color[c]) * strength; };
+      color = {mixed(0), mixed(1), mixed(2)};
+    }
+    return last({held(color[0], 0, 1), held(color[1], 0, 1), held(color[2], 0, 1)});
+  }
+};
+
+/// Returns `choose(path)`, with the path as a constant.
+template <class Choose>
+auto with_path(Path path, const Choose& choose) {
+  if (path == Path::direct) return choose(std::integral_constant<Path, Path::direct>());
+  if (path == Path::through_rgb) return choose(std::integral_constant<Path, Path::through_rgb>());
+  return choose(std::integral_constant<Path, Path::tables>());
+}
+
+/// The rows of luma that share a row of 4:2:0 chroma. At the bottom, the one that is there counts twice.
+constexpr std::array<int, 2> luma_rows(int chroma_row, int height, bool interlaced) {
+  if (interlaced && chroma_row / 2 < height / 4) {
+    return {2 * chroma_row - chroma_row % 2, 2 * chroma_row - chroma_row % 2 + 2};
+  }
+  return {2 * chroma_row, std::min(2 * chroma_row + 1, height - 1)};
+}
+
+inline simd::Dispatch<areas::PlannedFilter(const Recipe& recipe, const Layout& layout,
+                                           const Executor& executor)>
+    host_filter;
+HIPCV_DEVICE_FACTORY areas::PlannedFilter device_filter(const Recipe& recipe, const Layout& layout,
+                                                        gpu::Stream& stream);
+
+}  // namespace hipcv::recolor

@@ -1,0 +1,93 @@
+#include "kernels/draw/boxes/boxes.hpp"
+
+#include "common/exec/roi.hpp"
+
+namespace hipcv::boxes {
+namespace {
+
+Rect grown(const Rect& rect, int by) {
+  return {rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
+}
+
+Argb legible_on(Argb color) {
+  const auto part = [&](int shift) { return (color.value >> shift & 0xff) / 255.0; };
+  const double luma =
+      kBt601.red * part(16) + (1 - kBt601.red - kBt601.blue) * part(8) + kBt601.blue * part(0);
+  return luma > 0.55 ? kOpaqueBlack : Argb{0xffffffff};
+}
+
+}  // namespace
+
+Painter::Painter(const Layout& layout, const Executor& executor)
+    : layout_(layout),
+      lettering_(layout, drawing_),
+      copier_(areas::plan_copy(layout, executor)),
+      kernel_(executor.stream != nullptr ? device_kernel(drawing_, layout, *executor.stream)
+                                         : host_kernel[executor.target](drawing_, layout, executor)) {}
+
+bool Painter::set_boxes(std::span<const Box> boxes, const Typeface& typeface) {
+  drawing_.shapes.clear();
+  lettering_.begin(typeface);
+  lacks_captions_ = false;
+  for (const Box& box : boxes) {
+    if (box.rect.empty() || box.thickness < kSolid) continue;
+    add(box.rect, {}, box.thickness == kSolid ? box.color : box.fill);
+    const Rect outer = grown(box.rect, std::max(box.thickness - 1, 0) / 2);
+    if (box.thickness > 0) add(outer, grown(outer, -box.thickness), box.color);
+    if (typeface.render && box.color.alpha() != 0) add_caption(box, outer, typeface);
+  }
+  return !drawing_.shapes.empty();
+}
+
+Status Painter::run(const Frame& in, const Frame& out) {
+  HIPCV_TRY(copier_->run(in, out));
+  HIPCV_TRY(kernel_->run(out, out));
+  drawing_.settled_ink = drawing_.ink.size();
+  return {};
+}
+
+void Painter::add(const Rect& outer, const Rect& hole, Argb color, const Stencil& stencil) {
+  Shape shape{
+      intersect(outer, layout_.bounds()), intersect(hole, layout_.bounds()), {}, color.alpha(), stencil};
+  if (shape.alpha == 0 || shape.outer.empty() || shape.outer == shape.hole) return;
+  if (shape.hole.empty()) shape.hole = {shape.outer.x, shape.outer.y, 0, 0};
+  auto& [known, samples] = recent_colors_[stencil.size.width != 0 ? 1 : 0];
+  if (std::exchange(known, color) != color) samples = areas::opaque_samples(color, layout_);
+  shape.samples = samples;
+  drawing_.shapes.push_back(shape);
+}
+
+void Painter::add_caption(const Box& box, const Rect& outline, const Typeface& typeface) {
+  if (intersect(box.rect, layout_.bounds()).empty()) return;
+  std::array<Stencil, std::tuple_size_v<decltype(box.caption)>> words{};
+  Size size;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (box.caption[i].empty()) continue;
+    const Stencil* word = lettering_.stencil_of(box.caption[i], typeface);
+    lacks_captions_ = lacks_captions_ || word == nullptr;
+    if (word == nullptr) return;
+    words[i] = *word;
+    size = {size.width + word->size.width, std::max(size.height, word->size.height)};
+  }
+  const auto place = [](int wanted, int length, int room, int grain) {
+    return std::max(std::min(wanted, room - length), 0) / grain * grain;
+  };
+  const Size grain = lettering_.grain();
+  int x = place(outline.x, size.width, layout_.width, grain.width);
+  const int y = place(outline.y - size.height, size.height, layout_.height, grain.height);
+  const int gap = clamped(outline.y - y - size.height, 0, grain.height - 1);  // That the grain has left
+  add({x, y, size.width, size.height + gap}, {}, box.color);
+  for (const Stencil& word : words) {
+    add({x, y + (size.height - word.size.height) / 2 / grain.height * grain.height, word.size.width,
+         word.size.height},
+        {}, legible_on(box.color), word);
+    x += word.size.width;
+  }
+}
+
+Result<std::unique_ptr<Painter>> plan(const Layout& layout, const Executor& executor) {
+  if (layout.info().is_packed_422()) return fail("boxes cannot be drawn on ", layout.info().name);
+  return std::make_unique<Painter>(layout, executor);
+}
+
+}  // namespace hipcv::boxes

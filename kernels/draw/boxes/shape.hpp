@@ -1,0 +1,84 @@
+// What the back ends draw, and the arithmetic that they share.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "common/exec/kernel.hpp"
+#include "kernels/draw/canvas.hpp"
+
+namespace hipcv::boxes {
+
+using areas::Canvas;
+using areas::Pair;
+
+/// Where a piece of text lies in Drawing::ink. Each plane has an opacity, to 255, for each of its samples.
+struct Stencil {
+  Size size;  ///< In pixels, to a whole number of chroma samples. Zero if there is no text.
+  std::array<int, kMaxPlanes> offsets;
+};
+
+/// A rectangle with a hole, which may be empty; or with a stencil, and a corner on a chroma sample. Both are
+/// inside the frame.
+struct Shape {
+  Rect outer;
+  Rect hole;
+  areas::PlaneSamples samples;
+  int alpha;
+  Stencil stencil;
+
+  /// Where the ink for a sample of a plane is.
+  constexpr int ink_at(int x, int y, int plane, const Canvas& canvas, int channels) const {
+    const auto [shift_x, shift_y] = canvas.subsampling;
+    return stencil.offsets[plane] +
+           ((y - (outer.y >> shift_y)) * (stencil.size.width >> shift_x) + x - (outer.x >> shift_x)) *
+               channels;
+  }
+};
+
+struct Drawing {
+  std::vector<Shape> shapes;
+  std::vector<std::uint8_t> ink;
+  std::size_t settled_ink = 0;  ///< How much of that is as it was at the last run
+};
+
+inline constexpr int kFullCover = 4;
+
+/// How much of a sample a shape covers, in quarters.
+constexpr int cover(const Shape& shape, Pair columns, Pair rows) {
+  const auto within = [&](const Rect& r) {
+    return columns.count_within(r.x, r.right()) * rows.count_within(r.y, r.bottom());
+  };
+  return within(shape.outer) - within(shape.hole);
+}
+
+constexpr float opacity(const Shape& shape, int quarters) {
+  return static_cast<float>(shape.alpha * quarters) / (255 * kFullCover);
+}
+
+/// Blends one pixel of a plane.
+template <class Sample>
+constexpr void blend_pixel(Sample* pixel, int channels,
+                           const std::array<std::uint16_t, kMaxComponents>& color, float opacity,
+                           const Canvas& canvas) {
+  const float share = canvas.alpha_channel == Canvas::kNoAlpha
+                          ? opacity
+                          : areas::share_over(opacity, pixel[canvas.alpha_channel]);
+  for (int c = 0; c < channels; ++c) {
+    const int blended =
+        areas::blend(pixel[c] >> canvas.low_padding, color[c], c == canvas.alpha_channel ? opacity : share);
+    pixel[c] = static_cast<Sample>(blended << canvas.low_padding);
+  }
+}
+
+/// Each kernel draws whatever `drawing` holds when it runs.
+inline simd::Dispatch<std::unique_ptr<Kernel>(const Drawing& drawing, const Layout& layout,
+                                              const Executor& executor)>
+    host_kernel;
+HIPCV_DEVICE_FACTORY std::unique_ptr<Kernel> device_kernel(const Drawing& drawing, const Layout& layout,
+                                                           gpu::Stream& stream);
+
+}  // namespace hipcv::boxes

@@ -1,0 +1,84 @@
+// What operators that paint on a frame share: which pixels a sample stands for, and blending.
+#pragma once
+
+#include <algorithm>
+
+#include "common/image/color.hpp"
+
+namespace hipcv::areas {
+
+/// The two frame pixels, along one axis, that a plane's sample covers. They are equal if it covers one.
+struct Pair {
+  int first;
+  int second;
+
+  constexpr int count_within(int begin, int end) const {
+    return static_cast<int>(first >= begin && first < end) +
+           static_cast<int>(second >= begin && second < end);
+  }
+};
+
+/// What drawing needs to know of a plane, besides its view.
+struct Canvas {
+  static constexpr int kNoAlpha = -1;
+
+  Size frame;
+  Subsampling subsampling;
+  bool interlaced;
+  int low_padding;
+  int alpha_channel;
+
+  static Canvas of(const Layout& layout, int plane) {
+    const FormatInfo& format = layout.info();
+    const Subsampling subsampling = format.subsampling(format.shaping_component(plane));
+    return {layout.size(), subsampling, layout.interlaced && subsampling.shift_y != 0, format.low_padding,
+            format.has_alpha ? format.components[kAlpha].offset : kNoAlpha};
+  }
+
+  constexpr Pair columns(int x) const {
+    const int first = x << subsampling.shift_x;
+    return {first, std::min(first + subsampling.shift_x, frame.width - 1)};
+  }
+
+  constexpr Pair rows(int y) const {
+    const int first = interlaced ? 2 * y - y % 2 : y << subsampling.shift_y;
+    const int second = first + (interlaced ? 2 : subsampling.shift_y);
+    return {first, second < frame.height ? second : first};
+  }
+
+  /// The plane's samples that may cover a pixel of `area`. They can reach one row past the plane.
+  constexpr Rect samples_under(const Rect& area) const {
+    const int x = area.x >> subsampling.shift_x;
+    const int y = interlaced ? area.y / 4 * 2 : area.y >> subsampling.shift_y;
+    const int bottom =
+        interlaced ? divide_up(area.bottom(), 4) * 2 : subsampled(area.bottom(), subsampling.shift_y);
+    return {x, y, subsampled(area.right(), subsampling.shift_x) - x, bottom - y};
+  }
+};
+
+/// For each plane, a colour's values in memory order.
+using PlaneSamples = std::array<std::array<std::uint16_t, kMaxComponents>, kMaxPlanes>;
+
+/// With alpha and padding at 255, whatever the colour's own.
+inline PlaneSamples opaque_samples(Argb color, const Layout& layout) {
+  const std::array values = sample_values({color.value | kOpaqueBlack.value}, layout);
+  PlaneSamples samples{};
+  for (int c = 0; c < kMaxComponents; ++c) {
+    const Component& place = layout.info().components[c];
+    if (place.step != 0) samples[place.plane][place.offset] = static_cast<std::uint16_t>(values[c]);
+  }
+  return samples;
+}
+
+inline constexpr float kPerLevel = 1.0F / 255;
+
+/// The colour's share of the result, over a pixel that has an alpha of its own.
+constexpr float share_over(float opacity, int alpha_below) {
+  return opacity == 0 ? 0 : opacity / (opacity + static_cast<float>(alpha_below) * kPerLevel * (1 - opacity));
+}
+
+constexpr int blend(int below, int color, float share) {
+  return round_to_even(static_cast<float>(below) + static_cast<float>(color - below) * share);
+}
+
+}  // namespace hipcv::areas

@@ -1,0 +1,158 @@
+#include "common/gpu/pointwise.hpp"
+#include "kernels/draw/composite/layer.hpp"
+
+namespace hipcv::composite {
+namespace {
+
+/// Bytes that hold whole pixels, and that the widest load can fetch.
+template <class Kind>
+constexpr int kRunBytes = Kind::kChannels == 3 ? 12 : 16;
+
+/// A thread's pixels of one row, with the bytes that they have.
+template <class Kind>
+struct PixelRun {
+  static constexpr int kBytes = kRunBytes<Kind>;
+  static constexpr int kPixels = kBytes / Kind::kBytes;
+
+  int x;
+  int y;
+  int pixels;  ///< Inside the area. It may be none.
+
+  static HIPCV_DEVICE PixelRun of(const Rect& area) {
+    const int x = area.x + (gpu::block_x() * areas::kRunThreads.width + gpu::thread_x()) * kPixels;
+    const int y = area.y + gpu::block_y() * areas::kRunThreads.height + gpu::thread_y();
+    return {x, y, y < area.bottom() ? clamped(area.right() - x, 0, int{kPixels}) : 0};
+  }
+
+  HIPCV_DEVICE gpu::Chunk<kBytes> load(const std::uint8_t* from) const {
+    return gpu::Chunk<kBytes>::load(from, 0, pixels * Kind::kBytes);
+  }
+};
+
+/// The weights of `Count` pixels of a row, which are 0 outside the picture.
+template <int Count>
+HIPCV_DEVICE gpu::Chunk<Count> load_weights(const Layer& layer, int x, int y) {
+  if (layer.weights.channels == 1 && layer.picture.contains({x, y, Count, 1})) {
+    if (layer.weights.data == nullptr) return gpu::Chunk<Count>::of([](int /*i*/) { return 255; });
+    return gpu::Chunk<Count>::load(layer.weights.pixel(x - layer.picture.x, y - layer.picture.y), 0, Count);
+  }
+  return gpu::Chunk<Count>::of([&](int i) { return layer.weight_at(x + i, y); });
+}
+
+template <class Kind>
+__global__ void __launch_bounds__(areas::kRunThreadCount) blend_pixels(const Layer layer) {
+  using T = typename Kind::Sample;
+  using Run = PixelRun<Kind>;
+  constexpr int kChannels = Kind::kChannels;
+  const Run run = Run::of(layer.area);
+  if (run.pixels == 0) return;
+  const auto below = run.load(layer.below.pixel(run.x, run.y));
+  const auto over = run.load(layer.over_alike(run.x, run.y));
+  const auto weights = load_weights<Run::kPixels>(layer, run.x, run.y);
+  const int padding = sizeof(T) == 1 ? 0 : layer.canvas.low_padding;
+  const auto result = gpu::chunk_of<T, Run::kBytes>([&](int i) {
+    const int first = i - i % kChannels;
+    const bool is_fourth = kChannels == 4 && i % kChannels == layer.fourth_channel;
+    float share = gpu::to_float(weights.get(i / kChannels)) * layer.scale;
+    if (kChannels == 4 && !is_fourth && layer.canvas.alpha_channel != areas::Canvas::kNoAlpha) {
+      share = areas::share_over(
+          share, layer.fourth_channel == 0 ? below.get(first) : below.get(first + kChannels - 1));
+    }
+    const float value = gpu::to_float(gpu::value_of<T>(below, i, padding));
+    const float color = gpu::to_float(is_fourth ? 255 : gpu::value_of<T>(over, i, layer.over_padding));
+    return round_to_even(value + (color - value) * share) << padding;
+  });
+  result.store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
+}
+
+/// Layer::chroma_at(), for a run that lies wholly inside the picture and the frame.
+template <class Kind>
+HIPCV_DEVICE auto blend_inner_chroma(const Layer& layer, const PixelRun<Kind>& run,
+                                     const gpu::Chunk<16>& below) {
+  using T = typename Kind::Sample;
+  constexpr int kChannels = Kind::kChannels;
+  constexpr int kWide = 2 * PixelRun<Kind>::kPixels;
+  const areas::Pair rows = layer.canvas.rows(run.y);
+  const int padding = sizeof(T) == 1 ? 0 : layer.canvas.low_padding;
+  const gpu::Chunk<16> alike = layer.over_is_full ? below : run.load(layer.over_alike(run.x, run.y));
+  std::array<int, 16 / sizeof(T)> pulls{};
+  HIPCV_UNROLL
+  for (int r = 0; r < 2; ++r) {
+    const int y = r == 0 ? rows.first : rows.second;
+    const auto weights = load_weights<kWide>(layer, 2 * run.x, y);
+    HIPCV_UNROLL
+    for (int c = 0; c < kChannels; ++c) {
+      gpu::Chunk<kWide * sizeof(T)> full;
+      if (layer.over_is_full) {
+        full = decltype(full)::load(layer.over[c].pixel(2 * run.x - layer.picture.x, y - layer.picture.y), 0,
+                                    sizeof full);
+      }
+      HIPCV_UNROLL
+      for (int x = 0; x < kWide; ++x) {
+        const int i = x / 2 * kChannels + c;
+        const int color = layer.over_is_full ? full.template get<T>(x) : gpu::value_of<T>(alike, i, padding);
+        pulls[i] += weights.get(x) * (color - gpu::value_of<T>(below, i, padding));
+      }
+    }
+  }
+  return gpu::chunk_of<T, 16>([&](int i) {
+    return round_to_even(gpu::to_float(gpu::value_of<T>(below, i, padding)) +
+                         static_cast<float>(pulls[i]) * (0.25F * layer.scale))
+           << padding;
+  });
+}
+
+template <class Kind>
+__global__ void __launch_bounds__(areas::kRunThreadCount) blend_chroma(const Layer layer) {
+  using T = typename Kind::Sample;
+  using Run = PixelRun<Kind>;
+  const Run run = Run::of(layer.area);
+  if (run.pixels == 0) return;
+  const areas::Pair rows = layer.canvas.rows(run.y);
+  const Rect shown = intersect(layer.picture, {0, 0, layer.canvas.frame.width, layer.canvas.frame.height});
+  if (shown.contains({2 * run.x, rows.first, 2 * Run::kPixels, rows.second - rows.first + 1})) {
+    return blend_inner_chroma(layer, run, run.load(layer.below.pixel(run.x, run.y)))
+        .store(layer.out.pixel(run.x, run.y), 16);
+  }
+  const auto* below = reinterpret_cast<const T*>(layer.below.pixel(run.x, run.y));
+  auto* out = reinterpret_cast<T*>(layer.out.pixel(run.x, run.y));
+  const int padding = layer.canvas.low_padding;
+  for (int x = 0; x < run.pixels; ++x) {
+    HIPCV_UNROLL
+    for (int c = 0; c < Kind::kChannels; ++c) {
+      const int i = x * Kind::kChannels + c;
+      out[i] = static_cast<T>(layer.chroma_at<T>(run.x + x, run.y, c, below[i] >> padding) << padding);
+    }
+  }
+}
+
+class DeviceBlender final : public Blender {
+ public:
+  explicit DeviceBlender(gpu::Stream& stream) : stream_(stream) {}
+
+  Status run(const Layer& layer) override {
+    return for_pixel_kind(layer.out, [&](auto kind) {
+      using Kind = decltype(kind);
+      void (*kernel)(Layer) = nullptr;
+      if constexpr (Kind::kChannels != 2) kernel = blend_pixels<Kind>;
+      if constexpr (Kind::kChannels <= 2) kernel = layer.is_subsampled() ? blend_chroma<Kind> : kernel;
+      const Size threads = areas::kRunThreads;
+      return gpu::launch(stream_, kernel,
+                         {{layer.area.width, layer.area.height},
+                          {threads.width * PixelRun<Kind>::kPixels, threads.height},
+                          threads},
+                         layer);
+    });
+  }
+
+ private:
+  gpu::Stream& stream_;
+};
+
+}  // namespace
+
+std::unique_ptr<Blender> device_blender(gpu::Stream& stream) {
+  return std::make_unique<DeviceBlender>(stream);
+}
+
+}  // namespace hipcv::composite

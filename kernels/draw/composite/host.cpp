@@ -1,0 +1,203 @@
+#include "common/exec/bands.hpp"
+#include "common/simd/samples.hpp"
+#include "kernels/draw/canvas_simd.hpp"
+#include "kernels/draw/composite/layer.hpp"
+
+HIPCV_SIMD_BEGIN(composite)
+
+using areas::HWY_NAMESPACE::share_over;
+
+/// The weights of frame row `y`, from the foreground's left edge. `spare` has room for them and a vector
+/// more.
+const std::uint8_t* weights_of(const Layer& layer, int y, std::uint8_t* spare) {
+  const Rect& picture = layer.picture;
+  const bool is_inside = y >= picture.y && y < picture.bottom();
+  if (!is_inside || layer.weights.data == nullptr) {
+    return static_cast<const std::uint8_t*>(std::memset(spare, is_inside ? 255 : 0, picture.width));
+  }
+  const std::uint8_t* row = layer.weights.row(y - picture.y);
+  if (layer.weights.channels == 1) return row;
+  for_each_vector<kVectorBytes>(picture.width, [&](int x, auto extent) HIPCV_INLINE {
+    auto channels = load_pixels<std::uint8_t, 4>(row + 4 * x, extent);
+    store(layer.weight_channel == 0 ? channels[0] : channels[3], spare + x);
+  });
+  return spare;
+}
+
+template <class Kind>
+void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
+  using T = typename Kind::Sample;
+  constexpr int kChannels = Kind::kChannels;
+  const hn::ScalableTag<T> d;
+  const Rect& area = layer.area;
+  const std::uint8_t* weights = weights_of(layer, y, spare) + (area.x - layer.picture.x);
+  const std::uint8_t* over = layer.over_alike(area.x, y);
+  const std::uint8_t* below = layer.below.pixel(area.x, y);
+  std::uint8_t* out = layer.out.pixel(area.x, y);
+  const int padding = layer.canvas.low_padding;
+  const int over_padding = layer.over_padding;
+  const int fourth = layer.fourth_channel;
+  const bool has_alpha = kChannels == 4 && layer.canvas.alpha_channel != areas::Canvas::kNoAlpha;
+  const F32 scale = hn::Set(kF32, layer.scale);
+  const F32 most = hn::Set(kF32, std::numeric_limits<T>::max());
+
+  for_each_vector<kLanes<T>>(area.width, [&](int x, auto extent) HIPCV_INLINE {
+    const int at = x * Kind::kBytes;
+    fetch_ahead<kVectorBytes * kChannels>(over + at);
+    fetch_ahead<kVectorBytes * kChannels>(below + at);
+    fetch_ahead<kVectorBytes * kChannels>(out + at);
+    auto lower = load_pixels<T, kChannels>(below + at, extent);
+    auto upper = load_pixels<T, kChannels>(over + at, extent);
+    U8 given = hn::Zero(kU8);
+    if constexpr (sizeof(T) == 1) {
+      given = load(kU8, weights + x, extent);
+    } else {
+      given = hn::BitCast(
+          kU8, hn::PromoteTo(d, load(hn::Rebind<std::uint8_t, decltype(d)>(), weights + x, extent)));
+    }
+    auto opacities = array_of<kWidening<T>>(
+        [&](auto i) HIPCV_INLINE { return to_floats(word_part<T, i>(given, 0)) * scale; });
+    auto shares = opacities;
+    if (has_alpha) {
+      const U8 alpha = hn::BitCast(kU8, fourth == 0 ? lower[0] : lower[kChannels - 1]);
+      unrolled<kWidening<T>>([&](auto i) HIPCV_INLINE {
+        shares[i] = share_over(opacities[i], to_floats(word_part<T, i>(alpha, 0)));
+      });
+    }
+    unrolled<kChannels>([&](auto c) HIPCV_INLINE {
+      const bool is_fourth = kChannels == 4 && int{c} == fourth;
+      const U8 color = is_fourth ? hn::Set(kU8, 255) : hn::BitCast(kU8, upper[c]);
+      auto blended = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
+        const F32 value = to_floats(word_part<T, i>(hn::BitCast(kU8, lower[c]), padding));
+        const F32 change = to_floats(word_part<T, i>(color, over_padding)) - value;
+        return round_within(value + change * (is_fourth ? opacities[i] : shares[i]), hn::Zero(kF32), most);
+      });
+      lower[c] = hn::BitCast(d, join_word_parts<T>(blended, padding));
+    });
+    store_pixels(lower, out + at, extent);
+  });
+}
+
+/// `Count` adjacent samples, one or two, as one lane.
+template <class T, int Count>
+using Packed = hn::Rebind<hwy::UnsignedFromSize<sizeof(T) * Count>, decltype(kI32)>;
+
+/// Lane i of result k is the value of sample `i * Count + k`.
+template <class T, int Count, class Extent>
+HWY_INLINE std::array<I32, Count> load_groups(const std::uint8_t* from, int padding, Extent extent) {
+  U8 words = hn::Zero(kU8);
+  if constexpr (sizeof(T) * Count == 4) {
+    words = hn::BitCast(kU8, load(kI32, from, extent));
+  } else {
+    words = hn::BitCast(kU8, hn::PromoteTo(kI32, load(Packed<T, Count>(), from, extent)));
+  }
+  return array_of<Count>([&](auto k) HIPCV_INLINE { return word_part<T, k>(words, padding); });
+}
+
+template <class T, std::size_t Count, class Extent>
+HWY_INLINE void store_groups(const std::array<I32, Count>& values, int padding, std::uint8_t* to,
+                             Extent extent) {
+  const I32 words = hn::ShiftLeftSame(
+      Count == 1 ? values[0] : values[0] | hn::ShiftLeft<8 * sizeof(T)>(values[Count - 1]), padding);
+  if constexpr (sizeof(T) * Count == 4) {
+    store(words, to, extent);
+  } else {
+    store(hn::DemoteTo(Packed<T, Count>(), words), to, extent);
+  }
+}
+
+/// Layer::chroma_at(), on vectors. The sample at each end may have only one column inside, and goes by
+/// itself.
+template <class T, int Channels>
+void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
+  constexpr int kBytes = Channels * sizeof(T);
+  const Rect& picture = layer.picture;
+  const int padding = layer.canvas.low_padding;
+  const int begin = subsampled(std::max(picture.x, 0), 1);
+  const int end = std::max(std::min(picture.right(), layer.canvas.frame.width) / 2, begin);
+  for (const int x : {begin - 1, end}) {
+    for (int c = 0; c < Channels && x >= layer.area.x && x < layer.area.right(); ++c) {
+      const int value = Layer::read<T>(layer.below.pixel(x, y) + c * sizeof(T)) >> padding;
+      const auto sample = static_cast<T>(layer.chroma_at<T>(x, y, c, value) << padding);
+      std::memcpy(layer.out.pixel(x, y) + c * sizeof(T), &sample, sizeof sample);
+    }
+  }
+
+  const areas::Pair rows = layer.canvas.rows(y);
+  const int skipped = 2 * begin - picture.x;
+  const std::array weights{weights_of(layer, rows.first, spare) + skipped,
+                           weights_of(layer, rows.second, spare + kMaxFrameSide + kVectorBytes) + skipped};
+  const auto full_row = [&](int c, int r) {
+    return layer.over[c].pixel(
+        skipped, clamped((r == 0 ? rows.first : rows.second) - picture.y, 0, picture.height - 1));
+  };
+  const std::uint8_t* below = layer.below.pixel(begin, y);
+  std::uint8_t* out = layer.out.pixel(begin, y);
+  const F32 scale = hn::Set(kF32, 0.25F * layer.scale);
+  const F32 most = hn::Set(kF32, std::numeric_limits<T>::max());
+  const auto blend = [&](const auto& pull_at) HIPCV_INLINE {
+    for_each_vector<kLanes<float>>(end - begin, [&](int x, auto extent) HIPCV_INLINE {
+      fetch_ahead(below + x * kBytes);
+      fetch_ahead(out + x * kBytes);
+      auto values = load_groups<T, Channels>(below + x * kBytes, padding, extent);
+      auto given = array_of<2>(
+          [&](auto r) HIPCV_INLINE { return load_groups<std::uint8_t, 2>(weights[r] + 2 * x, 0, extent); });
+      const I32 total = given[0][0] + given[0][1] + given[1][0] + given[1][1];
+      unrolled<Channels>([&](auto c) HIPCV_INLINE {
+        const I32 pull = pull_at(x, c, given, total, extent) - total * values[c];
+        values[c] = round_within(to_floats(values[c]) + to_floats(pull) * scale, hn::Zero(kF32), most);
+      });
+      store_groups<T>(values, padding, out + x * kBytes, extent);
+    });
+  };
+  if (!layer.over_is_full) {
+    const std::uint8_t* over = layer.over_alike(begin, y);
+    return blend([&](int x, auto c, auto& /*given*/, I32 total, auto extent) HIPCV_INLINE {
+      return total * load_groups<T, Channels>(over + x * kBytes, padding, extent)[c];
+    });
+  }
+  const auto over = array_of<2 * Channels>([&](auto i) HIPCV_INLINE { return full_row(i / 2, i % 2); });
+  blend([&](int x, auto c, auto& given, I32 /*total*/, auto extent) HIPCV_INLINE {
+    auto upper = load_groups<T, 2>(over[2 * c] + 2 * x * sizeof(T), 0, extent);
+    auto lower = load_groups<T, 2>(over[2 * c + 1] + 2 * x * sizeof(T), 0, extent);
+    return given[0][0] * upper[0] + given[0][1] * upper[1] + given[1][0] * lower[0] + given[1][1] * lower[1];
+  });
+}
+
+class HostBlender final : public Blender {
+ public:
+  HostBlender(const Layout& layout, const Executor& executor)
+      : bytes_(static_cast<double>(dense_bytes(layout))),
+        bands_({layout.height, 1, 4 * dense_bytes(layout), std::size_t{2} * (kMaxFrameSide + kVectorBytes)},
+               executor.threads) {}
+
+  Status run(const Layer& layer) override {
+    const auto row = for_pixel_kind(layer.out, [&](auto kind) HWY_ATTR {
+      using Kind = decltype(kind);
+      if constexpr (Kind::kChannels == 1) {
+        return layer.is_subsampled() ? blend_chroma_row<typename Kind::Sample, 1> : blend_row<Kind>;
+      } else if constexpr (Kind::kChannels == 2) {
+        return blend_chroma_row<typename Kind::Sample, 2>;
+      } else {
+        return blend_row<Kind>;
+      }
+    });
+    const Rect& area = layer.area;
+    bands_.run(area.height, 1.0 * area.width * area.height * layer.out.pixel_bytes() / bytes_,
+               [&](Rows rows, std::uint8_t* scratch) HWY_ATTR {
+                 for (int y = rows.begin; y < rows.end; ++y) row(layer, area.y + y, scratch);
+               });
+    return {};
+  }
+
+ private:
+  double bytes_;
+  Bands bands_;
+};
+
+std::unique_ptr<Blender> host_blender(const Layout& layout, const Executor& executor) {
+  return std::make_unique<HostBlender>(layout, executor);
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(composite, host_blender)

@@ -1,0 +1,74 @@
+// One plane's part of a composite, and the arithmetic that the back ends share.
+#pragma once
+
+#include <memory>
+
+#include "common/exec/kernel.hpp"
+#include "kernels/draw/canvas.hpp"
+
+namespace hipcv::composite {
+
+struct Layer {
+  View below;
+  View out;
+  areas::Canvas canvas;
+  Rect area;     ///< The samples to write
+  Rect picture;  ///< Where the foreground is, in pixels and not clipped
+  /// The foreground: one view with this plane's own channels and grid, or one at full size for each channel.
+  std::array<View, 2> over;
+  bool over_is_full;
+  int over_padding;
+  View weights;  ///< A byte of each of its pixels: `weight_channel`. With no data, all are 255.
+  int weight_channel;
+  int fourth_channel;  ///< Alpha or padding, which blends towards 255; or Canvas::kNoAlpha
+  float scale;         ///< From a weight to an opacity
+
+  constexpr bool is_subsampled() const { return canvas.subsampling.shift_x != 0; }
+
+  constexpr int weight_at(int x, int y) const {
+    if (!picture.contains(x, y)) return 0;
+    return weights.data != nullptr ? weights.pixel(x - picture.x, y - picture.y)[weight_channel] : 255;
+  }
+
+  /// The foreground's pixel for sample (x, y) of a plane that has its grid.
+  constexpr const std::uint8_t* over_alike(int x, int y) const {
+    return over[0].pixel(x - (picture.x >> canvas.subsampling.shift_x),
+                         y - (picture.y >> canvas.subsampling.shift_y));
+  }
+
+  /// The result for a value of a subsampled plane.
+  template <class T>
+  constexpr int chroma_at(int x, int y, int c, int value) const {
+    const areas::Pair columns = canvas.columns(x);
+    const areas::Pair rows = canvas.rows(y);
+    int pull = 0;
+    for (int i = 0; i < 4; ++i) {
+      const int column = i % 2 == 0 ? columns.first : columns.second;
+      const int row = i < 2 ? rows.first : rows.second;
+      const int weight = weight_at(column, row);
+      if (weight == 0) continue;
+      const std::uint8_t* sample = over_is_full ? over[c].pixel(column - picture.x, row - picture.y)
+                                                : over_alike(x, y) + c * sizeof(T);
+      pull += weight * ((read<T>(sample) >> over_padding) - value);
+    }
+    return round_to_even(static_cast<float>(value) + static_cast<float>(pull) * (0.25F * scale));
+  }
+
+  /// From any address.
+  template <class T>
+  static constexpr int read(const std::uint8_t* sample) {
+    return sizeof(T) == 1 ? sample[0] : sample[0] | sample[1] << 8;
+  }
+};
+
+class Blender {
+ public:
+  virtual ~Blender() = default;
+
+  virtual Status run(const Layer& layer) = 0;
+};
+
+inline simd::Dispatch<std::unique_ptr<Blender>(const Layout& layout, const Executor& executor)> host_blender;
+HIPCV_DEVICE_FACTORY std::unique_ptr<Blender> device_blender(gpu::Stream& stream);
+
+}  // namespace hipcv::composite

@@ -1,0 +1,227 @@
+#include <algorithm>
+#include <span>
+
+#include "common/exec/bands.hpp"
+#include "common/simd/samples.hpp"
+#include "kernels/draw/redact/patch.hpp"
+
+HIPCV_SIMD_BEGIN(redact)
+
+/// A thread's scratch: rows with room for four bytes a sample, and a vector more.
+struct Scratch {
+  static constexpr int kRows = 5;
+
+  std::uint8_t* start;
+  std::ptrdiff_t stride;
+
+  static std::ptrdiff_t stride_for(const Layout& layout) {
+    return round_up(layout.width * kMaxComponents + 64, 64) * std::ptrdiff_t{4};
+  }
+
+  std::uint32_t* sums() const { return reinterpret_cast<std::uint32_t*>(start); }
+  float* curve(int cell_row) const { return reinterpret_cast<float*>(start + cell_row % 3 * stride); }
+  std::uint8_t* flat() const { return start + 3 * stride; }
+  std::uint8_t* holed() const { return start + 4 * stride; }
+};
+
+/// The means of one row of cells: first down the columns, and then along what is left.
+template <class T>
+void measure(const Patch& patch, int cell_row, const View& plane, int low_padding, Mean* means,
+             Scratch scratch) {
+  const hn::Rebind<T, decltype(kI32)> stored;
+  const Extent rows = patch.down.measured(cell_row);
+  const Rect area = patch.area();
+  const int samples = area.width * plane.channels;
+  std::uint32_t* sums = scratch.sums();
+  std::fill_n(sums, samples, 0);
+  for (int y = rows.begin; y < rows.end; ++y) {
+    const std::uint8_t* row = plane.pixel(area.x, y);
+    for (int at = 0; at < samples * int{sizeof(T)}; at += kLineBytes) {
+      fetch_ahead(row + at, 8 * plane.row_stride);
+    }
+    for_each_vector<kLanes<std::int32_t>>(samples, [&](int x, auto extent) HIPCV_INLINE {
+      const I32 values = hn::PromoteTo(kI32, load(stored, row + x * sizeof(T), extent));
+      store(load(kI32, sums + x) + (sizeof(T) == 1 ? values : hn::ShiftRightSame(values, low_padding)),
+            sums + x);
+    });
+  }
+  for (int i = 0; i < patch.across.count; ++i) {
+    const Extent columns = patch.across.measured(i);
+    for (int c = 0; c < plane.channels; ++c) {
+      std::uint64_t sum = 0;
+      for (int x = columns.begin; x < columns.end; ++x) sum += sums[(x - area.x) * plane.channels + c];
+      means[patch.first_mean + cell_row * patch.across.count + i][c] = mean_of(sum, columns, rows);
+    }
+  }
+}
+
+/// Makes a patch's rows, from the top down. What a row of cells gives is worked out once, for all its rows.
+template <class T>
+class Shader {
+ public:
+  Shader(const Work& work, const Patch& patch, int plane, const Layout& layout, const Mean* means,
+         Scratch scratch)
+      : work_(work),
+        patch_(patch),
+        fill_(work.fill[plane]),
+        channels_(layout.plane(plane).channels),
+        low_padding_(layout.info().low_padding),
+        means_(means),
+        scratch_(scratch) {}
+
+  /// `row` is the plane's sample 0.
+  void shade(int y, Extent extent, std::uint8_t* row) {
+    const int cell_row = work_.method == Method::fill ? 0 : patch_.down.index_of(y);
+    const int first = (extent.begin - patch_.across.samples.begin) * channels_;
+    const int samples = (extent.end - extent.begin) * channels_;
+    std::uint8_t* to = row + extent.begin * channels_ * sizeof(T);
+    if (work_.method == Method::blur) return blend(y, cell_row, first, samples, to);
+    if (std::exchange(last_made_, cell_row) != cell_row) make_flat(cell_row);
+    const std::uint8_t* from = scratch_.flat() + first * sizeof(T);
+    for_each_vector<kVectorBytes>(samples * sizeof(T), [&](int x, auto part) HIPCV_INLINE {
+      store(load(kU8, from + x), to + x, part);
+    });
+  }
+
+ private:
+  const Mean& mean(int column, int row) const {
+    return means_[patch_.first_mean + row * patch_.across.count + patch_.across.neighbor(column)];
+  }
+
+  void make_flat(int cell_row) const {
+    auto* to = reinterpret_cast<T*>(scratch_.flat());
+    for (int i = 0; i < patch_.across.count; ++i) {
+      const Extent columns = patch_.across.samples_of(i);
+      for (int c = 0; c < channels_; ++c) {
+        const int value = work_.method == Method::fill ? fill_[c] : round_to_even(mean(i, cell_row)[c]);
+        for (int x = columns.begin; x < columns.end; ++x) {
+          to[(x - patch_.across.samples.begin) * channels_ + c] = static_cast<T>(value << low_padding_);
+        }
+      }
+    }
+  }
+
+  void make_curve(int cell_row) const {
+    const Cells across = patch_.across;
+    float* to = scratch_.curve(cell_row);
+    for (int i = 0; i < across.count; ++i) {
+      const std::array near{mean(i - 1, cell_row), mean(i, cell_row), mean(i + 1, cell_row)};
+      const Extent columns = across.samples_of(i);
+      for (int x = columns.begin; x < columns.end; ++x) {
+        const Lean lean = across.lean_of(x, i);
+        for (int c = 0; c < channels_; ++c) *to++ = lean(near[0][c], near[1][c], near[2][c]);
+      }
+    }
+  }
+
+  void blend(int y, int cell_row, int first, int samples, std::uint8_t* to) {
+    const Cells& down = patch_.down;
+    last_made_ = std::max(last_made_, down.neighbor(cell_row - 1) - 1);
+    while (last_made_ < down.neighbor(cell_row + 1)) make_curve(++last_made_);
+    const float* above = scratch_.curve(down.neighbor(cell_row - 1)) + first;
+    const float* own = scratch_.curve(cell_row) + first;
+    const float* below = scratch_.curve(down.neighbor(cell_row + 1)) + first;
+    const Lean lean = down.lean_of(y, cell_row);
+    const int padding = low_padding_;
+    for_each_vector<kVectorBytes>(samples * sizeof(T), [&](int at, auto part) HIPCV_INLINE {
+      auto values = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
+        const int x = at / int{sizeof(T)} + int{i} * kLanes<float>;
+        const F32 middle = load(kF32, own + x);
+        return round_within(middle + hn::Set(kF32, lean.before) * (load(kF32, above + x) - middle) +
+                                hn::Set(kF32, lean.after) * (load(kF32, below + x) - middle),
+                            hn::Zero(kF32), hn::Set(kF32, std::numeric_limits<T>::max()));
+      });
+      store(to_samples<T>(values, padding), to + at, part);
+    });
+  }
+
+  const Work& work_;
+  const Patch& patch_;
+  std::array<std::uint16_t, kMaxComponents> fill_;
+  int channels_;
+  int low_padding_;
+  const Mean* means_;
+  Scratch scratch_;
+  int last_made_ = -1;  ///< A row of cells
+};
+
+template <class T>
+class HostRedactor final : public Kernel {
+ public:
+  HostRedactor(const Work& work, const Layout& layout, const Executor& executor)
+      : work_(work),
+        layout_(layout),
+        bands_({layout.height, 2, 3 * dense_bytes(layout),
+                static_cast<std::size_t>(Scratch::kRows * Scratch::stride_for(layout))},
+               executor.threads) {}
+
+  Status run(const Frame& /*in*/, const Frame& out) override {
+    means_.resize(work_.means);
+    double share = 0;
+    for (const Patch& patch : work_.patches[0]) {
+      share += 1.0 * patch.area().width * patch.area().height / layout_.width / layout_.height;
+    }
+    for (const auto step : {&HostRedactor::measure_rows, &HostRedactor::paint_rows}) {
+      bands_.run(layout_.height, share, [&](Rows rows, std::uint8_t* scratch) HWY_ATTR {
+        for (int p = 0; p < layout_.info().planes(); ++p) {
+          (this->*step)(p, out[p], rows.in_plane(layout_.info().plane_subsampling(p).shift_y),
+                        {scratch, Scratch::stride_for(layout_)});
+        }
+      });
+    }
+    return {};
+  }
+
+ private:
+  /// The rows of cells that start in these rows.
+  void measure_rows(int index, const View& plane, Rows rows, Scratch scratch) {
+    for (const Patch& patch : work_.patches[index]) {
+      for (int i = 0; work_.means != 0 && !patch.outline.is_hole && i < patch.down.count; ++i) {
+        const int top = patch.down.samples_of(i).begin;
+        if (top < rows.begin || top >= rows.end) continue;
+        measure<T>(patch, i, plane, layout_.info().low_padding, means_.data(), scratch);
+      }
+    }
+  }
+
+  void paint_rows(int index, const View& plane, Rows rows, Scratch scratch) {
+    const areas::Canvas canvas = areas::Canvas::of(layout_, index);
+    const std::span patches = work_.patches[index];
+    const bool has_holes = patches.back().outline.is_hole;
+    for (const Patch& patch : has_holes ? patches.first(1) : patches) {
+      Shader<T> shader(work_, patch, index, layout_, means_.data(), scratch);
+      const Extent down = patch.down.samples;
+      for (int y = std::max(down.begin, rows.begin); y < std::min(down.end, rows.end); ++y) {
+        const Extent extent = patch.outline.samples_of_row(y, canvas);
+        if (extent.end <= extent.begin) continue;
+        shader.shade(y, extent, has_holes ? scratch.holed() : plane.row(y));
+        if (has_holes) store_around(patches.subspan(1), canvas, y, scratch.holed(), plane);
+      }
+    }
+  }
+
+  static void store_around(std::span<const Patch> holes, const areas::Canvas& canvas, int y,
+                           std::uint8_t* row, const View& plane) {
+    const int size = plane.pixel_bytes();
+    for (const Patch& hole : holes) {
+      const auto [begin, end] = hole.outline.samples_of_row(y, canvas);
+      if (begin < end) std::memcpy(row + begin * size, plane.pixel(begin, y), (end - begin) * size);
+    }
+    std::memcpy(plane.row(y), row, plane.row_bytes());
+  }
+
+  const Work& work_;
+  Layout layout_;
+  Bands bands_;
+  std::vector<Mean> means_;
+};
+
+std::unique_ptr<Kernel> host_kernel(const Work& work, const Layout& layout, const Executor& executor) {
+  if (layout.sample_type() == SampleType::u8) {
+    return std::make_unique<HostRedactor<std::uint8_t>>(work, layout, executor);
+  }
+  return std::make_unique<HostRedactor<std::uint16_t>>(work, layout, executor);
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(redact, host_kernel)

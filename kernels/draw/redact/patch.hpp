@@ -1,0 +1,132 @@
+// What the back ends paint, and the arithmetic that they share.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "common/exec/kernel.hpp"
+#include "kernels/draw/canvas.hpp"
+
+namespace hipcv::redact {
+
+enum class Method : std::uint8_t { pixelate, blur, fill };
+
+/// Samples [begin, end) of a row.
+struct Extent {
+  int begin;
+  int end;
+};
+
+struct Outline {
+  Rect box;  ///< In pixels, and not clipped
+  bool is_ellipse;
+  bool is_hole;  ///< What it holds is spared
+
+  /// The pixels of a row that it touches; or, for a hole, that it wholly holds.
+  constexpr Extent pixels_of_row(int y) const {
+    if (y < box.y || y >= box.bottom()) return {0, 0};
+    if (!is_ellipse) return {box.x, box.right()};
+    const int doubled = 2 * (y - box.y) + 1 - box.height;  // From the middle to that of the row
+    const int rise = std::max((doubled < 0 ? -doubled : doubled) + (is_hole ? 1 : -1), 0);
+    const float sine = static_cast<float>(rise) / static_cast<float>(box.height);
+    const float inset = 0.5F * static_cast<float>(box.width) * (1 - sqrtf(1 - sine * sine));
+    const auto skipped = static_cast<int>(is_hole ? ceilf(inset) : inset);
+    return {box.x + skipped, box.right() - skipped};
+  }
+
+  /// The samples of a plane's row that have any such pixel; or, for a hole, only such pixels.
+  constexpr Extent samples_of_row(int y, const areas::Canvas& canvas) const {
+    const areas::Pair rows = canvas.rows(y);
+    const Extent a = pixels_of_row(rows.first);
+    const Extent b = rows.second == rows.first ? a : pixels_of_row(rows.second);
+    const bool a_is_wider = a.end - a.begin > b.end - b.begin;  // They have one middle
+    const Extent pixels = a_is_wider != is_hole ? a : b;
+    const int shift = canvas.subsampling.shift_x;
+    const int begin = std::max(pixels.begin, 0);
+    const int end = std::min(pixels.end, canvas.frame.width);
+    if (end <= begin) return {0, 0};
+    return {is_hole ? subsampled(begin, shift) : begin >> shift,
+            is_hole && end != canvas.frame.width ? end >> shift : subsampled(end, shift)};
+  }
+};
+
+/// The weights of the cells before and after a sample's own.
+struct Lean {
+  float before;
+  float after;
+
+  constexpr float operator()(float first, float own, float last) const {
+    return own + before * (first - own) + after * (last - own);
+  }
+};
+
+/// A grid's cells along one axis of a plane. None is empty.
+struct Cells {
+  int origin;  ///< Of the first, in pixels
+  int side;    ///< In pixels
+  int shift;
+  Extent samples;
+  int count;
+
+  constexpr int index_of(int sample) const { return ((sample << shift) - origin) / side; }
+  constexpr int neighbor(int index) const { return clamped(index, 0, count - 1); }
+
+  constexpr Extent samples_of(int index) const {
+    const int start = origin + index * side;
+    return {std::max(subsampled(start, shift), samples.begin),
+            std::min(subsampled(start + side, shift), samples.end)};
+  }
+
+  /// What a cell's mean is of. One that is cut short reaches inwards, or a sliver would keep its detail.
+  constexpr Extent measured(int index) const {
+    const Extent own = samples_of(index);
+    const int whole = side >> shift;
+    if (own.end - own.begin >= whole) return own;
+    const int begin = std::max(std::min(own.begin, samples.end - whole), samples.begin);
+    return {begin, std::min(begin + whole, samples.end)};
+  }
+
+  constexpr Lean lean_of(int sample, int index) const {
+    const int doubled = ((2 * sample + 1) << shift) - 2 * (origin + index * side);
+    const float place = static_cast<float>(doubled) * (0.5F / static_cast<float>(side));
+    return {0.5F * (1 - place) * (1 - place), 0.5F * place * place};
+  }
+};
+
+using Mean = std::array<float, kMaxComponents>;
+
+/// One box in one plane.
+struct Patch {
+  Outline outline;
+  Cells across;
+  Cells down;
+  int first_mean;  ///< Of the frame's, which go row by row. A hole has none.
+
+  constexpr Rect area() const {
+    return {across.samples.begin, down.samples.begin, across.samples.end - across.samples.begin,
+            down.samples.end - down.samples.begin};
+  }
+};
+
+constexpr float mean_of(std::uint64_t sum, Extent across, Extent down) {
+  return static_cast<float>(static_cast<double>(sum) / (across.end - across.begin) / (down.end - down.begin));
+}
+
+struct Work {
+  Method method{};
+  areas::PlaneSamples fill{};
+  /// For each plane, in order. Holes come after one patch that is the whole frame.
+  std::array<std::vector<Patch>, kMaxPlanes> patches;
+  int means = 0;  ///< None for a fill
+};
+
+/// Each kernel does whatever `work` holds when it runs, in its output.
+inline simd::Dispatch<std::unique_ptr<Kernel>(const Work& work, const Layout& layout,
+                                              const Executor& executor)>
+    host_kernel;
+HIPCV_DEVICE_FACTORY std::unique_ptr<Kernel> device_kernel(const Work& work, const Layout& layout,
+                                                           gpu::Stream& stream);
+
+}  // namespace hipcv::redact

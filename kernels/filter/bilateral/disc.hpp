@@ -1,0 +1,43 @@
+// The taps of a disc, and where the host keeps their weights.
+#pragma once
+
+#include <vector>
+
+#include "kernels/filter/bilateral/recipe.hpp"
+
+namespace hipcv::bilateral {
+
+/// Two pixels weigh each other alike. So in a small disc only the taps after the centre have weights of their
+/// own, in a ring of whole rows, and each tap before it reads those of its opposite, from an earlier row.
+struct Disc {
+  struct Tap {
+    int dx;
+    int dy;
+    float power;
+    int first_row;  ///< Of its weights
+  };
+
+  std::vector<Tap> taps;  ///< Row by row, without the centre
+  bool shares_weights;
+  int weight_rows = 0;
+
+  explicit Disc(const Recipe& recipe) : shares_weights(recipe.reach.width <= 4 && recipe.reach.height <= 4) {
+    const auto [width, height] = recipe.reach;
+    for (int dy = -height; dy <= height; ++dy) {
+      for (int dx = -recipe.half_widths[height + dy]; dx <= recipe.half_widths[height + dy]; ++dx) {
+        if (dx != 0 || dy != 0) {
+          taps.push_back({dx, dy, recipe.down[height + dy] + recipe.across[width + dx], 0});
+        }
+      }
+    }
+    for (std::size_t i = first_weighed(); i < taps.size(); ++i) {
+      taps[i].first_row = weight_rows;
+      if (shares_weights) taps[taps.size() - 1 - i].first_row = weight_rows;
+      weight_rows += shares_weights ? taps[i].dy + 1 : 1;
+    }
+  }
+
+  std::size_t first_weighed() const { return shares_weights ? taps.size() / 2 : 0; }
+};
+
+}  // namespace hipcv::bilateral

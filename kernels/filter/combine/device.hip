@@ -1,0 +1,101 @@
+#include <cmath>
+
+#include "common/gpu/pointwise.hpp"
+#include "kernels/filter/combine/combine.hpp"
+
+namespace hipcv::combine {
+namespace {
+
+struct CombineJob {
+  View a;
+  View b;
+  View out;
+  Recipe recipe;
+  std::uint32_t kept_bits;
+  int low_padding;
+  int black;
+  int white;
+};
+
+template <Operation Which>
+HIPCV_DEVICE int selected(int a, int b) {
+  if (Which == Operation::least || Which == Operation::greatest) {
+    return (a < b) == (Which == Operation::least) ? a : b;
+  }
+  return Which == Operation::bits_and ? a & b : Which == Operation::bits_or ? a | b : a ^ b;
+}
+
+template <Operation Which>
+HIPCV_DEVICE int combined(const CombineJob& job, int a, int b) {
+  const Recipe& recipe = job.recipe;
+  const int zero = job.black + recipe.zero_above_black;
+  if constexpr (Which == Operation::sum) {
+    return clamped(a + b - zero, job.black, job.white);
+  } else if constexpr (Which == Operation::difference || Which == Operation::distance) {
+    return clamped(zero + (Which == Operation::distance ? std::abs(a - b) : a - b), job.black, job.white);
+  } else if constexpr (Which == Operation::product || Which == Operation::magnitude) {
+    const float x = gpu::to_float(std::max(a - zero, 0));
+    const float y = gpu::to_float(std::max(b - zero, 0));
+    const float exact = Which == Operation::product ? x * y * recipe.amount : sqrtf(x * x + y * y);
+    return zero + round_to_even(fminf(exact, gpu::to_float(job.white - zero)));
+  } else if constexpr (Which >= Operation::least) {
+    return selected<Which>(a, b);
+  } else if constexpr (Which == Operation::unsharp) {
+    const float gap = gpu::to_float(a) - gpu::to_float(b);
+    const int sharp = clamped(round_to_even(gpu::to_float(a) + recipe.amount * gap), job.black, job.white);
+    return std::abs(a - b) < recipe.least ? a : sharp;
+  } else {
+    const int limit = clamped(b + recipe.bias, job.black, job.white);
+    return a > b + recipe.bias ? recipe.above.of(a, limit) : recipe.below.of(a, limit);
+  }
+}
+
+template <class T, Operation Which>
+__global__ void __launch_bounds__(areas::kRunThreadCount) combine_planes(const CombineJob job) {
+  const auto run = areas::Run::of(job.out);
+  if (run.count == 0) return;
+  const areas::Run::Bytes a = run.load(job.a);
+  const areas::Run::Bytes b = job.b.data != nullptr ? run.load(job.b) : areas::Run::Bytes();
+  const int padding = sizeof(T) == 1 ? 0 : job.low_padding;
+  const auto result = gpu::chunk_of<T, areas::Run::kBytes>([&](int i) {
+    return combined<Which>(job, gpu::value_of<T>(a, i, padding), gpu::value_of<T>(b, i, padding)) << padding;
+  });
+  run.store(gpu::keeping(job.kept_bits, a, result), job.out);
+}
+
+template <class T, int Index = 0>
+auto kernel_for(Operation operation) -> void (*)(CombineJob) {
+  constexpr auto kThis = static_cast<Operation>(Index);
+  if constexpr (kThis != Operation::bits_xor) {
+    if (operation != kThis) return kernel_for<T, Index + 1>(operation);
+  }
+  return combine_planes<T, kThis>;
+}
+
+class DeviceCombiner final : public Combiner {
+ public:
+  DeviceCombiner(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream)
+      : recipe_(recipe), plane_(plane), stream_(stream) {}
+
+  Status run(const View& a, const View& b, const View& out) override {
+    const auto kernel = plane_.is_deep() ? kernel_for<std::uint16_t>(recipe_.operation)
+                                         : kernel_for<std::uint8_t>(recipe_.operation);
+    return gpu::launch(
+        stream_, kernel, areas::in_runs(out),
+        CombineJob{a, b, out, recipe_, plane_.kept_bits(), plane_.low_padding, plane_.black, plane_.white});
+  }
+
+ private:
+  Recipe recipe_;
+  areas::PlaneSpec plane_;
+  gpu::Stream& stream_;
+};
+
+}  // namespace
+
+std::unique_ptr<Combiner> device_combiner(const Recipe& recipe, const areas::PlaneSpec& plane,
+                                          gpu::Stream& stream) {
+  return std::make_unique<DeviceCombiner>(recipe, plane, stream);
+}
+
+}  // namespace hipcv::combine

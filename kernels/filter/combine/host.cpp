@@ -1,0 +1,185 @@
+#include "common/simd/samples.hpp"
+#include "kernels/filter/combine/combine.hpp"
+
+HIPCV_SIMD_BEGIN(combine)
+
+template <class T>
+class HostCombiner final : public Combiner {
+ public:
+  HostCombiner(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
+      : recipe_(recipe),
+        plane_(plane),
+        bands_({plane.shape.height, 1, std::size_t{3} * plane.shape.row_bytes() * plane.shape.height},
+               executor.threads) {}
+
+  Status run(const View& a, const View& b, const View& out) override {
+    bands_.run(out.height, plane_.share_of(out), [&](Rows rows, std::uint8_t* /*scratch*/) HWY_ATTR {
+      const Planes planes{a, b, out, rows};
+      switch (recipe_.operation) {
+        case Operation::difference:
+        case Operation::sum:
+        case Operation::distance: return arithmetic(planes);
+        case Operation::product:
+        case Operation::magnitude: return quadratic(planes);
+        case Operation::unsharp: return unsharp(planes);
+        case Operation::choice: return b.data != nullptr ? choice(planes) : fixed_choice(planes);
+        default: return selection(planes);
+      }
+    });
+    return {};
+  }
+
+ private:
+  static constexpr hn::ScalableTag<T> kD{};
+  using V = hn::Vec<hn::ScalableTag<T>>;
+
+  struct Planes {
+    View a, b, out;
+    Rows rows;
+  };
+
+  HWY_INLINE V stored(int value) const {
+    return hn::Set(kD, static_cast<T>(clamped(value, 0, plane_.max_value) << plane_.low_padding));
+  }
+
+  template <bool HasB = true, class Combine>
+  HWY_INLINE void apply(const Planes& planes, const Combine& combine) const {
+    const U8 kept = repeat_word(plane_.kept_bits());
+    const V significant = hn::Set(kD, static_cast<T>(0xffff << plane_.low_padding));
+    const auto values = [&](U8 bytes) HIPCV_INLINE {
+      return sizeof(T) == 1 ? hn::BitCast(kD, bytes) : hn::BitCast(kD, bytes) & significant;
+    };
+    for (int y = planes.rows.begin; y < planes.rows.end; ++y) {
+      const std::uint8_t* a = planes.a.row(y);
+      const std::uint8_t* b = HasB ? planes.b.row(y) : a;
+      std::uint8_t* out = planes.out.row(y);
+      for_each_vector<kVectorBytes>(planes.out.row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
+        fetch_ahead(a + x);
+        if (HasB) fetch_ahead(b + x);
+        fetch_ahead(out + x);
+        const U8 first = load(kU8, a + x, extent);
+        const U8 second = load(kU8, b + x, extent);
+        const V result = combine(values(first), values(second));
+        store(keeping(kept, first, hn::BitCast(kU8, result)), out + x, extent);
+      });
+    }
+  }
+
+  static HWY_INLINE V gap_between(V a, V b) { return hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a); }
+
+  void arithmetic(const Planes& planes) const {
+    const V black = stored(plane_.black);
+    const V white = stored(plane_.white);
+    const V zero = stored(plane_.black + recipe_.zero_above_black);
+    // start + more - less. One of the two steps is nothing, so saturation loses nothing in between.
+    const auto moved = [&](V start, V more, V less) HIPCV_INLINE {
+      const V exact = hn::SaturatedSub(hn::SaturatedAdd(start, hn::SaturatedSub(more, less)),
+                                       hn::SaturatedSub(less, more));
+      return hn::Min(hn::Max(exact, black), white);
+    };
+    if (recipe_.operation == Operation::difference) {
+      apply(planes, [&](V a, V b) HIPCV_INLINE { return moved(zero, a, b); });
+    } else if (recipe_.operation == Operation::sum) {
+      apply(planes, [&](V a, V b) HIPCV_INLINE { return moved(a, b, zero); });
+    } else {
+      apply(planes,
+            [&](V a, V b) HIPCV_INLINE { return hn::Min(hn::SaturatedAdd(zero, gap_between(a, b)), white); });
+    }
+  }
+
+  void quadratic(const Planes& planes) const {
+    const int padding = plane_.low_padding;
+    const V zero = stored(plane_.black + recipe_.zero_above_black);
+    const F32 room = hn::Set(kF32, plane_.white - plane_.black - recipe_.zero_above_black);
+    const F32 amount = hn::Set(kF32, recipe_.amount);
+    const bool is_product = recipe_.operation == Operation::product;
+    apply(planes, [&](V a, V b) HIPCV_INLINE {
+      auto results = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
+        const F32 x = to_floats(word_part<T, i>(hn::BitCast(kU8, hn::SaturatedSub(a, zero)), padding));
+        const F32 y = to_floats(word_part<T, i>(hn::BitCast(kU8, hn::SaturatedSub(b, zero)), padding));
+        return round_within(is_product ? x * y * amount : hn::Sqrt(x * x + y * y), hn::Zero(kF32), room);
+      });
+      return zero + hn::BitCast(kD, join_word_parts<T>(results, padding));
+    });
+  }
+
+  /// These are limited by memory, so one loop serves them all.
+  void selection(const Planes& planes) const {
+    const Operation operation = recipe_.operation;
+    apply(planes, [&](V a, V b) HIPCV_INLINE {
+      if (operation == Operation::least) return hn::Min(a, b);
+      if (operation == Operation::greatest) return hn::Max(a, b);
+      return operation == Operation::bits_and ? a & b : operation == Operation::bits_or ? a | b : a ^ b;
+    });
+  }
+
+  void unsharp(const Planes& planes) const {
+    const int padding = plane_.low_padding;
+    const F32 amount = hn::Set(kF32, recipe_.amount);
+    const F32 black = hn::Set(kF32, plane_.black);
+    const F32 white = hn::Set(kF32, plane_.white);
+    const V least = stored(recipe_.least);
+    apply(planes, [&](V a, V b) HIPCV_INLINE {
+      auto sharp = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
+        const F32 value = to_floats(word_part<T, i>(hn::BitCast(kU8, a), padding));
+        const F32 blurred = to_floats(word_part<T, i>(hn::BitCast(kU8, b), padding));
+        return round_within(value + amount * (value - blurred), black, white);
+      });
+      return hn::IfThenElse(gap_between(a, b) < least, a,
+                            hn::BitCast(kD, join_word_parts<T>(sharp, padding)));
+    });
+  }
+
+  /// Each outcome is then the sample or a constant.
+  void fixed_choice(const Planes& planes) const {
+    const int level = recipe_.changing_bias != nullptr ? *recipe_.changing_bias : recipe_.bias;
+    const int limit = clamped(level, plane_.black, plane_.white);
+    const auto constant = [&](const Outcome& outcome) HIPCV_INLINE { return stored(outcome.of(0, limit)); };
+    const auto own = [](const Outcome& outcome) HIPCV_INLINE {
+      return hn::Set(kD, static_cast<T>(outcome.kind == Outcome::Kind::sample ? -1 : 0));
+    };
+    const V bias = stored(level);
+    std::array above{constant(recipe_.above), own(recipe_.above)};
+    std::array below{constant(recipe_.below), own(recipe_.below)};
+    apply<false>(planes, [&](V a, V /*b*/) HIPCV_INLINE {
+      return hn::IfThenElse(bias < a, above[0] | (a & above[1]), below[0] | (a & below[1]));
+    });
+  }
+
+  void choice(const Planes& planes) const {
+    const V raise = stored(recipe_.bias);
+    const V lower = stored(-recipe_.bias);
+    const V black = stored(plane_.black);
+    const V white = stored(plane_.white);
+    // For each outcome: its constant, and masks for the sample and for the limit.
+    auto parts = array_of<2>([&](auto i) HIPCV_INLINE {
+      const Outcome& outcome = i == 0 ? recipe_.above : recipe_.below;
+      const auto mask = [&](Outcome::Kind kind) HIPCV_INLINE {
+        return hn::Set(kD, static_cast<T>(outcome.kind == kind ? -1 : 0));
+      };
+      return std::array{stored(outcome.value) & mask(Outcome::Kind::constant), mask(Outcome::Kind::sample),
+                        mask(Outcome::Kind::limit)};
+    });
+    apply(planes, [&](V a, V b) HIPCV_INLINE {
+      const V raised = hn::SaturatedAdd(b, raise);
+      const V limit = hn::Min(hn::Max(hn::SaturatedSub(raised, lower), black), white);
+      const auto outcome = [&](int i) HIPCV_INLINE {
+        return parts[i][0] | (a & parts[i][1]) | (limit & parts[i][2]);
+      };
+      return hn::IfThenElse(hn::Or(raised < a, hn::SaturatedSub(raised, a) < lower), outcome(0), outcome(1));
+    });
+  }
+
+  Recipe recipe_;
+  areas::PlaneSpec plane_;
+  Bands bands_;
+};
+
+std::unique_ptr<Combiner> host_combiner(const Recipe& recipe, const areas::PlaneSpec& plane,
+                                        const Executor& executor) {
+  if (plane.is_deep()) return std::make_unique<HostCombiner<std::uint16_t>>(recipe, plane, executor);
+  return std::make_unique<HostCombiner<std::uint8_t>>(recipe, plane, executor);
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(combine, host_combiner)

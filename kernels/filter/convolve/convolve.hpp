@@ -1,0 +1,51 @@
+// Small kernels, laid over the picture as they are written (correlation, as in OpenCV): a user's own, emboss
+// and edges. Brightness is measured from black, and the result is held between black and white.
+#pragma once
+
+#include <vector>
+
+#include "common/exec/planes.hpp"
+
+namespace hipcv::convolve {
+
+inline constexpr int kMaxSide = 15;
+inline constexpr double kMaxFactor = 1e6;
+
+/// scale * Σ kernel * sample + offset
+struct Params : FilterBorderParams {
+  std::vector<double> kernel;  ///< Row by row. Empty is the same as a single 1.
+  int kernel_width = 0;        ///< 0: it is square
+  double scale = 1;
+  double offset = 0;  ///< In 8-bit levels
+};
+
+Status check(const Params& params);
+bool is_idle(const Params& params);
+areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+
+/// RPP's kernels, each of which sums to 1, times `strength`.
+struct Emboss : FilterBorderParams {
+  int size = 3;
+  double strength = 1;
+};
+
+inline Status check(const Emboss& params) { return areas::check_odd("size", params.size); }
+inline bool is_idle(const Emboss& /*params*/) { return false; }
+areas::PlannedFilter plan(const Emboss& params, const Layout& layout, const Executor& executor);
+
+/// The size of a derivative, with OpenCV's unscaled kernels.
+struct Edges : FilterBorderParams {
+  enum class Method : std::uint8_t { sobel, scharr, laplacian };
+  enum class Direction : std::uint8_t { magnitude, x, y };
+
+  Method method = Method::sobel;
+  Direction direction = Direction::magnitude;
+  int size = 3;
+  double scale = 1;
+};
+
+Status check(const Edges& params);
+inline bool is_idle(const Edges& /*params*/) { return false; }
+areas::PlannedFilter plan(const Edges& params, const Layout& layout, const Executor& executor);
+
+}  // namespace hipcv::convolve

@@ -1,0 +1,25 @@
+// Gaussian blur. Weights are exp(-d² / 2σ²) over `size` pixels each way, scaled to sum to 1.
+#pragma once
+
+#include "common/exec/planes.hpp"
+
+namespace hipcv::gaussian {
+
+inline constexpr double kMaxSigma = 64;
+inline constexpr int kMaxSize = 385;
+
+/// As in OpenCV, either may be 0, and then follows from the other.
+struct Params : FilterBorderParams {
+  double sigma = 1;
+  int size = 0;
+};
+
+Status check(const Params& params);
+bool is_idle(const Params& params);
+
+/// Null if the plane would not change.
+areas::PlannedPlane plan_plane(const Params& params, const areas::PlaneSpec& plane, const Executor& executor);
+
+areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+
+}  // namespace hipcv::gaussian

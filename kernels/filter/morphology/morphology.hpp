@@ -1,0 +1,38 @@
+// The least or the greatest sample under a shape, and what is made of those. Shapes are OpenCV's.
+#pragma once
+
+#include "common/exec/planes.hpp"
+
+namespace hipcv::morphology {
+
+inline constexpr int kMaxSize = 63;
+inline constexpr int kMaxIterations = 64;
+
+enum class Operation : std::uint8_t {
+  erode,
+  dilate,
+  open,      ///< Erode, then dilate
+  close,     ///< Dilate, then erode
+  gradient,  ///< Dilated less eroded
+  tophat,    ///< The input less opened
+  blackhat,  ///< Closed less the input
+};
+
+enum class Shape : std::uint8_t { rect, cross, ellipse };
+
+struct Params : FilterBorderParams {
+  Operation operation = Operation::erode;
+  int size = 3;
+  Shape shape = Shape::rect;
+  int iterations = 1;  ///< Of each erosion and dilation
+};
+
+inline Status check(const Params& params) { return areas::check_odd("size", params.size); }
+
+inline bool is_idle(const Params& params) {
+  return (params.size == 1 || params.iterations == 0) && params.operation < Operation::gradient;
+}
+
+areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+
+}  // namespace hipcv::morphology

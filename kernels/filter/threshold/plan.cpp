@@ -1,0 +1,67 @@
+#include <cmath>
+
+#include "kernels/analysis/histogram/histogram.hpp"
+#include "kernels/color/curves/curves.hpp"
+#include "kernels/filter/boxblur/boxblur.hpp"
+#include "kernels/filter/gaussian/gaussian.hpp"
+#include "kernels/filter/threshold/threshold.hpp"
+
+namespace hipcv::threshold {
+namespace {
+
+combine::Recipe choice_for(const Params& params, const areas::PlaneSpec& plane) {
+  using combine::Outcome;
+  const Outcome black{Outcome::Kind::constant, plane.black};
+  const Outcome bright{Outcome::Kind::constant,
+                       plane.black + static_cast<int>(std::lrint(params.max_value * plane.level()))};
+  const Outcome itself{Outcome::Kind::sample};
+  const Outcome limit{Outcome::Kind::limit};
+  const std::array<std::array<Outcome, 2>, 5> outcomes{
+      {{bright, black}, {black, bright}, {limit, itself}, {itself, black}, {black, itself}}};
+  const auto [above, below] = outcomes[static_cast<int>(params.type)];
+  const double bias = params.method == Method::fixed ? plane.black + params.threshold * plane.level()
+                                                     : -params.offset * plane.level();
+  return {.operation = combine::Operation::choice,
+          .bias = static_cast<int>(std::floor(bias + 1e-9)),
+          .above = above,
+          .below = below};
+}
+
+/// A GPU looks a byte up faster than it compares one, and the host the other way round.
+areas::PlannedPlane plan_fixed(const combine::Recipe& choice, const areas::PlaneSpec& plane,
+                               const Executor& executor) {
+  if (executor.stream != nullptr && !plane.is_deep()) {
+    const auto curve = [&](const areas::PlaneSpec& /*plane*/, int /*component*/, int value) {
+      return (value > choice.bias ? choice.above : choice.below).of(value, choice.bias);
+    };
+    return curves::plan_plane(curve, plane, executor);
+  }
+  return areas::plane_filter([combiner = combine::plan(choice, plane, executor)](
+                                 const View& in, const View& out) { return combiner->run(in, {}, out); });
+}
+
+areas::PlannedPlane plan_plane(const Params& params, const areas::PlaneSpec& plane,
+                               const Executor& executor) {
+  const combine::Recipe choice = choice_for(params, plane);
+  switch (params.method) {
+    case Method::otsu: return histogram::plan_otsu(choice, plane, executor);
+    case Method::mean:
+      return combine::with_filtered(boxblur::plan_plane({params, params.size}, plane, executor), choice,
+                                    plane, executor);
+    case Method::gaussian:
+      return combine::with_filtered(gaussian::plan_plane({params, 0, params.size}, plane, executor), choice,
+                                    plane, executor);
+    default: return plan_fixed(choice, plane, executor);
+  }
+}
+
+}  // namespace
+
+areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor) {
+  HIPCV_TRY(check(params));
+  return areas::plan_planewise(
+      {areas::Scope::to_gray, !can_work_in_place(params), params}, layout, executor,
+      [&](const areas::PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+}
+
+}  // namespace hipcv::threshold

@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <memory>
+
+#include "common/exec/host_kernel.hpp"
+#include "common/simd/rows.hpp"
+#include "common/simd/transpose.hpp"
+#include "kernels/geometry/flip/recipe.hpp"
+
+HIPCV_SIMD_BEGIN(flip)
+
+template <int Size>
+void mirror(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
+  for (int y = rows.begin; y < rows.end; ++y) {
+    mirror_pixels<Size>(job.from.row(y), job.to.row(y), job.to.width, job.from.row_stride);
+  }
+}
+
+void copy(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
+  for (int y = rows.begin; y < rows.end; ++y) std::memcpy(job.to.row(y), job.from.row(y), job.to.row_bytes());
+}
+
+template <int Size>
+void transpose(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
+  transpose_rows<Size>(job.from, job.to, rows.begin, rows.end);
+}
+
+/// Output rows whose chroma is gathered in scratch at a time.
+constexpr int kStripRows = 2 * kVectorBytes;
+
+void transpose_422_chroma(const PlaneJob& job, Rows rows, std::uint8_t* scratch) {
+  for (int top = rows.begin - rows.begin % 2; top < rows.end; top += kStripRows) {
+    const int count = std::min(kStripRows, rows.end - top);
+    const View strip{scratch, job.to.width, kStripRows, 1, SampleType::u8, kStripRows};
+    for (int x = 0; x < job.to.width; ++x) {
+      const auto read = [&](int y) HIPCV_INLINE {
+        const std::uint8_t* from = job.from.pixel(top / 2, std::min(y, job.from.height - 1));
+        return count == kStripRows ? load(kU8, from) : load(kU8, from, Part{subsampled(count, 1)});
+      };
+      const U8 mean = hn::AverageRound(read(2 * x), read(2 * x + 1));
+      store_pixels(std::array{mean, mean}, strip.row(x));
+    }
+    View to = job.to;
+    to.data = to.row(top);
+    transpose_rows<1>(strip, to, std::max(rows.begin - top, 0), count);
+  }
+}
+
+class Flipper final : public HostKernel {
+ public:
+  Flipper(const Recipe& recipe, const Executor& executor) : recipe_(recipe) {
+    BandNeeds needs{.rows = recipe.out.height, .work_bytes = 2 * dense_bytes(recipe.out)};
+    if (recipe.params.transposes) needs.row_multiple = 2 * static_cast<int>(kCacheLine);
+    for (int p = 0; p < recipe.out.info().planes(); ++p) {
+      const View plane = recipe.out.plane(p);
+      moves_[p] = choose(recipe.move(p), plane.pixel_bytes());
+      if (moves_[p] == transpose_422_chroma) needs.scratch_bytes = std::size_t{kStripRows} * plane.width;
+    }
+    prepare_bands(needs, executor);
+  }
+
+ private:
+  using Function = void (*)(const PlaneJob&, Rows, std::uint8_t*);
+
+  static Function choose(Move move, int pixel_bytes) {
+    switch (move) {
+      case Move::copy: return copy;
+      case Move::mirror: return std::array{mirror<1>, mirror<2>, mirror<3>, mirror<4>}[pixel_bytes - 1];
+      case Move::transpose:
+        return std::array{transpose<1>, transpose<2>, transpose<3>, transpose<4>}[pixel_bytes - 1];
+      default: return transpose_422_chroma;
+    }
+  }
+
+  void run_band(const Band& band) const noexcept override {
+    const FormatInfo& format = recipe_.out.info();
+    for (int p = 0; p < format.planes(); ++p) {
+      const PlaneJob job = recipe_.job(p, band.in, band.out);
+      Rows rows = band.rows.in_plane(p == 0 ? 0 : format.chroma.shift_y);
+      if (recipe_.writes_upside_down()) rows = {job.to.height - rows.end, job.to.height - rows.begin};
+      moves_[p](job, rows, band.scratch);
+    }
+  }
+
+  Recipe recipe_;
+  std::array<Function, kMaxPlanes> moves_{};
+};
+
+Planned host_kernel(const Recipe& recipe, const Executor& executor) {
+  return std::make_unique<Flipper>(recipe, executor);
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(flip, host_kernel)

@@ -1,0 +1,11 @@
+// A quicker device kernel for some recipes. It gives the same bytes as the general one.
+#pragma once
+
+#include "kernels/geometry/resample/recipe.hpp"
+
+namespace hipcv::resample {
+
+bool is_bilinear(const Recipe& recipe);
+Planned bilinear_kernel(const Recipe& recipe, gpu::Stream& stream);
+
+}  // namespace hipcv::resample

@@ -1,0 +1,28 @@
+// The steps of a row, for each SIMD target. rows.cpp takes a frame through them.
+#include "kernels/geometry/resample/steps.hpp"
+
+#include "kernels/geometry/resample/filter_simd.hpp"
+#include "kernels/geometry/resample/pack_simd.hpp"
+#include "kernels/geometry/resample/pairs_simd.hpp"
+
+HIPCV_SIMD_BEGIN(resample)
+
+template <class Value>
+Steps<Value> steps_for(const Recipe& recipe) {
+  Steps<Value> steps{{kWindowLanes, kWindows, window_selector},
+                     blend_rows<std::uint8_t>,
+                     split<Value>,
+                     filter_rows,
+                     mix,
+                     {}};
+  if (recipe.in.sample_type() == SampleType::u16) steps.blend_rows = blend_rows<std::uint16_t>;
+  for (int p = 0; p < recipe.out.info().planes(); ++p) {
+    steps.pack[p] = choose_packer<Value>(recipe, recipe.out.plane(p));
+  }
+  return steps;
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(resample, steps_for<std::int16_t>)
+HIPCV_SIMD_EXPORT(resample, steps_for<float>)
+HIPCV_SIMD_EXPORT(resample, pair_steps)

@@ -1,0 +1,94 @@
+#include "kernels/geometry/resample/pair_table.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+namespace hipcv::resample {
+namespace {
+
+constexpr int kBlockOutputs = 8;
+
+/// A byte of the row, and the lane of its window that it goes to.
+struct Pick {
+  int byte;
+  int lane;
+
+  auto operator<=>(const Pick&) const = default;
+};
+
+/// Calls `visit(term, start, pick)` for each of a window's picks, which it sorts.
+template <class Visit>
+void deal(std::span<Pick> picks, const PairRow& row, int window_bytes, const Visit& visit) {
+  std::ranges::sort(picks);
+  const int reach = window_bytes - (row.interleaves ? 0 : row.channels - 1);
+  int term = -1;
+  int start = 0;
+  for (const Pick& pick : picks) {
+    if (term < 0 || pick.byte >= start + reach) {
+      start = std::min(pick.byte, row.bytes - window_bytes);
+      ++term;
+    }
+    visit(term, start, pick);
+  }
+}
+
+}  // namespace
+
+PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows windows) {
+  const int vector_bytes = windows.bytes * windows.count;
+  const int per_pixel = row.interleaves ? row.channels : 1;
+  const int outputs = static_cast<int>(taps.spans.size()) * per_pixel;
+  PairTable table;
+  table.vectors = round_up(divide_up(outputs, vector_bytes / 2), 2);
+
+  // Outputs past the row's end repeat its last.
+  std::vector<Pick> picks(static_cast<std::size_t>(table.vectors) * vector_bytes);
+  std::vector<std::int16_t> weights(picks.size() / 2);
+  for (int i = 0; i < std::ssize(weights); ++i) {
+    const int output = std::min(i, outputs - 1);
+    const std::size_t x = output / per_pixel;
+    const int lane = (2 * i - i % kBlockOutputs) % windows.bytes;
+    const int byte = taps.spans[x].first * row.channels + output % per_pixel;
+    picks[2 * i] = {byte, lane};
+    picks[2 * i + 1] = {byte + (taps.spans[x].count - 1) * row.channels, lane + kBlockOutputs};
+    weights[i] = pair_weight(taps.weights[x * taps.most]);
+  }
+  const auto deal_all = [&](const auto& visit) {
+    for (int window = 0; window < table.vectors * windows.count; ++window) {
+      deal(std::span(picks).subspan(window * windows.bytes, windows.bytes), row, windows.bytes,
+           [&](int term, int start, Pick pick) { visit(window, term, start, pick); });
+    }
+  };
+  deal_all([&](int /*window*/, int term, int /*start*/, Pick /*pick*/) {
+    table.terms = std::max(table.terms, term + 1);
+  });
+
+  const std::size_t stride = static_cast<std::size_t>(table.terms + 1) * vector_bytes;
+  table.starts.resize(static_cast<std::size_t>(table.vectors) * table.terms * windows.count);
+  table.lanes.assign(table.vectors * stride, PairTable::kNotNow);
+  deal_all([&](int window, int term, int start, Pick pick) {
+    const int vector = window / windows.count;
+    const int place = window % windows.count;
+    // A term that this window does not need reads where its last one did.
+    for (int later = term; later < table.terms; ++later) {
+      table.starts[(vector * table.terms + later) * windows.count + place] = start;
+    }
+    table.lanes[vector * stride + term * vector_bytes + place * windows.bytes + pick.lane] =
+        static_cast<std::uint8_t>(pick.byte - start);
+  });
+  for (int v = 0; v < table.vectors; ++v) {
+    std::memcpy(&table.lanes[(v + 1) * stride - vector_bytes], &weights[v * vector_bytes / 2], vector_bytes);
+  }
+  table.bytes = {table.starts.front(), table.starts.back() + windows.bytes - table.starts.front()};
+  return table;
+}
+
+RowPair::RowPair(const View& plane, const Taps& rows, int y)
+    : upper(plane.row(rows.spans[y].first)),
+      lower(upper + (rows.spans[y].count - 1) * rows.step * plane.row_stride),
+      weight(pair_weight(rows.weights[static_cast<std::size_t>(y) * rows.most])),
+      advance((rows.spans[std::min<std::size_t>(y + 1, rows.spans.size() - 1)].first - rows.spans[y].first) *
+              plane.row_stride) {}
+
+}  // namespace hipcv::resample

@@ -1,0 +1,63 @@
+// The engine behind resize, tensor and the uncommon conversions: any format and size to any other, in one
+// pass.
+//
+// Each output component is a colour matrix applied to input components, each of which is first filtered
+// onto that output component's own grid: down the columns, then along the rows.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/exec/kernel.hpp"
+#include "common/image/color.hpp"
+
+namespace hipcv::resample {
+
+enum class Interpolation : std::uint8_t { nearest, linear, cubic, area, lanczos };
+
+/// Output pixel x looks at input position (x + 0.5) * scale - 0.5.
+/// Without `antialias` the kernels are OpenCV's: cubic with A = -0.75, Lanczos-4, exact area coverage,
+/// edges replicated. With it they are Pillow's: widened when shrinking, A = -0.5, Lanczos-3, its box for
+/// `area`, taps outside the frame dropped. `nearest` is the same in both.
+struct Filter {
+  Interpolation interpolation = Interpolation::linear;
+  bool antialias = false;
+  bool operator==(const Filter&) const = default;
+};
+
+/// How subsampled chroma gets from the input's grid to the output's.
+enum class Chroma : std::uint8_t {
+  /// Repeated over its pixels, filtered like luma, and averaged over the output's pixels. Along an axis
+  /// where both sides are subsampled but sited differently, it is interpolated.
+  repeat,
+  /// Taken from where it is sited: linear going up, by area going down.
+  interpolate,
+  /// Taken from where it is sited, with the filter.
+  scale,
+};
+
+/// A tensor's sample is `v * gain + bias`, for v in 8-bit levels, clipped to 0..255 but not rounded.
+struct Normalization {
+  Color gain{1, 1, 1};  ///< For R, G and B, or in [0] for grey
+  Color bias{0, 0, 0};
+  bool operator==(const Normalization&) const = default;
+};
+
+struct Params {
+  Filter filter{};
+  Chroma chroma = Chroma::repeat;
+  /// Where the whole input lands. It may reach past the output; edges inside lie between chroma samples.
+  Rect placement{};
+  Argb border_color = kOpaqueBlack;  ///< For the rest of the output
+  Normalization normalization{};     ///< Only for tensors
+  /// The part of the input that counts as all of it, if not empty. The output is then not subsampled.
+  Rect window{};
+
+  bool operator==(const Params&) const = default;
+  Rect source(const Layout& in) const { return window.empty() ? in.bounds() : window; }
+};
+
+/// Alpha is filtered like a colour if both sides have it. Otherwise it is 255, as padding always is.
+Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor);
+
+}  // namespace hipcv::resample

@@ -1,0 +1,252 @@
+// Takes each output row through the steps, in scratch rows that stay in cache.
+// Rows are filtered down the columns first, so a row depends on nothing but the input.
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "common/exec/host_kernel.hpp"
+#include "kernels/geometry/resample/steps.hpp"
+
+namespace hipcv::resample {
+namespace {
+
+/// How many interleaved pixels are filtered at a time, before they are split.
+constexpr int kChunkPixels = 256;
+
+/// Scratch rows, as offsets from the start of a thread's scratch.
+using RowOffsets = std::array<int, kMaxComponents>;
+
+template <class Value>
+class Resampler final : public HostKernel {
+ public:
+  Resampler(const Recipe& recipe, const Executor& executor)
+      : recipe_(recipe),
+        steps_(steps_for<Value>[executor.target](recipe)),
+        pair_steps_(pair_steps[executor.target]()) {
+    const int width = recipe.out.width;
+    chunk_ = reserve(kChunkPixels * kMaxComponents);
+    for (int c = 0; c < kMaxComponents; ++c) {
+      output_[c] = reserve(width);
+      unmixed_[c] = reserve(width);
+      blended_[c] = reserve(recipe.in.width);
+      border_rows_[c].assign(width + kRowSlack, static_cast<Value>(recipe.border[c]));
+    }
+    unwanted_ = reserve(kChunkPixels);
+
+    const Rect& picture = recipe.passes[0].picture;
+    opaque_row_ = border_rows_[kAlpha];
+    std::fill_n(opaque_row_.begin() + picture.x, picture.width, static_cast<Value>(kOpaque));
+
+    for (const Pass& pass : recipe_.passes) routes_.push_back(make_route(pass));
+    prepare_bands({.rows = recipe.out.height,
+                   .work_bytes = recipe.work_bytes(),
+                   .scratch_bytes = scratch_values_ * sizeof(Value)},
+                  executor);
+  }
+
+ private:
+  using Table = typename Steps<Value>::Table;
+  using Pointers = std::array<Value*, kMaxComponents>;
+
+  struct Columns {
+    Span input;  ///< The only ones that are read
+    bool is_copy;
+    Table table;
+    std::optional<PairTable> pairs;  ///< In place of that
+  };
+
+  /// Where a pass's slots go. A step with nothing to do is skipped, and the one before writes in its place.
+  struct Route {
+    std::vector<Columns> groups;
+    RowOffsets blended{};
+    RowOffsets filtered{};
+    RowOffsets output{};
+  };
+
+  int reserve(int values) {
+    const int offset = scratch_values_;
+    scratch_values_ += round_up(values + kRowSlack, static_cast<int>(kCacheLine));
+    return offset;
+  }
+
+  /// The sources of a group all have one shape.
+  std::optional<PairTable> pairs_for(const Pass& pass, const Group& group) const {
+    const Source& source = *std::ranges::find(pass.sources, &group - pass.groups.data(), &Source::group);
+    const int bytes = recipe_.in.plane(source.plane).row_bytes();
+    if (recipe_.uses_floats || recipe_.in.info().depth != 8 || bytes < pair_steps_.windows.bytes ||
+        !group.rows.is_pair() || !group.columns.is_pair() || group.columns.is_copy()) {
+      return std::nullopt;
+    }
+    return make_pair_table(group.columns, {source.channels, bytes}, pair_steps_.windows);
+  }
+
+  Route make_route(const Pass& pass) const {
+    Route route;
+    for (int i = 0; pass.first + i < kMaxComponents; ++i) {
+      route.output[i] = output_[pass.first + i] + pass.picture.x;
+    }
+    for (int slot = 0; slot < kMaxComponents; ++slot) {
+      // A mix reads three slots, and gives those that the pass lacks a zero factor.
+      const int read = slot < pass.slots ? slot : 0;
+      route.filtered[slot] = pass.mix.empty() || slot == kAlpha ? route.output[slot] : unmixed_[read];
+    }
+    for (const Group& group : pass.groups) {
+      Columns columns{
+          group.columns.reach(0, pass.picture.width), group.columns.is_copy(), {}, pairs_for(pass, group)};
+      if constexpr (std::is_same_v<Table, GatherTable>) {
+        columns.table = make_gather_table(group.columns, columns.input.first);
+      } else if (!columns.pairs && !columns.is_copy) {
+        columns.table = make_column_table(group.columns, columns.input.first, steps_.window);
+      }
+      for (int slot = group.first_slot; slot < group.first_slot + group.slots; ++slot) {
+        route.blended[slot] = columns.is_copy ? route.filtered[slot] : blended_[slot];
+      }
+      route.groups.push_back(std::move(columns));
+    }
+    return route;
+  }
+
+  static Pointers rows_at(Value* scratch, const RowOffsets& offsets) {
+    return {scratch + offsets[0], scratch + offsets[1], scratch + offsets[2], scratch + offsets[3]};
+  }
+
+  static const Value* weights_of(const Taps& taps) {
+    if constexpr (std::is_same_v<Value, float>) {
+      return taps.float_weights.data();
+    } else {
+      return taps.weights.data();
+    }
+  }
+
+  void blend(const Source& source, const View& plane, const Taps& rows, int y, Span columns,
+             const Pointers& slots, Value* scratch) const {
+    const std::ptrdiff_t pixel_bytes = source.channels * size_of(plane.type);
+    const Span next = rows.spans[std::min<std::size_t>(y + 1, rows.spans.size() - 1)];
+    RowTaps<Value> taps{plane.row(rows.spans[y].first) + columns.first * pixel_bytes,
+                        plane.row_stride * rows.step,
+                        rows.spans[y].count,
+                        weights_of(rows) + std::ptrdiff_t{y} * rows.most,
+                        recipe_.input_words,
+                        (next.first - rows.spans[y].first) * plane.row_stride};
+    if (source.channels == 1) {
+      steps_.blend_rows(taps, columns.count, slots[source.slots[0]]);
+      return;
+    }
+    for (int x = 0; x < columns.count; x += kChunkPixels) {
+      const int pixels = std::min(kChunkPixels, columns.count - x);
+      Pointers channels{};
+      for (int c = 0; c < source.channels; ++c) {
+        channels[c] = source.slots[c] == Source::kUnused ? scratch + unwanted_ : slots[source.slots[c]] + x;
+      }
+      steps_.blend_rows(taps, pixels * source.channels, scratch + chunk_);
+      steps_.split(scratch + chunk_, pixels, std::span(channels).first(source.channels));
+      taps.first += pixels == kChunkPixels ? kChunkPixels * pixel_bytes : 0;
+    }
+  }
+
+  void take_pairs(const Source& source, const PairTable& table, const RowPair& rows,
+                  const Pointers& slots) const {
+    if constexpr (std::is_same_v<Value, std::int16_t>) {
+      std::array<PairChannel, kMaxComponents> channels;
+      std::size_t count = 0;
+      for (int c = 0; c < source.channels; ++c) {
+        if (source.slots[c] != Source::kUnused) {
+          channels[count++] = {static_cast<std::uint8_t>(c), slots[source.slots[c]]};
+        }
+      }
+      pair_steps_.to_values(table, rows, {channels.data(), count});
+    }
+  }
+
+  /// Fills the pass's output rows for row `y` of its picture.
+  void make_row(const Pass& pass, const Route& route, const Frame& in, int y, Value* scratch) const {
+    const Pointers blended = rows_at(scratch, route.blended);
+    const Pointers filtered = rows_at(scratch, route.filtered);
+    for (const Source& source : pass.sources) {
+      const Columns& columns = route.groups[source.group];
+      const Taps& rows = pass.groups[source.group].rows;
+      if (columns.pairs) {
+        take_pairs(source, *columns.pairs, RowPair(in[source.plane], rows, y), filtered);
+      } else {
+        blend(source, in[source.plane], rows, y, columns.input, blended, scratch);
+      }
+    }
+    for (std::size_t g = 0; g < pass.groups.size(); ++g) {
+      if (route.groups[g].is_copy || route.groups[g].pairs) continue;
+      const Group& group = pass.groups[g];
+      steps_.filter_rows(route.groups[g].table, std::span(blended).subspan(group.first_slot, group.slots),
+                         &filtered[group.first_slot]);
+    }
+    steps_.mix(pass.mix, filtered.data(), pass.picture.width, rows_at(scratch, route.output).data());
+
+    for (int c = pass.first; c < pass.first + pass.colors + (pass.filters_alpha() ? 1 : 0); ++c) {
+      Value* row = scratch + output_[c];
+      std::copy_n(border_rows_[c].data(), pass.picture.x, row);
+      std::copy_n(border_rows_[c].data(), pass.grid.width - pass.picture.right(), row + pass.picture.right());
+      row[pass.grid.width] = row[pass.grid.width - 1];  // Completes an odd row of packed 4:2:2
+    }
+  }
+
+  void pack_plane(int index, const std::array<const Value*, kMaxComponents>& components, const View& plane,
+                  int y) const {
+    const FormatInfo& format = recipe_.out.info();
+    PlaneRow<Value> row{components, {}, &format, plane.width, plane.row(y), plane.row_stride};
+    for (int c = 0; c < kMaxComponents && !format.is_packed_422(); ++c) {
+      if (!format.has(c) || format.components[c].plane != index) continue;
+      const int channel = format.components[c].offset;
+      row.channels[channel] = components[c];
+      if (recipe_.normalizes) row.normalizers[channel] = recipe_.normalizers[c];
+    }
+    steps_.pack[index](row);
+  }
+
+  void run_band(const Band& band) const noexcept override {
+    auto* scratch = reinterpret_cast<Value*>(band.scratch);
+    const FormatInfo& format = recipe_.out.info();
+    const int planes = format.planes();
+    for (int y = band.rows.begin; y < band.rows.end; ++y) {
+      std::array<const Value*, kMaxComponents> components{border_rows_[0].data(), border_rows_[1].data(),
+                                                          border_rows_[2].data(), border_rows_[3].data()};
+      for (std::size_t i = 0; i < routes_.size(); ++i) {
+        const Pass& pass = recipe_.passes[i];
+        const int picture_y = (y >> pass.shift_y) - pass.picture.y;
+        if ((y & pass.shift_y) != 0 || picture_y < 0 || picture_y >= pass.picture.height) continue;
+        make_row(pass, routes_[i], band.in, picture_y, scratch);
+        for (int c = pass.first; c < pass.first + pass.colors; ++c) components[c] = scratch + output_[c];
+        components[kAlpha] = pass.filters_alpha() ? scratch + output_[kAlpha] : opaque_row_.data();
+      }
+      for (int p = 0; p < planes; ++p) {
+        const int shift = p == 0 ? 0 : format.chroma.shift_y;
+        if ((y & shift) == 0) pack_plane(p, components, band.out[p], y >> shift);
+      }
+    }
+  }
+
+  Recipe recipe_;
+  Steps<Value> steps_;
+  PairSteps pair_steps_;
+  std::vector<Route> routes_;
+
+  int scratch_values_ = 0;
+  int chunk_ = 0;
+  int unwanted_ = 0;
+  RowOffsets blended_{};
+  RowOffsets unmixed_{};
+  RowOffsets output_{};
+
+  std::array<AlignedBuffer<Value>, kMaxComponents> border_rows_;
+  AlignedBuffer<Value> opaque_row_;
+};
+
+}  // namespace
+
+Planned host_kernel(const Recipe& recipe, const Executor& executor) {
+  if (auto direct = recipe.is_plane_to_plane() ? host_plane_to_plane(recipe, executor) : nullptr) {
+    return direct;
+  }
+  if (recipe.uses_floats) return std::make_unique<Resampler<float>>(recipe, executor);
+  return std::make_unique<Resampler<std::int16_t>>(recipe, executor);
+}
+
+}  // namespace hipcv::resample

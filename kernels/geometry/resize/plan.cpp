@@ -1,0 +1,59 @@
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/color/convert/convert.hpp"
+#include "kernels/geometry/resize/resize.hpp"
+
+namespace hipcv::resize {
+namespace {
+
+/// Keeps an absurd pixel aspect ratio from overflowing.
+constexpr double kLongestSide = 1 << 28;
+
+struct Extent {
+  int start;
+  int length;
+};
+
+/// Along one axis. A picture that leaves room for a border starts and ends on multiples of `grain`.
+Extent place(double exact_length, int room, int grain, Anchor anchor) {
+  int length = static_cast<int>(std::lround(std::clamp(exact_length, 1.0, kLongestSide)));
+  if (length < room) {
+    length = std::min(std::max(static_cast<int>(std::lround(exact_length / grain)), 1) * grain, room);
+  }
+  if (anchor == Anchor::top_left) return {0, length};
+  const int spare = (room - length) / 2;
+  return {length < room ? spare - spare % grain : spare, length};
+}
+
+}  // namespace
+
+Rect placement(const Params& params, const Layout& in, const Layout& out) {
+  if (params.fit == Fit::stretch) return out.bounds();
+  const double shown_width = in.width * in.pixel_aspect / out.pixel_aspect;
+  const double across = out.width / shown_width;
+  const double down = static_cast<double>(out.height) / in.height;
+  const double scale = params.fit == Fit::letterbox ? std::min(across, down) : std::max(across, down);
+
+  const auto [shift_x, shift_y] = out.info().chroma;
+  const int grain_y = shift_y == 0 ? 1 : in.interlaced ? 4 : 2;
+  const Extent x = place(shown_width * scale, out.width, 1 << shift_x, params.anchor);
+  const Extent y = place(in.height * scale, out.height, grain_y, params.anchor);
+  return {x.start, y.start, x.length, y.length};
+}
+
+resample::Params resampling(const Params& params, const Layout& in, const Layout& out) {
+  const bool stays_yuv = in.info().family == Family::yuv && out.info().family == Family::yuv;
+  return {.filter = {params.interpolation, params.antialias},
+          .chroma = stays_yuv ? resample::Chroma::scale : resample::Chroma::repeat,
+          .placement = placement(params, in, out),
+          .border_color = params.border_color};
+}
+
+Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
+  const resample::Params job = resampling(params, in, out);
+  if (in.size() == out.size() && job.placement == out.bounds()) return convert::plan({}, in, out, executor);
+  return resample::plan(job, in, out, executor);
+}
+
+}  // namespace hipcv::resize

@@ -1,0 +1,78 @@
+// The output is made in tiles, so that at any angle the input that they need stays in cache.
+#include <memory>
+
+#include "common/exec/host_kernel.hpp"
+#include "kernels/geometry/warp/blend_simd.hpp"
+#include "kernels/geometry/warp/positions_simd.hpp"
+#include "kernels/geometry/warp/recipe.hpp"
+
+HIPCV_SIMD_BEGIN(warp)
+
+template <class Pixel, int Taps>
+void sample_tile(const Plane& plane, const Sampling& shared_sampling, const TilePositions& tile,
+                 const Rect& place, bool fetches_next_tile) {
+  const Sampling sampling = shared_sampling;
+  const Gatherer<Pixel, Taps> gather(plane, sampling.border, tile);
+  // A row is gathered while the one before is blended, because a vector load stalls on narrower stores that
+  // are recent.
+  std::array<Gathered<Pixel, Taps>, 2> runs;
+  alignas(kVectorBytes) Blended<Pixel> values;
+  for (int y = -1; y < place.height; ++y) {
+    if (y + 1 < place.height) gather(y + 1, runs[(y + 1) % 2]);
+    if (y < 0) continue;
+    if (fetches_next_tile) fetch_ahead<sizeof(TilePositions::Row)>(&tile.rows[y], sizeof tile);
+    std::uint8_t* to = plane.to.row(place.y + y) + place.x * Pixel::kBytes;
+    fetch_ahead<kTileWidth * Pixel::kBytes>(to, kTileWidth * Pixel::kBytes + kLineBytes - 1);
+
+    for (int x = 0; x < kTileWidth; x += kLanes<int>) {
+      auto channels = blend(runs[y % 2], tile.rows[y], x, sampling.low_padding);
+      unrolled<Pixel::kChannels>([&](auto c) HIPCV_INLINE { store(channels[c], &values[c][x]); });
+    }
+    write_pixels<Pixel>(values, sampling, to, place.width);
+  }
+}
+
+class HostSampler final : public HostKernel {
+ public:
+  HostSampler(const Recipe& recipe, const Executor& executor) : recipe_(recipe) {
+    for (const PlaneGroup group : plane_groups(recipe.out.info())) {
+      samplers_[group.first] = recipe.choose_for(
+          group.first, [](auto kind, auto taps) { return &sample_tile<decltype(kind), taps>; });
+    }
+    constexpr std::size_t kCostInBytes = 16;  // Of a byte of output, beside that of copying one
+    prepare_bands(
+        {recipe.out.height, 2 * kTileHeight, kCostInBytes * dense_bytes(recipe.out), sizeof(TilePositions)},
+        executor);
+  }
+
+ private:
+  void run_band(const Band& band) const noexcept override {
+    auto& room = *reinterpret_cast<TilePositions*>(band.scratch);
+    const FormatInfo& format = recipe_.out.info();
+    for (int g = 0; const auto [first, count] : plane_groups(format)) {
+      const Positions& positions = recipe_.positions[g++];
+      const View& shape = band.out[first];
+      const Rows rows = band.rows.in_plane(format.plane_subsampling(first).shift_y);
+      for (int top = rows.begin; top < rows.end; top += kTileHeight) {
+        for (int left = 0; left < shape.width; left += kTileWidth) {
+          const TilePositions& tile = positions_of_tile(positions, shape, left, top, room);
+          const Rect place = intersect({left, top, kTileWidth, kTileHeight}, {0, 0, shape.width, rows.end});
+          for (int p = first; p < first + count; ++p) {
+            samplers_[first]({band.in[p], band.out[p], recipe_.colors[p]}, recipe_.sampling, tile, place,
+                             p == first && &tile != &room);
+          }
+        }
+      }
+    }
+  }
+
+  Recipe recipe_;
+  std::array<decltype(&sample_tile<PixelKind<std::uint8_t, 1>, 1>), kMaxPlanes> samplers_{};
+};
+
+Planned host_kernel(const Recipe& recipe, const Executor& executor) {
+  return std::make_unique<HostSampler>(recipe, executor);
+}
+
+HIPCV_SIMD_END
+HIPCV_SIMD_EXPORT(warp, host_kernel)

@@ -1,0 +1,101 @@
+// A warp worked out down to its integers. Both back ends follow it, and so give the same bytes.
+//
+// A sample is the sum of Taps x Taps inputs, each times a weight, rounded once. Weights have kFractionBits,
+// and always sum to kOne, which keeps flat areas flat at any depth.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+
+#include "kernels/geometry/warp/positions.hpp"
+
+namespace hipcv::warp {
+
+/// Added to a position, this makes its whole part the first tap.
+template <int Taps>
+inline constexpr int kToFirstTap = Taps == 1   ? kOne / 2
+                                   : Taps == 2 ? 0
+                                               : -kOne;
+
+/// What one SIMD instruction does to 16-bit lanes.
+constexpr int multiply_q15(int a, int b) { return round_shift(a * b, 15); }
+
+inline constexpr int kCubicA = -3 * (1 << 15) / 4;
+inline constexpr int kQuarter = (1 << 15) / 4;
+
+constexpr std::array<int, 4> cubic_weights(int fraction) {
+  const int both = multiply_q15(2 * fraction, kOne - fraction);  // t (1 - t)
+  const int far = multiply_q15(2 * fraction, both);              // t t (1 - t)
+  const int near = both - far;
+  const int first = multiply_q15(near, kCubicA);
+  const int second = kOne - fraction + near - multiply_q15(far, kQuarter);
+  const int last = multiply_q15(far, kCubicA);
+  return {first, second, kOne - first - second - last, last};
+}
+
+/// Row by row.
+template <int Taps>
+constexpr std::array<int, Taps * Taps> weights_at(Position position) {
+  const int x = position.x & (kOne - 1);
+  const int y = position.y & (kOne - 1);
+  if constexpr (Taps == 2) {
+    const int both = multiply_q15(2 * x, y);
+    return {kOne - x - y + both, x - both, y - both, both};
+  } else {
+    const std::array across = cubic_weights(x);
+    const std::array down = cubic_weights(y);
+    std::array<int, 16> weights{};
+    int missing = kOne;
+    for (int i = 0; i < 16; ++i) {
+      weights[i] = multiply_q15(across[i % 4], 2 * down[i / 4]);
+      missing -= weights[i];
+    }
+    weights[5] += missing;
+    return weights;
+  }
+}
+
+struct Plane {
+  View from;
+  View to;
+  std::uint32_t color = 0;  ///< From plane_pixel()
+};
+
+/// What is the same for every plane.
+struct Sampling {
+  Border border{};
+  int low_padding = 0;
+  int max_value = 0;
+};
+
+/// Inner samples are found by 32-bit offsets. In a plane too large for those, none counts as inner.
+inline bool offsets_fit(const View& plane) {
+  return (std::abs(plane.row_stride) + plane.row_bytes()) * (plane.height + 1) <=
+         std::numeric_limits<int>::max();
+}
+
+struct Recipe {
+  Layout out;
+  Interpolation interpolation{};
+  Sampling sampling;
+  std::array<std::uint32_t, kMaxPlanes> colors{};
+  std::array<Positions, 2> positions{};      ///< For each of the format's plane_groups()
+  std::shared_ptr<const PositionMap> map{};  ///< Owns the tiles of those, if they have any
+
+  /// Returns `choose(kind, taps)`, for a plane's PixelKind and an integral constant.
+  template <class Choose>
+  auto choose_for(int plane, const Choose& choose) const {
+    return for_pixel_kind(out.plane(plane), [&](auto kind) {
+      return std::array{choose(kind, std::integral_constant<int, 1>()),
+                        choose(kind, std::integral_constant<int, 2>()),
+                        choose(kind, std::integral_constant<int, 4>())}[static_cast<int>(interpolation)];
+    });
+  }
+};
+
+inline simd::Dispatch<Planned(const Recipe& recipe, const Executor& executor)> host_kernel;
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
+
+}  // namespace hipcv::warp

@@ -1,0 +1,56 @@
+// Which input samples each output sample is made of.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/geometry/window/window.hpp"
+
+namespace hipcv::window {
+
+/// One axis of one plane.
+struct Axis {
+  int origin = 0;  ///< In pixels, as are the next two
+  int in_pixels = 0;
+  int out_pixels = 0;
+  int shift = 0;        ///< The plane's subsampling
+  int field_shift = 0;  ///< 1 down an interlaced frame, and otherwise 0
+  Border border{};
+
+  /// The input sample under the first (0) or last (1) `pixel` of an output sample, or kUseBorderColor.
+  constexpr int source(int sample, int pixel) const {
+    int field = sample & field_shift;
+    int position = sample >> field_shift << shift;
+    if (pixel != 0 && ((position + shift) << field_shift) + field < out_pixels) position += shift;
+    if (field == in_pixels) field = 0;  // A frame of one row has one field
+    const int index = border_index(position + (origin >> field_shift),
+                                   (in_pixels + field_shift - field) >> field_shift, border);
+    if (index == kUseBorderColor) return index;
+    const int found = (index >> shift << field_shift) + field;
+    // The second field's last pixels may have no chroma of their own.
+    return found < subsampled(in_pixels, shift) ? found : std::max(found - 2, 0);
+  }
+
+  // With no fields, output sample s from inner_begin() to inner_end() has source(s, pixel) = s +
+  // inner_offset(pixel).
+  constexpr int inner_begin() const { return subsampled(std::max(-origin, 0), shift); }
+  constexpr int inner_end() const { return std::min(in_pixels - origin, out_pixels) >> shift; }
+  constexpr int inner_offset(int pixel) const { return (origin + pixel * shift) >> shift; }
+};
+
+struct Plane {
+  Axis columns;
+  Axis rows;
+  std::uint32_t color = 0;  ///< From plane_pixel()
+  int low_padding = 0;
+};
+
+struct Recipe {
+  Layout out;
+  std::array<Plane, kMaxPlanes> planes{};
+};
+
+inline simd::Dispatch<Planned(const Recipe& recipe, const Executor& executor)> host_kernel;
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
+
+}  // namespace hipcv::window

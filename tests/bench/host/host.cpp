@@ -1,0 +1,231 @@
+// Our elements on one thread, beside libyuv, OpenCV, zimg and the stock elements.
+#include <gst/gst.h>
+#include <libyuv.h>
+#include <zimg++.hpp>
+
+#include <fstream>
+#include <memory>
+
+#include "common/exec/thread_pool.hpp"
+#include "common/simd/target.hpp"
+#include "tests/bench/host/host_rows.hpp"
+#include "tests/bench/host/surveys.hpp"
+
+namespace bench {
+namespace {
+
+/// With libyuv's function from NV12 to packed pixels.
+void from_nv12(decltype(libyuv::NV12ToRAW) convert, const Image& in, const Image& out) {
+  convert(in.bytes.data, in.size.width, in.plane(1).data, in.size.width, out.bytes.data, stride(out.bytes),
+          in.size.width, in.size.height);
+}
+
+void scale_nv12(const Image& in, const Image& out) {
+  libyuv::NV12Scale(in.bytes.data, in.size.width, in.plane(1).data, in.size.width, in.size.width,
+                    in.size.height, out.bytes.data, out.size.width, out.plane(1).data, out.size.width,
+                    out.size.width, out.size.height, libyuv::kFilterBilinear);
+}
+
+/// The peer converts with libyuv. OpenCV then resizes into a canvas whose bars are already black, splits it,
+/// and makes floats.
+Race to_tensor(const Image& in, int side, int picture_height) {
+  const Image rgb("RGB", in.size);
+  const cv::Mat canvas = cv::Mat::zeros(side, side, CV_8UC3);
+  const cv::Mat picture = canvas.rowRange((side - picture_height) / 2, (side + picture_height) / 2);
+  const cv::Mat stacked(3 * side, side, CV_8UC1);
+  const cv::Mat tensor(stacked.size(), CV_32FC1);
+  std::array planes{stacked.rowRange(0, side), stacked.rowRange(side, 2 * side),
+                    stacked.rowRange(2 * side, 3 * side)};
+  const std::string ours = cv::format("hipcvtensor backend=host n-threads=1 width=%d height=%d fit=%s", side,
+                                      side, picture_height == side ? "stretch" : "letterbox");
+  const auto in_turn = [=]() mutable {
+    from_nv12(libyuv::NV12ToRAW, in, rgb);
+    cv::resize(rgb.bytes, picture, picture.size());
+    cv::split(canvas, planes.data());
+    stacked.convertTo(tensor, CV_32F, 1.0 / 255);
+  };
+  return {element("ours", ours, in, "other/tensors"),
+          {library("libyuv+OpenCV", tensor, in_turn)},
+          copy_of(in.bytes, tensor)};
+}
+
+Race convert_nv12(const Image& in, const std::string& format) {
+  const Image out(format, in.size);
+  const bool is_rgb = format == "RGB";
+  Race race = elements("hipcvconvert", "videoconvert", in, out);
+  race.peers.push_back(library("libyuv", out.bytes,
+                               [=] { from_nv12(is_rgb ? libyuv::NV12ToRAW : libyuv::NV12ToARGB, in, out); }));
+  race.peers.push_back(library("OpenCV", out.bytes, [=] {
+    cv::cvtColor(in.bytes, out.bytes, is_rgb ? cv::COLOR_YUV2RGB_NV12 : cv::COLOR_YUV2BGRA_NV12);
+  }));
+  return race;
+}
+
+Race convert_bgra(const Image& in) {
+  const Image out("NV12", in.size);
+  Race race = elements("hipcvconvert", "videoconvert", in, out);
+  race.peers.push_back(library("libyuv", out.bytes, [=] {
+    libyuv::ARGBToNV12(in.bytes.data, stride(in.bytes), out.bytes.data, out.size.width, out.plane(1).data,
+                       out.size.width, in.size.width, in.size.height);
+  }));
+  return race;
+}
+
+Race resize(const Image& in, cv::Size size, cv::InterpolationFlags filter) {
+  const Image out(in.format, size);
+  Race race = filter == cv::INTER_AREA ? elements("hipcvresize interpolation=area", "", in, out)
+                                       : elements("hipcvresize", "videoscale add-borders=false", in, out);
+  const bool is_nv12 = in.format == "NV12";
+  if (is_nv12) race.peers.push_back(library("libyuv", out.bytes, [=] { scale_nv12(in, out); }));
+  race.peers.push_back(library("OpenCV", out.bytes, [=] {
+    for (int p = 0; p < (is_nv12 ? 2 : 1); ++p) {
+      cv::resize(in.plane(p), out.plane(p), out.plane(p).size(), 0, 0, filter);
+    }
+  }));
+  return race;
+}
+
+/// zimg always widens its filters when shrinking, as `antialias` does.
+Race resize_like_zimg(const Image& in, cv::Size size, zimg_resample_filter_e filter) {
+  const Image out(in.format, size);
+  const auto format_of = [](const Image& image) {
+    zimgxx::zimage_format format;
+    format.width = image.size.width;
+    format.height = image.size.height;
+    format.pixel_type = ZIMG_PIXEL_BYTE;
+    format.color_family = ZIMG_COLOR_YUV;
+    format.subsample_w = format.subsample_h = 1;
+    format.chroma_location = ZIMG_CHROMA_CENTER;
+    return format;
+  };
+  const auto buffer_of = [](const Image& image) {
+    zimgxx::zimage_buffer buffer;
+    for (int p = 0; p < 3; ++p) {
+      buffer.data(p) = image.plane(p).data;
+      buffer.stride(p) = stride(image.plane(p));
+      buffer.mask(p) = ZIMG_BUFFER_MAX;
+    }
+    return buffer;
+  };
+  zimgxx::zfilter_graph_builder_params params;
+  params.resample_filter = params.resample_filter_uv = filter;
+  params.cpu_type = ZIMG_CPU_AUTO_64B;
+  const auto graph = std::make_shared<zimgxx::FilterGraph>(
+      zimgxx::FilterGraph::build(format_of(in), format_of(out), &params));
+  const cv::Mat scratch(1, static_cast<int>(graph->get_tmp_size()), CV_8U);
+
+  const std::string name = filter == ZIMG_RESIZE_BICUBIC ? "cubic" : "lanczos";
+  Race race = elements("hipcvresize antialias=true interpolation=" + name, "", in, out);
+  race.peers.push_back(library(
+      "zimg", out.bytes, [=] { graph->process(buffer_of(in).as_const(), buffer_of(out), scratch.data); }));
+  return race;
+}
+
+Race mirror(const Image& in) {
+  const Image out(in.format, in.size);
+  Race race = elements("hipcvflip video-direction=horiz", "videoflip video-direction=horiz", in, out);
+  race.peers.push_back(library("libyuv", out.bytes, [=] {
+    libyuv::RGB24Mirror(in.bytes.data, stride(in.bytes), out.bytes.data, stride(out.bytes), in.size.width,
+                        in.size.height);
+  }));
+  race.peers.push_back(library("OpenCV", out.bytes, [=] { cv::flip(in.bytes, out.bytes, 1); }));
+  return race;
+}
+
+Race quarter_turn(const Image& in) {
+  const Image out(in.format, {in.size.height, in.size.width});
+  Race race = elements("hipcvflip video-direction=90r", "videoflip video-direction=90r", in, out);
+  const auto [width, height] = in.size;
+  race.peers.push_back(library("libyuv", out.bytes, [=] {
+    if (in.format == "BGRA") {
+      libyuv::ARGBRotate(in.bytes.data, stride(in.bytes), out.bytes.data, stride(out.bytes), width, height,
+                         libyuv::kRotate90);
+    } else {
+      libyuv::I420Rotate(in.bytes.data, width, in.plane(1).data, width / 2, in.plane(2).data, width / 2,
+                         out.bytes.data, height, out.plane(1).data, height / 2, out.plane(2).data, height / 2,
+                         width, height, libyuv::kRotate90);
+    }
+  }));
+  return race;
+}
+
+/// With so few pixels, all that is left is the element, and the harness around it.
+Race overhead() {
+  const Image tiny("NV12", {16, 16});
+  return elements("hipcvflip video-direction=horiz", "videoflip video-direction=horiz", tiny, tiny);
+}
+
+std::vector<Row> basic_rows(const Sources& in) {
+  static const cv::Size kHd(1280, 720);
+  static const cv::Size kUneven(1000, 562);
+  return {
+      {"NV12 to a 640×640 letterboxed float tensor", headline(4),
+       [&] { return to_tensor(in.nv12, 640, 360); }},
+      {"NV12 to a 416×416 stretched float tensor", headline(4), [&] { return to_tensor(in.nv12, 416, 416); }},
+      {"Convert NV12 to BGRA", headline(1.2, true), [&] { return convert_nv12(in.nv12, "BGRA"); }},
+      {"Convert NV12 to RGB", headline(1.5, true), [&] { return convert_nv12(in.nv12, "RGB"); }},
+      {"Convert BGRA to NV12", headline(1.2, true), [&] { return convert_bgra(in.bgra); }},
+      {"Linear resize to 720p, NV12", headline(3), [&] { return resize(in.nv12, kHd, cv::INTER_LINEAR); }},
+      {"Linear resize to 1000×562, NV12", {3}, [&] { return resize(in.nv12, kUneven, cv::INTER_LINEAR); }},
+      {"Linear resize to 720p, RGB", headline(3), [&] { return resize(in.rgb, kHd, cv::INTER_LINEAR); }},
+      {"Linear resize to 1000×562, RGB", {3}, [&] { return resize(in.rgb, kUneven, cv::INTER_LINEAR); }},
+      {"Area resize to 224×224, RGB", headline(4),
+       [&] { return resize(in.rgb, {224, 224}, cv::INTER_AREA); }},
+      {"Cubic resize to 720p, I420",
+       {1},
+       [&] { return resize_like_zimg(in.i420, kHd, ZIMG_RESIZE_BICUBIC); }},
+      {"Lanczos resize to 720p, I420",
+       {1},
+       [&] { return resize_like_zimg(in.i420, kHd, ZIMG_RESIZE_LANCZOS); }},
+      {"Mirror, RGB", headline(1, true), [&] { return mirror(in.rgb); }},
+      {"Quarter turn, BGRA", headline(1.5), [&] { return quarter_turn(in.bgra); }},
+      {"Quarter turn, I420", {1}, [&] { return quarter_turn(in.i420); }},
+      {"Overhead: mirror 16×16 NV12", {}, overhead},
+  };
+}
+
+std::string processor_name() {
+  std::ifstream file("/proc/cpuinfo");
+  std::string line;
+  while (std::getline(file, line) && !line.starts_with("model name")) continue;
+  return line.substr(std::min(line.find(": ") + 2, line.size()));
+}
+
+bool run(Report& report) {
+  gst_init(nullptr, nullptr);
+  cv::setNumThreads(1);
+  const Sources in(report.footage());
+  const std::string target(name_of(hipcv::simd::best_target()));
+  report.open("host-" + target, cv::format("%s, %d cores, %s", processor_name().c_str(),
+                                           hipcv::available_cores(), target.c_str()));
+  const std::array families{
+      std::pair{"Convert, resize, flip and tensor", &basic_rows},
+      std::pair{"Geometry", &geometry_rows},
+      std::pair{"Filters", &filter_rows},
+      std::pair{"Tone", &tone_rows},
+      std::pair{"Analytics and several inputs", &analytics_rows},
+  };
+  Standing standing;
+  for (const auto& [title, family] : families) {
+    report.begin(title);
+    run_rows(family(in), {}, report, standing);
+  }
+  report.begin("Headline");
+  if (report.wants("")) {
+    double logarithms = 0;
+    for (const double ratio : standing.headline_ratios) logarithms += std::log(ratio);
+    const double mean = std::exp(logarithms / static_cast<double>(standing.headline_ratios.size()));
+    report.add(
+        {{"Rows", std::to_string(standing.headline_ratios.size())}, {"Geometric mean", fixed(mean, 2, "×")}},
+        {{"ratio", mean}});
+  }
+  sweep_formats(in.nv12.video(), report);
+  measure_scaling(in.nv12.video(), report);
+  compare_jobs(report);
+  return standing.all_agree;
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) { return bench::run_program(argc, argv, bench::run); }

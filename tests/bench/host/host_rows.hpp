@@ -1,0 +1,63 @@
+// What the host's rows share.
+#pragma once
+
+#include <opencv2/imgproc.hpp>
+
+#include "tests/bench/host/element.hpp"
+
+namespace bench {
+
+inline const cv::Size kFullHd(kFootageWidth, kFootageHeight);
+
+/// The footage, in each format that a row starts from.
+struct Sources {
+  Image nv12{"NV12", kFullHd};
+  Image i420{"I420", kFullHd};
+  Image rgb{"RGB", kFullHd};
+  Image bgra{"BGRA", kFullHd};
+  Image gray{"GRAY8", kFullHd};
+
+  explicit Sources(const std::vector<std::uint8_t>& footage) {
+    std::ranges::copy(footage, nv12.bytes.data);
+    cv::cvtColor(nv12.bytes, rgb.bytes, cv::COLOR_YUV2RGB_NV12);
+    cv::cvtColor(nv12.bytes, bgra.bytes, cv::COLOR_YUV2BGRA_NV12);
+    cv::cvtColor(rgb.bytes, i420.bytes, cv::COLOR_RGB2YUV_I420);
+    cv::cvtColor(rgb.bytes, gray.bytes, cv::COLOR_RGB2GRAY);
+  }
+};
+
+inline int stride(const cv::Mat& mat) { return static_cast<int>(mat.step); }
+
+/// Ours, the copy, and the stock element if there is one.
+inline Race elements(const std::string& ours, const std::string& stock, const Image& in, const Image& out) {
+  Race race{
+      element("ours", ours + " backend=host n-threads=1", in, out.caps()), {}, copy_of(in.bytes, out.bytes)};
+  if (!stock.empty()) race.peers.push_back(element(stock.substr(0, stock.find(' ')), stock, in, out.caps()));
+  return race;
+}
+
+/// Ours, beside OpenCV's `filter(from, to, plane)` on each of the first `planes`. Any others are copied.
+template <class Filter>
+Race beside_opencv(const std::string& ours, const Image& in, int planes, const Filter& filter) {
+  const Image out(in.format, in.size);
+  const int all_planes = in.format == "NV12" ? 2 : in.format == "I420" ? 3 : 1;
+  Race race = elements(ours, "", in, out);
+  race.peers.push_back(library("OpenCV", out.bytes, [=] {
+    for (int p = 0; p < all_planes; ++p) {
+      // Each its own header: OpenCV would take a plane's border from the plane next to it.
+      const cv::Mat plane = in.plane(p);
+      const cv::Mat from(plane.size(), plane.type(), plane.data, plane.step);
+      cv::Mat to = out.plane(p);
+      p < planes ? static_cast<void>(filter(from, to, p)) : from.copyTo(to);
+    }
+  }));
+  return race;
+}
+
+// The sources must outlive the rows.
+std::vector<Row> geometry_rows(const Sources& in);
+std::vector<Row> filter_rows(const Sources& in);
+std::vector<Row> tone_rows(const Sources& in);
+std::vector<Row> analytics_rows(const Sources& in);
+
+}  // namespace bench

@@ -1,0 +1,52 @@
+// Every element of the registry, with whatever it needs round it to take one stream and give one.
+#pragma once
+
+#include <functional>
+
+#include "tests/elements/support/support.hpp"
+
+#define ADD_FOR_EACH_SPECIMEN(tests, test) tcase_add_loop_test(tests, test, 0, elements::count_specimens())
+
+namespace elements {
+
+struct Specimen {
+  Subject subject;
+  std::string surroundings;  ///< Part of a launch line, with IT in the element's place
+
+  /// The element is named `it`. `more` is further properties.
+  std::string line(const std::string& more = "") const;
+
+  /// One for each back end that it has.
+  Strings lines() const;
+};
+
+int count_specimens();
+Specimen specimen(int index);
+
+struct Input {
+  std::string caps;
+  Buffer buffer;
+};
+
+/// What came out before the end of the stream, or its first error.
+struct Run {
+  std::vector<Outcome> outcomes;
+  Complaints complaints;
+
+  /// Expects no error.
+  const std::vector<Outcome>& clean() const;
+};
+
+/// Called just before a pipeline starts, and just after it has stopped.
+struct Hooks {
+  std::function<void(GstElement* pipeline)> starting = [](GstElement* /*pipeline*/) {};
+  std::function<void()> stopped = [] {};
+};
+
+/// Plays the inputs through part of a launch line, from an appsrc. With none, the line has its own source.
+Run run_through(const std::string& line, std::vector<Input> inputs, const Hooks& hooks = {});
+
+/// Of busy_frame(), with seeds from 1; or all with seed 1.
+std::vector<Input> busy_frames(const std::string& caps, int count, bool are_alike = false);
+
+}  // namespace elements
