@@ -25,14 +25,15 @@ threads = dependency('threads')
 
 # Each subdirectory adds to these.
 host_sources = []
-simd_sources = []  # These are compiled once for each SIMD target
+simd_sources = []  # These are compiled once for each SIMD target.
+simd_sources_without_vbmi = []  # So are these, but AVX3_DL would give them the code that AVX3 does.
 device_sources = []
 
 subdir('common')
 subdir('kernels')
 
 # Most of the time for one source goes on its headers, so every build compiles several sources at once.
-unity = ['unity=on', 'unity_size=12']
+unity = ['unity=on', 'unity_size=18']
 
 # These are the same in every build, whatever the GPU.
 host_library = static_library('hipcv-host', host_sources,

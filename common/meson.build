@@ -1,11 +1,10 @@
 host_sources += files(
-  'exec/bands.cpp',
-  'exec/cpu_quota.cpp',
-  'exec/padded_rows.cpp',
+  'exec/chain.cpp',
+  'exec/driver.cpp',
   'exec/planes.cpp',
   'exec/roi.cpp',
   'exec/storage.cpp',
-  'exec/thread_pool.cpp',
+  'exec/strips.cpp',
   'geometry/geometry.cpp',
   'geometry/point_map.cpp',
   'geometry/rect_f.cpp',
@@ -15,8 +14,10 @@ host_sources += files(
   'image/color.cpp',
   'image/frame.cpp',
   'simd/target.cpp',
+  'threads/cpu_quota.cpp',
+  'threads/thread_pool.cpp',
 )
-simd_sources += files('exec/copy_host.cpp')
+simd_sources_without_vbmi += files('exec/copy_host.cpp')
 device_sources += files('exec/copy.hip', 'gpu/device.hip')
 
 subdir('files')

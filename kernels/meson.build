@@ -19,11 +19,13 @@ operators = {
   'filter/gaussian': [],
   'filter/median': [],
   'filter/morphology': [],
+  'filter/shared': ['padded_rows.cpp'],
   'filter/sharpen': [],
   'filter/threshold': [],
+  'geometry/batch': [],
   'geometry/flip': [],
   'geometry/remap': ['lens.cpp', 'map_type.cpp'],
-  'geometry/resample': ['batch.cpp', 'batch.hip', 'bilinear.hip', 'column_table.cpp', 'pair_table.cpp', 'planes.cpp', 'rows.cpp', 'taps.cpp'],
+  'geometry/resample': ['bilinear.hip', 'column_table.cpp', 'pair_table.cpp', 'planes.cpp', 'rows.cpp', 'taps.cpp'],
   'geometry/resize': [],
   'geometry/rotate': [],
   'geometry/tensor': [],
@@ -31,12 +33,17 @@ operators = {
   'geometry/window': ['runs.cpp'],
 }
 
+# These permute no bytes across a whole vector, and so gain nothing from the AVX3_DL target.
+without_vbmi = ['boxblur', 'boxes', 'combine', 'convolve', 'count', 'gaussian', 'median', 'morphology', 'nms', 'redact', 'remap']
+
 foreach folder, others : operators
   foreach name : ['plan.cpp', 'host.cpp', 'device.hip'] + others
     if name not in others and not fs.exists(folder / name)
       continue
     elif name.endswith('.hip')
       device_sources += files(folder / name)
+    elif name.endswith('host.cpp') and fs.name(folder) in without_vbmi
+      simd_sources_without_vbmi += files(folder / name)
     elif name.endswith('host.cpp')
       simd_sources += files(folder / name)
     else

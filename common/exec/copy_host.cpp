@@ -1,21 +1,16 @@
 #include "common/exec/planes.hpp"
 #include "common/simd/rows.hpp"
 
-HIPCV_SIMD_BEGIN(areas)
+HIPCV_SIMD_BEGIN(plane_copy)
 
-class HostCopy final : public HostPlaneFilter {
- public:
-  HostCopy(const View& shape, std::optional<std::uint32_t> word, const Executor& executor) : word_(word) {
-    prepare_bands(shape, 1, 0, executor);
-  }
-
- private:
-  void run_rows(const View& in, const View& out, Rows rows,
-                std::uint8_t* /*scratch*/) const noexcept override {
-    const I32 words = hn::Set(kI32, static_cast<int>(word_.value_or(0)));
-    for (int y = rows.begin; y < rows.end; ++y) {
+OwnedStage host_stage(std::optional<std::uint32_t> word) {
+  return rowwise_stage({.in_place = word.has_value()}, [=](const Band& band) HWY_ATTR {
+    const View in = band.in[0];
+    const View out = band.out[0];
+    const I32 words = hn::Set(kI32, static_cast<int>(word.value_or(0)));
+    for (int y = band.rows.begin; y < band.rows.end; ++y) {
       std::uint8_t* to = out.row(y);
-      if (!word_) {
+      if (!word) {
         copy_bytes(in.row(y), to, out.row_bytes(), in.row_stride);
         continue;
       }
@@ -24,15 +19,8 @@ class HostCopy final : public HostPlaneFilter {
         store(hn::BitCast(kU8, words), to + x, extent);
       });
     }
-  }
-
-  std::optional<std::uint32_t> word_;
-};
-
-std::unique_ptr<PlaneFilter> host_copy(const View& shape, std::optional<std::uint32_t> word,
-                                       const Executor& executor) {
-  return std::make_unique<HostCopy>(shape, word, executor);
+  });
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(areas, host_copy)
+HIPCV_SIMD_EXPORT(plane_copy, host_stage)

@@ -1,8 +1,7 @@
-// What an operator's plan() returns, and where it will run.
+// A kernel is what an operator's plan() returns. An executor says where it will run.
 #pragma once
 
 #include <memory>
-#include <span>
 
 #include "common/image/frame.hpp"
 #include "common/result.hpp"
@@ -18,36 +17,62 @@ namespace hipcv {
 namespace gpu {
 class Stream;
 }
+class Stage;
+struct Band;
 
 struct Executor {
-  gpu::Stream* stream = nullptr;  ///< Null for the host. It must outlive the kernel.
+  gpu::Stream* stream = nullptr;  ///< The stream is null for the host. It must outlive the kernel.
   simd::Target target = simd::best_target();
-  int threads = 0;  ///< 0: as many as the frame is worth
+  int threads = 0;                      ///< With 0, the size of the work decides.
+  std::size_t strip_bytes = 128 << 10;  ///< A chain's strips take about this much of a thread's cache.
+  /// The tests set this to fill bands in place of Stage::fill(), and check each stage's contract.
+  void (*checked_fill)(const Stage&, const Band&) = nullptr;
 };
 
-/// An operator planned for fixed settings and layouts. One thread at a time may use it.
-class Kernel {
+/// An operator planned for fixed settings and layouts. `Data` is whatever it takes anew with each frame.
+/// A kernel owns scratch memory and caches, so only one thread at a time may run it.
+template <class... Data>
+class KernelWith {
  public:
-  Kernel() = default;
-  Kernel(const Kernel&) = delete;
-  Kernel& operator=(const Kernel&) = delete;
-  virtual ~Kernel() = default;
+  KernelWith() = default;
+  KernelWith(const KernelWith&) = delete;
+  KernelWith& operator=(const KernelWith&) = delete;
+  virtual ~KernelWith() = default;
 
   /// Writes `out` from `in`. Both have the planned layouts, and lie in the executor's memory.
   /// They are one frame for an operator that works in place, and otherwise do not overlap.
   /// A device kernel only queues its work.
-  virtual Status run(const Frame& in, const Frame& out) = 0;
+  virtual Status run(const Frame& in, const Frame& out, Data... data) const = 0;
 };
 
-/// A kernel with several inputs.
-class JointKernel : public Kernel {
+template <class... Data>
+using PlannedWith = Result<std::shared_ptr<const KernelWith<Data...>>>;
+
+using Kernel = KernelWith<>;
+using SharedKernel = std::shared_ptr<const Kernel>;
+using Planned = PlannedWith<>;
+
+namespace detail {
+
+template <class Function, class... Data>
+class FunctionKernel final : public KernelWith<Data...> {
  public:
-  /// As run(). Only the first input may be `out`. One that is absent has no data.
-  virtual Status run_all(std::span<const Frame> in, const Frame& out) = 0;
+  explicit FunctionKernel(Function function) : function_(std::move(function)) {}
+  Status run(const Frame& in, const Frame& out, Data... data) const override {
+    return function_(in, out, data...);
+  }
 
-  Status run(const Frame& in, const Frame& out) final { return run_all({&in, 1}, out); }
+ private:
+  Function function_;
 };
 
-using Planned = Result<std::unique_ptr<Kernel>>;
+}  // namespace detail
+
+/// Returns a kernel whose run() calls `function(in, out, data...)`.
+template <class... Data, class Function>
+std::shared_ptr<const KernelWith<Data...>> kernel_from(Function function) {
+  return std::unique_ptr<const KernelWith<Data...>>(
+      std::make_unique<detail::FunctionKernel<Function, Data...>>(std::move(function)));
+}
 
 }  // namespace hipcv

@@ -1,8 +1,6 @@
 #include "common/exec/planes.hpp"
 
-#include "common/exec/storage.hpp"
-
-namespace hipcv::areas {
+namespace hipcv {
 namespace {
 
 View field_of(View plane, int field) {
@@ -13,17 +11,17 @@ View field_of(View plane, int field) {
 }
 
 struct PlaneStep {
-  std::unique_ptr<PlaneFilter> filter;
+  SharedKernel kernel;
   bool is_copy = false;
   bool by_fields = false;
 };
 
-class PlaneByPlane final : public Filter {
+class PlaneByPlane final : public RoiKernel {
  public:
   PlaneByPlane(const Layout& layout, std::vector<PlaneStep> steps)
       : layout_(layout), steps_(std::move(steps)) {}
 
-  Status run_on(const Frame& in, const Frame& out, const Rect& area) override {
+  Status run(const Frame& in, const Frame& out, const Rect& area) const override {
     const Frame from = part_of(in, layout_, area);
     const Frame to = part_of(out, layout_, area);
     for (std::size_t p = 0; p < steps_.size(); ++p) {
@@ -31,10 +29,10 @@ class PlaneByPlane final : public Filter {
       if (step.is_copy && from[p].data == to[p].data) continue;
       if (step.by_fields && to[p].height > 1) {
         for (const int field : {0, 1}) {
-          HIPCV_TRY(step.filter->run(field_of(from[p], field), field_of(to[p], field)));
+          HIPCV_TRY(step.kernel->run({field_of(from[p], field)}, {field_of(to[p], field)}));
         }
       } else {
-        HIPCV_TRY(step.filter->run(from[p], to[p]));
+        HIPCV_TRY(step.kernel->run({from[p]}, {to[p]}));
       }
     }
     return {};
@@ -45,12 +43,11 @@ class PlaneByPlane final : public Filter {
   std::vector<PlaneStep> steps_;
 };
 
-std::unique_ptr<PlaneFilter> plan_plane_copy(const View& shape, std::optional<std::uint32_t> pixel,
-                                             const Executor& executor) {
+SharedKernel plan_plane_copy(const View& shape, std::optional<std::uint32_t> pixel,
+                             const Executor& executor) {
   // A plane that is filled has pixels of one, two or four bytes, so a word holds whole ones.
   if (pixel) *pixel *= shape.pixel_bytes() == 1 ? 0x01010101 : shape.pixel_bytes() == 2 ? 0x00010001 : 1;
-  return executor.stream != nullptr ? device_copy(pixel, *executor.stream)
-                                    : host_copy[executor.target](shape, pixel, executor);
+  return *plan_backend(executor, plane_copy::host_stage, plane_copy::device_kernel, pixel);
 }
 
 }  // namespace
@@ -81,23 +78,14 @@ Status check_odd(const char* name, int size) {
   return fail(name, " is ", size, ", but must be odd, so that the window has a middle");
 }
 
-Result<SparePlane> SparePlane::make(const View& shape, const Executor& executor) {
-  SparePlane spare;
-  spare.stride_ = round_up<int>(shape.row_bytes(), kCacheLine);
-  Result<gpu::Memory> memory = allocate(spare.stride_ * shape.height, executor);
-  HIPCV_TRY(memory);
-  spare.memory_ = std::move(*memory);
-  return spare;
-}
-
-PlannedFilter plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
-                             const std::function<PlannedPlane(const PlaneSpec&)>& plan_plane) {
+PlannedRoi plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
+                          const std::function<Planned(const PlaneSpec&)>& plan_plane) {
   const FormatInfo& format = layout.info();
   HIPCV_TRY(check_format(layout));
   std::vector<PlaneStep> steps;
   for (int p = 0; p < format.planes(); ++p) {
     const bool in_scope = how.scope == Scope::everything || format.family != Family::yuv || p == 0;
-    PlannedPlane filter = in_scope ? plan_plane(spec_of(how, layout, p)) : nullptr;
+    Planned filter = in_scope ? plan_plane(spec_of(how, layout, p)) : nullptr;
     HIPCV_TRY(filter);
     if (*filter) {
       steps.push_back({std::move(*filter), false, layout.interlaced && how.mixes_rows});
@@ -110,4 +98,4 @@ PlannedFilter plan_planewise(const Planewise& how, const Layout& layout, const E
   return std::make_unique<PlaneByPlane>(layout, std::move(steps));
 }
 
-}  // namespace hipcv::areas
+}  // namespace hipcv

@@ -1,15 +1,14 @@
-// Makes a frame's filter of filters for single planes, which then need know nothing of formats, fields or
-// rectangles.
+// Makes a frame's kernel out of kernels for single planes, which then need know nothing of formats, fields or
+// rectangles. A plane's kernel takes frames that have one plane, of any size up to the planned one.
 #pragma once
 
 #include <functional>
 
-#include "common/exec/bands.hpp"
+#include "common/exec/chain.hpp"
 #include "common/exec/roi.hpp"
 #include "common/gpu/device.hpp"
-#include "common/image/border.hpp"
 
-namespace hipcv::areas {
+namespace hipcv {
 
 /// All that a plane's filter is planned for.
 struct PlaneSpec {
@@ -35,66 +34,17 @@ struct PlaneSpec {
   /// The kept channel's bits in each 32-bit word of a row.
   std::uint32_t kept_bits() const { return kept_channel == kNoChannel ? 0 : 0xffU << 8 * kept_channel; }
 
-  /// How much of the planned work a part of the plane is.
-  double share_of(const View& part) const {
-    return 1.0 * part.width * part.height / shape.width / shape.height;
-  }
-
   BorderedPlane bordered(const View& plane) const { return {plane, border, border_pixel}; }
   Size reach(int pixels) const { return {pixels >> subsampling.shift_x, pixels >> subsampling.shift_y}; }
 };
 
-class PlaneFilter {
- public:
-  PlaneFilter() = default;
-  PlaneFilter(const PlaneFilter&) = delete;
-  PlaneFilter& operator=(const PlaneFilter&) = delete;
-  virtual ~PlaneFilter() = default;
-
-  /// The two have one size, from 1x1 to the planned shape. On a device it only queues work.
-  virtual Status run(const View& in, const View& out) = 0;
-};
-
-using PlannedPlane = Result<std::unique_ptr<PlaneFilter>>;
-
-/// The filter whose run() is this function, which may own things.
-template <class Run>
-PlannedPlane plane_filter(Run run) {
-  class Function final : public PlaneFilter {
-   public:
-    explicit Function(Run function) : function_(std::move(function)) {}
-    Status run(const View& in, const View& out) override { return function_(in, out); }
-
-   private:
-    Run function_;
-  };
-  return std::make_unique<Function>(std::move(run));
+/// Returns the kernel for one plane that calls `function(in, out)` with views.
+template <class Function>
+Planned plane_kernel(Function function) {
+  return kernel_from([function = std::move(function)](const Frame& in, const Frame& out) {
+    return function(in[0], out[0]);
+  });
 }
-
-/// A plane's filter on the host.
-class HostPlaneFilter : public PlaneFilter {
- public:
-  Status run(const View& in, const View& out) final {
-    bands_.run(out.height, 1.0 * out.width * out.height / pixels_,
-               [&](Rows rows, std::uint8_t* scratch) { run_rows(in, out, rows, scratch); });
-    return {};
-  }
-
- protected:
-  /// Call it once, while planning. `cost` is about how many times as long as a copy the filter takes.
-  void prepare_bands(const View& shape, int cost, std::size_t scratch_bytes, const Executor& executor) {
-    pixels_ = 1.0 * shape.width * shape.height;
-    bands_ = Bands({shape.height, 1, std::size_t{2} * cost * shape.row_bytes() * shape.height, scratch_bytes},
-                   executor.threads);
-  }
-
- private:
-  /// Writes these rows of `out`, and no other byte. The result never depends on where bands start.
-  virtual void run_rows(const View& in, const View& out, Rows rows, std::uint8_t* scratch) const noexcept = 0;
-
-  double pixels_ = 1;
-  Bands bands_;
-};
 
 /// What a filter works on.
 enum class Scope : std::uint8_t {
@@ -112,34 +62,16 @@ struct Planewise {
 PlaneSpec spec_of(const Planewise& how, const Layout& layout, int plane);
 
 /// `plan_plane` is called for each plane in scope. It may return null, for a plane that would not change.
-PlannedFilter plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
-                             const std::function<PlannedPlane(const PlaneSpec&)>& plan_plane);
+PlannedRoi plan_planewise(const Planewise& how, const Layout& layout, const Executor& executor,
+                          const std::function<Planned(const PlaneSpec&)>& plan_plane);
 
 /// For the size of a window, which needs a middle.
 Status check_odd(const char* name, int size);
 
-/// Room for a plane of this shape, where the executor works.
-class SparePlane {
- public:
-  static Result<SparePlane> make(const View& shape, const Executor& executor);
+// These two copy a plane. Given a `word`, they fill the plane with that instead.
+namespace plane_copy {
+inline simd::Dispatch<OwnedStage(std::optional<std::uint32_t> word)> host_stage;
+HIPCV_DEVICE_FACTORY Planned device_kernel(std::optional<std::uint32_t> word, gpu::Stream& stream);
+}  // namespace plane_copy
 
-  /// With the size of `plane`.
-  View like(View plane) const {
-    plane.data = memory_.get();
-    plane.row_stride = stride_;
-    return plane;
-  }
-
- private:
-  gpu::Memory memory_;
-  std::ptrdiff_t stride_ = 0;
-};
-
-// These copy a plane; or, given a `word`, fill it with that.
-inline simd::Dispatch<std::unique_ptr<PlaneFilter>(const View& shape, std::optional<std::uint32_t> word,
-                                                   const Executor& executor)>
-    host_copy;
-HIPCV_DEVICE_FACTORY std::unique_ptr<PlaneFilter> device_copy(std::optional<std::uint32_t> word,
-                                                              gpu::Stream& stream);
-
-}  // namespace hipcv::areas
+}  // namespace hipcv

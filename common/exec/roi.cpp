@@ -2,7 +2,7 @@
 
 #include "common/exec/planes.hpp"
 
-namespace hipcv::areas {
+namespace hipcv {
 
 Status check_format(const Layout& layout) {
   if (!layout.info().is_packed_422()) return {};
@@ -33,19 +33,12 @@ Frame part_of(const Frame& frame, const Layout& layout, const Rect& area) {
   return part;
 }
 
-std::unique_ptr<Filter> plan_copy(const Layout& layout, const Executor& executor) {
-  return std::move(*plan_planewise({.mixes_rows = false}, layout, executor,
-                                   [](const PlaneSpec& /*plane*/) { return nullptr; }));
+SharedKernel copy_kernel(const Layout& layout, const Executor& executor) {
+  return *on_whole_frame(plan_planewise({.mixes_rows = false}, layout, executor,
+                                        [](const PlaneSpec& /*plane*/) { return nullptr; }));
 }
 
-Selection::Selection(std::unique_ptr<Filter> filter, const Layout& layout, const Executor& executor)
-    : layout_(layout),
-      filter_(std::move(filter)),
-      copier_(plan_copy(layout, executor)),
-      areas_{layout.bounds()} {}
-
-void Selection::select(std::span<const Rect> areas) {
-  areas_.clear();
+Selection::Selection(std::span<const Rect> areas, const Layout& layout) : layout_(layout) {
   for (const Rect& area : areas) {
     const Rect inside = intersect(area, layout_.bounds());
     if (inside == layout_.bounds()) areas_.clear();  // It hides all before it
@@ -68,10 +61,23 @@ bool Selection::are_apart() const {
   return true;
 }
 
-Status Selection::run(const Frame& in, const Frame& out) {
-  if (areas_.empty() || areas_.front() != layout_.bounds()) HIPCV_TRY(copier_->run(in, out));
-  for (const Rect& area : areas_) HIPCV_TRY(filter_->run_on(in, out, area));
-  return {};
+PlannedWith<const Selection&> on_selection(const PlannedRoi& filter, const Layout& layout,
+                                           const Executor& executor) {
+  HIPCV_TRY(filter);
+  return kernel_from<const Selection&>(
+      [kernel = *filter, copier = copy_kernel(layout, executor), bounds = layout.bounds()](
+          const Frame& in, const Frame& out, const Selection& selection) -> Status {
+        if (selection.is_empty() || selection.areas().front() != bounds) HIPCV_TRY(copier->run(in, out));
+        for (const Rect& area : selection.areas()) HIPCV_TRY(kernel->run(in, out, area));
+        return {};
+      });
 }
 
-}  // namespace hipcv::areas
+Planned on_whole_frame(const PlannedRoi& filter) {
+  HIPCV_TRY(filter);
+  return kernel_from([kernel = *filter](const Frame& in, const Frame& out) {
+    return kernel->run(in, out, {0, 0, out[0].width, out[0].height});
+  });
+}
+
+}  // namespace hipcv

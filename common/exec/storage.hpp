@@ -18,4 +18,15 @@ Result<gpu::Memory> allocate_copy(std::span<const std::byte> bytes, const Execut
 /// Sets bytes that lie where the executor works to zero.
 Status clear(std::uint8_t* data, std::size_t bytes, const Executor& executor);
 
+/// Memory for a frame that a kernel keeps for itself. It grows as needed.
+class FrameBuffer {
+ public:
+  /// Returns a frame with the planes of `shape`, where the executor works. It lasts until the next call.
+  Result<Frame> frame_like(Frame shape, const Executor& executor);
+
+ private:
+  gpu::Memory memory_;
+  std::size_t bytes_ = 0;
+};
+
 }  // namespace hipcv

@@ -4,7 +4,7 @@
 #include "common/gpu/lanes.hpp"
 #include "common/image/view.hpp"
 
-namespace hipcv::areas {
+namespace hipcv::gpu {
 
 inline constexpr Size kRunThreads{32, 8};
 inline constexpr int kRunThreadCount = kRunThreads.width * kRunThreads.height;
@@ -12,7 +12,7 @@ inline constexpr int kRunThreadCount = kRunThreads.width * kRunThreads.height;
 /// The 16 bytes of a row that a thread has.
 struct Run {
   static constexpr int kBytes = 16;
-  using Bytes = gpu::Chunk<kBytes>;
+  using Bytes = Chunk<kBytes>;
 
   int start;
   int y;
@@ -20,12 +20,12 @@ struct Run {
 
   /// The thread's run in row `row` of the `rows` that it has.
   static HIPCV_DEVICE Run of(const View& plane, int row = 0, int rows = 1) {
-    const int start = (gpu::block_x() * kRunThreads.width + gpu::thread_x()) * kBytes;
-    const int y = (gpu::block_y() * rows + row) * kRunThreads.height + gpu::thread_y();
+    const int start = (block_x() * kRunThreads.width + thread_x()) * kBytes;
+    const int y = (block_y() * rows + row) * kRunThreads.height + thread_y();
     return {start, y, y < plane.height ? std::max(plane.row_bytes() - start, 0) : 0};
   }
 
-  static HIPCV_DEVICE int thread() { return gpu::thread_y() * kRunThreads.width + gpu::thread_x(); }
+  static HIPCV_DEVICE int thread() { return thread_y() * kRunThreads.width + thread_x(); }
 
   /// Of the run's sample i.
   template <class Kind>
@@ -41,7 +41,7 @@ struct Run {
   }
 };
 
-inline gpu::Launch in_runs(const View& plane, int rows = 1, int shared_bytes = 0) {
+inline Launch in_runs(const View& plane, int rows = 1, int shared_bytes = 0) {
   return {{plane.row_bytes(), plane.height},
           {kRunThreads.width * Run::kBytes, kRunThreads.height * rows},
           kRunThreads,
@@ -49,4 +49,4 @@ inline gpu::Launch in_runs(const View& plane, int rows = 1, int shared_bytes = 0
           shared_bytes};
 }
 
-}  // namespace hipcv::areas
+}  // namespace hipcv::gpu

@@ -13,7 +13,7 @@
 #include "common/gpu/column.hpp"
 #include "common/gpu/lanes.hpp"
 
-namespace hipcv::areas {
+namespace hipcv::gpu {
 
 template <class Passes>
 struct SeparableJob {
@@ -39,15 +39,15 @@ __global__ void __launch_bounds__(SeparableJob<Passes>::kThreads)
   const int threads = kReach != 0 ? 32 : job.threads;
   const int margin = kReach != 0 ? 1 : job.margin;
   const int width = (threads - 2 * margin) * 16;
-  const int left = gpu::block_x() * width;
-  const int top = (gpu::block_y() * (job.kThreads / threads) + gpu::thread_y()) * kRows;
+  const int left = block_x() * width;
+  const int top = (block_y() * (job.kThreads / threads) + thread_y()) * kRows;
   const int stride = threads * 16 * kGrowth;
-  std::uint8_t* middle = reinterpret_cast<std::uint8_t*>(shared) + gpu::thread_y() * kRows * stride;
+  std::uint8_t* middle = reinterpret_cast<std::uint8_t*>(shared) + thread_y() * kRows * stride;
   const int count = std::min(job.out.row_bytes() - left, width);
 
-  if (top < job.out.height && gpu::thread_x() * 16 < count + 2 * margin * 16) {
-    const gpu::Column<16> column(job.in, left + (gpu::thread_x() - margin) * 16);
-    std::uint8_t* mine = middle + gpu::thread_x() * 16 * kGrowth;
+  if (top < job.out.height && thread_x() * 16 < count + 2 * margin * 16) {
+    const Column<16> column(job.in, left + (thread_x() - margin) * 16);
+    std::uint8_t* mine = middle + thread_x() * 16 * kGrowth;
     if constexpr (kReach == 0) {
       job.passes.down([&](int dy) { return column(top + dy); }).store_aligned(mine);
     } else {
@@ -64,14 +64,13 @@ __global__ void __launch_bounds__(SeparableJob<Passes>::kThreads)
   constexpr int kBytes = kReach != 0 ? 16 : 4;
   const int step = (kReach != 0 ? Passes::kPixelBytes : job.out.pixel_bytes()) * kGrowth;
   for (int y = 0; y < kRows && top + y < job.out.height; ++y) {
-    for (int x = gpu::thread_x() * kBytes; x < count; x += threads * kBytes) {
+    for (int x = thread_x() * kBytes; x < count; x += threads * kBytes) {
       const std::uint8_t* centre = middle + y * stride + (margin * 16 + x) * kGrowth;
-      gpu::Chunk<kBytes> result = job.passes.template across<kBytes>(
-          [&](int dx) { return gpu::read_shifted<kBytes * kGrowth>(centre, dx * step); });
+      Chunk<kBytes> result = job.passes.template across<kBytes>(
+          [&](int dx) { return read_shifted<kBytes * kGrowth>(centre, dx * step); });
       if (job.kept_bits != 0) {
-        result =
-            gpu::keeping(job.kept_bits,
-                         gpu::Chunk<kBytes>::load(job.in.view.row(top + y) + left + x, 0, count - x), result);
+        result = keeping(job.kept_bits,
+                         Chunk<kBytes>::load(job.in.view.row(top + y) + left + x, 0, count - x), result);
       }
       result.store(job.out.row(top + y) + left + x, count - x);
     }
@@ -80,19 +79,19 @@ __global__ void __launch_bounds__(SeparableJob<Passes>::kThreads)
 
 /// `reach` is along the rows, in pixels: at most 16 bytes if it is a constant, and otherwise 1024.
 template <class Passes>
-PlannedPlane separable_filter(const Passes& passes, int reach, const PlaneSpec& plane, gpu::Stream& stream) {
+Planned separable_filter(const Passes& passes, int reach, const PlaneSpec& plane, Stream& stream) {
   using Job = SeparableJob<Passes>;
   const int margin = divide_up(reach * plane.shape.pixel_bytes(), 16);
   const int threads = clamped(static_cast<int>(std::bit_ceil(16U * margin)), 32, Job::kThreads);
   const int rows = Job::kThreads / threads;
-  return plane_filter([=, &stream](const View& in, const View& out) {
-    const gpu::Launch shape{{out.row_bytes(), out.height},
-                            {(threads - 2 * margin) * 16, rows * Job::kRows},
-                            {threads, rows},
-                            1,
-                            Job::kThreads * Job::kRows * 16 * Passes::kGrowth + 16};
-    return gpu::launch(stream, filter_separably<Passes>, shape,
-                       Job{plane.bordered(in), out, plane.kept_bits(), margin, threads, passes});
+  return plane_kernel([=, &stream](const View& in, const View& out) {
+    const Launch shape{{out.row_bytes(), out.height},
+                       {(threads - 2 * margin) * 16, rows * Job::kRows},
+                       {threads, rows},
+                       1,
+                       Job::kThreads * Job::kRows * 16 * Passes::kGrowth + 16};
+    return launch(stream, filter_separably<Passes>, shape,
+                  Job{plane.bordered(in), out, plane.kept_bits(), margin, threads, passes});
   });
 }
 
@@ -108,4 +107,4 @@ auto with_constants(int reach, int pixel_bytes, const Choose& choose) {
   return choose(std::integral_constant<int, MostReach>(), std::integral_constant<int, MostBytes>());
 }
 
-}  // namespace hipcv::areas
+}  // namespace hipcv::gpu

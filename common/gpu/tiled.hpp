@@ -4,7 +4,7 @@
 #include "common/gpu/column.hpp"
 #include "common/gpu/lanes.hpp"
 
-namespace hipcv::areas {
+namespace hipcv::gpu {
 
 /// A block writes `Width` bytes of `Height` rows.
 template <int Width, int Height>
@@ -24,21 +24,21 @@ struct Tiling {
   /// With the word that read_shifted() may read past the end.
   constexpr int bytes() const { return stride() * (Height + 2 * reach) + 16; }
 
-  gpu::Launch launch(Size threads, int other_shared_bytes = 0) const {
+  Launch launch(Size threads, int other_shared_bytes = 0) const {
     return {{in.view.row_bytes(), in.view.height}, {Width, Height}, threads, 1, bytes() + other_shared_bytes};
   }
 
-  static HIPCV_DEVICE int left() { return gpu::block_x() * Width; }
-  static HIPCV_DEVICE int top() { return gpu::block_y() * Height; }
+  static HIPCV_DEVICE int left() { return block_x() * Width; }
+  static HIPCV_DEVICE int top() { return block_y() * Height; }
 
   /// Returns where the block's own first byte lies. The whole block must call it.
   HIPCV_DEVICE const std::uint8_t* load(void* shared, Size threads) const {
     auto* tile = static_cast<std::uint8_t*>(shared);
-    gpu::load_tile(in, {left() - margin, top() - reach, stride(), Height + 2 * reach}, tile,
-                   gpu::thread_y() * threads.width + gpu::thread_x(), threads.width * threads.height);
+    load_tile(in, {left() - margin, top() - reach, stride(), Height + 2 * reach}, tile,
+              thread_y() * threads.width + thread_x(), threads.width * threads.height);
     __syncthreads();
     return tile + reach * stride() + margin;
   }
 };
 
-}  // namespace hipcv::areas
+}  // namespace hipcv::gpu

@@ -15,10 +15,12 @@ Status check_frame_size(Size size, const std::string& cause) {
               kMaxFrameSide);
 }
 
-std::size_t dense_bytes(const Layout& layout) {
+std::size_t dense_bytes(const Layout& layout) { return dense_bytes(layout.shape()) * layout.batch; }
+
+std::size_t dense_bytes(const Frame& frame) {
   std::size_t bytes = 0;
-  for (int p = 0; p < layout.info().planes(); ++p) bytes += bytes_of(layout.plane(p));
-  return bytes * layout.batch;
+  for (const View& plane : frame) bytes += bytes_of(plane);
+  return bytes;
 }
 
 Frame dense_frame(const Layout& layout, std::uint8_t* data) {

@@ -36,6 +36,9 @@ struct Siting {
   bool operator==(const Siting&) const = default;
 };
 
+/// The planes of one frame or tensor. Those that the format lacks are empty.
+using Frame = std::array<View, kMaxPlanes>;
+
 struct Layout {
   Format format = Format::gray8;
   int width = 0;
@@ -74,16 +77,21 @@ struct Layout {
     view.row_stride = view.row_bytes();
     return view;
   }
-};
 
-/// The planes of one frame or tensor. Those that the format lacks are empty.
-using Frame = std::array<View, kMaxPlanes>;
+  /// The shapes of all the planes.
+  constexpr Frame shape() const {
+    Frame frame;
+    for (int p = 0; p < info().planes(); ++p) frame[p] = plane(p);
+    return frame;
+  }
+};
 
 /// Refuses a frame past the limit. `cause` names the settings that would make it.
 Status check_frame_size(Size size, const std::string& cause);
 
 /// The size of a frame, or of a whole batch, with no padding anywhere.
 std::size_t dense_bytes(const Layout& layout);
+std::size_t dense_bytes(const Frame& frame);
 
 /// The frame that starts at `data`, with no padding anywhere.
 Frame dense_frame(const Layout& layout, std::uint8_t* data);

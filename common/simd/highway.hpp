@@ -15,6 +15,11 @@
 #if HWY_TARGET == HWY_EMU128
 #undef HWY_API
 #define HWY_API static inline __attribute__((noinline, unused))
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#define HIPCV_ALWAYS_INLINE
+#else
+#define HIPCV_ALWAYS_INLINE __attribute__((always_inline))
 #endif
 #include <hwy/highway.h>
 
@@ -37,4 +42,4 @@
 
 /// Goes after the parameters of a lambda in vector code, which then gets the target's instructions and is
 /// inlined.
-#define HIPCV_INLINE HWY_ATTR __attribute__((always_inline))
+#define HIPCV_INLINE HWY_ATTR HIPCV_ALWAYS_INLINE

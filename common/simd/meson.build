@@ -14,20 +14,27 @@ else
   known_targets = {'baseline': ['HWY_STATIC_TARGET', '']}
 endif
 
+native_only = get_option('simd_targets') == 'native' and known_targets.keys().length() > 1
 simd_targets = []
 simd_libraries = []
 foreach name, target : known_targets
-  if get_option('simd_targets') == 'native' and known_targets.keys().length() > 1
-    if simd_targets.length() > 0 or cpp.get_define(target[1], args: '-march=native') == ''
-      continue
-    endif
+  if native_only and (simd_targets.length() > 0 or cpp.get_define(target[1], args: '-march=native') == '')
+    continue
   endif
   simd_targets += name
-  simd_libraries += static_library('hipcv-simd-' + name, simd_sources,
-    include_directories: root,
-    cpp_args: ['-DHIPCV_SIMD_TARGET=' + target[0], '-fno-tree-vectorize'],  # config.hpp explains the second
-    # The emulated target only serves processors from before 2011.
-    override_options: ['unity=on', 'unity_size=6'] + (name == 'emu128' ? ['optimization=1'] : []),
-    dependencies: highway,
-  )
+  # config.hpp explains -fno-tree-vectorize. Merging equal functions gives GCC 12 false array-bounds warnings.
+  flags = ['-DHIPCV_SIMD_TARGET=' + target[0], '-fno-tree-vectorize'] + cpp.get_supported_arguments('-fno-ipa-icf')
+  # Small units rebuild faster, and large ones build faster. The emulated target serves processors without SSE4.
+  options = ['unity=on', 'unity_size=@0@'.format(native_only ? 4 : 16)] + (name == 'emu128' ? ['optimization=1'] : [])
+  foreach suffix, sources : {'': simd_sources, '-without-vbmi': simd_sources_without_vbmi}
+    if name == 'avx3_dl' and suffix != '' and not native_only
+      continue
+    endif
+    simd_libraries += static_library('hipcv-simd-' + name + suffix, sources,
+      include_directories: root,
+      cpp_args: flags,
+      override_options: options,
+      dependencies: highway,
+    )
+  endforeach
 endforeach

@@ -5,7 +5,7 @@
 
 #include "common/image/color.hpp"
 
-namespace hipcv::areas {
+namespace hipcv::draw {
 
 /// The two frame pixels, along one axis, that a plane's sample covers. They are equal if it covers one.
 struct Pair {
@@ -81,4 +81,4 @@ constexpr int blend(int below, int color, float share) {
   return round_to_even(static_cast<float>(below) + static_cast<float>(color - below) * share);
 }
 
-}  // namespace hipcv::areas
+}  // namespace hipcv::draw

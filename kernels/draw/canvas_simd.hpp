@@ -4,7 +4,7 @@
 #include "common/simd/ops.hpp"
 #include "kernels/draw/canvas.hpp"
 
-HIPCV_SIMD_BEGIN(areas)
+HIPCV_SIMD_BEGIN(draw)
 
 HWY_INLINE F32 share_over(F32 opacity, F32 alpha_below) {
   const F32 total = opacity + alpha_below * hn::Set(kF32, kPerLevel) * (hn::Set(kF32, 1) - opacity);

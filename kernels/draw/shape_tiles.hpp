@@ -4,7 +4,7 @@
 
 #include "common/gpu/hip.hpp"
 
-namespace hipcv::areas::shape_tiles {
+namespace hipcv::draw::shape_tiles {
 
 inline constexpr int kSide = 32;
 inline constexpr int kThreadRows = 8;
@@ -48,4 +48,4 @@ HIPCV_DEVICE void for_each_touching(int count, const Touches& touches, const Vis
   }
 }
 
-}  // namespace hipcv::areas::shape_tiles
+}  // namespace hipcv::draw::shape_tiles

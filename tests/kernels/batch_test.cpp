@@ -1,4 +1,3 @@
-#include "common/exec/planes.hpp"
 #include "common/exec/storage.hpp"
 #include "kernels/geometry/tensor/tensor.hpp"
 #include "tests/reference/resample.hpp"
@@ -11,39 +10,19 @@ using namespace support;
 using reference::Picture;
 
 /// Runs a batch with some cutouts and then with others, and shows one of its slots.
-class OneSlot final : public JointKernel {
- public:
-  OneSlot(std::vector<Cutout> cutouts, const Layout& out, int slot, const Executor& executor)
-      : cutouts_(std::move(cutouts)), one_(out), all_(out), slot_(slot), executor_(executor) {
-    all_.batch = static_cast<int>(cutouts_.size()) + 1;
-  }
-
-  Status run_all(std::span<const Frame> in, const Frame& out) override {
-    const Result<gpu::Memory> memory = allocate(dense_bytes(all_), executor_);
-    HIPCV_TRY(memory);
-    const std::unique_ptr<Batch> batch = plan_batch(all_, executor_);
-    std::vector<Cutout> earlier(cutouts_.rbegin(), cutouts_.rend());
-    earlier.push_back(cutouts_[0]);
-    for (const std::vector<Cutout>& cutouts : {earlier, cutouts_}) {
-      HIPCV_TRY(batch->assign(cutouts));
-      HIPCV_TRY(batch->run_all(in, dense_frame(all_, memory->get())));
-    }
-    const Frame slot = dense_frame(one_, memory->get() + slot_ * dense_bytes(one_));
-    for (int p = 0; p < one_.info().planes(); ++p) {
-      const auto copier = executor_.stream != nullptr ? areas::device_copy({}, *executor_.stream)
-                                                      : areas::host_copy(out[p], {}, executor_);
-      HIPCV_TRY(copier->run(slot[p], out[p]));
-    }
-    return {};
-  }
-
- private:
-  std::vector<Cutout> cutouts_;
-  Layout one_;
-  Layout all_;
-  int slot_;
-  Executor executor_;
-};
+Status show_slot(const std::vector<Cutout>& cutouts, int slot, std::span<const Frame> in, const Layout& one,
+                 const Frame& out, const Executor& executor) {
+  Layout all = one;
+  all.batch = static_cast<int>(cutouts.size()) + 1;
+  const Result<gpu::Memory> memory = allocate(dense_bytes(all), executor);
+  HIPCV_TRY(memory);
+  const std::unique_ptr<Batch> batch = plan_batch(all, executor);
+  std::vector<Cutout> earlier(cutouts.rbegin(), cutouts.rend());
+  earlier.push_back(cutouts[0]);
+  for (const std::vector<Cutout>& some : {earlier, cutouts})
+    HIPCV_TRY(batch->run(in, dense_frame(all, memory->get()), some));
+  return copy_kernel(one, executor)->run(dense_frame(one, memory->get() + slot * dense_bytes(one)), out);
+}
 
 Picture window_of(const Picture& picture, const Rect& window) {
   Picture part(picture.size(), {window.width, window.height});
@@ -93,11 +72,13 @@ TEST(Batch, EachSlotIsItsWindowOfItsFrameAndTheRestAreZero) {
           params, input, in, {x, y, random.between(1, in.width - x), random.between(1, in.height - y)}, out));
     }
     const int slot = trial.round;
-    const auto planner = [&](const Executor& on) -> Planned {
-      return std::make_unique<OneSlot>(cutouts, out, slot, on);
+    OtherInputs others{{{other, pictures[1]}}};
+    const auto planner = [&](const Executor& on) {
+      return kernel_from([&, on](const Frame& from, const Frame& to) {
+        return show_slot(cutouts, slot, std::array{from, others.frames[0]}, out, to, on);
+      });
     };
-    const Picture actual =
-        run_everywhere({trial.layout, out, planner, false, {{other, pictures[1]}}}, trial.input);
+    const Picture actual = run_everywhere({trial.layout, out, planner, false, &others}, trial.input);
     if (slot == std::ssize(cutouts)) {
       EXPECT_TRUE(is_within(0, actual, video_of(out).filled(0)));
     } else {

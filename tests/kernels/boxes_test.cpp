@@ -11,8 +11,9 @@ using reference::Picture;
 
 Picture drawn(const Layout& layout, const Picture& input, const std::vector<Box>& boxes,
               const Typeface& typeface = {}) {
+  DrawingBuilder builder(layout);
   const auto planner = [&](const Executor& on) {
-    return readied(plan(layout, on), [&](Painter& painter) { painter.set_boxes(boxes, typeface); });
+    return with_data(plan(layout, on), builder.build(boxes, typeface));
   };
   return run_everywhere({layout, layout, planner, true}, input);
 }
@@ -127,22 +128,22 @@ TEST(Boxes, TextIsShapedOnce) {
   int shaped = 0;
   const Typeface counting{
       "counting", [&](const std::string& text, Size room) { return ++shaped, blocks_for(text, room); }};
-  Painter painter(usual_layout(Format::nv12, 64, 48), {});
+  DrawingBuilder builder(usual_layout(Format::nv12, 64, 48));
   for (const char* confidence : {"0.9", "0.8", "0.9"}) {
-    painter.set_boxes(std::vector<Box>(2, {{9, 9, 9, 9}, kOpaqueBlack, {}, 2, {"car", confidence}}),
-                      counting);
+    builder.build(std::vector<Box>(2, {{9, 9, 9, 9}, kOpaqueBlack, {}, 2, {"car", confidence}}), counting);
   }
   EXPECT_EQ(shaped, 3);
 }
 
 TEST(Boxes, WhatCannotShowIsNotDrawn) {
-  auto painter = plan(usual_layout(Format::nv12, 64, 48), {});
+  DrawingBuilder builder(usual_layout(Format::nv12, 64, 48));
+  const auto shows = [&](std::span<const Box> boxes) { return !builder.build(boxes).shapes.empty(); };
   const Argb red{0xffff0000};
-  EXPECT_FALSE((*painter)->set_boxes(std::array<Box, 4>{{{{100, 0, 9, 9}, red, red},
-                                                         {{3, 3, 0, 9}, red, red},
-                                                         {{3, 3, 9, 9}, {0x00ff0000}, {}},
-                                                         {bounded_box(-1e12, -1e12, 1e13, 1e13), red, {}}}}));
-  EXPECT_TRUE((*painter)->set_boxes(std::array<Box, 1>{{{{63, 47, 1, 1}, red, {}}}}));
+  EXPECT_FALSE(shows(std::array<Box, 4>{{{{100, 0, 9, 9}, red, red},
+                                         {{3, 3, 0, 9}, red, red},
+                                         {{3, 3, 9, 9}, {0x00ff0000}, {}},
+                                         {bounded_box(-1e12, -1e12, 1e13, 1e13), red, {}}}}));
+  EXPECT_TRUE(shows(std::array<Box, 1>{{{{63, 47, 1, 1}, red, {}}}}));
 }
 
 }  // namespace

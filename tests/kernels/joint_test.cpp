@@ -18,13 +18,14 @@ TEST(Combine, EveryOperationOnEveryKindOfPlane) {
     const std::size_t operation = trial.round % kNames.size();
     const Picture second =
         trial.random.picture(trial.video, trial.round % 2 == 0 ? Content::noise : Content::extremes);
+    OtherInputs others{{{trial.layout, second}}};
     const auto planner = [&](const Executor& on) {
-      return readied(combine::FrameCombiner::plan(static_cast<combine::FrameOperation>(operation),
-                                                  trial.layout, trial.layout, on),
-                     [](auto& /*kernel*/) {});
+      return with_data(
+          combine::plan(static_cast<combine::FrameOperation>(operation), trial.layout, trial.layout, on),
+          {others.frames[0]});
     };
-    const Picture actual = run_everywhere(
-        {trial.layout, trial.layout, planner, trial.random.coin(), {{trial.layout, second}}}, trial.input);
+    const Picture actual =
+        run_everywhere({trial.layout, trial.layout, planner, trial.random.coin(), &others}, trial.input);
     EXPECT_TRUE(
         is_within(0.52, actual, reference::combine(trial.video, trial.input, second, kNames[operation])))
         << kNames[operation];
@@ -33,12 +34,14 @@ TEST(Combine, EveryOperationOnEveryKindOfPlane) {
 
 Picture laid_over(const Layout& layout, const Picture& below, const Params& params,
                   const std::vector<std::pair<Layout, Picture>>& others, bool in_place = false) {
+  OtherInputs inputs{others};
+  const bool has_mask = others.size() > 1;
   const auto planner = [&](const Executor& on) {
-    return readied(
-        plan(layout, others[0].first, others.size() > 1 ? std::optional(others[1].first) : std::nullopt, on),
-        [&](Compositor& compositor) { compositor.place(params, 1); });
+    return with_data(
+        plan(layout, others[0].first, has_mask ? std::optional(others[1].first) : std::nullopt, on),
+        {params, inputs.frames[0], 1, has_mask ? inputs.frames[1] : Frame()});
   };
-  return run_everywhere({layout, layout, planner, in_place, others}, below);
+  return run_everywhere({layout, layout, planner, in_place, &inputs}, below);
 }
 
 /// With the background's colours and no subsampling.

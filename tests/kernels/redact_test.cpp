@@ -16,9 +16,8 @@ constexpr std::array kMethodNames{"pixelate", "blur", "fill"};
 
 Picture hidden(const Layout& layout, const Picture& input, const Params& params,
                const std::vector<Rect>& boxes, bool in_place = true) {
-  const auto planner = [&](const Executor& on) {
-    return readied(plan(layout, on), [&](Redactor& redactor) { redactor.hide(params, boxes); });
-  };
+  const Work work = work_for(params, boxes, layout).value_or(Work());
+  const auto planner = [&](const Executor& on) { return with_data(plan(layout, on), work); };
   return run_everywhere({layout, layout, planner, in_place}, input);
 }
 
@@ -117,9 +116,8 @@ TEST(Redact, LeavesUnderATwentiethOfTheContrastAtAnySize) {
       }
     }
     for (const Method method : {Method::pixelate, Method::blur}) {
-      auto redactor = plan(layout, {});
-      (*redactor)->hide({method}, std::array{Rect{5, 5, side, side}});
-      const Picture result = run_once(layout, **redactor, board);
+      const Work work = work_for({method}, std::array{Rect{5, 5, side, side}}, layout).value_or(Work());
+      const Picture result = run_once(layout, with_data(plan(layout, {}), work), board);
       for (int i = 0; i < side * side; ++i) {
         ASSERT_NEAR(result[0].at(5 + i % side, 5 + i / side), 127.5, 0.025 * 255);
       }
@@ -137,9 +135,10 @@ TEST(Redact, ASmallBoxShowsNoMoreOfALargeOne) {
 
 TEST(Redact, TooManyCellsHideTheWholeFrame) {
   const Layout layout = usual_layout(Format::gray8, 400, 400);
-  auto redactor = plan(layout, {});
-  EXPECT_FALSE((*redactor)->hide({.strength = 0.1}, std::vector(5000, Rect{0, 0, 80, 80})));
-  const Picture result = run_once(layout, **redactor, Random(5).picture(video_of(layout)));
+  const Params params{.strength = 0.1};
+  EXPECT_FALSE(work_for(params, std::vector(5000, Rect{0, 0, 80, 80}), layout));
+  const Picture result = run_once(layout, with_data(plan(layout, {}), whole_frame_work(params, layout)),
+                                  Random(5).picture(video_of(layout)));
   EXPECT_EQ(result[0].at(399, 399), result[0].at(390, 390));
 }
 

@@ -9,23 +9,6 @@ namespace {
 
 using namespace support;
 
-/// Hands on what each variant has found.
-class Reporter final : public Kernel {
- public:
-  Reporter(std::unique_ptr<Survey> survey, std::vector<std::vector<Channel>>& reports)
-      : survey_(std::move(survey)), reports_(reports) {}
-
-  Status run(const Frame& in, const Frame& out) override {
-    for (int again = 0; again < 2; ++again) HIPCV_TRY(survey_->run(in, out));
-    reports_.push_back(survey_->channels());
-    return {};
-  }
-
- private:
-  std::unique_ptr<Survey> survey_;
-  std::vector<std::vector<Channel>>& reports_;
-};
-
 std::vector<double> values_within(const Trial& trial, int c, const std::vector<Rect>& rectangles) {
   const reference::Channel& channel = trial.input[c];
   std::vector<double> values;
@@ -72,10 +55,13 @@ TEST(Statistics, CountsEachSampleOfSomeRectanglesOnce) {
     const Params params{random.one_of(std::array{1, 7, 256, 1000})};
     std::vector<std::vector<Channel>> reports;
     const auto planner = [&](const Executor& on) -> Planned {
-      auto survey = Survey::plan(params, layout, on);
+      const auto survey = plan(params, layout, on);
       HIPCV_TRY(survey);
-      (*survey)->select(rectangles);
-      return std::make_unique<Reporter>(std::move(*survey), reports);
+      return kernel_from([&, kernel = *survey](const Frame& in, const Frame& out) -> Status {
+        reports.emplace_back();
+        for (int again = 0; again < 2; ++again) HIPCV_TRY(kernel->run(in, out, rectangles, reports.back()));
+        return {};
+      });
     };
     EXPECT_TRUE(
         is_within(0, run_everywhere({layout, layout, planner, random.coin()}, trial.input), trial.input));

@@ -36,7 +36,8 @@ template <class Params>
 cv::Mat ours(const Params& params, const cv::Mat& in) {
   const Layout layout{in.channels() == 1 ? Format::gray8 : Format::rgb, in.cols, in.rows};
   cv::Mat out(in.size(), in.type());
-  EXPECT_TRUE((*plan(params, layout, {}))->run(dense_frame(layout, in.data), dense_frame(layout, out.data)));
+  EXPECT_TRUE((*plan(params, layout, {}))
+                  ->run(dense_frame(layout, in.data), dense_frame(layout, out.data), layout.bounds()));
   return out;
 }
 

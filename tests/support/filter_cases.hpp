@@ -33,10 +33,8 @@ struct Trial {
   /// What every variant makes of the input, with the plan() that goes with these parameters.
   template <class Params>
   reference::Picture result(const Params& params, bool in_place = false) const {
-    const auto planner = [&](const hipcv::Executor& executor) -> hipcv::Planned {
-      hipcv::areas::PlannedFilter filter = plan(params, layout, executor);
-      HIPCV_TRY(filter);
-      return std::move(*filter);
+    const auto planner = [&](const hipcv::Executor& on) {
+      return hipcv::on_whole_frame(plan(params, layout, on));
     };
     return run_everywhere({layout, layout, planner, in_place}, input);
   }

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "tests/support/guarded_frame.hpp"
+#include "tests/support/stage_check.hpp"
 
 namespace support {
 namespace {
@@ -56,10 +57,12 @@ std::vector<Variant> variants() {
   for (const hipcv::simd::Target target : hipcv::simd::supported_targets()) {
     all.push_back({std::string(name_of(target)), {nullptr, target, 1}, kSpacings[(turn + all.size()) % 3]});
   }
-  for (const int threads : {2, 7}) {
-    all.push_back(
-        {std::to_string(threads) + " threads", {.threads = threads}, kSpacings[(turn + all.size()) % 3]});
-  }
+  const auto add = [&](const char* name, const Executor& executor) {
+    all.push_back({name, executor, kSpacings[(turn + all.size()) % 3]});
+  };
+  add("2 threads", {.threads = 2, .strip_bytes = 2000});
+  add("7 threads, checked", {.threads = 7, .checked_fill = fill_checked});
+  add("shortest strips, checked", {.threads = 1, .strip_bytes = 1, .checked_fill = fill_checked});
   hipcv::gpu::Stream& one = *streams[turn / 2 % 2];
   hipcv::gpu::Stream& other = *streams[1 - turn / 2 % 2];
   all.push_back({one.device().name() + ", aligned", {&one}, Spacing::aligned});
@@ -69,11 +72,11 @@ std::vector<Variant> variants() {
 
 hipcv::Status execute(const Case& test, const Variant& variant, GuardedFrame& in, GuardedFrame& out) {
   hipcv::gpu::Stream* device = variant.executor.stream;
-  auto kernel = test.plan(variant.executor);
-  HIPCV_TRY(kernel);
   std::list<GuardedFrame> others;
   std::vector<GuardedFrame*> all{&in};
-  for (const auto& [layout, picture] : test.others) {
+  OtherInputs none;
+  OtherInputs& inputs = test.others != nullptr ? *test.others : none;
+  for (const auto& [layout, picture] : inputs.pictures) {
     all.push_back(&others.emplace_back(layout, variant.spacing));
     all.back()->write(pack(video_of(layout), picture));
   }
@@ -84,21 +87,20 @@ hipcv::Status execute(const Case& test, const Variant& variant, GuardedFrame& in
     HIPCV_TRY(placed);
     frames.push_back(*placed);
   }
-  const hipcv::Frame& to = test.in_place ? frames.front() : frames.back();
-  HIPCV_TRY(others.empty()
-                ? (*kernel)->run(frames[0], to)
-                : static_cast<hipcv::JointKernel&>(**kernel).run_all({frames.data(), 1 + others.size()}, to));
+  inputs.frames.assign(frames.begin() + 1, frames.begin() + 1 + std::ssize(others));
+  const hipcv::Planned kernel = test.plan(variant.executor);
+  HIPCV_TRY(kernel);
+  HIPCV_TRY((*kernel)->run(frames.front(), test.in_place ? frames.front() : frames.back()));
   if (device == nullptr) return {};
   HIPCV_TRY(in.download(*device));
   return out.download(*device);
 }
 
-}  // namespace
-
-reference::Picture run_everywhere(const Case& test, const reference::Picture& input) {
+reference::Picture run_variants(const std::vector<Variant>& some, const Case& test,
+                                const reference::Picture& input) {
   const reference::Planes source = pack(video_of(test.in), input);
   reference::Planes first;
-  for (const Variant& variant : variants()) {
+  for (const Variant& variant : some) {
     GuardedFrame in(test.in, variant.spacing);
     GuardedFrame separate(test.out, variant.spacing);
     GuardedFrame& out = test.in_place ? in : separate;
@@ -114,11 +116,24 @@ reference::Picture run_everywhere(const Case& test, const reference::Picture& in
   return unpack(video_of(test.out), first);
 }
 
-reference::Picture run_once(const Layout& layout, hipcv::Kernel& kernel, const reference::Picture& input) {
+}  // namespace
+
+reference::Picture run_everywhere(const Case& test, const reference::Picture& input) {
+  return run_variants(variants(), test, input);
+}
+
+reference::Picture run_on_host(const Case& test, const reference::Picture& input) {
+  std::vector<Variant> some = variants();
+  std::erase_if(some, [](const Variant& variant) { return variant.executor.stream != nullptr; });
+  return run_variants(some, test, input);
+}
+
+reference::Picture run_once(const Layout& layout, const hipcv::Planned& kernel,
+                            const reference::Picture& input) {
   GuardedFrame in(layout, Spacing::tight);
   const GuardedFrame out(layout, Spacing::tight);
   in.write(pack(video_of(layout), input));
-  EXPECT_TRUE(kernel.run(in.on_host(), out.on_host()));
+  EXPECT_TRUE(kernel && (*kernel)->run(in.on_host(), out.on_host()));
   return unpack(video_of(layout), out.read());
 }
 

@@ -1,5 +1,6 @@
 // The one way that kernels are tested: every variant must give the same bytes, and those are held to the
-// reference. The variants are each SIMD target, several thread counts, and whichever GPU runtime is linked.
+// reference. The variants are each SIMD target, several thread counts and strip heights, and whichever GPU
+// runtime is linked. Two of them also check each stage's contract.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -12,28 +13,37 @@
 
 namespace support {
 
+/// A kernel's inputs after the first.
+struct OtherInputs {
+  std::vector<std::pair<hipcv::Layout, reference::Picture>> pictures;
+  std::vector<hipcv::Frame> frames{};  ///< The harness puts the pictures here before it plans each variant.
+};
+
 struct Case {
   hipcv::Layout in;
   hipcv::Layout out;
   std::function<hipcv::Planned(const hipcv::Executor&)> plan;
   bool in_place = false;
-  /// For a JointKernel: its inputs after the first.
-  std::vector<std::pair<hipcv::Layout, reference::Picture>> others{};
+  OtherInputs* others = nullptr;
 };
 
-/// For a plan that gives a particular kind of kernel: has `set_up` called on it.
-template <class Particular, class SetUp>
-hipcv::Planned readied(hipcv::Result<std::unique_ptr<Particular>> planned, const SetUp& set_up) {
+/// Returns the kernel that gives another the same data with each frame.
+template <class Data>
+hipcv::Planned with_data(const hipcv::PlannedWith<const Data&>& planned, Data data) {
   HIPCV_TRY(planned);
-  set_up(**planned);
-  return std::move(*planned);
+  return hipcv::kernel_from([kernel = *planned, data](const hipcv::Frame& in, const hipcv::Frame& out) {
+    return kernel->run(in, out, data);
+  });
 }
 
 /// Runs every variant on `input`, checks guards and that they agree, and returns what they made.
 reference::Picture run_everywhere(const Case& test, const reference::Picture& input);
 
+/// The same, without the variants that run on a device.
+reference::Picture run_on_host(const Case& test, const reference::Picture& input);
+
 /// One run of a host kernel that keeps the layout.
-reference::Picture run_once(const hipcv::Layout& layout, hipcv::Kernel& kernel,
+reference::Picture run_once(const hipcv::Layout& layout, const hipcv::Planned& kernel,
                             const reference::Picture& input);
 
 /// Within 1 level of the unrounded reference, and where there are enough samples to say, under 0.3 on

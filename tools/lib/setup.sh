@@ -67,7 +67,7 @@ build() {
   echo "Building in $build"
   mkdir -p "$build"
   # Several sources at a time take a third as long, since most of the time goes on headers.
-  meson setup "${again[@]}" "$build" "$root" -Dunity=on -Dunity_size=12 "$@" >"$build/setup.log" ||
+  meson setup "${again[@]}" "$build" "$root" -Dunity=on -Dunity_size=12 "$@" >"$build/setup.log" 2>&1 ||
     die "$(tail -n 5 "$build/setup.log")"
   grep -oP 'WARNING: .*|Building without GPU.*' "$build/setup.log" || true
   ninja -C "$build" -j "$(nproc)" "${targets[@]}" || return

@@ -23,15 +23,11 @@ struct Recipe {
   }
 };
 
-/// The filter adds its input's samples to the counts, and leaves its output alone.
-inline simd::Dispatch<areas::PlannedPlane(const Recipe& recipe, const View& shape, const Executor& executor)>
-    host_counter;
-HIPCV_DEVICE_FACTORY areas::PlannedPlane device_counter(const Recipe& recipe, const View& shape,
-                                                        gpu::Stream& stream);
+/// The kernel adds the samples of its input, which is one plane, to the counts. It ignores its output.
+Planned plan(const Recipe& recipe, const View& shape, const Executor& executor);
 
-inline areas::PlannedPlane plan(const Recipe& recipe, const View& shape, const Executor& executor) {
-  return executor.stream != nullptr ? device_counter(recipe, shape, *executor.stream)
-                                    : host_counter(recipe, shape, executor);
-}
+/// The stage's rows are those of the tiles, which may go on past the plane.
+inline simd::Dispatch<OwnedStage(const Recipe& recipe, const View& shape)> host_stage;
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const View& shape, gpu::Stream& stream);
 
 }  // namespace hipcv::count

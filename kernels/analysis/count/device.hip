@@ -5,9 +5,9 @@
 namespace hipcv::count {
 namespace {
 
-constexpr int kThreads = areas::kRunThreadCount;
+constexpr int kThreads = gpu::kRunThreadCount;
 constexpr int kBatch = 4;  ///< Rows that a thread counts
-constexpr int kCountedRows = kBatch * areas::kRunThreads.height;
+constexpr int kCountedRows = kBatch * gpu::kRunThreads.height;
 constexpr int kMostSharedBins = 2048;  ///< With more, threads count straight into global memory
 
 struct CountJob {
@@ -19,7 +19,7 @@ struct CountJob {
 
 /// Calls `add(bin, byte of the row, row of the batch)` for each sample.
 template <class Kind, class Add>
-HIPCV_DEVICE void for_each_bin(const std::array<gpu::Chunk<16>, kBatch>& rows, const areas::Run& run,
+HIPCV_DEVICE void for_each_bin(const std::array<gpu::Chunk<16>, kBatch>& rows, const gpu::Run& run,
                                const Recipe& recipe, const Add& add) {
   using T = typename Kind::Sample;
   constexpr int kSize = sizeof(T);
@@ -50,13 +50,13 @@ __global__ void __launch_bounds__(kThreads) count_samples(const CountJob job) {
   };
   auto* own = reinterpret_cast<std::uint32_t*>(shared);
   const bool has_own = bins <= kMostSharedBins;
-  for (int bin = areas::Run::thread(); has_own && bin < bins; bin += kThreads) own[bin] = 0;
+  for (int bin = gpu::Run::thread(); has_own && bin < bins; bin += kThreads) own[bin] = 0;
   __syncthreads();
 
   const int begin = across * job.tile.width * Kind::kBytes;
   const int end = begin + job.tile.width * Kind::kBytes;
-  const areas::Run run{
-      (begin / 16 + gpu::block_x() % job.blocks_across * areas::kRunThreads.width + gpu::thread_x()) * 16, 0,
+  const gpu::Run run{
+      (begin / 16 + gpu::block_x() % job.blocks_across * gpu::kRunThreads.width + gpu::thread_x()) * 16, 0,
       0};
   const gpu::Column<16> column(job.in, run.start < end ? run.start : 0);
   const int top = gpu::block_y() * kCountedRows + gpu::thread_y() * kBatch;
@@ -74,22 +74,22 @@ __global__ void __launch_bounds__(kThreads) count_samples(const CountJob job) {
     }
   }
   __syncthreads();
-  for (int bin = areas::Run::thread(); has_own && bin < bins; bin += kThreads) {
+  for (int bin = gpu::Run::thread(); has_own && bin < bins; bin += kThreads) {
     if (own[bin] != 0) atomicAdd(total_of(bin), own[bin]);
   }
 }
 
 }  // namespace
 
-areas::PlannedPlane device_counter(const Recipe& recipe, const View& shape, gpu::Stream& stream) {
+Planned device_kernel(const Recipe& recipe, const View& shape, gpu::Stream& stream) {
   const auto kernel = for_pixel_kind(shape, [](auto kind) { return &count_samples<decltype(kind)>; });
-  return areas::plane_filter([=, &stream](const View& in, const View& /*out*/) {
+  return plane_kernel([=, &stream](const View& in, const View& /*out*/) {
     const Size tile = recipe.tile_of(in);
     const int skew = recipe.tiles == 1 ? 0 : 15;  // A tile's first run may start before it
-    const int across = divide_up(tile.width * in.pixel_bytes() + skew, areas::kRunThreads.width * 16);
+    const int across = divide_up(tile.width * in.pixel_bytes() + skew, gpu::kRunThreads.width * 16);
     const gpu::Launch blocks{{across * recipe.tiles, tile.height},
                              {1, kCountedRows},
-                             areas::kRunThreads,
+                             gpu::kRunThreads,
                              recipe.tiles,
                              4 * kMostSharedBins};
     return gpu::launch(stream, kernel, blocks, CountJob{{in, Border::reflect101}, recipe, tile, across});

@@ -6,21 +6,13 @@
 HIPCV_SIMD_BEGIN(count)
 
 template <class Kind>
-class HostCounter final : public areas::PlaneFilter {
+class HostCounter final : public Stage {
  public:
-  HostCounter(const Recipe& recipe, const View& shape, const Executor& executor)
-      : recipe_(recipe),
-        plane_{shape, {}},
-        bands_({shape.height, kFewestRows, std::size_t{8} * shape.row_bytes() * shape.height,
-                sizeof(std::uint32_t) * kWays * (recipe.entries + kSkew)},
-               executor.threads) {}
+  explicit HostCounter(const Recipe& recipe)
+      : Stage({4, sizeof(std::uint32_t) * kWays * (recipe.entries + kSkew), kFewestRows}), recipe_(recipe) {}
 
-  Status run(const View& in, const View& /*out*/) override {
-    const Size tile = recipe_.tile_of(in);
-    bands_.run(tile.height * recipe_.tiles, plane_.share_of(in),
-               [&](Rows rows, std::uint8_t* scratch)
-                   HWY_ATTR { count_rows(in, tile, rows, reinterpret_cast<std::uint32_t*>(scratch)); });
-    return {};
+  Rows input_rows(Rows rows, int input_height) const override {
+    return rows.through_border(input_height, Border::reflect101);
   }
 
  private:
@@ -52,8 +44,8 @@ class HostCounter final : public areas::PlaneFilter {
     for (; i < samples; ++i) ++ways[i % kChannels * stride + value_at(i)];
   }
 
-  /// Moves a thread's counts to the tile's.
-  void gather(std::uint32_t* ways, int tile) {
+  /// Adds a thread's counts to the tile's.
+  void gather(const std::uint32_t* ways, int tile) const {
     const int entries = recipe_.entries;
     const int stride = way_stride();
     const std::scoped_lock lock(mutex_);
@@ -61,10 +53,7 @@ class HostCounter final : public areas::PlaneFilter {
       std::uint32_t* counts = recipe_.counts + (tile * kChannels + c) * entries;
       for (int value = 0; value < entries; value += kLanes<std::int32_t>) {
         I32 sum = load(kI32, counts + value);
-        for (int way = c; way < kWays; way += kChannels) {
-          sum += load(kI32, ways + way * stride + value);
-          store(hn::Zero(kI32), ways + way * stride + value);
-        }
+        for (int way = c; way < kWays; way += kChannels) sum += load(kI32, ways + way * stride + value);
         store(sum, counts + value);
       }
       for (int value = 0; value < recipe_.lowest; ++value) {
@@ -76,9 +65,14 @@ class HostCounter final : public areas::PlaneFilter {
     }
   }
 
-  void count_rows(const View& in, Size tile, Rows rows, std::uint32_t* ways) {
+  void fill(const Band& band) const noexcept override {
+    const View in = band.in[0];
+    const Size tile = recipe_.tile_of(in);
+    const Rows rows = band.rows;
+    auto* ways = reinterpret_cast<std::uint32_t*>(band.scratch);
     for (int down = rows.begin / tile.height; down * tile.height < rows.end; ++down) {
       for (int across = 0; across < recipe_.tiles; ++across) {
+        std::fill_n(ways, kWays * way_stride(), 0);
         const int left = std::min(across * tile.width, in.width);
         const int right = (across + 1) * tile.width;
         const int inside = std::min(right, in.width) - left;
@@ -99,16 +93,14 @@ class HostCounter final : public areas::PlaneFilter {
   }
 
   Recipe recipe_;
-  areas::PlaneSpec plane_;
-  Bands bands_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< It guards the recipe's counts.
 };
 
-areas::PlannedPlane host_counter(const Recipe& recipe, const View& shape, const Executor& executor) {
-  return for_pixel_kind(shape, [&](auto kind) HWY_ATTR -> areas::PlannedPlane {
-    return std::make_unique<HostCounter<decltype(kind)>>(recipe, shape, executor);
+OwnedStage host_stage(const Recipe& recipe, const View& shape) {
+  return for_pixel_kind(shape, [&](auto kind) HWY_ATTR -> OwnedStage {
+    return std::make_unique<HostCounter<decltype(kind)>>(recipe);
   });
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(count, host_counter)
+HIPCV_SIMD_EXPORT(count, host_stage)

@@ -4,7 +4,7 @@
 namespace hipcv::histogram {
 namespace {
 
-constexpr int kThreads = areas::kRunThreadCount;
+constexpr int kThreads = gpu::kRunThreadCount;
 
 struct HistogramJob {
   View in;
@@ -56,9 +56,9 @@ template <class Kind>
 __global__ void __launch_bounds__(kThreads) blend_tiles(const HistogramJob job) {
   using T = typename Kind::Sample;
   const Recipe& recipe = job.recipe;
-  const auto run = areas::Run::of(job.out);
+  const auto run = gpu::Run::of(job.out);
   if (run.count == 0) return;
-  const areas::Run::Bytes samples = run.load(job.in);
+  const gpu::Run::Bytes samples = run.load(job.in);
   const int entries = sizeof(T) == 1 ? 256 : recipe.shape.entries;
   const int padding = sizeof(T) == 1 ? 0 : recipe.shape.low_padding;
   const int tile_entries = entries * Kind::kChannels;
@@ -72,9 +72,9 @@ __global__ void __launch_bounds__(kThreads) blend_tiles(const HistogramJob job) 
   int x = run.start / Kind::kBytes;
   Cell cell = Cell::at(x, job.tile.width);
   float place = static_cast<float>(x) - cell.origin();
-  std::array<int, areas::Run::kBytes / sizeof(T)> blended;
+  std::array<int, gpu::Run::kBytes / sizeof(T)> blended;
   HIPCV_UNROLL
-  for (int i = 0; i < areas::Run::kBytes / int{sizeof(T)}; ++i) {
+  for (int i = 0; i < gpu::Run::kBytes / int{sizeof(T)}; ++i) {
     const int channel = run.template channel_of<Kind>(i);
     if (i > 0 && channel == 0) {
       place += 1;
@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(kThreads) blend_tiles(const HistogramJob job) 
     };
     blended[i] = round_to_even(mix(along(upper), along(lower), below)) << padding;
   }
-  run.store(gpu::chunk_of<T, areas::Run::kBytes>([&](int i) { return blended[i]; }), job.out);
+  run.store(gpu::chunk_of<T, gpu::Run::kBytes>([&](int i) { return blended[i]; }), job.out);
 }
 
 template <class Kind>
@@ -103,14 +103,14 @@ Status queue_steps(const Recipe& recipe, const View& in, const View& out, gpu::S
       in, out, recipe, tile, 1.0F / static_cast<float>(tile.width), 1.0F / static_cast<float>(tile.height)};
   HIPCV_TRY(gpu::launch(stream, derive_tables<typename Kind::Sample>,
                         {{recipe.histograms(), 1}, {1, 1}, {kThreads, 1}, 1, 8 * kThreads}, job));
-  return recipe.tiles == 1 ? Status() : gpu::launch(stream, blend_tiles<Kind>, areas::in_runs(out), job);
+  return recipe.tiles == 1 ? Status() : gpu::launch(stream, blend_tiles<Kind>, gpu::in_runs(out), job);
 }
 
 }  // namespace
 
-areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
   const auto queue = for_brightness_kind(plane.shape, [](auto kind) { return &queue_steps<decltype(kind)>; });
-  return areas::plane_filter(
+  return plane_kernel(
       [=, &stream](const View& in, const View& out) { return queue(recipe, in, out, stream); });
 }
 

@@ -20,10 +20,9 @@ struct Equalize {
 
 inline Status check(const Equalize& /*params*/) { return {}; }
 inline bool is_idle(const Equalize& /*params*/) { return false; }
-areas::PlannedFilter plan(const Equalize& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Equalize& params, const Layout& layout, const Executor& executor);
 
 /// The choice, with the limit that best splits the histogram in two.
-areas::PlannedPlane plan_otsu(const combine::Recipe& choice, const areas::PlaneSpec& plane,
-                              const Executor& executor);
+Planned plan_otsu(const combine::Recipe& choice, const PlaneSpec& plane, const Executor& executor);
 
 }  // namespace hipcv::histogram

@@ -1,45 +1,24 @@
-#include "kernels/analysis/histogram/derive.hpp"
+#include "kernels/analysis/histogram/recipe.hpp"
 #include "kernels/color/curves/lookup_simd.hpp"
 
 HIPCV_SIMD_BEGIN(histogram)
 
-struct Alone {
-  int size = 1;
-  int member = 0;
-
-  static Sums sums(std::uint64_t value) { return {0, value}; }
-  static std::uint64_t greatest(std::uint64_t value) { return value; }
-};
-
+/// Looks each sample up in the tables of the four nearest tiles, and blends the results.
 template <class Kind>
-class HostHistogram final : public areas::PlaneFilter {
+class TileBlender final : public Stage {
  public:
-  HostHistogram(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : recipe_(recipe),
-        plane_(plane),
-        bands_({plane.shape.height, 1, std::size_t{8} * plane.shape.row_bytes() * plane.shape.height},
-               executor.threads) {}
+  explicit TileBlender(const Recipe& recipe) : Stage({.cost = 4, .in_place = true}), recipe_(recipe) {}
 
-  Status run(const View& in, const View& out) override {
-    const Size tile = recipe_.counting().tile_of(in);
-    bands_.run(recipe_.histograms(), plane_.share_of(in) * (recipe_.tiles > 1 ? kDerivingShare : 0),
-               [&](Rows some, std::uint8_t* /*scratch*/) {
-                 const Alone team;
-                 for (int i = some.begin; i < some.end; ++i) {
-                   Derivation<T, Alone>(recipe_, i, tile.width * tile.height, team).run();
-                 }
-               });
-    if (recipe_.tiles == 1) return {};
-    bands_.run(out.height, plane_.share_of(in), [&](Rows rows, std::uint8_t* /*scratch*/) HWY_ATTR {
-      for (int y = rows.begin; y < rows.end; ++y) blend_row(in.row(y), out.row(y), y, out.width, tile);
-    });
-    return {};
+  void fill(const Band& band) const noexcept override {
+    const Size tile = recipe_.counting().tile_of(band.in[0]);
+    for (int y = band.rows.begin; y < band.rows.end; ++y) {
+      blend_row(band.in[0].row(y), band.out[0].row(y), y, band.out[0].width, tile);
+    }
   }
 
  private:
   using T = typename Kind::Sample;
   static constexpr int kChannels = Kind::kChannels;
-  static constexpr double kDerivingShare = 0.3;  ///< Of the time that blending takes
 
   void blend_row(const std::uint8_t* from, std::uint8_t* to, int y, int width, Size tile) const {
     const curves::Shape shape = recipe_.shape;
@@ -84,16 +63,13 @@ class HostHistogram final : public areas::PlaneFilter {
   }
 
   Recipe recipe_;
-  areas::PlaneSpec plane_;
-  Bands bands_;
 };
 
-areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
-  return for_brightness_kind(plane.shape, [&](auto kind) HWY_ATTR -> areas::PlannedPlane {
-    return std::make_unique<HostHistogram<decltype(kind)>>(recipe, plane, executor);
+OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
+  return for_brightness_kind(plane.shape, [&](auto kind) HWY_ATTR -> OwnedStage {
+    return std::make_unique<TileBlender<decltype(kind)>>(recipe);
   });
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(histogram, host_filter)
+HIPCV_SIMD_EXPORT(histogram, host_stage)

@@ -17,7 +17,7 @@ struct Recipe {
   float smoothing = 0;
   combine::Recipe choice{};
   int channels = 1;
-  int kept_channel = areas::PlaneSpec::kNoChannel;
+  int kept_channel = PlaneSpec::kNoChannel;
   int black = 0;
   int white = 0;
   curves::Shape shape{};
@@ -52,11 +52,10 @@ struct Cell {
   constexpr float origin() const { return 0.5F * static_cast<float>((2 * index + 1) * tile_size); }
 };
 
-// These make the tables from the counts. With one tile they write no output: a look-up or a comparison does.
-inline simd::Dispatch<areas::PlannedPlane(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                          const Executor& executor)>
-    host_filter;
-HIPCV_DEVICE_FACTORY areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                                       gpu::Stream& stream);
+/// The stage blends the look-ups of several tiles.
+inline simd::Dispatch<OwnedStage(const Recipe& recipe, const PlaneSpec& plane)> host_stage;
+
+/// The kernel makes the tables from the counts. With several tiles, it also blends their look-ups.
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream);
 
 }  // namespace hipcv::histogram

@@ -29,83 +29,103 @@ Channel summary_of(char name, std::span<const std::uint32_t> counts, int bins) {
   return channel;
 }
 
+class Survey final : public KernelWith<std::span<const Rect>, std::vector<Channel>&> {
+ public:
+  Survey(const Params& params, const Layout& layout, const Executor& executor)
+      : params_(params),
+        layout_(layout),
+        executor_(executor),
+        entries_(layout.info().max_value() + 1),
+        count_bytes_(sizeof(std::uint32_t) * entries_ *
+                     (layout.info().has(kAlpha) ? kMaxComponents : layout.info().colors())) {}
+
+  Status prepare() {
+    const auto painter = boxes::plan(layout_, executor_);
+    HIPCV_TRY(painter);
+    painter_ = *painter;
+    Result<gpu::Memory> counts = allocate(count_bytes_, executor_);
+    HIPCV_TRY(counts);
+    counts_ = std::move(*counts);
+    if (executor_.stream != nullptr) {
+      Result<gpu::Memory> pinned = executor_.stream->device().allocate_pinned(count_bytes_);
+      HIPCV_TRY(pinned);
+      downloaded_ = std::move(*pinned);
+    }
+
+    const FormatInfo& format = layout_.info();
+    std::size_t first = 0;
+    for (int p = 0; p < format.planes(); ++p) {
+      const count::Recipe recipe{.entries = entries_,
+                                 .low_padding = format.low_padding,
+                                 .highest = format.max_value(),
+                                 .counts = reinterpret_cast<std::uint32_t*>(counts_.get()) + first};
+      const Planned counter = count::plan(recipe, layout_.plane(p), executor_);
+      HIPCV_TRY(counter);
+      planes_.push_back({*counter, first});
+      first += static_cast<std::size_t>(entries_) * layout_.plane(p).channels;
+    }
+    return {};
+  }
+
+  Status run(const Frame& in, const Frame& out, std::span<const Rect> rectangles,
+             std::vector<Channel>& channels) const override {
+    HIPCV_TRY(count(in, rectangles));
+    const FormatInfo& format = layout_.info();
+    const auto* counts = reinterpret_cast<const std::uint32_t*>((downloaded_ ? downloaded_ : counts_).get());
+    channels.clear();
+    for (int c = 0; c < (format.has_alpha ? kMaxComponents : format.colors()); ++c) {
+      const Component& place = format.components[c];
+      channels.push_back(
+          summary_of((format.family == Family::rgb ? "RGBA" : "YUV")[c],
+                     std::span(counts + planes_[place.plane].first_count + place.offset * entries_, entries_),
+                     params_.bins));
+    }
+    if (!params_.draw) return painter_->run(in, out, {});
+    return painter_->run(in, out, boxes::DrawingBuilder(layout_).build(chart_of(channels, layout_.size())));
+  }
+
+ private:
+  struct Plane {
+    SharedKernel counter;
+    std::size_t first_count;
+  };
+
+  Status count(const Frame& in, std::span<const Rect> rectangles) const {
+    HIPCV_TRY(clear(counts_.get(), count_bytes_, executor_));
+    for (int p = 0; p < std::ssize(planes_); ++p) {
+      std::vector<Rect> samples;
+      for (const Rect& rectangle : rectangles) {
+        const Rect inside = intersect(rectangle, layout_.bounds());
+        if (!inside.empty()) samples.push_back(samples_of(inside, layout_, p));
+      }
+      for (const Rect& piece : without_overlaps(std::move(samples))) {
+        HIPCV_TRY(planes_[p].counter->run({part_of(in[p], piece)}, {}));
+      }
+    }
+    if (!downloaded_) return {};
+    HIPCV_TRY(executor_.stream->download(downloaded_.get(), counts_.get(), count_bytes_));
+    return executor_.stream->finish();
+  }
+
+  Params params_;
+  Layout layout_;
+  Executor executor_;
+  int entries_;
+  std::size_t count_bytes_;
+  gpu::Memory counts_;
+  gpu::Memory downloaded_;
+  std::vector<Plane> planes_;
+  std::shared_ptr<const boxes::Painter> painter_;
+};
+
 }  // namespace
 
-Result<std::unique_ptr<Survey>> Survey::plan(const Params& params, const Layout& layout,
-                                             const Executor& executor) {
-  HIPCV_TRY(areas::check_format(layout));
-  const FormatInfo& format = layout.info();
-  const int entries = format.max_value() + 1;
-  auto survey = std::make_unique<Survey>();
-  survey->params_ = params;
-  survey->layout_ = layout;
-  survey->executor_ = executor;
-  survey->painter_ = std::make_unique<boxes::Painter>(layout, executor);
-  survey->count_bytes_ =
-      sizeof(std::uint32_t) * entries * (format.has(kAlpha) ? kMaxComponents : format.colors());
-
-  Result<gpu::Memory> counts = allocate(survey->count_bytes_, executor);
-  HIPCV_TRY(counts);
-  survey->counts_ = std::move(*counts);
-  if (executor.stream != nullptr) {
-    Result<gpu::Memory> pinned = executor.stream->device().allocate_pinned(survey->count_bytes_);
-    HIPCV_TRY(pinned);
-    survey->downloaded_ = std::move(*pinned);
-  }
-
-  std::size_t first = 0;
-  for (int p = 0; p < format.planes(); ++p) {
-    const count::Recipe recipe{1,
-                               entries,
-                               format.low_padding,
-                               0,
-                               format.max_value(),
-                               reinterpret_cast<std::uint32_t*>(survey->counts_.get()) + first};
-    areas::PlannedPlane counter = count::plan(recipe, layout.plane(p), executor);
-    HIPCV_TRY(counter);
-    survey->planes_.push_back({std::move(*counter), {}, first});
-    first += static_cast<std::size_t>(entries) * layout.plane(p).channels;
-  }
-  survey->select(std::array{layout.bounds()});
+PlannedWith<std::span<const Rect>, std::vector<Channel>&> plan(const Params& params, const Layout& layout,
+                                                               const Executor& executor) {
+  HIPCV_TRY(check_format(layout));
+  auto survey = std::make_shared<Survey>(params, layout, executor);
+  HIPCV_TRY(survey->prepare());
   return survey;
-}
-
-void Survey::select(std::span<const Rect> rectangles) {
-  for (int p = 0; p < std::ssize(planes_); ++p) {
-    std::vector<Rect> samples;
-    for (const Rect& rectangle : rectangles) {
-      const Rect inside = intersect(rectangle, layout_.bounds());
-      if (!inside.empty()) samples.push_back(areas::samples_of(inside, layout_, p));
-    }
-    planes_[p].pieces = without_overlaps(std::move(samples));
-  }
-}
-
-Status Survey::run(const Frame& in, const Frame& out) {
-  HIPCV_TRY(clear(counts_.get(), count_bytes_, executor_));
-  for (std::size_t p = 0; p < planes_.size(); ++p) {
-    for (const Rect& piece : planes_[p].pieces) {
-      const View part = areas::part_of(in[p], piece);
-      HIPCV_TRY(planes_[p].counter->run(part, part));
-    }
-  }
-  if (downloaded_) {
-    HIPCV_TRY(executor_.stream->download(downloaded_.get(), counts_.get(), count_bytes_));
-    HIPCV_TRY(executor_.stream->finish());
-  }
-
-  const FormatInfo& format = layout_.info();
-  const auto* counts = reinterpret_cast<const std::uint32_t*>((downloaded_ ? downloaded_ : counts_).get());
-  const std::size_t entries = format.max_value() + 1;
-  channels_.clear();
-  for (int c = 0; c < (format.has_alpha ? kMaxComponents : format.colors()); ++c) {
-    const Component& place = format.components[c];
-    channels_.push_back(summary_of(
-        (format.family == Family::rgb ? "RGBA" : "YUV")[c],
-        {counts + planes_[place.plane].first_count + place.offset * entries, entries}, params_.bins));
-  }
-  if (params_.draw) painter_->set_boxes(chart_of(channels_, layout_.size()));
-  return painter_->run(in, out);
 }
 
 }  // namespace hipcv::statistics

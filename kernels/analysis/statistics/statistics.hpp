@@ -7,7 +7,6 @@
 #include <span>
 #include <vector>
 
-#include "common/exec/planes.hpp"
 #include "kernels/draw/boxes/boxes.hpp"
 
 namespace hipcv::statistics {
@@ -31,39 +30,12 @@ struct Channel {
   double deviation = 0;  ///< Of the population
 };
 
-class Survey final : public Kernel {
- public:
-  static Result<std::unique_ptr<Survey>> plan(const Params& params, const Layout& layout,
-                                              const Executor& executor);
-
-  /// Sets where run() looks from now on; at first, everywhere. They may lie anywhere within the range of
-  /// bounded_box().
-  void select(std::span<const Rect> rectangles);
-
-  /// `out` is made a copy of `in` unless it is `in`, and is drawn on if the parameters say so.
-  /// Unlike other kernels it waits for the device, since its results are for the host.
-  Status run(const Frame& in, const Frame& out) override;
-
-  /// From the last run.
-  const std::vector<Channel>& channels() const { return channels_; }
-
- private:
-  struct Plane {
-    std::unique_ptr<areas::PlaneFilter> counter;
-    std::vector<Rect> pieces;
-    std::size_t first_count;
-  };
-
-  Params params_;
-  Layout layout_;
-  Executor executor_;
-  std::size_t count_bytes_ = 0;
-  gpu::Memory counts_;
-  gpu::Memory downloaded_;
-  std::vector<Plane> planes_;
-  std::vector<Channel> channels_;
-  std::unique_ptr<boxes::Painter> painter_;
-};
+/// The kernel counts the given rectangles, which may lie anywhere within the range of bounded_box(), and puts
+/// its results in the vector. It makes `out` a copy of `in` unless they are the same frame, and draws on it
+/// if the parameters say so. Unlike other kernels it waits for the device, since its results are for the
+/// host.
+PlannedWith<std::span<const Rect>, std::vector<Channel>&> plan(const Params& params, const Layout& layout,
+                                                               const Executor& executor);
 
 /// A chart for each channel, one above another in the frame's bottom left corner. A bar's height goes as the
 /// root of its count, so that one spike does not flatten the rest.

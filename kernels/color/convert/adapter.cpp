@@ -12,25 +12,18 @@ Adapter::Adapter(const Layout& from, Layout to, Size size, const Executor& execu
   if (from.info().is_subsampled()) to_.siting = from.siting;  // Samples keep their values where they can
 }
 
-Status Adapter::plan_conversion() {
-  for (int p = 0; p < to_.info().planes(); ++p) {
-    Result<areas::SparePlane> plane = areas::SparePlane::make(to_.plane(p), executor_);
-    HIPCV_TRY(plane);
-    planes_[p] = std::move(*plane);
-    converted_[p] = planes_[p].like(to_.plane(p));
-  }
-  Planned kernel = resize::plan({}, from_, to_, executor_);
-  HIPCV_TRY(kernel);
-  kernel_ = std::move(*kernel);
-  return {};
-}
-
-Result<Frame> Adapter::adapt(const Frame& frame, std::uint64_t serial) {
+Result<Frame> Adapter::adapt(const Frame& frame, std::optional<std::uint64_t> serial) const {
   if (same_pixels(from_, to_)) return frame;
-  if (!kernel_) HIPCV_TRY(plan_conversion());
-  if (serial_ != serial) HIPCV_TRY(kernel_->run(frame, converted_));
+  if (!kernel_) {
+    const Planned kernel = resize::plan({}, from_, to_, executor_);
+    HIPCV_TRY(kernel);
+    kernel_ = *kernel;
+  }
+  Result<Frame> converted = buffer_.frame_like(to_.shape(), executor_);
+  HIPCV_TRY(converted);
+  if (!serial || serial_ != serial) HIPCV_TRY(kernel_->run(frame, *converted));
   serial_ = serial;
-  return converted_;
+  return converted;
 }
 
 }  // namespace hipcv::convert

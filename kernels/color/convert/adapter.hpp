@@ -1,10 +1,9 @@
 // Brings a second input to the layout that a kernel works in.
 #pragma once
 
-#include <array>
-#include <memory>
+#include <optional>
 
-#include "common/exec/planes.hpp"
+#include "common/exec/storage.hpp"
 
 namespace hipcv::convert {
 
@@ -18,20 +17,17 @@ class Adapter {
   /// The result is stretched to `size`.
   Adapter(const Layout& from, Layout to, Size size, const Executor& executor);
 
-  /// `serial` differs from the last call's unless the frame is the same. The result lasts until the next
+  /// The same `serial` as in the last call says that the frame is the same. The result lasts until the next
   /// call.
-  Result<Frame> adapt(const Frame& frame, std::uint64_t serial);
+  Result<Frame> adapt(const Frame& frame, std::optional<std::uint64_t> serial) const;
 
  private:
-  Status plan_conversion();
-
   Layout from_;
   Layout to_;
   Executor executor_;
-  std::unique_ptr<Kernel> kernel_;
-  std::array<areas::SparePlane, kMaxPlanes> planes_;
-  Frame converted_;
-  std::optional<std::uint64_t> serial_;
+  mutable SharedKernel kernel_;
+  mutable FrameBuffer buffer_;
+  mutable std::optional<std::uint64_t> serial_;
 };
 
 }  // namespace hipcv::convert

@@ -266,7 +266,7 @@ class Converter final : public Kernel {
  public:
   Converter(const Recipe& recipe, gpu::Stream& stream) : recipe_(recipe), stream_(stream) {}
 
-  Status run(const Frame& in, const Frame& out) override {
+  Status run(const Frame& in, const Frame& out) const override {
     const gpu::Launch shape{
         recipe_.size,
         {kThreads * kPixels,

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "common/exec/host_kernel.hpp"
+#include "common/exec/stage.hpp"
 #include "kernels/color/convert/packing_simd.hpp"
 
 HIPCV_SIMD_BEGIN(convert)
@@ -228,12 +228,17 @@ class PaddedTail {
   alignas(kVectorBytes) std::array<std::array<std::uint8_t, 4 * kVectorBytes>, kMaxPlanes> planes_{};
 };
 
-class Converter final : public HostKernel {
+class Converter final : public Stage {
  public:
-  Converter(const Recipe& recipe, const Layout& in, const Layout& out, const Executor& executor)
-      : recipe_(recipe), from_(in.info()), to_(out.info()), loop_(choose_loop(recipe)) {
-    prepare_bands({.rows = out.height, .work_bytes = dense_bytes(in) + dense_bytes(out)}, executor);
-  }
+  Converter(const Recipe& recipe, const Layout& in, const Layout& out)
+      : Stage(
+            {.cost = 0.5 + 0.5 * static_cast<double>(dense_bytes(in)) / static_cast<double>(dense_bytes(out)),
+             .row_multiple = 2,
+             .layout = out}),
+        recipe_(recipe),
+        from_(in.info()),
+        to_(out.info()),
+        loop_(choose_loop(recipe)) {}
 
  private:
   static Row row_of(const Side& side, const Frame& frame, int y) {
@@ -242,7 +247,7 @@ class Converter final : public HostKernel {
             frame[side.planes[2]].row(chroma_y)};
   }
 
-  void run_band(const Band& band) const noexcept override {
+  void fill(const Band& band) const noexcept override {
     const auto [width, height] = recipe_.size;
     const int whole = width - width % kVectorBytes;
     // The last vector can go back over pixels that are done, unless it would split a pair.
@@ -276,9 +281,9 @@ class Converter final : public HostKernel {
   void (*loop_)(const Recipe&, const RowPair&, int, int);
 };
 
-Planned host_kernel(const Recipe& recipe, const Layout& in, const Layout& out, const Executor& executor) {
-  return std::make_unique<Converter>(recipe, in, out, executor);
+OwnedStage host_stage(const Recipe& recipe, const Layout& in, const Layout& out) {
+  return std::make_unique<Converter>(recipe, in, out);
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(convert, host_kernel)
+HIPCV_SIMD_EXPORT(convert, host_stage)

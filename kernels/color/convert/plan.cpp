@@ -78,12 +78,11 @@ Planned plan(const Params& params, const Layout& in, const Layout& out, const Ex
   }
   const Recipe recipe = make_recipe(in, out);
   return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
-                                    : host_kernel[executor.target](recipe, in, out, executor);
+                                    : chain_of(host_stage[executor.target](recipe, in, out), executor);
 }
 
 Planned plan_copy(const Layout& layout, const Executor& executor) {
-  return layout.info().is_packed_422() ? plan({}, layout, layout, executor)
-                                       : areas::plan_copy(layout, executor);
+  return layout.info().is_packed_422() ? plan({}, layout, layout, executor) : copy_kernel(layout, executor);
 }
 
 }  // namespace hipcv::convert

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdint>
 
-#include "common/exec/kernel.hpp"
+#include "common/exec/chain.hpp"
 
 namespace hipcv::convert {
 
@@ -56,9 +56,7 @@ struct Recipe {
   std::array<MixRow, 3> mix;
 };
 
-inline simd::Dispatch<Planned(const Recipe& recipe, const Layout& in, const Layout& out,
-                              const Executor& executor)>
-    host_kernel;
+inline simd::Dispatch<OwnedStage(const Recipe& recipe, const Layout& in, const Layout& out)> host_stage;
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
 
 }  // namespace hipcv::convert

@@ -6,14 +6,13 @@
 namespace hipcv::curves {
 
 /// The new value for a component's value. It is rounded, and held to what a sample can be.
-using Curve = std::function<double(const areas::PlaneSpec& plane, int component, int value)>;
+using Curve = std::function<double(const PlaneSpec& plane, int component, int value)>;
 
 /// Null if the plane would not change.
-areas::PlannedPlane plan_plane(const Curve& curve, const areas::PlaneSpec& plane, const Executor& executor);
+Planned plan_plane(const Curve& curve, const PlaneSpec& plane, const Executor& executor);
 
 /// For the colours, or for luma alone. Alpha is kept, and a plane that would not change is not touched.
-areas::PlannedFilter plan(const Curve& curve, bool with_chroma, const Layout& layout,
-                          const Executor& executor);
+PlannedRoi plan(const Curve& curve, bool with_chroma, const Layout& layout, const Executor& executor);
 
 /// v^(1 / gamma), where v runs from 0 at black to 1 at white. Above 1 brightens.
 struct Gamma {
@@ -22,7 +21,7 @@ struct Gamma {
 
 inline Status check(const Gamma& /*params*/) { return {}; }
 inline bool is_idle(const Gamma& params) { return params.gamma == 1; }
-areas::PlannedFilter plan(const Gamma& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Gamma& params, const Layout& layout, const Executor& executor);
 
 /// A plane's tables lie one after another, a channel at a time. Each has a sample, as it is stored, for every
 /// value. Four bytes may be read after the last.
@@ -33,19 +32,22 @@ struct Shape {
 
   static constexpr int kSlack = 4;
 
-  static Shape of(const areas::PlaneSpec& plane) {
+  static Shape of(const PlaneSpec& plane) {
     return {plane.max_value + 1, plane.low_padding, plane.shape.channels == 1};
   }
 };
 
-/// The tables lie where the executor works, and must outlive the filter. They may change between runs.
-areas::PlannedPlane plan_lookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
-                                const Executor& executor);
+/// The tables lie where the executor works. Their contents may change between runs.
+using Tables = std::shared_ptr<const std::uint8_t>;
 
-inline simd::Dispatch<areas::PlannedPlane(const std::uint8_t* tables, const Shape& shape,
-                                          const areas::PlaneSpec& plane, const Executor& executor)>
-    host_lookup;
-HIPCV_DEVICE_FACTORY areas::PlannedPlane device_lookup(const std::uint8_t* tables, const Shape& shape,
-                                                       const areas::PlaneSpec& plane, gpu::Stream& stream);
+inline simd::Dispatch<OwnedStage(const Tables& tables, const Shape& shape, const PlaneSpec& plane)>
+    host_stage;
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Tables& tables, const Shape& shape, const PlaneSpec& plane,
+                                           gpu::Stream& stream);
+
+inline Planned plan_lookup(const Tables& tables, const Shape& shape, const PlaneSpec& plane,
+                           const Executor& executor) {
+  return plan_backend(executor, host_stage, device_kernel, tables, shape, plane);
+}
 
 }  // namespace hipcv::curves

@@ -5,24 +5,26 @@ HIPCV_SIMD_BEGIN(curves)
 
 /// With one channel, it takes any row as a run of samples.
 template <class Kind>
-class HostLookup final : public areas::HostPlaneFilter {
+class HostLookup final : public Stage {
  public:
-  HostLookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
-             const Executor& executor)
-      : tables_(tables), shape_(shape), kept_bits_(plane.kept_bits()) {
-    prepare_bands(plane.shape, plane.is_deep() ? 4 : 1, 0, executor);
-  }
+  HostLookup(Tables tables, const Shape& shape, const PlaneSpec& plane)
+      : Stage({.cost = plane.is_deep() ? 4.0 : 1.0, .in_place = true}),
+        tables_(std::move(tables)),
+        shape_(shape),
+        kept_bits_(plane.kept_bits()) {}
 
  private:
   using T = typename Kind::Sample;
 
-  void run_rows(const View& in, const View& out, Rows rows,
-                std::uint8_t* /*scratch*/) const noexcept override {
+  void fill(const Band& band) const noexcept override {
+    const View in = band.in[0];
+    const View out = band.out[0];
     const hn::ScalableTag<T> d;
-    auto lookups = array_of<Kind::kChannels>(
-        [&](auto c) HIPCV_INLINE { return Lookup<T>(tables_ + c * shape_.entries * sizeof(T), shape_); });
+    auto lookups = array_of<Kind::kChannels>([&](auto c) HIPCV_INLINE {
+      return Lookup<T>(tables_.get() + c * shape_.entries * sizeof(T), shape_);
+    });
     const U8 kept = repeat_word(kept_bits_);
-    for (int y = rows.begin; y < rows.end; ++y) {
+    for (int y = band.rows.begin; y < band.rows.end; ++y) {
       const std::uint8_t* from = in.row(y);
       std::uint8_t* to = out.row(y);
       int done = 0;  // NOLINT(misc-const-correctness): it changes in some instances
@@ -49,19 +51,18 @@ class HostLookup final : public areas::HostPlaneFilter {
     }
   }
 
-  const std::uint8_t* tables_;
+  Tables tables_;
   Shape shape_;
   std::uint32_t kept_bits_;
 };
 
-areas::PlannedPlane host_lookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
+OwnedStage host_stage(const Tables& tables, const Shape& shape, const PlaneSpec& plane) {
   View pixel = plane.shape;
   if (shape.is_shared) pixel.channels = 1;
-  return for_pixel_kind(pixel, [&](auto kind) HWY_ATTR -> areas::PlannedPlane {
-    return std::make_unique<HostLookup<decltype(kind)>>(tables, shape, plane, executor);
+  return for_pixel_kind(pixel, [&](auto kind) HWY_ATTR -> OwnedStage {
+    return std::make_unique<HostLookup<decltype(kind)>>(tables, shape, plane);
   });
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(curves, host_lookup)
+HIPCV_SIMD_EXPORT(curves, host_stage)

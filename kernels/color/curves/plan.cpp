@@ -9,7 +9,7 @@ namespace hipcv::curves {
 namespace {
 
 template <class T>
-areas::PlannedPlane tabulate(const Curve& curve, const areas::PlaneSpec& plane, const Executor& executor) {
+Planned tabulate(const Curve& curve, const PlaneSpec& plane, const Executor& executor) {
   Shape shape = Shape::of(plane);
   std::vector<T> identity(shape.entries);
   for (int value = 0; value < shape.entries; ++value) {
@@ -35,34 +35,23 @@ areas::PlannedPlane tabulate(const Curve& curve, const areas::PlaneSpec& plane, 
   all.resize(all.size() + Shape::kSlack);
   Result<gpu::Memory> memory = allocate_copy(std::as_bytes(std::span(all)), executor);
   HIPCV_TRY(memory);
-  areas::PlannedPlane lookup = plan_lookup(memory->get(), shape, plane, executor);
-  HIPCV_TRY(lookup);
-  return areas::plane_filter([memory = std::move(*memory), lookup = std::move(*lookup)](
-                                 const View& in, const View& out) { return lookup->run(in, out); });
+  return plan_lookup(std::move(*memory), shape, plane, executor);
 }
 
 }  // namespace
 
-areas::PlannedPlane plan_lookup(const std::uint8_t* tables, const Shape& shape, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
-  return executor.stream != nullptr ? device_lookup(tables, shape, plane, *executor.stream)
-                                    : host_lookup[executor.target](tables, shape, plane, executor);
-}
-
-areas::PlannedPlane plan_plane(const Curve& curve, const areas::PlaneSpec& plane, const Executor& executor) {
+Planned plan_plane(const Curve& curve, const PlaneSpec& plane, const Executor& executor) {
   return (plane.is_deep() ? tabulate<std::uint16_t> : tabulate<std::uint8_t>)(curve, plane, executor);
 }
 
-areas::PlannedFilter plan(const Curve& curve, bool with_chroma, const Layout& layout,
-                          const Executor& executor) {
+PlannedRoi plan(const Curve& curve, bool with_chroma, const Layout& layout, const Executor& executor) {
   const bool has_chroma = with_chroma && layout.info().family == Family::yuv;
-  return areas::plan_planewise(
-      {has_chroma ? areas::Scope::everything : areas::Scope::brightness, false}, layout, executor,
-      [&](const areas::PlaneSpec& plane) { return plan_plane(curve, plane, executor); });
+  return plan_planewise({has_chroma ? Scope::everything : Scope::brightness, false}, layout, executor,
+                        [&](const PlaneSpec& plane) { return plan_plane(curve, plane, executor); });
 }
 
-areas::PlannedFilter plan(const Gamma& params, const Layout& layout, const Executor& executor) {
-  const auto curve = [&](const areas::PlaneSpec& plane, int /*component*/, int value) {
+PlannedRoi plan(const Gamma& params, const Layout& layout, const Executor& executor) {
+  const auto curve = [&](const PlaneSpec& plane, int /*component*/, int value) {
     const double range = plane.white - plane.black;
     return plane.black +
            range * std::pow(std::clamp((value - plane.black) / range, 0.0, 1.0), 1 / params.gamma);

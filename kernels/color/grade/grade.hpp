@@ -19,7 +19,7 @@ struct Linear {
 
 Status check(const Linear& params);
 bool is_idle(const Linear& params);
-areas::PlannedFilter plan(const Linear& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Linear& params, const Layout& layout, const Executor& executor);
 
 /// The first four are videobalance's, on limited-range YCbCr. Then, on RGB, the other two.
 struct Balance {
@@ -33,6 +33,6 @@ struct Balance {
 
 Status check(const Balance& params);
 bool is_idle(const Balance& params);
-areas::PlannedFilter plan(const Balance& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Balance& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::grade

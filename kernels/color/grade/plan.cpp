@@ -59,7 +59,7 @@ Status check(const Linear& params) {
 
 bool is_idle(const Linear& params) { return changes_nothing(matrix_of(params)); }
 
-areas::PlannedFilter plan(const Linear& params, const Layout& layout, const Executor& executor) {
+PlannedRoi plan(const Linear& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
   return recolor::plan({from_levels(matrix_of(params))}, layout, executor);
 }
@@ -72,7 +72,7 @@ bool is_idle(const Balance& params) {
   return changes_nothing(rgb_part_of(params)) && changes_nothing(yuv_part_of(params));
 }
 
-areas::PlannedFilter plan(const Balance& params, const Layout& layout, const Executor& executor) {
+PlannedRoi plan(const Balance& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
   const Layout rgb{Format::rgb};
   const Layout yuv{Format::y444, 0, 0, layout.matrix, Range::limited};

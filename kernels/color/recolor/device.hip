@@ -139,12 +139,12 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height) recolor_subsa
   }
 }
 
-class DeviceRecolor final : public areas::Filter {
+class DeviceRecolor final : public RoiKernel {
  public:
   DeviceRecolor(const Recipe& recipe, const Layout& layout, gpu::Stream& stream)
       : recipe_(recipe), layout_(layout), stream_(stream) {}
 
-  Status run_on(const Frame& in, const Frame& out, const Rect& area) override {
+  Status run(const Frame& in, const Frame& out, const Rect& area) const override {
     const FormatInfo& format = layout_.info();
     const auto kernel = with_path(recipe_.path, [&](auto way) {
       constexpr Path kWay = decltype(way)::value;
@@ -154,7 +154,7 @@ class DeviceRecolor final : public areas::Filter {
              : format.has(kAlpha) ? &recolor_pixels<kWay, 4>
                                   : &recolor_pixels<kWay, 3>;
     });
-    const Rect groups = areas::samples_of(area, layout_, format.planes() - 1);
+    const Rect groups = samples_of(area, layout_, format.planes() - 1);
     return gpu::launch(
         stream_, kernel,
         {{groups.width, groups.height}, {kThreads.width * kGroups, kThreads.height}, kThreads},
@@ -170,7 +170,7 @@ class DeviceRecolor final : public areas::Filter {
 
 }  // namespace
 
-areas::PlannedFilter device_filter(const Recipe& recipe, const Layout& layout, gpu::Stream& stream) {
+PlannedRoi device_kernel(const Recipe& recipe, const Layout& layout, gpu::Stream& stream) {
   return std::make_unique<DeviceRecolor>(recipe, layout, stream);
 }
 

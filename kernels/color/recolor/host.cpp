@@ -1,4 +1,4 @@
-#include "common/exec/bands.hpp"
+#include "common/exec/driver.hpp"
 #include "kernels/color/recolor/colors_simd.hpp"
 #include "kernels/color/recolor/recipe.hpp"
 #include "kernels/color/recolor/whole_simd.hpp"
@@ -52,14 +52,10 @@ struct Codec {
   }
 };
 
-class HostRecolor final : public areas::Filter {
+class HostRecolor final : public RoiKernel {
  public:
   HostRecolor(const Recipe& recipe, const Layout& layout, const Executor& executor)
-      : recipe_(recipe),
-        layout_(layout),
-        bands_(
-            {layout.height, 1, dense_bytes(layout) * (recipe.path == Path::tables ? 40 : 8), sizeof(Scratch)},
-            executor.threads) {
+      : recipe_(recipe), layout_(layout), driver_(executor) {
     const FormatInfo& format = layout.info();
     for (int p = 0; p < format.planes(); ++p) {
       View group = layout.plane(p);
@@ -76,21 +72,28 @@ class HostRecolor final : public areas::Filter {
     });
   }
 
-  Status run_on(const Frame& in, const Frame& out, const Rect& area) override {
-    const Rect groups = areas::samples_of(area, layout_, layout_.info().planes() - 1);
-    bands_.run(groups.height, 1.0 * area.width * area.height / layout_.width / layout_.height,
-               [&](Rows rows, void* scratch) HWY_ATTR {
-                 for (int y = groups.y + rows.begin; y < groups.y + rows.end; ++y) {
-                   if (recipe_.is_whole) {
-                     recolor_whole_row(recipe_, layout_.info(), in, out, {area.x, y, area.width, 1});
-                     continue;
-                   }
-                   for (int x = groups.x; x < groups.right(); x += kSpan) {
-                     run_span({in, out, area, x, y, std::min(groups.right() - x, kSpan),
-                               *static_cast<Scratch*>(scratch)});
-                   }
-                 }
-               });
+  Status run(const Frame& in, const Frame& out, const Rect& area) const override {
+    const int shift = layout_.info().chroma.shift_y;
+    const Rect groups = samples_of(area, layout_, layout_.info().planes() - 1);
+    const Stage::Traits traits{
+        .cost = (recipe_.path == Path::tables ? 20.0 : 4.0) * area.width / layout_.width,
+        .scratch_bytes = sizeof(Scratch),
+        .row_multiple = 1 << (layout_.interlaced ? 2 * shift : shift),
+        .in_place = true};
+    const RowwiseStage stage(traits, [&](const Band& band) HWY_ATTR {
+      const Rows rows = band.rows.in_plane(shift);
+      for (int y = rows.begin; y < rows.end; ++y) {
+        if (recipe_.is_whole) {
+          recolor_whole_row(recipe_, layout_.info(), band.in, band.out, {area.x, y, area.width, 1});
+          continue;
+        }
+        for (int x = groups.x; x < groups.right(); x += kSpan) {
+          run_span({band.in, band.out, area, x, y, std::min(groups.right() - x, kSpan),
+                    *reinterpret_cast<Scratch*>(band.scratch)});
+        }
+      }
+    });
+    driver_.run(stage, in, out, {groups.y << shift, std::min(groups.bottom() << shift, layout_.height)});
     return {};
   }
 
@@ -166,14 +169,14 @@ class HostRecolor final : public areas::Filter {
 
   Recipe recipe_;
   Layout layout_;
-  Bands bands_;
+  Driver driver_;
   std::array<Codec, kMaxPlanes> codecs_{};
   void (*recolor_)(const Recipe&, const Groups&) = nullptr;
 };
 
-areas::PlannedFilter host_filter(const Recipe& recipe, const Layout& layout, const Executor& executor) {
+PlannedRoi host_kernel(const Recipe& recipe, const Layout& layout, const Executor& executor) {
   return std::make_unique<HostRecolor>(recipe, layout, executor);
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(recolor, host_filter)
+HIPCV_SIMD_EXPORT(recolor, host_kernel)

@@ -131,29 +131,15 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
   return prepared;
 }
 
-class WithTables final : public areas::Filter {
- public:
-  WithTables(Prepared prepared, std::unique_ptr<Filter> filter)
-      : prepared_(std::move(prepared)), filter_(std::move(filter)) {}
-
-  Status run_on(const Frame& in, const Frame& out, const Rect& area) override {
-    return filter_->run_on(in, out, area);
-  }
-
- private:
-  Prepared prepared_;
-  std::unique_ptr<Filter> filter_;
-};
-
 }  // namespace
 
-areas::PlannedFilter plan(const Change& change, const Layout& layout, const Executor& executor) {
-  HIPCV_TRY(areas::check_format(layout));
+PlannedRoi plan(const Change& change, const Layout& layout, const Executor& executor) {
+  HIPCV_TRY(check_format(layout));
   Result<Prepared> prepared = prepare(change, layout, executor);
   HIPCV_TRY(prepared);
   const Recipe& recipe = prepared->recipe;
   if (prepared->is_separable) {
-    const auto curve = [&](const areas::PlaneSpec& /*plane*/, int component, int value) {
+    const auto curve = [&](const PlaneSpec& /*plane*/, int component, int value) {
       const auto sample = static_cast<float>(value);
       const Triple result =
           with_path(recipe.path, [&](auto path) { return recipe.recolored<path>({sample, sample, sample}); });
@@ -162,11 +148,13 @@ areas::PlannedFilter plan(const Change& change, const Layout& layout, const Exec
     };
     return curves::plan(curve, true, layout, executor);
   }
-  areas::PlannedFilter filter = executor.stream != nullptr
-                                    ? device_filter(recipe, layout, *executor.stream)
-                                    : host_filter[executor.target](recipe, layout, executor);
+  const PlannedRoi filter = executor.stream != nullptr
+                                ? device_kernel(recipe, layout, *executor.stream)
+                                : host_kernel[executor.target](recipe, layout, executor);
   HIPCV_TRY(filter);
-  return std::make_unique<WithTables>(std::move(*prepared), std::move(*filter));
+  return kernel_from<const Rect&>(
+      [tables = std::move(prepared->tables), kernel = *filter](
+          const Frame& in, const Frame& out, const Rect& area) { return kernel->run(in, out, area); });
 }
 
 }  // namespace hipcv::recolor

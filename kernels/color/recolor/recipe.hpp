@@ -136,10 +136,9 @@ constexpr std::array<int, 2> luma_rows(int chroma_row, int height, bool interlac
   return {2 * chroma_row, std::min(2 * chroma_row + 1, height - 1)};
 }
 
-inline simd::Dispatch<areas::PlannedFilter(const Recipe& recipe, const Layout& layout,
-                                           const Executor& executor)>
-    host_filter;
-HIPCV_DEVICE_FACTORY areas::PlannedFilter device_filter(const Recipe& recipe, const Layout& layout,
-                                                        gpu::Stream& stream);
+inline simd::Dispatch<PlannedRoi(const Recipe& recipe, const Layout& layout, const Executor& executor)>
+    host_kernel;
+HIPCV_DEVICE_FACTORY PlannedRoi device_kernel(const Recipe& recipe, const Layout& layout,
+                                              gpu::Stream& stream);
 
 }  // namespace hipcv::recolor

@@ -22,6 +22,6 @@ struct Change {
   double strength = 1;  ///< Of the tables
 };
 
-areas::PlannedFilter plan(const Change& change, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Change& change, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::recolor

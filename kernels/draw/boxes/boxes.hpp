@@ -30,18 +30,16 @@ struct Box {
   std::array<std::string, 3> caption{};
 };
 
-class Painter final : public Kernel {
+/// Turns each frame's boxes into a drawing. It keeps the text that it has shaped, for later frames.
+class DrawingBuilder {
  public:
-  Painter(const Layout& layout, const Executor& executor);
+  explicit DrawingBuilder(const Layout& layout) : layout_(layout), lettering_(layout) {}
 
-  /// Sets what run() draws from now on. False if none of it would show.
-  bool set_boxes(std::span<const Box> boxes, const Typeface& typeface = {});
+  /// The drawing lasts until the next call. It has no shapes if nothing would show.
+  const Drawing& build(std::span<const Box> boxes, const Typeface& typeface = {});
 
-  /// Whether those had too much text, so that some captions are left out.
+  /// Returns whether the last boxes had too much text, so that some captions were left out.
   bool lacks_captions() const { return lacks_captions_; }
-
-  /// Draws on `out`, which is first made a copy of `in` unless it is `in`.
-  Status run(const Frame& in, const Frame& out) override;
 
  private:
   void add(const Rect& outer, const Rect& hole, Argb color, const Stencil& stencil = {});
@@ -50,12 +48,12 @@ class Painter final : public Kernel {
   Layout layout_;
   Drawing drawing_;
   Lettering lettering_;
-  std::array<std::pair<Argb, areas::PlaneSamples>, 2> recent_colors_{};  ///< Of a shape, and of text
+  std::array<std::pair<Argb, draw::PlaneSamples>, 2>
+      recent_colors_{};  ///< The last colours of a shape and of text
   bool lacks_captions_ = false;
-  std::unique_ptr<Kernel> copier_;
-  std::unique_ptr<Kernel> kernel_;
 };
 
-Result<std::unique_ptr<Painter>> plan(const Layout& layout, const Executor& executor);
+/// The kernel draws on `out`, which it first makes a copy of `in` unless they are the same frame.
+PlannedWith<const Drawing&> plan(const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::boxes

@@ -8,7 +8,7 @@
 namespace hipcv::boxes {
 namespace {
 
-namespace tiles = areas::shape_tiles;
+namespace tiles = draw::shape_tiles;
 
 struct Layer {
   View plane;
@@ -34,7 +34,7 @@ HIPCV_DEVICE bool touches(const Shape& shape, const Canvas& canvas, const Rect& 
 }
 
 template <class Sample>
-__global__ void __launch_bounds__(tiles::kThreads) draw(const Arguments arguments) {
+__global__ void __launch_bounds__(tiles::kThreads) draw_shapes(const Arguments arguments) {
   const Layer& layer = arguments.layers[gpu::layer()];
   const Canvas& canvas = layer.canvas;
   const Rect tile = tiles::tile_of(layer.area);
@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(tiles::kThreads) draw(const Arguments argument
       blend_pixel(reinterpret_cast<Sample*>(layer.plane.pixel(x, y)), layer.plane.channels,
                   shape.samples[gpu::layer()],
                   shape.stencil.size.width == 0 ? opacity(shape, quarters)
-                                                : static_cast<float>(ink(y)) * areas::kPerLevel,
+                                                : static_cast<float>(ink(y)) * draw::kPerLevel,
                   canvas);
     }
   };
@@ -59,19 +59,19 @@ __global__ void __launch_bounds__(tiles::kThreads) draw(const Arguments argument
       arguments.count, [&](int index) { return touches(arguments.shapes[index], canvas, tile); }, draw_shape);
 }
 
-class ShapePainter final : public Kernel {
+class ShapePainter final : public Painter {
  public:
-  ShapePainter(const Drawing& drawing, const Layout& layout, gpu::Stream& stream)
-      : drawing_(drawing), layout_(layout), stream_(stream) {}
+  ShapePainter(const Layout& layout, gpu::Stream& stream) : layout_(layout), stream_(stream) {}
 
-  Status run(const Frame& /*in*/, const Frame& out) override {
-    HIPCV_TRY(ink_.assign(stream_, drawing_.ink, drawing_.settled_ink));
-    if (drawing_.shapes.empty()) return {};
-    HIPCV_TRY(shapes_.assign(stream_, drawing_.shapes));
+  Status run(const Frame& /*in*/, const Frame& out, const Drawing& drawing) const override {
+    if (std::exchange(ink_version_, drawing.ink_version) != drawing.ink_version) ink_sent_ = 0;
+    HIPCV_TRY(ink_.assign(stream_, drawing.ink, std::min(std::exchange(ink_sent_, 0), drawing.ink.size())));
+    ink_sent_ = drawing.ink.size();
+    HIPCV_TRY(shapes_.assign(stream_, drawing.shapes));
     Rect all;
-    for (const Shape& shape : drawing_.shapes) all = enclose(all, shape.outer);
+    for (const Shape& shape : drawing.shapes) all = enclose(all, shape.outer);
 
-    Arguments arguments{{}, shapes_.data(), static_cast<int>(drawing_.shapes.size()), ink_.data()};
+    Arguments arguments{{}, shapes_.data(), static_cast<int>(drawing.shapes.size()), ink_.data()};
     gpu::Launch launch = tiles::launch_for(layout_.info().planes());
     for (int p = 0; p < launch.layers; ++p) {
       const Canvas canvas = Canvas::of(layout_, p);
@@ -80,21 +80,23 @@ class ShapePainter final : public Kernel {
       tiles::cover(area, launch);
     }
     const bool bytes = layout_.sample_type() == SampleType::u8;
-    return gpu::launch(stream_, bytes ? draw<std::uint8_t> : draw<std::uint16_t>, launch, arguments);
+    return gpu::launch(stream_, bytes ? draw_shapes<std::uint8_t> : draw_shapes<std::uint16_t>, launch,
+                       arguments);
   }
 
  private:
-  const Drawing& drawing_;
   Layout layout_;
   gpu::Stream& stream_;
-  gpu::Table<Shape> shapes_;
-  gpu::Table<std::uint8_t> ink_;
+  mutable gpu::Table<Shape> shapes_;
+  mutable gpu::Table<std::uint8_t> ink_;
+  mutable std::uint64_t ink_version_ = 0;
+  mutable std::size_t ink_sent_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Kernel> device_kernel(const Drawing& drawing, const Layout& layout, gpu::Stream& stream) {
-  return std::make_unique<ShapePainter>(drawing, layout, stream);
+std::shared_ptr<const Painter> device_kernel(const Layout& layout, gpu::Stream& stream) {
+  return std::make_unique<ShapePainter>(layout, stream);
 }
 
 }  // namespace hipcv::boxes

@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <memory>
 
-#include "common/exec/host_kernel.hpp"
+#include "common/exec/driver.hpp"
 #include "kernels/draw/boxes/shape.hpp"
 #include "kernels/draw/canvas_simd.hpp"
 
 HIPCV_SIMD_BEGIN(boxes)
 
-using areas::HWY_NAMESPACE::share_over;
+using draw::HWY_NAMESPACE::share_over;
 
 /// Paints areas of one plane in one colour.
 template <class Sample>
@@ -42,7 +42,7 @@ class Brush {
     for (int y = area.y; y < area.bottom(); ++y, ink += stride) {
       blend_run(plane_.pixel(area.x, y), area.width * plane_.channels, [&](int x, auto extent) HIPCV_INLINE {
         return hn::ConvertTo(kF32, hn::PromoteTo(kI32, load(bytes, ink + x, extent))) *
-               hn::Set(kF32, areas::kPerLevel);
+               hn::Set(kF32, draw::kPerLevel);
       });
     }
   }
@@ -110,8 +110,8 @@ void for_each_run(int begin, int end, const std::array<int, 4>& edges, int reach
 
 /// Cuts a shape into rectangles of samples that it covers equally.
 template <class Sample>
-void draw(const Shape& shape, const std::uint8_t* ink, int index, const View& plane, const Canvas& canvas,
-          Rows rows) {
+void draw_shape(const Shape& shape, const std::uint8_t* ink, int index, const View& plane,
+                const Canvas& canvas, Rows rows) {
   const Rect area =
       intersect(canvas.samples_under(shape.outer), {0, rows.begin, plane.width, rows.end - rows.begin});
   if (area.empty()) return;
@@ -139,32 +139,22 @@ void draw(const Shape& shape, const std::uint8_t* ink, int index, const View& pl
   });
 }
 
-class ShapePainter final : public HostKernel {
- public:
-  ShapePainter(const Drawing& drawing, const Layout& layout, const Executor& executor)
-      : drawing_(drawing), layout_(layout) {
-    prepare_bands({.rows = layout.height}, executor);
-  }
-
- private:
-  void run_band(const Band& band) const noexcept override {
-    const auto draw_shape =
-        layout_.sample_type() == SampleType::u8 ? draw<std::uint8_t> : draw<std::uint16_t>;
-    for (int p = 0; p < layout_.info().planes(); ++p) {
-      const Canvas canvas = Canvas::of(layout_, p);
-      const Rows rows = band.rows.in_plane(canvas.subsampling.shift_y);
-      for (const Shape& shape : drawing_.shapes) {
-        draw_shape(shape, drawing_.ink.data(), p, band.out[p], canvas, rows);
-      }
-    }
-  }
-
-  const Drawing& drawing_;
-  Layout layout_;
-};
-
-std::unique_ptr<Kernel> host_kernel(const Drawing& drawing, const Layout& layout, const Executor& executor) {
-  return std::make_unique<ShapePainter>(drawing, layout, executor);
+std::shared_ptr<const Painter> host_kernel(const Layout& layout, const Executor& executor) {
+  const auto paint =
+      layout.sample_type() == SampleType::u8 ? draw_shape<std::uint8_t> : draw_shape<std::uint16_t>;
+  return kernel_from<const Drawing&>(
+      [=, driver = Driver(executor)](const Frame& in, const Frame& out, const Drawing& drawing) {
+        const RowwiseStage stage({.cost = 0, .row_multiple = 2, .in_place = true}, [&](const Band& band) {
+          for (int p = 0; p < layout.info().planes(); ++p) {
+            const Canvas canvas = Canvas::of(layout, p);
+            const Rows rows = band.rows.in_plane(canvas.subsampling.shift_y);
+            for (const Shape& shape : drawing.shapes)
+              paint(shape, drawing.ink.data(), p, band.out[p], canvas, rows);
+          }
+        });
+        driver.run(stage, in, out);
+        return Status();
+      });
 }
 
 HIPCV_SIMD_END

@@ -1,5 +1,6 @@
 #include "kernels/draw/boxes/lettering.hpp"
 
+#include <atomic>
 #include <utility>
 
 namespace hipcv::boxes {
@@ -15,6 +16,11 @@ constexpr std::size_t kKeptFrames = 4;
 
 }  // namespace
 
+std::uint64_t Lettering::new_ink_version() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
 Size Lettering::grain() const {
   const auto [shift_x, shift_y] = layout_.info().chroma;
   return {1 << shift_x, 1 << (layout_.interlaced ? 2 * shift_y : shift_y)};
@@ -22,20 +28,19 @@ Size Lettering::grain() const {
 
 void Lettering::begin(const Typeface& typeface) {
   most_words_ = std::max(most_words_, std::exchange(words_in_frame_, 0));
-  const bool is_full =
-      drawing_.ink.size() > kKeptInk || stencils_.size() > kKeptWords + kKeptFrames * most_words_;
+  const bool is_full = ink_.size() > kKeptInk || stencils_.size() > kKeptWords + kKeptFrames * most_words_;
   if (typeface.name == typeface_ && !is_full) return;
   most_words_ = 0;
   typeface_ = typeface.name;
   stencils_.clear();
-  drawing_.ink.clear();
-  drawing_.settled_ink = 0;
+  ink_.clear();
+  ink_version_ = new_ink_version();
 }
 
 const Stencil* Lettering::stencil_of(const std::string& text, const Typeface& typeface) {
   ++words_in_frame_;
   if (const auto known = stencils_.find(text); known != stencils_.end()) return &known->second;
-  if (drawing_.ink.size() > kMostInk) return nullptr;
+  if (ink_.size() > kMostInk) return nullptr;
   return &stencils_.emplace(text, cut(typeface.render(text, layout_.size()))).first->second;
 }
 
@@ -48,7 +53,7 @@ Stencil Lettering::cut(const Bitmap& bitmap) {
   for (int p = 0; p < own.info().planes(); ++p) {
     const Canvas canvas = Canvas::of(own, p);
     const View plane = own.plane(p);
-    stencil.offsets[p] = static_cast<int>(drawing_.ink.size());
+    stencil.offsets[p] = static_cast<int>(ink_.size());
     for (int i = 0; i < plane.width * plane.height; ++i) {
       const Pair columns = canvas.columns(i % plane.width);
       const Pair rows = canvas.rows(i / plane.width);
@@ -59,7 +64,7 @@ Stencil Lettering::cut(const Bitmap& bitmap) {
                                                                  : 0;
         }
       }
-      drawing_.ink.insert(drawing_.ink.end(), plane.channels, static_cast<std::uint8_t>(round_shift(sum, 2)));
+      ink_.insert(ink_.end(), plane.channels, static_cast<std::uint8_t>(round_shift(sum, 2)));
     }
   }
   return stencil;

@@ -23,8 +23,11 @@ struct Typeface {
 
 class Lettering {
  public:
-  /// The stencils go into the drawing's ink.
-  Lettering(const Layout& layout, Drawing& drawing) : layout_(layout), drawing_(drawing) {}
+  explicit Lettering(const Layout& layout) : layout_(layout), ink_version_(new_ink_version()) {}
+
+  // These two are for the Drawing that uses the stencils.
+  std::span<const std::uint8_t> ink() const { return ink_; }
+  std::uint64_t ink_version() const { return ink_version_; }
 
   /// Pixels from one corner of a stencil to the next place where it could be.
   Size grain() const;
@@ -36,10 +39,12 @@ class Lettering {
   const Stencil* stencil_of(const std::string& text, const Typeface& typeface);
 
  private:
+  static std::uint64_t new_ink_version();
   Stencil cut(const Bitmap& bitmap);
 
   Layout layout_;
-  Drawing& drawing_;
+  std::vector<std::uint8_t> ink_;
+  std::uint64_t ink_version_;
   std::string typeface_;
   std::unordered_map<std::string, Stencil> stencils_;
   std::size_t words_in_frame_ = 0;

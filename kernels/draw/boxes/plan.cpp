@@ -18,14 +18,7 @@ Argb legible_on(Argb color) {
 
 }  // namespace
 
-Painter::Painter(const Layout& layout, const Executor& executor)
-    : layout_(layout),
-      lettering_(layout, drawing_),
-      copier_(areas::plan_copy(layout, executor)),
-      kernel_(executor.stream != nullptr ? device_kernel(drawing_, layout, *executor.stream)
-                                         : host_kernel[executor.target](drawing_, layout, executor)) {}
-
-bool Painter::set_boxes(std::span<const Box> boxes, const Typeface& typeface) {
+const Drawing& DrawingBuilder::build(std::span<const Box> boxes, const Typeface& typeface) {
   drawing_.shapes.clear();
   lettering_.begin(typeface);
   lacks_captions_ = false;
@@ -36,28 +29,23 @@ bool Painter::set_boxes(std::span<const Box> boxes, const Typeface& typeface) {
     if (box.thickness > 0) add(outer, grown(outer, -box.thickness), box.color);
     if (typeface.render && box.color.alpha() != 0) add_caption(box, outer, typeface);
   }
-  return !drawing_.shapes.empty();
+  drawing_.ink = lettering_.ink();
+  drawing_.ink_version = lettering_.ink_version();
+  return drawing_;
 }
 
-Status Painter::run(const Frame& in, const Frame& out) {
-  HIPCV_TRY(copier_->run(in, out));
-  HIPCV_TRY(kernel_->run(out, out));
-  drawing_.settled_ink = drawing_.ink.size();
-  return {};
-}
-
-void Painter::add(const Rect& outer, const Rect& hole, Argb color, const Stencil& stencil) {
+void DrawingBuilder::add(const Rect& outer, const Rect& hole, Argb color, const Stencil& stencil) {
   Shape shape{
       intersect(outer, layout_.bounds()), intersect(hole, layout_.bounds()), {}, color.alpha(), stencil};
   if (shape.alpha == 0 || shape.outer.empty() || shape.outer == shape.hole) return;
   if (shape.hole.empty()) shape.hole = {shape.outer.x, shape.outer.y, 0, 0};
   auto& [known, samples] = recent_colors_[stencil.size.width != 0 ? 1 : 0];
-  if (std::exchange(known, color) != color) samples = areas::opaque_samples(color, layout_);
+  if (std::exchange(known, color) != color) samples = draw::opaque_samples(color, layout_);
   shape.samples = samples;
   drawing_.shapes.push_back(shape);
 }
 
-void Painter::add_caption(const Box& box, const Rect& outline, const Typeface& typeface) {
+void DrawingBuilder::add_caption(const Box& box, const Rect& outline, const Typeface& typeface) {
   if (intersect(box.rect, layout_.bounds()).empty()) return;
   std::array<Stencil, std::tuple_size_v<decltype(box.caption)>> words{};
   Size size;
@@ -85,9 +73,16 @@ void Painter::add_caption(const Box& box, const Rect& outline, const Typeface& t
   }
 }
 
-Result<std::unique_ptr<Painter>> plan(const Layout& layout, const Executor& executor) {
+PlannedWith<const Drawing&> plan(const Layout& layout, const Executor& executor) {
   if (layout.info().is_packed_422()) return fail("boxes cannot be drawn on ", layout.info().name);
-  return std::make_unique<Painter>(layout, executor);
+  const auto painter = executor.stream != nullptr ? device_kernel(layout, *executor.stream)
+                                                  : host_kernel[executor.target](layout, executor);
+  return kernel_from<const Drawing&>(
+      [painter, copier = copy_kernel(layout, executor)](const Frame& in, const Frame& out,
+                                                        const Drawing& drawing) -> Status {
+        HIPCV_TRY(copier->run(in, out));
+        return drawing.shapes.empty() ? Status() : painter->run(out, out, drawing);
+      });
 }
 
 }  // namespace hipcv::boxes

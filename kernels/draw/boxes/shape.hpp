@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "common/exec/kernel.hpp"
@@ -12,8 +13,8 @@
 
 namespace hipcv::boxes {
 
-using areas::Canvas;
-using areas::Pair;
+using draw::Canvas;
+using draw::Pair;
 
 /// Where a piece of text lies in Drawing::ink. Each plane has an opacity, to 255, for each of its samples.
 struct Stencil {
@@ -26,7 +27,7 @@ struct Stencil {
 struct Shape {
   Rect outer;
   Rect hole;
-  areas::PlaneSamples samples;
+  draw::PlaneSamples samples;
   int alpha;
   Stencil stencil;
 
@@ -41,8 +42,9 @@ struct Shape {
 
 struct Drawing {
   std::vector<Shape> shapes;
-  std::vector<std::uint8_t> ink;
-  std::size_t settled_ink = 0;  ///< How much of that is as it was at the last run
+  std::span<const std::uint8_t> ink;
+  /// While this number stays the same the ink only grows, so a device need only be sent what is new.
+  std::uint64_t ink_version = 0;
 };
 
 inline constexpr int kFullCover = 4;
@@ -66,19 +68,19 @@ constexpr void blend_pixel(Sample* pixel, int channels,
                            const Canvas& canvas) {
   const float share = canvas.alpha_channel == Canvas::kNoAlpha
                           ? opacity
-                          : areas::share_over(opacity, pixel[canvas.alpha_channel]);
+                          : draw::share_over(opacity, pixel[canvas.alpha_channel]);
   for (int c = 0; c < channels; ++c) {
     const int blended =
-        areas::blend(pixel[c] >> canvas.low_padding, color[c], c == canvas.alpha_channel ? opacity : share);
+        draw::blend(pixel[c] >> canvas.low_padding, color[c], c == canvas.alpha_channel ? opacity : share);
     pixel[c] = static_cast<Sample>(blended << canvas.low_padding);
   }
 }
 
-/// Each kernel draws whatever `drawing` holds when it runs.
-inline simd::Dispatch<std::unique_ptr<Kernel>(const Drawing& drawing, const Layout& layout,
-                                              const Executor& executor)>
+using Painter = KernelWith<const Drawing&>;
+
+// These kernels work in place.
+inline simd::Dispatch<std::shared_ptr<const Painter>(const Layout& layout, const Executor& executor)>
     host_kernel;
-HIPCV_DEVICE_FACTORY std::unique_ptr<Kernel> device_kernel(const Drawing& drawing, const Layout& layout,
-                                                           gpu::Stream& stream);
+HIPCV_DEVICE_FACTORY std::shared_ptr<const Painter> device_kernel(const Layout& layout, gpu::Stream& stream);
 
 }  // namespace hipcv::boxes

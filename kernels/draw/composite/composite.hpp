@@ -7,8 +7,7 @@
 
 #include <optional>
 
-#include "kernels/color/convert/adapter.hpp"
-#include "kernels/draw/composite/layer.hpp"
+#include "common/exec/kernel.hpp"
 
 namespace hipcv::composite {
 
@@ -22,36 +21,19 @@ struct Params {
   double alpha = 1;
 };
 
-/// Its inputs are the background, the foreground, and the mask if it was planned with one. A mask of
-/// another size is stretched over the foreground.
-class Compositor final : public JointKernel {
- public:
-  Compositor(const Layout& background, const Layout& foreground, const std::optional<Layout>& mask,
-             const Executor& executor);
-
-  /// Sets what run_all() does from now on. False if none of the foreground would show.
-  /// `serial` is the foreground's, as convert::Adapter::adapt() takes it.
-  bool place(const Params& params, std::uint64_t serial);
-
-  Status run_all(std::span<const Frame> in, const Frame& out) override;
-
- private:
-  Rect picture() const { return {params_.x, params_.y, foreground_.width, foreground_.height}; }
-  bool shares_chroma_grid() const;
-
-  Layout background_;
-  Layout foreground_;
-  Params params_;
-  std::uint64_t serial_ = 0;
-  convert::Adapter alike_;                ///< To the background's own format
-  convert::Adapter full_;                 ///< To that with no subsampling
-  std::optional<convert::Adapter> mask_;  ///< To the foreground's size
-  std::uint64_t runs_ = 0;
-  std::unique_ptr<Kernel> copier_;
-  std::unique_ptr<Blender> blender_;
+/// What is laid over one frame of the background.
+struct Overlay {
+  Params params;
+  Frame foreground;
+  std::uint64_t serial = 0;  ///< It changes whenever the foreground does, which is converted only then.
+  Frame mask{};  ///< It has no data if it is absent. One of another size is stretched over the foreground.
 };
 
-Result<std::unique_ptr<Compositor>> plan(const Layout& background, const Layout& foreground,
-                                         const std::optional<Layout>& mask, const Executor& executor);
+/// Returns whether any of the foreground would show.
+bool shows(const Params& params, Size foreground, Size background);
+
+/// The kernel's input is the background.
+PlannedWith<const Overlay&> plan(const Layout& background, const Layout& foreground,
+                                 const std::optional<Layout>& mask, const Executor& executor);
 
 }  // namespace hipcv::composite

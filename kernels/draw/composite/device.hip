@@ -19,8 +19,8 @@ struct PixelRun {
   int pixels;  ///< Inside the area. It may be none.
 
   static HIPCV_DEVICE PixelRun of(const Rect& area) {
-    const int x = area.x + (gpu::block_x() * areas::kRunThreads.width + gpu::thread_x()) * kPixels;
-    const int y = area.y + gpu::block_y() * areas::kRunThreads.height + gpu::thread_y();
+    const int x = area.x + (gpu::block_x() * gpu::kRunThreads.width + gpu::thread_x()) * kPixels;
+    const int y = area.y + gpu::block_y() * gpu::kRunThreads.height + gpu::thread_y();
     return {x, y, y < area.bottom() ? clamped(area.right() - x, 0, int{kPixels}) : 0};
   }
 
@@ -40,7 +40,7 @@ HIPCV_DEVICE gpu::Chunk<Count> load_weights(const Layer& layer, int x, int y) {
 }
 
 template <class Kind>
-__global__ void __launch_bounds__(areas::kRunThreadCount) blend_pixels(const Layer layer) {
+__global__ void __launch_bounds__(gpu::kRunThreadCount) blend_pixels(const Layer layer) {
   using T = typename Kind::Sample;
   using Run = PixelRun<Kind>;
   constexpr int kChannels = Kind::kChannels;
@@ -54,8 +54,8 @@ __global__ void __launch_bounds__(areas::kRunThreadCount) blend_pixels(const Lay
     const int first = i - i % kChannels;
     const bool is_fourth = kChannels == 4 && i % kChannels == layer.fourth_channel;
     float share = gpu::to_float(weights.get(i / kChannels)) * layer.scale;
-    if (kChannels == 4 && !is_fourth && layer.canvas.alpha_channel != areas::Canvas::kNoAlpha) {
-      share = areas::share_over(
+    if (kChannels == 4 && !is_fourth && layer.canvas.alpha_channel != draw::Canvas::kNoAlpha) {
+      share = draw::share_over(
           share, layer.fourth_channel == 0 ? below.get(first) : below.get(first + kChannels - 1));
     }
     const float value = gpu::to_float(gpu::value_of<T>(below, i, padding));
@@ -72,7 +72,7 @@ HIPCV_DEVICE auto blend_inner_chroma(const Layer& layer, const PixelRun<Kind>& r
   using T = typename Kind::Sample;
   constexpr int kChannels = Kind::kChannels;
   constexpr int kWide = 2 * PixelRun<Kind>::kPixels;
-  const areas::Pair rows = layer.canvas.rows(run.y);
+  const draw::Pair rows = layer.canvas.rows(run.y);
   const int padding = sizeof(T) == 1 ? 0 : layer.canvas.low_padding;
   const gpu::Chunk<16> alike = layer.over_is_full ? below : run.load(layer.over_alike(run.x, run.y));
   std::array<int, 16 / sizeof(T)> pulls{};
@@ -103,12 +103,12 @@ HIPCV_DEVICE auto blend_inner_chroma(const Layer& layer, const PixelRun<Kind>& r
 }
 
 template <class Kind>
-__global__ void __launch_bounds__(areas::kRunThreadCount) blend_chroma(const Layer layer) {
+__global__ void __launch_bounds__(gpu::kRunThreadCount) blend_chroma(const Layer layer) {
   using T = typename Kind::Sample;
   using Run = PixelRun<Kind>;
   const Run run = Run::of(layer.area);
   if (run.pixels == 0) return;
-  const areas::Pair rows = layer.canvas.rows(run.y);
+  const draw::Pair rows = layer.canvas.rows(run.y);
   const Rect shown = intersect(layer.picture, {0, 0, layer.canvas.frame.width, layer.canvas.frame.height});
   if (shown.contains({2 * run.x, rows.first, 2 * Run::kPixels, rows.second - rows.first + 1})) {
     return blend_inner_chroma(layer, run, run.load(layer.below.pixel(run.x, run.y)))
@@ -126,33 +126,21 @@ __global__ void __launch_bounds__(areas::kRunThreadCount) blend_chroma(const Lay
   }
 }
 
-class DeviceBlender final : public Blender {
- public:
-  explicit DeviceBlender(gpu::Stream& stream) : stream_(stream) {}
-
-  Status run(const Layer& layer) override {
-    return for_pixel_kind(layer.out, [&](auto kind) {
-      using Kind = decltype(kind);
-      void (*kernel)(Layer) = nullptr;
-      if constexpr (Kind::kChannels != 2) kernel = blend_pixels<Kind>;
-      if constexpr (Kind::kChannels <= 2) kernel = layer.is_subsampled() ? blend_chroma<Kind> : kernel;
-      const Size threads = areas::kRunThreads;
-      return gpu::launch(stream_, kernel,
-                         {{layer.area.width, layer.area.height},
-                          {threads.width * PixelRun<Kind>::kPixels, threads.height},
-                          threads},
-                         layer);
-    });
-  }
-
- private:
-  gpu::Stream& stream_;
-};
-
 }  // namespace
 
-std::unique_ptr<Blender> device_blender(gpu::Stream& stream) {
-  return std::make_unique<DeviceBlender>(stream);
+Status blend_on_device(const Layer& layer, gpu::Stream& stream) {
+  return for_pixel_kind(layer.out, [&](auto kind) {
+    using Kind = decltype(kind);
+    void (*kernel)(Layer) = nullptr;
+    if constexpr (Kind::kChannels != 2) kernel = blend_pixels<Kind>;
+    if constexpr (Kind::kChannels <= 2) kernel = layer.is_subsampled() ? blend_chroma<Kind> : kernel;
+    const Size threads = gpu::kRunThreads;
+    return gpu::launch(stream, kernel,
+                       {{layer.area.width, layer.area.height},
+                        {threads.width * PixelRun<Kind>::kPixels, threads.height},
+                        threads},
+                       layer);
+  });
 }
 
 }  // namespace hipcv::composite

@@ -1,11 +1,11 @@
-#include "common/exec/bands.hpp"
+#include "common/exec/driver.hpp"
 #include "common/simd/samples.hpp"
 #include "kernels/draw/canvas_simd.hpp"
 #include "kernels/draw/composite/layer.hpp"
 
 HIPCV_SIMD_BEGIN(composite)
 
-using areas::HWY_NAMESPACE::share_over;
+using draw::HWY_NAMESPACE::share_over;
 
 /// The weights of frame row `y`, from the foreground's left edge. `spare` has room for them and a vector
 /// more.
@@ -37,7 +37,7 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
   const int padding = layer.canvas.low_padding;
   const int over_padding = layer.over_padding;
   const int fourth = layer.fourth_channel;
-  const bool has_alpha = kChannels == 4 && layer.canvas.alpha_channel != areas::Canvas::kNoAlpha;
+  const bool has_alpha = kChannels == 4 && layer.canvas.alpha_channel != draw::Canvas::kNoAlpha;
   const F32 scale = hn::Set(kF32, layer.scale);
   const F32 most = hn::Set(kF32, std::numeric_limits<T>::max());
 
@@ -123,7 +123,7 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
     }
   }
 
-  const areas::Pair rows = layer.canvas.rows(y);
+  const draw::Pair rows = layer.canvas.rows(y);
   const int skipped = 2 * begin - picture.x;
   const std::array weights{weights_of(layer, rows.first, spare) + skipped,
                            weights_of(layer, rows.second, spare + kMaxFrameSide + kVectorBytes) + skipped};
@@ -164,40 +164,28 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   });
 }
 
-class HostBlender final : public Blender {
- public:
-  HostBlender(const Layout& layout, const Executor& executor)
-      : bytes_(static_cast<double>(dense_bytes(layout))),
-        bands_({layout.height, 1, 4 * dense_bytes(layout), std::size_t{2} * (kMaxFrameSide + kVectorBytes)},
-               executor.threads) {}
-
-  Status run(const Layer& layer) override {
-    const auto row = for_pixel_kind(layer.out, [&](auto kind) HWY_ATTR {
-      using Kind = decltype(kind);
-      if constexpr (Kind::kChannels == 1) {
-        return layer.is_subsampled() ? blend_chroma_row<typename Kind::Sample, 1> : blend_row<Kind>;
-      } else if constexpr (Kind::kChannels == 2) {
-        return blend_chroma_row<typename Kind::Sample, 2>;
-      } else {
-        return blend_row<Kind>;
-      }
-    });
-    const Rect& area = layer.area;
-    bands_.run(area.height, 1.0 * area.width * area.height * layer.out.pixel_bytes() / bytes_,
-               [&](Rows rows, std::uint8_t* scratch) HWY_ATTR {
-                 for (int y = rows.begin; y < rows.end; ++y) row(layer, area.y + y, scratch);
-               });
-    return {};
-  }
-
- private:
-  double bytes_;
-  Bands bands_;
-};
-
-std::unique_ptr<Blender> host_blender(const Layout& layout, const Executor& executor) {
-  return std::make_unique<HostBlender>(layout, executor);
+void blend_on_host(const Layer& layer, const Driver& driver) {
+  const auto blend = for_pixel_kind(layer.out, [&](auto kind) HWY_ATTR {
+    using Kind = decltype(kind);
+    if constexpr (Kind::kChannels == 1) {
+      return layer.is_subsampled() ? blend_chroma_row<typename Kind::Sample, 1> : blend_row<Kind>;
+    } else if constexpr (Kind::kChannels == 2) {
+      return blend_chroma_row<typename Kind::Sample, 2>;
+    } else {
+      return blend_row<Kind>;
+    }
+  });
+  const Stage::Traits traits{.cost = 2.0 * layer.area.width / layer.out.width,
+                             .scratch_bytes = std::size_t{2} * (kMaxFrameSide + kVectorBytes),
+                             .in_place = true};
+  const RowwiseStage stage(traits, [&](const Band& band) {
+    Layer own = layer;
+    own.below = band.in[0];
+    own.out = band.out[0];
+    for (int y = band.rows.begin; y < band.rows.end; ++y) blend(own, y, band.scratch);
+  });
+  driver.run(stage, {layer.below}, {layer.out}, {layer.area.y, layer.area.bottom()});
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(composite, host_blender)
+HIPCV_SIMD_EXPORT(composite, blend_on_host)

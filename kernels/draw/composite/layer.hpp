@@ -1,9 +1,7 @@
 // One plane's part of a composite, and the arithmetic that the back ends share.
 #pragma once
 
-#include <memory>
-
-#include "common/exec/kernel.hpp"
+#include "common/exec/driver.hpp"
 #include "kernels/draw/canvas.hpp"
 
 namespace hipcv::composite {
@@ -11,7 +9,7 @@ namespace hipcv::composite {
 struct Layer {
   View below;
   View out;
-  areas::Canvas canvas;
+  draw::Canvas canvas;
   Rect area;     ///< The samples to write
   Rect picture;  ///< Where the foreground is, in pixels and not clipped
   /// The foreground: one view with this plane's own channels and grid, or one at full size for each channel.
@@ -39,8 +37,8 @@ struct Layer {
   /// The result for a value of a subsampled plane.
   template <class T>
   constexpr int chroma_at(int x, int y, int c, int value) const {
-    const areas::Pair columns = canvas.columns(x);
-    const areas::Pair rows = canvas.rows(y);
+    const draw::Pair columns = canvas.columns(x);
+    const draw::Pair rows = canvas.rows(y);
     int pull = 0;
     for (int i = 0; i < 4; ++i) {
       const int column = i % 2 == 0 ? columns.first : columns.second;
@@ -61,14 +59,8 @@ struct Layer {
   }
 };
 
-class Blender {
- public:
-  virtual ~Blender() = default;
-
-  virtual Status run(const Layer& layer) = 0;
-};
-
-inline simd::Dispatch<std::unique_ptr<Blender>(const Layout& layout, const Executor& executor)> host_blender;
-HIPCV_DEVICE_FACTORY std::unique_ptr<Blender> device_blender(gpu::Stream& stream);
+// These blend one plane.
+inline simd::Dispatch<void(const Layer& layer, const Driver& driver)> blend_on_host;
+HIPCV_DEVICE_FACTORY Status blend_on_device(const Layer& layer, gpu::Stream& stream);
 
 }  // namespace hipcv::composite

@@ -7,11 +7,11 @@
 namespace hipcv::redact {
 namespace {
 
-namespace tiles = areas::shape_tiles;
+namespace tiles = draw::shape_tiles;
 
 struct Sheet {
   View plane;
-  areas::Canvas canvas;
+  draw::Canvas canvas;
   Rect area;  ///< The samples that any patch can touch
   int first_patch;
   int patches;
@@ -21,7 +21,7 @@ struct Sheet {
 struct RedactJob {
   std::array<Sheet, kMaxPlanes> sheets;
   Method method;
-  areas::PlaneSamples fill;
+  draw::PlaneSamples fill;
   const Patch* patches;  ///< Plane after plane. Their means are numbered in this order.
   Mean* means;
 };
@@ -117,27 +117,26 @@ __global__ void __launch_bounds__(tiles::kThreads) paint_patches(const RedactJob
   }
 }
 
-class DeviceRedactor final : public Kernel {
+class DeviceRedactor final : public Redactor {
  public:
-  DeviceRedactor(const Work& work, const Layout& layout, gpu::Stream& stream)
-      : work_(work), layout_(layout), stream_(stream) {}
+  DeviceRedactor(const Layout& layout, gpu::Stream& stream) : layout_(layout), stream_(stream) {}
 
-  Status run(const Frame& /*in*/, const Frame& out) override {
-    RedactJob job{{}, work_.method, work_.fill, nullptr, nullptr};
+  Status run(const Frame& /*in*/, const Frame& out, const Work& work) const override {
+    RedactJob job{{}, work.method, work.fill, nullptr, nullptr};
     gpu::Launch launch = tiles::launch_for(layout_.info().planes());
     patches_.clear();
     int cells = 0;
     for (int p = 0; p < kMaxPlanes; ++p) {
       Sheet& sheet = job.sheets[p];
       sheet = {out[p],
-               areas::Canvas::of(layout_, p),
+               draw::Canvas::of(layout_, p),
                {},
                static_cast<int>(patches_.size()),
-               static_cast<int>(work_.patches[p].size()),
+               static_cast<int>(work.patches[p].size()),
                cells};
-      for (Patch patch : work_.patches[p]) {
+      for (Patch patch : work.patches[p]) {
         patch.first_mean = cells;
-        if (!patch.outline.is_hole && work_.means != 0) cells += patch.across.count * patch.down.count;
+        if (!patch.outline.is_hole && work.means != 0) cells += patch.across.count * patch.down.count;
         sheet.area = enclose(sheet.area, patch.area());
         patches_.push_back(patch);
       }
@@ -159,18 +158,17 @@ class DeviceRedactor final : public Kernel {
   }
 
  private:
-  const Work& work_;
   Layout layout_;
   gpu::Stream& stream_;
-  std::vector<Patch> patches_;
-  gpu::Table<Patch> table_;
-  gpu::Table<Mean> means_;
+  mutable std::vector<Patch> patches_;
+  mutable gpu::Table<Patch> table_;
+  mutable gpu::Table<Mean> means_;
 };
 
 }  // namespace
 
-std::unique_ptr<Kernel> device_kernel(const Work& work, const Layout& layout, gpu::Stream& stream) {
-  return std::make_unique<DeviceRedactor>(work, layout, stream);
+std::shared_ptr<const Redactor> device_kernel(const Layout& layout, gpu::Stream& stream) {
+  return std::make_unique<DeviceRedactor>(layout, stream);
 }
 
 }  // namespace hipcv::redact

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <span>
 
-#include "common/exec/bands.hpp"
+#include "common/exec/driver.hpp"
 #include "common/simd/samples.hpp"
 #include "kernels/draw/redact/patch.hpp"
 
@@ -145,51 +145,66 @@ class Shader {
   int last_made_ = -1;  ///< A row of cells
 };
 
+/// Finds the means of the rows of cells that start in a band. It has no output.
 template <class T>
-class HostRedactor final : public Kernel {
+class CellMeasurer final : public Stage {
  public:
-  HostRedactor(const Work& work, const Layout& layout, const Executor& executor)
-      : work_(work),
-        layout_(layout),
-        bands_({layout.height, 2, 3 * dense_bytes(layout),
-                static_cast<std::size_t>(Scratch::kRows * Scratch::stride_for(layout))},
-               executor.threads) {}
+  CellMeasurer(const Traits& traits, const Work& work, const Layout& layout, Mean* means)
+      : Stage(traits), work_(work), layout_(layout), means_(means) {}
 
-  Status run(const Frame& /*in*/, const Frame& out) override {
-    means_.resize(work_.means);
-    double share = 0;
-    for (const Patch& patch : work_.patches[0]) {
-      share += 1.0 * patch.area().width * patch.area().height / layout_.width / layout_.height;
-    }
-    for (const auto step : {&HostRedactor::measure_rows, &HostRedactor::paint_rows}) {
-      bands_.run(layout_.height, share, [&](Rows rows, std::uint8_t* scratch) HWY_ATTR {
-        for (int p = 0; p < layout_.info().planes(); ++p) {
-          (this->*step)(p, out[p], rows.in_plane(layout_.info().plane_subsampling(p).shift_y),
-                        {scratch, Scratch::stride_for(layout_)});
+  Rows input_rows(Rows /*rows*/, int input_height) const override { return {0, input_height}; }
+
+  void fill(const Band& band) const noexcept override {
+    for (int p = 0; p < layout_.info().planes(); ++p) {
+      const Rows rows = band.rows.in_plane(layout_.info().plane_subsampling(p).shift_y);
+      for (const Patch& patch : work_.patches[p]) {
+        for (int i = 0; !patch.outline.is_hole && i < patch.down.count; ++i) {
+          const int top = patch.down.samples_of(i).begin;
+          if (top < rows.begin || top >= rows.end) continue;
+          measure<T>(patch, i, band.in[p], layout_.info().low_padding, means_,
+                     {band.scratch, Scratch::stride_for(layout_)});
         }
-      });
-    }
-    return {};
-  }
-
- private:
-  /// The rows of cells that start in these rows.
-  void measure_rows(int index, const View& plane, Rows rows, Scratch scratch) {
-    for (const Patch& patch : work_.patches[index]) {
-      for (int i = 0; work_.means != 0 && !patch.outline.is_hole && i < patch.down.count; ++i) {
-        const int top = patch.down.samples_of(i).begin;
-        if (top < rows.begin || top >= rows.end) continue;
-        measure<T>(patch, i, plane, layout_.info().low_padding, means_.data(), scratch);
       }
     }
   }
 
-  void paint_rows(int index, const View& plane, Rows rows, Scratch scratch) {
-    const areas::Canvas canvas = areas::Canvas::of(layout_, index);
-    const std::span patches = work_.patches[index];
+ private:
+  const Work& work_;
+  const Layout& layout_;
+  Mean* means_;
+};
+
+template <class T>
+class HostRedactor final : public Redactor {
+ public:
+  HostRedactor(const Layout& layout, const Executor& executor) : layout_(layout), driver_(executor) {}
+
+  Status run(const Frame& in, const Frame& out, const Work& work) const override {
+    means_.resize(work.means);
+    Stage::Traits traits{0, static_cast<std::size_t>(Scratch::kRows * Scratch::stride_for(layout_)), 2};
+    for (const Patch& patch : work.patches[0]) {
+      traits.cost += 1.5 * patch.area().width * patch.area().height / layout_.width / layout_.height;
+    }
+    if (work.means != 0)
+      driver_.run(CellMeasurer<T>(traits, work, layout_, means_.data()), in, {}, {0, layout_.height});
+    traits.in_place = true;
+    const RowwiseStage painter(traits, [&](const Band& band) HWY_ATTR {
+      for (int p = 0; p < layout_.info().planes(); ++p) paint_plane(work, p, band);
+    });
+    driver_.run(painter, in, out);
+    return {};
+  }
+
+ private:
+  void paint_plane(const Work& work, int index, const Band& band) const {
+    const View& plane = band.out[index];
+    const draw::Canvas canvas = draw::Canvas::of(layout_, index);
+    const Rows rows = band.rows.in_plane(canvas.subsampling.shift_y);
+    const Scratch scratch{band.scratch, Scratch::stride_for(layout_)};
+    const std::span patches = work.patches[index];
     const bool has_holes = patches.back().outline.is_hole;
     for (const Patch& patch : has_holes ? patches.first(1) : patches) {
-      Shader<T> shader(work_, patch, index, layout_, means_.data(), scratch);
+      Shader<T> shader(work, patch, index, layout_, means_.data(), scratch);
       const Extent down = patch.down.samples;
       for (int y = std::max(down.begin, rows.begin); y < std::min(down.end, rows.end); ++y) {
         const Extent extent = patch.outline.samples_of_row(y, canvas);
@@ -200,8 +215,8 @@ class HostRedactor final : public Kernel {
     }
   }
 
-  static void store_around(std::span<const Patch> holes, const areas::Canvas& canvas, int y,
-                           std::uint8_t* row, const View& plane) {
+  static void store_around(std::span<const Patch> holes, const draw::Canvas& canvas, int y, std::uint8_t* row,
+                           const View& plane) {
     const int size = plane.pixel_bytes();
     for (const Patch& hole : holes) {
       const auto [begin, end] = hole.outline.samples_of_row(y, canvas);
@@ -210,17 +225,15 @@ class HostRedactor final : public Kernel {
     std::memcpy(plane.row(y), row, plane.row_bytes());
   }
 
-  const Work& work_;
   Layout layout_;
-  Bands bands_;
-  std::vector<Mean> means_;
+  Driver driver_;
+  mutable std::vector<Mean> means_;
 };
 
-std::unique_ptr<Kernel> host_kernel(const Work& work, const Layout& layout, const Executor& executor) {
-  if (layout.sample_type() == SampleType::u8) {
-    return std::make_unique<HostRedactor<std::uint8_t>>(work, layout, executor);
-  }
-  return std::make_unique<HostRedactor<std::uint16_t>>(work, layout, executor);
+std::shared_ptr<const Redactor> host_kernel(const Layout& layout, const Executor& executor) {
+  if (layout.sample_type() == SampleType::u8)
+    return std::make_shared<HostRedactor<std::uint8_t>>(layout, executor);
+  return std::make_shared<HostRedactor<std::uint16_t>>(layout, executor);
 }
 
 HIPCV_SIMD_END

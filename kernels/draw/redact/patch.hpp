@@ -37,8 +37,8 @@ struct Outline {
   }
 
   /// The samples of a plane's row that have any such pixel; or, for a hole, only such pixels.
-  constexpr Extent samples_of_row(int y, const areas::Canvas& canvas) const {
-    const areas::Pair rows = canvas.rows(y);
+  constexpr Extent samples_of_row(int y, const draw::Canvas& canvas) const {
+    const draw::Pair rows = canvas.rows(y);
     const Extent a = pixels_of_row(rows.first);
     const Extent b = rows.second == rows.first ? a : pixels_of_row(rows.second);
     const bool a_is_wider = a.end - a.begin > b.end - b.begin;  // They have one middle
@@ -116,17 +116,19 @@ constexpr float mean_of(std::uint64_t sum, Extent across, Extent down) {
 
 struct Work {
   Method method{};
-  areas::PlaneSamples fill{};
+  draw::PlaneSamples fill{};
   /// For each plane, in order. Holes come after one patch that is the whole frame.
   std::array<std::vector<Patch>, kMaxPlanes> patches;
-  int means = 0;  ///< None for a fill
+  int means = 0;  ///< A fill has none.
+
+  bool is_empty() const { return patches[0].empty(); }
 };
 
-/// Each kernel does whatever `work` holds when it runs, in its output.
-inline simd::Dispatch<std::unique_ptr<Kernel>(const Work& work, const Layout& layout,
-                                              const Executor& executor)>
+using Redactor = KernelWith<const Work&>;
+
+// These kernels work in place, and the work is not empty.
+inline simd::Dispatch<std::shared_ptr<const Redactor>(const Layout& layout, const Executor& executor)>
     host_kernel;
-HIPCV_DEVICE_FACTORY std::unique_ptr<Kernel> device_kernel(const Work& work, const Layout& layout,
-                                                           gpu::Stream& stream);
+HIPCV_DEVICE_FACTORY std::shared_ptr<const Redactor> device_kernel(const Layout& layout, gpu::Stream& stream);
 
 }  // namespace hipcv::redact

@@ -25,76 +25,66 @@ Cells cells_over(Extent samples, int corner, int side, int shift) {
   return cells;
 }
 
-}  // namespace
-
-Redactor::Redactor(const Layout& layout, const Executor& executor)
-    : layout_(layout),
-      copier_(areas::plan_copy(layout, executor)),
-      kernel_(executor.stream != nullptr ? device_kernel(work_, layout, *executor.stream)
-                                         : host_kernel[executor.target](work_, layout, executor)) {}
-
-void Redactor::start(const Params& params) {
-  work_.method = params.method;
-  work_.fill = areas::opaque_samples(params.color, layout_);
-  work_.means = 0;
-  for (std::vector<Patch>& patches : work_.patches) patches.clear();
+void add_patches(const Rect& box, const Outline& outline, int cell, const Layout& layout, Work& work) {
+  const Rect shown = intersect(outline.box, layout.bounds());
+  if (shown.empty()) return;
+  for (int p = 0; p < layout.info().planes(); ++p) {
+    const Rect area = samples_of(shown, layout, p);
+    const auto [shift_x, shift_y] = layout.info().plane_subsampling(p);
+    const Patch patch{outline, cells_over({area.x, area.right()}, box.x, cell, shift_x),
+                      cells_over({area.y, area.bottom()}, box.y, cell, shift_y), work.means};
+    if (work.method != Method::fill && !outline.is_hole) work.means += patch.across.count * patch.down.count;
+    work.patches[p].push_back(patch);
+  }
 }
 
-bool Redactor::hide(const Params& params, std::span<const Rect> boxes) {
-  start(params);
-  const Rect frame = layout_.bounds();
-  if (params.invert) {
-    add(frame, {frame, false, false}, cell_side(frame, kCellsAlongABackground, params.strength));
-  }
+Work empty_work(const Params& params, const Layout& layout) {
+  return {params.method, draw::opaque_samples(params.color, layout), {}};
+}
+
+Work work_on_frame(const Params& params, int cells, const Layout& layout) {
+  Work work = empty_work(params, layout);
+  const Rect frame = layout.bounds();
+  add_patches(frame, {frame, false, false}, cell_side(frame, cells, params.strength), layout, work);
+  return work;
+}
+
+}  // namespace
+
+std::optional<Work> work_for(const Params& params, std::span<const Rect> boxes, const Layout& layout) {
+  Work work =
+      params.invert ? work_on_frame(params, kCellsAlongABackground, layout) : empty_work(params, layout);
   for (const Rect& box : boxes) {
     if (box.empty()) continue;
     const Rect outer = with_margin(box, params.margin);
     const bool is_ellipse = params.shape == Shape::ellipse;
     const bool is_vast = is_ellipse && std::max(outer.width, outer.height) > kLargestEllipse;
     if (is_vast && params.invert) continue;
-    add(box, {outer, is_ellipse && !is_vast, params.invert},
-        cell_side(box, kCellsAlongABox, params.strength));
-    if (work_.means <= kMostMeans) continue;
-    hide_everything(params);
-    return false;
+    add_patches(box, {outer, is_ellipse && !is_vast, params.invert},
+                cell_side(box, kCellsAlongABox, params.strength), layout, work);
+    if (work.means > kMostMeans) return std::nullopt;
   }
-  if (params.invert) return true;
-  for (std::vector<Patch>& patches : work_.patches) {
+  if (params.invert) return work;
+  for (std::vector<Patch>& patches : work.patches) {
     std::ranges::sort(patches, {},
                       [](const Patch& patch) { return std::pair(patch.across.side, patch.first_mean); });
   }
-  return true;
+  return work;
 }
 
-void Redactor::hide_everything(const Params& params) {
-  start(params);
-  const Rect frame = layout_.bounds();
-  add(frame, {frame, false, false}, cell_side(frame, kCellsAlongABox, params.strength));
+Work whole_frame_work(const Params& params, const Layout& layout) {
+  return work_on_frame(params, kCellsAlongABox, layout);
 }
 
-void Redactor::add(const Rect& box, const Outline& outline, int cell) {
-  const Rect shown = intersect(outline.box, layout_.bounds());
-  if (shown.empty()) return;
-  for (int p = 0; p < layout_.info().planes(); ++p) {
-    const Rect area = areas::samples_of(shown, layout_, p);
-    const auto [shift_x, shift_y] = layout_.info().plane_subsampling(p);
-    const Patch patch{outline, cells_over({area.x, area.right()}, box.x, cell, shift_x),
-                      cells_over({area.y, area.bottom()}, box.y, cell, shift_y), work_.means};
-    if (work_.method != Method::fill && !outline.is_hole) {
-      work_.means += patch.across.count * patch.down.count;
-    }
-    work_.patches[p].push_back(patch);
-  }
-}
-
-Status Redactor::run(const Frame& in, const Frame& out) {
-  HIPCV_TRY(copier_->run(in, out));
-  return is_idle() ? Status() : kernel_->run(out, out);
-}
-
-Result<std::unique_ptr<Redactor>> plan(const Layout& layout, const Executor& executor) {
-  HIPCV_TRY(areas::check_format(layout));
-  return std::make_unique<Redactor>(layout, executor);
+PlannedWith<const Work&> plan(const Layout& layout, const Executor& executor) {
+  HIPCV_TRY(check_format(layout));
+  const auto redactor = executor.stream != nullptr ? device_kernel(layout, *executor.stream)
+                                                   : host_kernel[executor.target](layout, executor);
+  return kernel_from<const Work&>([redactor, copier = copy_kernel(layout, executor)](
+                                      const Frame& in, const Frame& out, const Work& work) -> Status {
+    HIPCV_TRY(copier->run(in, out));
+    return work.is_empty() ? Status() : redactor->run(out, out, work);
+  });
 }
 
 }  // namespace hipcv::redact

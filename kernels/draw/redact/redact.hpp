@@ -7,7 +7,7 @@
 // kept apart.
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <span>
 
 #include "common/image/color.hpp"
@@ -29,32 +29,14 @@ struct Params {
   bool invert = false;
 };
 
-class Redactor final : public Kernel {
- public:
-  Redactor(const Layout& layout, const Executor& executor);
+/// Returns the work that hides the boxes, which may lie anywhere within the range of bounded_box().
+/// Returns nothing if they have more cells than can be held.
+std::optional<Work> work_for(const Params& params, std::span<const Rect> boxes, const Layout& layout);
 
-  /// Sets what run() hides from now on. The boxes may lie anywhere within the range of bounded_box().
-  /// If they have more cells than can be held, it hides everything, and is false.
-  bool hide(const Params& params, std::span<const Rect> boxes);
+/// Returns the work that hides everything, with the cells of a box as large as the frame.
+Work whole_frame_work(const Params& params, const Layout& layout);
 
-  /// With the cells of a box as large as the frame.
-  void hide_everything(const Params& params);
-
-  bool is_idle() const { return work_.patches[0].empty(); }
-
-  /// Works on `out`, which is first made a copy of `in` unless it is `in`.
-  Status run(const Frame& in, const Frame& out) override;
-
- private:
-  void start(const Params& params);
-  void add(const Rect& box, const Outline& outline, int cell);
-
-  Layout layout_;
-  Work work_;
-  std::unique_ptr<Kernel> copier_;
-  std::unique_ptr<Kernel> kernel_;
-};
-
-Result<std::unique_ptr<Redactor>> plan(const Layout& layout, const Executor& executor);
+/// The kernel works on `out`, which it first makes a copy of `in` unless they are the same frame.
+PlannedWith<const Work&> plan(const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::redact

@@ -19,6 +19,6 @@ struct Params : FilterBorderParams {
 Status check(const Params& params);
 inline bool is_idle(const Params& params) { return params.diameter == 1; }
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::bilateral

@@ -132,13 +132,13 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height)
 
 }  // namespace
 
-areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
   const auto kernel =
       for_pixel_kind(plane.shape, [](auto kind) { return &smooth_bilaterally<decltype(kind)>; });
   const int pixel_bytes = 4 * static_cast<int>(std::bit_ceil(static_cast<unsigned>(plane.shape.channels)));
   const int shared_bytes =
       (kTile.width + 2 * recipe.reach.width) * (kTile.height + 2 * recipe.reach.height) * pixel_bytes;
-  return areas::plane_filter([=, &stream](const View& in, const View& out) {
+  return plane_kernel([=, &stream](const View& in, const View& out) {
     return gpu::launch(
         stream, kernel, {{out.width, out.height}, kTile, kThreads, 1, shared_bytes},
         BilateralJob{plane.bordered(in), out, plane.low_padding, plane.unused_channel, recipe});

@@ -1,6 +1,6 @@
-#include "common/exec/sliding.hpp"
 #include "common/simd/samples.hpp"
 #include "kernels/filter/bilateral/disc.hpp"
+#include "kernels/filter/shared/sliding.hpp"
 
 HIPCV_SIMD_BEGIN(bilateral)
 
@@ -19,14 +19,13 @@ HWY_INLINE F32 two_to_the(F32 power) {
 /// Each row is turned once into floats, channel by channel, in a ring of its own. The rest is three short
 /// loops over a few pixels at a time: in one long loop, the processor would mostly wait for its own results.
 template <class Kind>
-class HostBilateral final : public areas::SlidingFilter {
+class HostBilateral final : public SlidingStage {
  public:
-  HostBilateral(const Recipe& recipe, Disc disc, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(plane, recipe.reach, 10 * (1 + recipe.reach.width * recipe.reach.height),
-                      (std::size_t{2} * (recipe.reach.height + 1) * kChannels * stride_of(plane) +
-                       disc.weight_rows * weight_stride(disc, plane)) *
-                          sizeof(float),
-                      executor),
+  HostBilateral(const Recipe& recipe, Disc disc, const PlaneSpec& plane)
+      : SlidingStage(plane, recipe.reach, 10 * (1 + recipe.reach.width * recipe.reach.height),
+                     (std::size_t{2} * (recipe.reach.height + 1) * kChannels * stride_of(plane) +
+                      disc.weight_rows * weight_stride(disc, plane)) *
+                         sizeof(float)),
         disc_(std::move(disc)),
         color_(recipe.color) {}
 
@@ -42,27 +41,25 @@ class HostBilateral final : public areas::SlidingFilter {
     float* weights;
   };
 
-  static int stride_of(const areas::PlaneSpec& plane) {
-    return round_up(plane.shape.width + 2 * kMargin, 64) + 80;
-  }
+  static int stride_of(const PlaneSpec& plane) { return round_up(plane.shape.width + 2 * kMargin, 64) + 80; }
 
-  static std::size_t weight_stride(const Disc& disc, const areas::PlaneSpec& plane) {
+  static std::size_t weight_stride(const Disc& disc, const PlaneSpec& plane) {
     return disc.shares_weights ? stride_of(plane) : kChunk;
   }
 
   /// Slot 0 is the output's. The weights follow the last.
-  FloatRows slot(const areas::RowTask& task, int index) const {
+  FloatRows slot(const RowTask& task, int index) const {
     const int stride = stride_of(plane());
     return {reinterpret_cast<float*>(task.scratch) + index * kChannels * stride, stride};
   }
 
-  FloatRows floats_of(const areas::RowTask& task, int dy) const {
+  FloatRows floats_of(const RowTask& task, int dy) const {
     const FloatRows row = slot(task, 1 + (task.rows_done + dy + reach().height) % (2 * reach().height + 1));
     return {row.first + kMargin, row.stride};
   }
 
   /// For the pixels of the row `dy` from the task's.
-  Tap place_of(const areas::RowTask& task, std::size_t index, int dy) const {
+  Tap place_of(const RowTask& task, std::size_t index, int dy) const {
     const Disc::Tap& tap = disc_.taps[index];
     const bool borrows = index < disc_.first_weighed();
     const int turn = (task.rows_done + dy + reach().height + (borrows ? tap.dy : 0)) % (std::abs(tap.dy) + 1);
@@ -72,7 +69,7 @@ class HostBilateral final : public areas::SlidingFilter {
             weights + (disc_.shares_weights ? kMargin : 0) + (borrows ? tap.dx : 0)};
   }
 
-  void unpack(const areas::RowTask& task, int dy, int width) const {
+  void unpack(const RowTask& task, int dy, int width) const {
     for (const PaddedRows::Part& in : task.in.parts()) {
       // A pixel that straddles two parts is within reach of the second. The ends take in the border too.
       const int first = in.begin == 0 ? -reach().width : in.begin / Kind::kBytes;
@@ -85,7 +82,7 @@ class HostBilateral final : public areas::SlidingFilter {
     }
   }
 
-  void run_row(const areas::RowTask& task) const noexcept override {
+  void fill_row(const RowTask& task) const noexcept override {
     const int width = task.bytes / Kind::kBytes;
     for (int dy = task.rows_done == 0 ? -reach().height : reach().height; dy <= reach().height; ++dy) {
       unpack(task, dy, width);
@@ -169,12 +166,11 @@ class HostBilateral final : public areas::SlidingFilter {
   float color_;
 };
 
-areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
-  return for_pixel_kind(plane.shape, [&](auto kind) HWY_ATTR -> areas::PlannedPlane {
-    return std::make_unique<HostBilateral<decltype(kind)>>(recipe, Disc(recipe), plane, executor);
+OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
+  return for_pixel_kind(plane.shape, [&](auto kind) HWY_ATTR -> OwnedStage {
+    return std::make_unique<HostBilateral<decltype(kind)>>(recipe, Disc(recipe), plane);
   });
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(bilateral, host_filter)
+HIPCV_SIMD_EXPORT(bilateral, host_stage)

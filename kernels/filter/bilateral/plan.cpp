@@ -18,7 +18,7 @@ float power_at(double distance, double sigma) {
   return static_cast<float>(std::max<double>(power, kLeastPower));
 }
 
-Recipe recipe_for(const Params& params, const areas::PlaneSpec& plane) {
+Recipe recipe_for(const Params& params, const PlaneSpec& plane) {
   const int radius = radius_of(params);
   const auto [shift_x, shift_y] = plane.subsampling;
   Recipe recipe{plane.reach(radius)};
@@ -42,18 +42,16 @@ Status check(const Params& params) {
     return fail("diameter=0 with sigma-space=", params.sigma_space, " makes a diameter of ",
                 2 * radius_of(params) + 1, ", and the limit is ", kMaxDiameter);
   }
-  return params.diameter == 0 ? Status() : areas::check_odd("diameter", params.diameter);
+  return params.diameter == 0 ? Status() : check_odd("diameter", params.diameter);
 }
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor) {
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
-  return areas::plan_planewise(
-      {.surroundings = params}, layout, executor, [&](const areas::PlaneSpec& plane) -> areas::PlannedPlane {
-        const Recipe recipe = recipe_for(params, plane);
-        if (recipe.reach == Size{}) return nullptr;
-        return executor.stream != nullptr ? device_filter(recipe, plane, *executor.stream)
-                                          : host_filter[executor.target](recipe, plane, executor);
-      });
+  return plan_planewise({.surroundings = params}, layout, executor, [&](const PlaneSpec& plane) -> Planned {
+    const Recipe recipe = recipe_for(params, plane);
+    if (recipe.reach == Size{}) return nullptr;
+    return plan_backend(executor, host_stage, device_kernel, recipe, plane);
+  });
 }
 
 }  // namespace hipcv::bilateral

@@ -31,10 +31,7 @@ struct Recipe {
   float color = 0;
 };
 
-inline simd::Dispatch<areas::PlannedPlane(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                          const Executor& executor)>
-    host_filter;
-HIPCV_DEVICE_FACTORY areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                                       gpu::Stream& stream);
+inline simd::Dispatch<OwnedStage(const Recipe& recipe, const PlaneSpec& plane)> host_stage;
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream);
 
 }  // namespace hipcv::bilateral

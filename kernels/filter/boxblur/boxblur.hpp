@@ -11,12 +11,12 @@ struct Params : FilterBorderParams {
   int size = 3;
 };
 
-inline Status check(const Params& params) { return areas::check_odd("size", params.size); }
+inline Status check(const Params& params) { return check_odd("size", params.size); }
 inline bool is_idle(const Params& params) { return params.size == 1; }
 
 /// Null if the plane would not change.
-areas::PlannedPlane plan_plane(const Params& params, const areas::PlaneSpec& plane, const Executor& executor);
+Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor& executor);
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::boxblur

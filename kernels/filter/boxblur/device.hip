@@ -129,21 +129,21 @@ __global__ void __launch_bounds__(kBoxThreads) blur_any_box(const BoxJob job) {
 
 }  // namespace
 
-areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
   constexpr int kMostUnrolled = 4;
   const Size reach = recipe.reach;
   if (!plane.is_deep() && reach.width == reach.height && reach.width <= kMostUnrolled) {
-    return areas::with_constants<kMostUnrolled>(
+    return gpu::with_constants<kMostUnrolled>(
         reach.width, plane.shape.channels, [&](auto unrolled, auto bytes) {
           using Passes = SmallPasses<decltype(unrolled)::value, decltype(bytes)::value>;
-          return areas::separable_filter(Passes{}, reach.width, plane, stream);
+          return gpu::separable_filter(Passes{}, reach.width, plane, stream);
         });
   }
   const auto kernel = for_pixel_kind(plane.shape, [](auto kind) { return &blur_any_box<decltype(kind)>; });
   const int margin = round_up((reach.width + 1) * plane.shape.pixel_bytes(), kRun);
   // Each block starts by adding up a whole box, which taller tiles do less often.
   const Size tile{kBoxThreads * kRun - 2 * margin, clamped(reach.height / 4, 8, 24)};
-  return areas::plane_filter([=, &stream](const View& in, const View& out) {
+  return plane_kernel([=, &stream](const View& in, const View& out) {
     const gpu::Launch shape{{out.row_bytes(), out.height},
                             tile,
                             {kBoxThreads, 1},

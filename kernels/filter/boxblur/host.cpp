@@ -1,14 +1,14 @@
 #include <bit>
 
-#include "common/exec/sliding.hpp"
 #include "common/simd/samples.hpp"
 #include "kernels/filter/boxblur/recipe.hpp"
+#include "kernels/filter/shared/sliding.hpp"
 
 HIPCV_SIMD_BEGIN(boxblur)
 
 /// Brings the sums of the columns up to date for the task's row. `values(address)` loads lanes of type `Sum`.
 template <class Sum, class T, class Values>
-HWY_INLINE void sum_columns(const areas::RowTask& task, int reach, Sum* sums, const Values& values) {
+HWY_INLINE void sum_columns(const RowTask& task, int reach, Sum* sums, const Values& values) {
   const hn::ScalableTag<Sum> d;
   constexpr int kSize = sizeof(T);
   for (const PaddedRows::Part& in : task.in.parts(true)) {
@@ -41,14 +41,14 @@ constexpr int kMostSmallArea = 128;
 
 /// `Reach` is along the rows, or 0 for any.
 template <int Reach>
-class SmallBox final : public areas::SlidingFilter {
+class SmallBox final : public SlidingStage {
  public:
-  SmallBox(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(plane, recipe.reach, 3, 4 * padded_bytes(plane, recipe.reach.width), executor),
+  SmallBox(const Recipe& recipe, const PlaneSpec& plane)
+      : SlidingStage(plane, recipe.reach, 3, 4 * padded_bytes(plane, recipe.reach.width)),
         area_(recipe.area()) {}
 
  private:
-  void run_row(const areas::RowTask& task) const noexcept override {
+  void fill_row(const RowTask& task) const noexcept override {
     const int margin = margin_of(plane(), reach().width);
     auto* columns = reinterpret_cast<std::uint16_t*>(task.scratch) + margin;
     sum_columns<std::uint16_t, std::uint8_t>(
@@ -117,15 +117,14 @@ void running_totals(const std::int32_t* values, std::int32_t* totals, int count)
 }
 
 template <class T>
-class AnyBox final : public areas::SlidingFilter {
+class AnyBox final : public SlidingStage {
  public:
-  AnyBox(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(plane, recipe.reach, 6, 2 * kWidening<T> * padded_bytes(plane, recipe.reach.width),
-                      executor),
+  AnyBox(const Recipe& recipe, const PlaneSpec& plane)
+      : SlidingStage(plane, recipe.reach, 6, 2 * kWidening<T> * padded_bytes(plane, recipe.reach.width)),
         recipe_(recipe) {}
 
  private:
-  void run_row(const areas::RowTask& task) const noexcept override {
+  void fill_row(const RowTask& task) const noexcept override {
     constexpr int kSize = sizeof(T);
     const int margin = margin_of(plane(), reach().width);
     const int padding = plane().low_padding;
@@ -136,8 +135,8 @@ class AnyBox final : public areas::SlidingFilter {
 
     const int channels = plane().shape.channels;
     const int side = reach().width * channels;
-    // The zeros before them are never written.
     std::int32_t* totals = columns + (padded_bytes(plane(), reach().width) - margin + kLineBytes) / kSize;
+    std::fill_n(totals - kMaxComponents, kMaxComponents, 0);
     std::array{running_totals<1>, running_totals<2>, running_totals<3>, running_totals<4>}[channels - 1](
         columns - side, totals, task.bytes / kSize + 2 * side);
 
@@ -160,17 +159,16 @@ class AnyBox final : public areas::SlidingFilter {
   Recipe recipe_;
 };
 
-areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
-  if (plane.is_deep()) return std::make_unique<AnyBox<std::uint16_t>>(recipe, plane, executor);
-  if (recipe.area() > kMostSmallArea) return std::make_unique<AnyBox<std::uint8_t>>(recipe, plane, executor);
+OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
+  if (plane.is_deep()) return std::make_unique<AnyBox<std::uint16_t>>(recipe, plane);
+  if (recipe.area() > kMostSmallArea) return std::make_unique<AnyBox<std::uint8_t>>(recipe, plane);
   switch (recipe.reach.width) {
-    case 1: return std::make_unique<SmallBox<1>>(recipe, plane, executor);
-    case 2: return std::make_unique<SmallBox<2>>(recipe, plane, executor);
-    case 4: return std::make_unique<SmallBox<4>>(recipe, plane, executor);
-    default: return std::make_unique<SmallBox<0>>(recipe, plane, executor);
+    case 1: return std::make_unique<SmallBox<1>>(recipe, plane);
+    case 2: return std::make_unique<SmallBox<2>>(recipe, plane);
+    case 4: return std::make_unique<SmallBox<4>>(recipe, plane);
+    default: return std::make_unique<SmallBox<0>>(recipe, plane);
   }
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(boxblur, host_filter)
+HIPCV_SIMD_EXPORT(boxblur, host_stage)

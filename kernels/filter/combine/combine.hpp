@@ -40,30 +40,15 @@ struct Recipe {
   Outcome above{};
   Outcome below{};
   int zero_above_black = 0;
-  /// On the host, a choice with no b reads its bias from here at each run, unless this is null.
-  const int* changing_bias = nullptr;
 };
 
-class Combiner {
- public:
-  virtual ~Combiner() = default;
+inline simd::Dispatch<OwnedStage(const Recipe& recipe, const PlaneSpec& plane)> host_stage;
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream);
 
-  /// `out` may be either input. The kept channel is a's. For a choice, `b` may have no data, and is then 0;
-  /// the bias is then not negative.
-  virtual Status run(const View& a, const View& b, const View& out) = 0;
-};
-
-std::unique_ptr<Combiner> plan(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor);
-
-/// Combines a plane, as a, with what `filter` makes of it, as b. With no filter, b is the plane itself.
-areas::PlannedPlane with_filtered(areas::PlannedPlane filter, const Recipe& recipe,
-                                  const areas::PlaneSpec& plane, const Executor& executor);
-
-inline simd::Dispatch<std::unique_ptr<Combiner>(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                                const Executor& executor)>
-    host_combiner;
-HIPCV_DEVICE_FACTORY std::unique_ptr<Combiner> device_combiner(const Recipe& recipe,
-                                                               const areas::PlaneSpec& plane,
-                                                               gpu::Stream& stream);
+/// The kernel takes a and b as planes 0 and 1 of its input, and may write over either. The kept channel is
+/// a's. For a choice, b may be absent, and then counts as 0; the bias must then not be negative.
+inline Planned plan(const Recipe& recipe, const PlaneSpec& plane, const Executor& executor) {
+  return plan_backend(executor, host_stage, device_kernel, recipe, plane);
+}
 
 }  // namespace hipcv::combine

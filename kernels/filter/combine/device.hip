@@ -51,13 +51,13 @@ HIPCV_DEVICE int combined(const CombineJob& job, int a, int b) {
 }
 
 template <class T, Operation Which>
-__global__ void __launch_bounds__(areas::kRunThreadCount) combine_planes(const CombineJob job) {
-  const auto run = areas::Run::of(job.out);
+__global__ void __launch_bounds__(gpu::kRunThreadCount) combine_planes(const CombineJob job) {
+  const auto run = gpu::Run::of(job.out);
   if (run.count == 0) return;
-  const areas::Run::Bytes a = run.load(job.a);
-  const areas::Run::Bytes b = job.b.data != nullptr ? run.load(job.b) : areas::Run::Bytes();
+  const gpu::Run::Bytes a = run.load(job.a);
+  const gpu::Run::Bytes b = job.b.data != nullptr ? run.load(job.b) : gpu::Run::Bytes();
   const int padding = sizeof(T) == 1 ? 0 : job.low_padding;
-  const auto result = gpu::chunk_of<T, areas::Run::kBytes>([&](int i) {
+  const auto result = gpu::chunk_of<T, gpu::Run::kBytes>([&](int i) {
     return combined<Which>(job, gpu::value_of<T>(a, i, padding), gpu::value_of<T>(b, i, padding)) << padding;
   });
   run.store(gpu::keeping(job.kept_bits, a, result), job.out);
@@ -72,30 +72,16 @@ auto kernel_for(Operation operation) -> void (*)(CombineJob) {
   return combine_planes<T, kThis>;
 }
 
-class DeviceCombiner final : public Combiner {
- public:
-  DeviceCombiner(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream)
-      : recipe_(recipe), plane_(plane), stream_(stream) {}
-
-  Status run(const View& a, const View& b, const View& out) override {
-    const auto kernel = plane_.is_deep() ? kernel_for<std::uint16_t>(recipe_.operation)
-                                         : kernel_for<std::uint8_t>(recipe_.operation);
-    return gpu::launch(
-        stream_, kernel, areas::in_runs(out),
-        CombineJob{a, b, out, recipe_, plane_.kept_bits(), plane_.low_padding, plane_.black, plane_.white});
-  }
-
- private:
-  Recipe recipe_;
-  areas::PlaneSpec plane_;
-  gpu::Stream& stream_;
-};
-
 }  // namespace
 
-std::unique_ptr<Combiner> device_combiner(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                          gpu::Stream& stream) {
-  return std::make_unique<DeviceCombiner>(recipe, plane, stream);
+Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
+  const auto kernel = plane.is_deep() ? kernel_for<std::uint16_t>(recipe.operation)
+                                      : kernel_for<std::uint8_t>(recipe.operation);
+  return kernel_from([=, &stream](const Frame& in, const Frame& out) {
+    return gpu::launch(stream, kernel, gpu::in_runs(out[0]),
+                       CombineJob{in[0], in[1], out[0], recipe, plane.kept_bits(), plane.low_padding,
+                                  plane.black, plane.white});
+  });
 }
 
 }  // namespace hipcv::combine

@@ -1,9 +1,12 @@
 #include "kernels/filter/combine/frames.hpp"
 
+#include "kernels/color/convert/adapter.hpp"
+#include "kernels/filter/combine/combine.hpp"
+
 namespace hipcv::combine {
 namespace {
 
-Recipe recipe_for(FrameOperation operation, const areas::PlaneSpec& plane) {
+Recipe recipe_for(FrameOperation operation, const PlaneSpec& plane) {
   switch (operation) {
     case FrameOperation::bits_and: return {Operation::bits_and};
     case FrameOperation::bits_or: return {Operation::bits_or};
@@ -21,12 +24,12 @@ Recipe recipe_for(FrameOperation operation, const areas::PlaneSpec& plane) {
 
 }  // namespace
 
-Result<std::unique_ptr<FrameCombiner>> FrameCombiner::plan(FrameOperation operation, const Layout& first,
-                                                           const Layout& second, const Executor& executor) {
-  HIPCV_TRY(areas::check_format(first));
-  auto kernel = std::make_unique<FrameCombiner>(convert::Adapter(second, first, first.size(), executor));
+PlannedWith<const SecondFrame&> plan(FrameOperation operation, const Layout& first, const Layout& second,
+                                     const Executor& executor) {
+  HIPCV_TRY(check_format(first));
+  std::vector<SharedKernel> planes;
   for (int p = 0; p < first.info().planes(); ++p) {
-    areas::PlaneSpec plane = areas::spec_of({areas::Scope::brightness}, first, p);
+    PlaneSpec plane = spec_of({Scope::brightness}, first, p);
     Recipe recipe = recipe_for(operation, plane);
     if (first.info().family == Family::yuv && p > 0) {
       if (recipe.operation >= Operation::distance && recipe.operation <= Operation::magnitude) {
@@ -36,16 +39,19 @@ Result<std::unique_ptr<FrameCombiner>> FrameCombiner::plan(FrameOperation operat
       plane.black = 0;
       plane.white = plane.max_value;
     }
-    kernel->planes_.push_back(combine::plan(recipe, plane, executor));
+    const Planned kernel = plan(recipe, plane, executor);
+    HIPCV_TRY(kernel);
+    planes.push_back(*kernel);
   }
-  return kernel;
-}
-
-Status FrameCombiner::run_all(std::span<const Frame> in, const Frame& out) {
-  const Result<Frame> second = second_.adapt(in[1], serial_);
-  HIPCV_TRY(second);
-  for (std::size_t p = 0; p < planes_.size(); ++p) HIPCV_TRY(planes_[p]->run(in[0][p], (*second)[p], out[p]));
-  return {};
+  return kernel_from<const SecondFrame&>(
+      [planes, adapter = convert::Adapter(second, first, first.size(), executor)](
+          const Frame& in, const Frame& out, const SecondFrame& other) -> Status {
+        const Result<Frame> adapted = adapter.adapt(other.frame, other.serial);
+        HIPCV_TRY(adapted);
+        for (std::size_t p = 0; p < planes.size(); ++p)
+          HIPCV_TRY(planes[p]->run({in[p], (*adapted)[p]}, {out[p]}));
+        return {};
+      });
 }
 
 }  // namespace hipcv::combine

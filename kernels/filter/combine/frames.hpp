@@ -5,8 +5,7 @@
 // the other results are grey.
 #pragma once
 
-#include "kernels/color/convert/adapter.hpp"
-#include "kernels/filter/combine/combine.hpp"
+#include "common/exec/kernel.hpp"
 
 namespace hipcv::combine {
 
@@ -24,23 +23,14 @@ enum class FrameOperation : std::uint8_t {
   modulate,  ///< The product, with white as 1
 };
 
-class FrameCombiner final : public JointKernel {
- public:
-  /// The second frame is converted to the first's format and size, if it has others.
-  static Result<std::unique_ptr<FrameCombiner>> plan(FrameOperation operation, const Layout& first,
-                                                     const Layout& second, const Executor& executor);
-
-  explicit FrameCombiner(convert::Adapter second) : second_(std::move(second)) {}
-
-  /// As convert::Adapter::adapt() takes it.
-  void set_second_serial(std::uint64_t serial) { serial_ = serial; }
-
-  Status run_all(std::span<const Frame> in, const Frame& out) override;
-
- private:
-  convert::Adapter second_;
-  std::uint64_t serial_ = 0;
-  std::vector<std::unique_ptr<Combiner>> planes_;
+struct SecondFrame {
+  Frame frame;
+  std::uint64_t serial =
+      0;  ///< It changes whenever the frame does. A frame that is used again is converted once.
 };
+
+/// The second frame is converted to the first's format and size, if it has others.
+PlannedWith<const SecondFrame&> plan(FrameOperation operation, const Layout& first, const Layout& second,
+                                     const Executor& executor);
 
 }  // namespace hipcv::combine

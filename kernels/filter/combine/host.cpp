@@ -4,29 +4,23 @@
 HIPCV_SIMD_BEGIN(combine)
 
 template <class T>
-class HostCombiner final : public Combiner {
+class HostCombiner final : public Stage {
  public:
-  HostCombiner(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : recipe_(recipe),
-        plane_(plane),
-        bands_({plane.shape.height, 1, std::size_t{3} * plane.shape.row_bytes() * plane.shape.height},
-               executor.threads) {}
+  HostCombiner(const Recipe& recipe, const PlaneSpec& plane)
+      : Stage({.cost = 1.5, .in_place = true}), recipe_(recipe), plane_(plane) {}
 
-  Status run(const View& a, const View& b, const View& out) override {
-    bands_.run(out.height, plane_.share_of(out), [&](Rows rows, std::uint8_t* /*scratch*/) HWY_ATTR {
-      const Planes planes{a, b, out, rows};
-      switch (recipe_.operation) {
-        case Operation::difference:
-        case Operation::sum:
-        case Operation::distance: return arithmetic(planes);
-        case Operation::product:
-        case Operation::magnitude: return quadratic(planes);
-        case Operation::unsharp: return unsharp(planes);
-        case Operation::choice: return b.data != nullptr ? choice(planes) : fixed_choice(planes);
-        default: return selection(planes);
-      }
-    });
-    return {};
+  void fill(const Band& band) const noexcept override {
+    const Planes planes{band.in[0], band.in[1], band.out[0], band.rows};
+    switch (recipe_.operation) {
+      case Operation::difference:
+      case Operation::sum:
+      case Operation::distance: return arithmetic(planes);
+      case Operation::product:
+      case Operation::magnitude: return quadratic(planes);
+      case Operation::unsharp: return unsharp(planes);
+      case Operation::choice: return planes.b.height != 0 ? choice(planes) : fixed_choice(planes);
+      default: return selection(planes);
+    }
   }
 
  private:
@@ -132,13 +126,12 @@ class HostCombiner final : public Combiner {
 
   /// Each outcome is then the sample or a constant.
   void fixed_choice(const Planes& planes) const {
-    const int level = recipe_.changing_bias != nullptr ? *recipe_.changing_bias : recipe_.bias;
-    const int limit = clamped(level, plane_.black, plane_.white);
+    const int limit = clamped(recipe_.bias, plane_.black, plane_.white);
     const auto constant = [&](const Outcome& outcome) HIPCV_INLINE { return stored(outcome.of(0, limit)); };
     const auto own = [](const Outcome& outcome) HIPCV_INLINE {
       return hn::Set(kD, static_cast<T>(outcome.kind == Outcome::Kind::sample ? -1 : 0));
     };
-    const V bias = stored(level);
+    const V bias = stored(recipe_.bias);
     std::array above{constant(recipe_.above), own(recipe_.above)};
     std::array below{constant(recipe_.below), own(recipe_.below)};
     apply<false>(planes, [&](V a, V /*b*/) HIPCV_INLINE {
@@ -171,15 +164,13 @@ class HostCombiner final : public Combiner {
   }
 
   Recipe recipe_;
-  areas::PlaneSpec plane_;
-  Bands bands_;
+  PlaneSpec plane_;
 };
 
-std::unique_ptr<Combiner> host_combiner(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                        const Executor& executor) {
-  if (plane.is_deep()) return std::make_unique<HostCombiner<std::uint16_t>>(recipe, plane, executor);
-  return std::make_unique<HostCombiner<std::uint8_t>>(recipe, plane, executor);
+OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
+  if (plane.is_deep()) return std::make_unique<HostCombiner<std::uint16_t>>(recipe, plane);
+  return std::make_unique<HostCombiner<std::uint8_t>>(recipe, plane);
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(combine, host_combiner)
+HIPCV_SIMD_EXPORT(combine, host_stage)

@@ -21,7 +21,7 @@ struct Params : FilterBorderParams {
 
 Status check(const Params& params);
 bool is_idle(const Params& params);
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 /// RPP's kernels, each of which sums to 1, times `strength`.
 struct Emboss : FilterBorderParams {
@@ -29,9 +29,9 @@ struct Emboss : FilterBorderParams {
   double strength = 1;
 };
 
-inline Status check(const Emboss& params) { return areas::check_odd("size", params.size); }
+inline Status check(const Emboss& params) { return check_odd("size", params.size); }
 inline bool is_idle(const Emboss& /*params*/) { return false; }
-areas::PlannedFilter plan(const Emboss& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Emboss& params, const Layout& layout, const Executor& executor);
 
 /// The size of a derivative, with OpenCV's unscaled kernels.
 struct Edges : FilterBorderParams {
@@ -46,6 +46,6 @@ struct Edges : FilterBorderParams {
 
 Status check(const Edges& params);
 inline bool is_idle(const Edges& /*params*/) { return false; }
-areas::PlannedFilter plan(const Edges& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Edges& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::convolve

@@ -11,7 +11,7 @@ constexpr Size kThreads{64, 4};
 constexpr int kRows = 8;  ///< A thread has one word of each
 
 using Word = gpu::Chunk<4>;
-using Tiling = areas::Tiling<kThreads.width * 4, kThreads.height * kRows>;
+using Tiling = gpu::Tiling<kThreads.width * 4, kThreads.height * kRows>;
 
 template <class T>
 using Sums = std::array<std::array<float, 4 / sizeof(T)>, kRows>;
@@ -143,7 +143,7 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height)
 }
 
 template <class Kernel>
-areas::PlannedPlane filter_with(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+Planned filter_with(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
   const auto function =
       std::array{&convolve_tile<Kernel, Response::sum>, &convolve_tile<Kernel, Response::absolute>,
                  &convolve_tile<Kernel, Response::magnitude>}[static_cast<int>(recipe.response)];
@@ -152,20 +152,20 @@ areas::PlannedPlane filter_with(const Recipe& recipe, const areas::PlaneSpec& pl
                       .subspan(recipe.starts[i], std::max(recipe.starts[i + 1] - recipe.starts[i], 0)),
                   recipe.reach);
   };
-  const ConvolveJob<Kernel> job{
+  const ConvolveJob<Kernel> planned{
       {},           {},           plane.kept_bits(),     plane.low_padding, recipe.scale, recipe.offset,
       recipe.black, recipe.white, {kernel(0), kernel(1)}};
-  return areas::plane_filter(
-      [=, reach = recipe.reach, job = job, &stream](const View& in, const View& out) mutable {
-        job.tiling = Tiling::round(plane.bordered(in), reach);
-        job.out = out;
-        return gpu::launch(stream, function, job.tiling.launch(kThreads), job);
-      });
+  return plane_kernel([=, reach = recipe.reach, &stream](const View& in, const View& out) {
+    ConvolveJob<Kernel> job = planned;
+    job.tiling = Tiling::round(plane.bordered(in), reach);
+    job.out = out;
+    return gpu::launch(stream, function, job.tiling.launch(kThreads), job);
+  });
 }
 
 }  // namespace
 
-areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
   if (recipe.precision != Precision::floats) return filter_with<WholeKernel>(recipe, plane, stream);
   return (plane.is_deep() ? filter_with<FloatKernel<std::uint16_t>>
                           : filter_with<FloatKernel<std::uint8_t>>)(recipe, plane, stream);

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "common/exec/sliding.hpp"
 #include "common/simd/samples.hpp"
 #include "kernels/filter/convolve/recipe.hpp"
+#include "kernels/filter/shared/sliding.hpp"
 
 HIPCV_SIMD_BEGIN(convolve)
 
@@ -24,10 +24,10 @@ class Finish {
 };
 
 /// 8-bit planes with narrow weights, two taps to a multiply.
-class NarrowConvolution final : public areas::SlidingFilter {
+class NarrowConvolution final : public SlidingStage {
  public:
-  NarrowConvolution(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(plane, recipe.reach, 2 + recipe.starts[1] / 6, 0, executor), recipe_(recipe) {}
+  NarrowConvolution(const Recipe& recipe, const PlaneSpec& plane)
+      : SlidingStage(plane, recipe.reach, 2 + recipe.starts[1] / 6, 0), recipe_(recipe) {}
 
  private:
   struct Pair {
@@ -36,7 +36,7 @@ class NarrowConvolution final : public areas::SlidingFilter {
     std::uint32_t weights;  ///< Two bytes, twice over
   };
 
-  void run_row(const areas::RowTask& task) const noexcept override {
+  void fill_row(const RowTask& task) const noexcept override {
     for (const PaddedRows::Part& in : task.in.parts()) {
       switch (recipe_.starts[1] / 2) {
         case 3: convolve<3>(task, in); break;
@@ -48,7 +48,7 @@ class NarrowConvolution final : public areas::SlidingFilter {
 
   /// Each sum has `Pairs` pairs of taps; or 0, for any number.
   template <int Pairs>
-  HWY_NOINLINE void convolve(const areas::RowTask& task, const PaddedRows::Part& in) const {
+  HWY_NOINLINE void convolve(const RowTask& task, const PaddedRows::Part& in) const {
     const int count = recipe_.starts[1] / 2;
     const Response response = recipe_.response;
     std::array<Pair, Pairs != 0 ? 2 * Pairs : kMaxSide * kMaxSide / 2 + 1> pairs{};
@@ -107,8 +107,7 @@ class NarrowConvolution final : public areas::SlidingFilter {
   }
 
   template <class Values>
-  HWY_INLINE void write_part(const areas::RowTask& task, const PaddedRows::Part& in,
-                             const Values& values_at) const {
+  HWY_INLINE void write_part(const RowTask& task, const PaddedRows::Part& in, const Values& values_at) const {
     const U8 kept = repeat_word(plane().kept_bits());
     const U8 black = hn::Set(kU8, plane().black);
     const U8 white = hn::Set(kU8, plane().white);
@@ -129,24 +128,23 @@ class NarrowConvolution final : public areas::SlidingFilter {
 
 /// Each row is turned to floats once, into a ring of its own.
 template <class T, bool IsExact>
-class FloatConvolution final : public areas::SlidingFilter {
+class FloatConvolution final : public SlidingStage {
  public:
-  FloatConvolution(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(plane, recipe.reach, 4 + recipe.starts[1] / 2,
-                      (2 * recipe.reach.height + 1) * kWidening<T> * padded_bytes(plane, recipe.reach.width),
-                      executor),
+  FloatConvolution(const Recipe& recipe, const PlaneSpec& plane)
+      : SlidingStage(plane, recipe.reach, 4 + recipe.starts[1] / 2,
+                     (2 * recipe.reach.height + 1) * kWidening<T> * padded_bytes(plane, recipe.reach.width)),
         recipe_(recipe) {}
 
  private:
   static constexpr int kSize = sizeof(T);
 
-  float* floats_of(const areas::RowTask& task, int dy) const {
+  float* floats_of(const RowTask& task, int dy) const {
     const int slot = (task.rows_done + dy + reach().height) % (2 * reach().height + 1);
     return reinterpret_cast<float*>(task.scratch) +
            (slot * padded_bytes(plane(), reach().width) + margin_of(plane(), reach().width)) / kSize;
   }
 
-  void run_row(const areas::RowTask& task) const noexcept override {
+  void fill_row(const RowTask& task) const noexcept override {
     const int padding = plane().low_padding;
     for (int dy = task.rows_done == 0 ? -reach().height : reach().height; dy <= reach().height; ++dy) {
       float* to = floats_of(task, dy);
@@ -196,19 +194,18 @@ class FloatConvolution final : public areas::SlidingFilter {
   Recipe recipe_;
 };
 
-areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
+OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
   if (recipe.precision == Precision::narrow) {
-    return std::make_unique<NarrowConvolution>(recipe, plane, executor);
+    return std::make_unique<NarrowConvolution>(recipe, plane);
   }
   if (plane.is_deep()) {
-    return std::make_unique<FloatConvolution<std::uint16_t, false>>(recipe, plane, executor);
+    return std::make_unique<FloatConvolution<std::uint16_t, false>>(recipe, plane);
   }
   if (recipe.precision == Precision::whole) {
-    return std::make_unique<FloatConvolution<std::uint8_t, true>>(recipe, plane, executor);
+    return std::make_unique<FloatConvolution<std::uint8_t, true>>(recipe, plane);
   }
-  return std::make_unique<FloatConvolution<std::uint8_t, false>>(recipe, plane, executor);
+  return std::make_unique<FloatConvolution<std::uint8_t, false>>(recipe, plane);
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(convolve, host_filter)
+HIPCV_SIMD_EXPORT(convolve, host_stage)

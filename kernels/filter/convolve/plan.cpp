@@ -54,7 +54,7 @@ Precision fit_to_bytes(Formula& formula) {
   return Precision::whole;
 }
 
-Recipe recipe_for(Formula formula, const areas::PlaneSpec& plane) {
+Recipe recipe_for(Formula formula, const PlaneSpec& plane) {
   const Weights& first = formula.kernels.front();
   Recipe recipe;
   recipe.reach = {formula.width / 2, static_cast<int>(first.size()) / formula.width / 2};
@@ -79,16 +79,13 @@ Recipe recipe_for(Formula formula, const areas::PlaneSpec& plane) {
   return recipe;
 }
 
-areas::PlannedFilter plan_formula(const Formula& formula, const BorderParams& surroundings,
-                                  const Layout& layout, const Executor& executor) {
-  const areas::Scope scope =
-      formula.response == Response::sum ? areas::Scope::brightness : areas::Scope::to_gray;
-  return areas::plan_planewise(
-      {scope, true, surroundings}, layout, executor, [&](const areas::PlaneSpec& plane) {
-        const Recipe recipe = recipe_for(formula, plane);
-        return executor.stream != nullptr ? device_filter(recipe, plane, *executor.stream)
-                                          : host_filter[executor.target](recipe, plane, executor);
-      });
+PlannedRoi plan_formula(const Formula& formula, const BorderParams& surroundings, const Layout& layout,
+                        const Executor& executor) {
+  const Scope scope = formula.response == Response::sum ? Scope::brightness : Scope::to_gray;
+  return plan_planewise({scope, true, surroundings}, layout, executor, [&](const PlaneSpec& plane) {
+    const Recipe recipe = recipe_for(formula, plane);
+    return plan_backend(executor, host_stage, device_kernel, recipe, plane);
+  });
 }
 
 int width_of(const Params& params) {
@@ -146,8 +143,8 @@ Status check(const Params& params) {
   if (std::max(width, count / width) > kMaxSide) {
     return fail("kernel is ", width, "x", count / width, ", and the limit is ", kMaxSide, "x", kMaxSide);
   }
-  HIPCV_TRY(areas::check_odd("the kernel's width", width));
-  return areas::check_odd("the kernel's height", count / width);
+  HIPCV_TRY(check_odd("the kernel's width", width));
+  return check_odd("the kernel's height", count / width);
 }
 
 bool is_idle(const Params& params) {
@@ -157,7 +154,7 @@ bool is_idle(const Params& params) {
   return gain * params.scale == 1 && params.offset == 0;
 }
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor) {
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
   Formula formula{{params.kernel}, width_of(params), Response::sum, params.scale, params.offset};
   if (params.kernel.empty()) {
@@ -167,7 +164,7 @@ areas::PlannedFilter plan(const Params& params, const Layout& layout, const Exec
   return plan_formula(formula, params, layout, executor);
 }
 
-areas::PlannedFilter plan(const Emboss& params, const Layout& layout, const Executor& executor) {
+PlannedRoi plan(const Emboss& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
   return plan_formula({{emboss_kernel(params.size)}, params.size, Response::sum, params.strength}, params,
                       layout, executor);
@@ -177,10 +174,10 @@ Status check(const Edges& params) {
   if (params.method == Edges::Method::scharr && params.size != 3) {
     return fail("size is ", params.size, ", but method=scharr has only size 3");
   }
-  return areas::check_odd("size", params.size);
+  return check_odd("size", params.size);
 }
 
-areas::PlannedFilter plan(const Edges& params, const Layout& layout, const Executor& executor) {
+PlannedRoi plan(const Edges& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
   const bool is_second = params.method == Edges::Method::laplacian;
   const Weights smooth =

@@ -93,13 +93,13 @@ struct FloatPasses {
 };
 
 template <class Passes>
-areas::PlannedPlane filter_with(const Passes& passes, const areas::PlaneSpec& plane, gpu::Stream& stream) {
-  return areas::separable_filter(passes, passes.recipe.across.reach, plane, stream);
+Planned filter_with(const Passes& passes, const PlaneSpec& plane, gpu::Stream& stream) {
+  return gpu::separable_filter(passes, passes.recipe.across.reach, plane, stream);
 }
 
 }  // namespace
 
-areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
   constexpr int kMostUnrolled = 3;
   if (plane.is_deep()) {
     return filter_with(FloatPasses<std::uint16_t>{recipe, plane.low_padding, plane.max_value}, plane, stream);
@@ -110,7 +110,7 @@ areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& 
   if (recipe.down.reach != recipe.across.reach || recipe.down.reach > kMostUnrolled) {
     return filter_with(ShortPasses<0, 0>{recipe}, plane, stream);
   }
-  return areas::with_constants<kMostUnrolled>(
+  return gpu::with_constants<kMostUnrolled>(
       recipe.down.reach, plane.shape.channels, [&](auto reach, auto bytes) {
         return filter_with(ShortPasses<decltype(reach)::value, decltype(bytes)::value>{recipe}, plane,
                            stream);

@@ -18,8 +18,8 @@ Status check(const Params& params);
 bool is_idle(const Params& params);
 
 /// Null if the plane would not change.
-areas::PlannedPlane plan_plane(const Params& params, const areas::PlaneSpec& plane, const Executor& executor);
+Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor& executor);
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::gaussian

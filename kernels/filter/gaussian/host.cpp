@@ -1,6 +1,6 @@
-#include "common/exec/sliding.hpp"
 #include "common/simd/samples.hpp"
 #include "kernels/filter/gaussian/recipe.hpp"
+#include "kernels/filter/shared/sliding.hpp"
 
 HIPCV_SIMD_BEGIN(gaussian)
 
@@ -14,26 +14,25 @@ HWY_INLINE auto pairs_of_rows(const PaddedRows::Part& part, int y, int reach) {
 
 /// `Reach` is that of both axes, or 0 for any.
 template <int Reach>
-class ShortGaussian final : public areas::SlidingFilter {
+class ShortGaussian final : public SlidingStage {
  public:
-  ShortGaussian(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(plane, {recipe.across.reach, recipe.down.reach}, 2 + recipe.down.reach,
-                      2 * padded_bytes(plane, recipe.across.reach), executor),
+  ShortGaussian(const Recipe& recipe, const PlaneSpec& plane)
+      : SlidingStage(plane, {recipe.across.reach, recipe.down.reach}, 2 + recipe.down.reach,
+                     2 * padded_bytes(plane, recipe.across.reach)),
         recipe_(recipe) {}
 
  private:
   static constexpr int kMostReach = Reach != 0 ? Reach : kMaxShortReach;
   static constexpr int kPairs = Reach != 0 ? Reach + 1 : 0;
 
-  void run_row(const areas::RowTask& task) const noexcept override {
+  void fill_row(const RowTask& task) const noexcept override {
     const int margin = margin_of(plane(), reach().width);
     auto* middle = reinterpret_cast<std::uint16_t*>(task.scratch) + margin;
     for (const PaddedRows::Part& part : task.in.parts(true)) down(task, part, middle);
     across(task, middle);
   }
 
-  HWY_INLINE void down(const areas::RowTask& task, const PaddedRows::Part& part,
-                       std::uint16_t* middle) const {
+  HWY_INLINE void down(const RowTask& task, const PaddedRows::Part& part, std::uint16_t* middle) const {
     const int pairs = (Reach != 0 ? Reach : reach().height) + 1;
     const auto rows = pairs_of_rows<kMostReach>(part, task.y, pairs - 1);
     const auto weights = first_of<kMostReach + 1>(recipe_.down.short_weights.data());
@@ -54,7 +53,7 @@ class ShortGaussian final : public areas::SlidingFilter {
     }
   }
 
-  HWY_INLINE void across(const areas::RowTask& task, const std::uint16_t* middle) const {
+  HWY_INLINE void across(const RowTask& task, const std::uint16_t* middle) const {
     const int pairs = reach().width + 1;
     const int step = plane().shape.channels;
     const auto weights = first_of<kMostReach + 1>(recipe_.across.short_weights.data());
@@ -80,11 +79,11 @@ class ShortGaussian final : public areas::SlidingFilter {
 };
 
 template <class T>
-class FloatGaussian final : public areas::SlidingFilter {
+class FloatGaussian final : public SlidingStage {
  public:
-  FloatGaussian(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(plane, {recipe.across.reach, recipe.down.reach}, 4 * (1 + recipe.down.reach),
-                      kWidening<T> * padded_bytes(plane, recipe.across.reach), executor),
+  FloatGaussian(const Recipe& recipe, const PlaneSpec& plane)
+      : SlidingStage(plane, {recipe.across.reach, recipe.down.reach}, 4 * (1 + recipe.down.reach),
+                     kWidening<T> * padded_bytes(plane, recipe.across.reach)),
         recipe_(recipe) {}
 
  private:
@@ -100,7 +99,7 @@ class FloatGaussian final : public areas::SlidingFilter {
     return sums;
   }
 
-  void run_row(const areas::RowTask& task) const noexcept override {
+  void fill_row(const RowTask& task) const noexcept override {
     constexpr int kSize = sizeof(T);
     const int margin = margin_of(plane(), reach().width);
     const int padding = plane().low_padding;
@@ -135,17 +134,16 @@ class FloatGaussian final : public areas::SlidingFilter {
   Recipe recipe_;
 };
 
-areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
-  if (plane.is_deep()) return std::make_unique<FloatGaussian<std::uint16_t>>(recipe, plane, executor);
-  if (!recipe.is_short) return std::make_unique<FloatGaussian<std::uint8_t>>(recipe, plane, executor);
+OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
+  if (plane.is_deep()) return std::make_unique<FloatGaussian<std::uint16_t>>(recipe, plane);
+  if (!recipe.is_short) return std::make_unique<FloatGaussian<std::uint8_t>>(recipe, plane);
   switch (recipe.down.reach == recipe.across.reach ? recipe.down.reach : 0) {
-    case 1: return std::make_unique<ShortGaussian<1>>(recipe, plane, executor);
-    case 2: return std::make_unique<ShortGaussian<2>>(recipe, plane, executor);
-    case 3: return std::make_unique<ShortGaussian<3>>(recipe, plane, executor);
-    default: return std::make_unique<ShortGaussian<0>>(recipe, plane, executor);
+    case 1: return std::make_unique<ShortGaussian<1>>(recipe, plane);
+    case 2: return std::make_unique<ShortGaussian<2>>(recipe, plane);
+    case 3: return std::make_unique<ShortGaussian<3>>(recipe, plane);
+    default: return std::make_unique<ShortGaussian<0>>(recipe, plane);
   }
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(gaussian, host_filter)
+HIPCV_SIMD_EXPORT(gaussian, host_stage)

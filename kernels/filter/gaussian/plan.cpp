@@ -34,28 +34,23 @@ Axis axis_of(int reach, double sigma) {
 
 }  // namespace
 
-Status check(const Params& params) {
-  return params.size == 0 ? Status() : areas::check_odd("size", params.size);
-}
+Status check(const Params& params) { return params.size == 0 ? Status() : check_odd("size", params.size); }
 
 bool is_idle(const Params& params) { return reach_of(params) == 0; }
 
-areas::PlannedPlane plan_plane(const Params& params, const areas::PlaneSpec& plane,
-                               const Executor& executor) {
+Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor& executor) {
   HIPCV_TRY(check(params));
   const Size reach = plane.reach(reach_of(params));
   if (reach == Size{}) return nullptr;
   const Recipe recipe{axis_of(reach.height, std::ldexp(sigma_of(params), -plane.subsampling.shift_y)),
                       axis_of(reach.width, std::ldexp(sigma_of(params), -plane.subsampling.shift_x)),
                       !plane.is_deep() && reach.height <= kMaxShortReach};
-  return executor.stream != nullptr ? device_filter(recipe, plane, *executor.stream)
-                                    : host_filter[executor.target](recipe, plane, executor);
+  return plan_backend(executor, host_stage, device_kernel, recipe, plane);
 }
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor) {
-  return areas::plan_planewise(
-      {.surroundings = params}, layout, executor,
-      [&](const areas::PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
+  return plan_planewise({.surroundings = params}, layout, executor,
+                        [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
 }
 
 }  // namespace hipcv::gaussian

@@ -31,10 +31,7 @@ struct Recipe {
   constexpr int short_rounding() const { return 128 + down.reach + 1 + (across.reach + 1) / 2; }
 };
 
-inline simd::Dispatch<areas::PlannedPlane(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                          const Executor& executor)>
-    host_filter;
-HIPCV_DEVICE_FACTORY areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                                       gpu::Stream& stream);
+inline simd::Dispatch<OwnedStage(const Recipe& recipe, const PlaneSpec& plane)> host_stage;
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream);
 
 }  // namespace hipcv::gaussian

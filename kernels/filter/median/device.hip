@@ -18,7 +18,7 @@ HIPCV_DEVICE std::uint32_t greater(std::uint32_t a, std::uint32_t b) {
 
 constexpr Size kWalkers{64, 2};
 constexpr int kWalkRows = 16;
-using WalkTiling = areas::Tiling<kWalkers.width * 4, kWalkers.height * kWalkRows>;
+using WalkTiling = gpu::Tiling<kWalkers.width * 4, kWalkers.height * kWalkRows>;
 
 template <class Tiling>
 struct MedianJob {
@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(kWalkers.width* kWalkers.height)
 }
 
 constexpr Size kCounters{64, 1};
-using CountTiling = areas::Tiling<kCounters.width, 48>;
+using CountTiling = gpu::Tiling<kCounters.width, 48>;
 constexpr int kCountBytes = 256 * 2 * kCounters.width;
 
 /// Huang's way: a thread slides its own histogram down a column, and the median moves little from row to row.
@@ -106,9 +106,9 @@ __global__ void __launch_bounds__(kCounters.width) count_medians(const MedianJob
 }
 
 template <class Tiling>
-areas::PlannedPlane filter_with(void (*kernel)(MedianJob<Tiling>), Size threads, int own_shared_bytes,
-                                Size reach, const areas::PlaneSpec& plane, gpu::Stream& stream) {
-  return areas::plane_filter([=, &stream](const View& in, const View& out) {
+Planned filter_with(void (*kernel)(MedianJob<Tiling>), Size threads, int own_shared_bytes, Size reach,
+                    const PlaneSpec& plane, gpu::Stream& stream) {
+  return plane_kernel([=, &stream](const View& in, const View& out) {
     const auto tiling = Tiling::round(plane.bordered(in), reach);
     return gpu::launch(stream, kernel, tiling.launch(threads, own_shared_bytes),
                        MedianJob<Tiling>{tiling, out, reach});
@@ -116,8 +116,8 @@ areas::PlannedPlane filter_with(void (*kernel)(MedianJob<Tiling>), Size threads,
 }
 
 template <class T>
-areas::PlannedPlane filter_for(Size reach, const areas::PlaneSpec& plane, gpu::Stream& stream) {
-  areas::PlannedPlane filter = with_network<T>(reach, [&](auto width, auto height) {
+Planned filter_for(Size reach, const PlaneSpec& plane, gpu::Stream& stream) {
+  Planned filter = with_network<T>(reach, [&](auto width, auto height) {
     return filter_with(&walk_medians<T, decltype(width)::value, decltype(height)::value>, kWalkers, 0, reach,
                        plane, stream);
   });
@@ -127,7 +127,7 @@ areas::PlannedPlane filter_for(Size reach, const areas::PlaneSpec& plane, gpu::S
 
 }  // namespace
 
-areas::PlannedPlane device_filter(Size reach, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+Planned device_kernel(Size reach, const PlaneSpec& plane, gpu::Stream& stream) {
   return (plane.is_deep() ? filter_for<std::uint16_t> : filter_for<std::uint8_t>)(reach, plane, stream);
 }
 

@@ -49,11 +49,14 @@ class WideBins {
   std::array<hn::Vec<D>, kParts> parts_;
 };
 
-class HistogramMedian final : public areas::HostPlaneFilter {
+class HistogramMedian final : public Stage {
  public:
-  HistogramMedian(Size reach, const areas::PlaneSpec& plane, const Executor& executor)
-      : plane_(plane), reach_(reach) {
-    prepare_bands(plane.shape, 200, sizeof(Stripe), executor);
+  HistogramMedian(Size reach, const PlaneSpec& plane)
+      : Stage({200, sizeof(Stripe)}), plane_(plane), reach_(reach) {}
+
+  Rows input_rows(Rows rows, int input_height) const override {
+    return Rows{rows.begin - reach_.height, rows.end + reach_.height}.through_border(input_height,
+                                                                                     plane_.border);
   }
 
  private:
@@ -126,13 +129,16 @@ class HistogramMedian final : public areas::HostPlaneFilter {
     }
   }
 
-  void run_rows(const View& in, const View& out, Rows rows, std::uint8_t* scratch) const noexcept override {
+  void fill(const Band& band) const noexcept override {
+    const View in = band.in[0];
+    const View out = band.out[0];
+    const Rows rows = band.rows;
     const BorderedPlane plane = plane_.bordered(in);
     for (int left = 0; left < out.width; left += kStripeWidth) {
       const int count = std::min(out.width - left, kStripeWidth);
       const int columns = count + 2 * reach_.width;
       for (int c = 0; c < out.channels; ++c) {
-        Stripe& stripe = *new (scratch) Stripe{};
+        Stripe& stripe = *new (band.scratch) Stripe{};
         for (int x = 0; x < columns; ++x) {
           stripe.offsets[x] = border_index(left - reach_.width + x, in.width, plane.border) * in.channels + c;
         }
@@ -148,7 +154,7 @@ class HistogramMedian final : public areas::HostPlaneFilter {
     }
   }
 
-  areas::PlaneSpec plane_;
+  PlaneSpec plane_;
   Size reach_;
 };
 

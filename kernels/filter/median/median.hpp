@@ -12,9 +12,9 @@ struct Params : FilterBorderParams {
   int size = 3;
 };
 
-inline Status check(const Params& params) { return areas::check_odd("size", params.size); }
+inline Status check(const Params& params) { return check_odd("size", params.size); }
 inline bool is_idle(const Params& params) { return params.size == 1; }
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::median

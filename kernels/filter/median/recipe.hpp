@@ -1,4 +1,4 @@
-// Small windows go through the sorting networks of network.h, and larger ones through histograms.
+// Small windows go through the sorting networks of network.hpp, and larger ones through histograms.
 #pragma once
 
 #include "kernels/filter/median/median.hpp"
@@ -8,10 +8,10 @@ namespace hipcv::median {
 /// Returns `choose(width, height)`, as constants, if there is a network for the window; or else null.
 /// The windows that are not square are those of 4:2:2 chroma, which has only 8 bits.
 template <class T, std::size_t Index = 0, class Choose>
-areas::PlannedPlane with_network(Size reach, const Choose& choose) {
+auto with_network(Size reach, const Choose& choose) {
   constexpr std::array<Size, 5> kWindows{{{3, 3}, {5, 5}, {7, 7}, {1, 3}, {3, 5}}};
   if constexpr (Index == (sizeof(T) == 1 ? kWindows.size() : 2)) {
-    return nullptr;
+    return decltype(choose(std::integral_constant<int, 3>(), std::integral_constant<int, 3>()))(nullptr);
   } else {
     constexpr int kWidth = kWindows[Index].width;
     constexpr int kHeight = kWindows[Index].height;
@@ -20,10 +20,7 @@ areas::PlannedPlane with_network(Size reach, const Choose& choose) {
   }
 }
 
-inline simd::Dispatch<areas::PlannedPlane(Size reach, const areas::PlaneSpec& plane,
-                                          const Executor& executor)>
-    host_filter;
-HIPCV_DEVICE_FACTORY areas::PlannedPlane device_filter(Size reach, const areas::PlaneSpec& plane,
-                                                       gpu::Stream& stream);
+inline simd::Dispatch<OwnedStage(Size reach, const PlaneSpec& plane)> host_stage;
+HIPCV_DEVICE_FACTORY Planned device_kernel(Size reach, const PlaneSpec& plane, gpu::Stream& stream);
 
 }  // namespace hipcv::median

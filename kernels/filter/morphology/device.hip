@@ -194,20 +194,20 @@ auto kernel_that(bool dilates) {
 
 }  // namespace
 
-areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane, gpu::Stream& stream) {
+Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
   constexpr int kMostUnrolled = 2;
   if (!plane.is_deep() && recipe.first_reach == recipe.reach && recipe.reach >= 1 &&
       recipe.reach <= kMostUnrolled) {
-    return areas::with_constants<kMostUnrolled>(
+    return gpu::with_constants<kMostUnrolled>(
         recipe.reach, plane.shape.channels, [&](auto reach, auto bytes) {
           using Passes = SquarePasses<decltype(reach)::value, decltype(bytes)::value>;
-          return areas::separable_filter(Passes{recipe.dilates ? ~0U : 0}, recipe.reach, plane, stream);
+          return gpu::separable_filter(Passes{recipe.dilates ? ~0U : 0}, recipe.reach, plane, stream);
         });
   }
   const auto kernel = plane.is_deep() ? kernel_that<std::uint16_t>(recipe.dilates)
                                       : kernel_that<std::uint8_t>(recipe.dilates);
   const int margin = round_up(divide_up(recipe.reach * plane.shape.pixel_bytes(), 4), 4);
-  return areas::plane_filter([=, &stream](const View& in, const View& out) {
+  return plane_kernel([=, &stream](const View& in, const View& out) {
     const gpu::Launch shape{{out.row_bytes(), out.height},
                             {(kBlock - 2 * margin) * 4, kRows},
                             {kBlock, 1},

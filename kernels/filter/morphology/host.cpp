@@ -1,6 +1,6 @@
-#include "common/exec/sliding.hpp"
-#include "common/exec/strips_simd.hpp"
 #include "kernels/filter/morphology/recipe.hpp"
+#include "kernels/filter/shared/column_walk_simd.hpp"
+#include "kernels/filter/shared/sliding.hpp"
 
 HIPCV_SIMD_BEGIN(morphology)
 
@@ -52,14 +52,13 @@ class SmallWalk {
 constexpr int kMostDirectReach = 3;
 
 template <class T, bool Dilates>
-class HostMorphology final : public areas::SlidingFilter {
+class HostMorphology final : public SlidingStage {
  public:
-  HostMorphology(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor)
-      : SlidingFilter(
+  HostMorphology(const Recipe& recipe, const PlaneSpec& plane)
+      : SlidingStage(
             plane, {recipe.reach, recipe.reach}, 1 + recipe.step_count,
             stride_of(plane, recipe) *
-                (kOwnRows + (recipe.first_reach > kMostDirectReach ? 2 * recipe.first_reach + 1 : 0)),
-            executor),
+                (kOwnRows + (recipe.first_reach > kMostDirectReach ? 2 * recipe.first_reach + 1 : 0))),
         recipe_(recipe),
         margin_(margin_of(plane, recipe.reach)),
         stride_(stride_of(plane, recipe)) {}
@@ -67,26 +66,26 @@ class HostMorphology final : public areas::SlidingFilter {
  private:
   static constexpr int kOwnRows = 3;  ///< Two that the steps take turns to write, and the block's head
 
-  static std::size_t stride_of(const areas::PlaneSpec& plane, const Recipe& recipe) {
+  static std::size_t stride_of(const PlaneSpec& plane, const Recipe& recipe) {
     return (padded_bytes(plane, recipe.reach) + 2 * margin_of(plane, recipe.reach)) | kCacheLine;
   }
 
   static HWY_INLINE U8 extreme(U8 a, U8 b) { return extreme_of<T, Dilates>(a, b); }
 
-  std::uint8_t* row_of(const areas::RowTask& task, int index) const {
+  std::uint8_t* row_of(const RowTask& task, int index) const {
     return task.scratch + index * stride_ + 2 * margin_;
   }
 
   template <class Value>
-  static HWY_INLINE void fill(std::uint8_t* row, const PaddedRows::Part& part, const Value& value_at) {
+  static HWY_INLINE void write_row(std::uint8_t* row, const PaddedRows::Part& part, const Value& value_at) {
     for (int x = part.begin, end = part.end; x < end; x += kVectorBytes) store(value_at(x), row + x);
   }
 
   template <int Reach>
-  static void take_few_rows(const areas::RowTask& task, const PaddedRows::Part& in, std::uint8_t* to) {
+  static void take_few_rows(const RowTask& task, const PaddedRows::Part& in, std::uint8_t* to) {
     const auto rows =
         array_of<2 * Reach + 1>([&](auto i) HIPCV_INLINE { return in[task.y - Reach + int{i()}]; });
-    fill(to, in, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
+    write_row(to, in, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
       fetch_ahead(upcoming, x);
       U8 result = load(kU8, rows[0] + x);
       unrolled<2 * Reach>([&](auto i) HIPCV_INLINE { result = extreme(result, load(kU8, rows[i + 1] + x)); });
@@ -96,20 +95,20 @@ class HostMorphology final : public areas::SlidingFilter {
 
   /// Van Herk's way. Rows come in blocks as tall as the window, which so covers the tail of one block and the
   /// head of the next. All of a block's tails are found in one sweep, and the head grows a row at a time.
-  void take_many_rows(const areas::RowTask& task, const PaddedRows::Part& in, std::uint8_t* to) const {
+  void take_many_rows(const RowTask& task, const PaddedRows::Part& in, std::uint8_t* to) const {
     const int reach = recipe_.first_reach;
     const int phase = task.rows_done % (2 * reach + 1);
     for (int i = 2 * reach; phase == 0 && i >= 0; --i) {
       const std::uint8_t* row = in[task.y - reach + i];
       const std::uint8_t* below = i == 2 * reach ? row : row_of(task, kOwnRows + i + 1);
-      fill(row_of(task, kOwnRows + i), in,
-           [&](int x) HIPCV_INLINE { return extreme(load(kU8, row + x), load(kU8, below + x)); });
+      write_row(row_of(task, kOwnRows + i), in,
+                [&](int x) HIPCV_INLINE { return extreme(load(kU8, row + x), load(kU8, below + x)); });
     }
     const std::uint8_t* entering = in[task.y + reach];
     const std::uint8_t* tail = row_of(task, kOwnRows + phase);
     std::uint8_t* head = row_of(task, 2);
     const std::uint8_t* head_so_far = phase == 0 ? entering : head;
-    fill(to, in, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
+    write_row(to, in, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
       fetch_ahead(upcoming, x);
       const U8 grown = extreme(load(kU8, head_so_far + x), load(kU8, entering + x));
       store(grown, head + x);
@@ -119,7 +118,7 @@ class HostMorphology final : public areas::SlidingFilter {
 
   /// The last step writes the output, and the others a row of intermediates with its margins.
   template <int Pairs, bool IsLast>
-  void take_step(const areas::RowTask& task, int index) const {
+  void take_step(const RowTask& task, int index) const {
     const Step step = recipe_.steps[index];
     const int gap = step.spacing * plane().shape.pixel_bytes();
     const std::uint8_t* from = row_of(task, index % 2);
@@ -151,12 +150,12 @@ class HostMorphology final : public areas::SlidingFilter {
                 extent);
         });
       } else {
-        fill(to, in, value_at);
+        write_row(to, in, value_at);
       }
     }
   }
 
-  void run_row(const areas::RowTask& task) const noexcept override {
+  void fill_row(const RowTask& task) const noexcept override {
     static_assert(kMostDirectReach == 3);
     for (const PaddedRows::Part& in : task.in.parts(true)) {
       switch (recipe_.first_reach) {  // GCC 14 cannot compile a constant table of these functions
@@ -180,32 +179,30 @@ class HostMorphology final : public areas::SlidingFilter {
 };
 
 template <bool Dilates, int Reach, int FullReach>
-areas::PlannedPlane make_small(const areas::PlaneSpec& plane, const Executor& executor) {
+OwnedStage make_small(const PlaneSpec& plane) {
   return std::make_unique<
-      areas::HWY_NAMESPACE::StripFilter<std::uint8_t, SmallWalk<Dilates, Reach, FullReach>>>(plane, 1 + Reach,
-                                                                                             executor);
+      filters::HWY_NAMESPACE::ColumnWalkStage<std::uint8_t, SmallWalk<Dilates, Reach, FullReach>>>(plane,
+                                                                                                   1 + Reach);
 }
 
 template <bool Dilates>
-areas::PlannedPlane make_for(const Recipe& recipe, const areas::PlaneSpec& plane, const Executor& executor) {
+OwnedStage make_for(const Recipe& recipe, const PlaneSpec& plane) {
   if (plane.is_deep()) {
-    return std::make_unique<HostMorphology<std::uint16_t, Dilates>>(recipe, plane, executor);
+    return std::make_unique<HostMorphology<std::uint16_t, Dilates>>(recipe, plane);
   }
   if (recipe.reach == 1) {
-    return std::array{make_small<Dilates, 1, 0>, make_small<Dilates, 1, 1>}[recipe.first_reach](plane,
-                                                                                                executor);
+    return std::array{make_small<Dilates, 1, 0>, make_small<Dilates, 1, 1>}[recipe.first_reach](plane);
   }
   if (recipe.reach == 2) {
     return std::array{make_small<Dilates, 2, 0>, make_small<Dilates, 2, 1>,
-                      make_small<Dilates, 2, 2>}[recipe.first_reach](plane, executor);
+                      make_small<Dilates, 2, 2>}[recipe.first_reach](plane);
   }
-  return std::make_unique<HostMorphology<std::uint8_t, Dilates>>(recipe, plane, executor);
+  return std::make_unique<HostMorphology<std::uint8_t, Dilates>>(recipe, plane);
 }
 
-areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
-  return (recipe.dilates ? make_for<true> : make_for<false>)(recipe, plane, executor);
+OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
+  return (recipe.dilates ? make_for<true> : make_for<false>)(recipe, plane);
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(morphology, host_filter)
+HIPCV_SIMD_EXPORT(morphology, host_stage)

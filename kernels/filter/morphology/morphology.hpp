@@ -27,12 +27,12 @@ struct Params : FilterBorderParams {
   int iterations = 1;  ///< Of each erosion and dilation
 };
 
-inline Status check(const Params& params) { return areas::check_odd("size", params.size); }
+inline Status check(const Params& params) { return check_odd("size", params.size); }
 
 inline bool is_idle(const Params& params) {
   return (params.size == 1 || params.iterations == 0) && params.operation < Operation::gradient;
 }
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::morphology

@@ -16,6 +16,6 @@ struct Params : FilterBorderParams {
 inline Status check(const Params& /*params*/) { return {}; }
 bool is_idle(const Params& params);
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::sharpen

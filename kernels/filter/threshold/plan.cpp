@@ -9,7 +9,7 @@
 namespace hipcv::threshold {
 namespace {
 
-combine::Recipe choice_for(const Params& params, const areas::PlaneSpec& plane) {
+combine::Recipe choice_for(const Params& params, const PlaneSpec& plane) {
   using combine::Outcome;
   const Outcome black{Outcome::Kind::constant, plane.black};
   const Outcome bright{Outcome::Kind::constant,
@@ -28,40 +28,32 @@ combine::Recipe choice_for(const Params& params, const areas::PlaneSpec& plane) 
 }
 
 /// A GPU looks a byte up faster than it compares one, and the host the other way round.
-areas::PlannedPlane plan_fixed(const combine::Recipe& choice, const areas::PlaneSpec& plane,
-                               const Executor& executor) {
+Planned plan_fixed(const combine::Recipe& choice, const PlaneSpec& plane, const Executor& executor) {
   if (executor.stream != nullptr && !plane.is_deep()) {
-    const auto curve = [&](const areas::PlaneSpec& /*plane*/, int /*component*/, int value) {
+    const auto curve = [&](const PlaneSpec& /*plane*/, int /*component*/, int value) {
       return (value > choice.bias ? choice.above : choice.below).of(value, choice.bias);
     };
     return curves::plan_plane(curve, plane, executor);
   }
-  return areas::plane_filter([combiner = combine::plan(choice, plane, executor)](
-                                 const View& in, const View& out) { return combiner->run(in, {}, out); });
+  return combine::plan(choice, plane, executor);
 }
 
-areas::PlannedPlane plan_plane(const Params& params, const areas::PlaneSpec& plane,
-                               const Executor& executor) {
+Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor& executor) {
   const combine::Recipe choice = choice_for(params, plane);
-  switch (params.method) {
-    case Method::otsu: return histogram::plan_otsu(choice, plane, executor);
-    case Method::mean:
-      return combine::with_filtered(boxblur::plan_plane({params, params.size}, plane, executor), choice,
-                                    plane, executor);
-    case Method::gaussian:
-      return combine::with_filtered(gaussian::plan_plane({params, 0, params.size}, plane, executor), choice,
-                                    plane, executor);
-    default: return plan_fixed(choice, plane, executor);
-  }
+  if (params.method == Method::fixed) return plan_fixed(choice, plane, executor);
+  if (params.method == Method::otsu) return histogram::plan_otsu(choice, plane, executor);
+  const Planned mean = params.method == Method::mean
+                           ? boxblur::plan_plane({params, params.size}, plane, executor)
+                           : gaussian::plan_plane({params, 0, params.size}, plane, executor);
+  return join(nullptr, mean, combine::plan(choice, plane, executor), executor);
 }
 
 }  // namespace
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor) {
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
-  return areas::plan_planewise(
-      {areas::Scope::to_gray, !can_work_in_place(params), params}, layout, executor,
-      [&](const areas::PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  return plan_planewise({Scope::to_gray, !can_work_in_place(params), params}, layout, executor,
+                        [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
 }
 
 }  // namespace hipcv::threshold

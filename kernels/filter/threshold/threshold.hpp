@@ -26,10 +26,10 @@ struct Params : FilterBorderParams {
   double offset = 2;  ///< How far under that mean the limit is
 };
 
-inline Status check(const Params& params) { return areas::check_odd("size", params.size); }
+inline Status check(const Params& params) { return check_odd("size", params.size); }
 inline bool is_idle(const Params& /*params*/) { return false; }
 inline bool can_work_in_place(const Params& params) { return params.method < Method::mean; }
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 }  // namespace hipcv::threshold

@@ -127,7 +127,7 @@ class Flipper final : public Kernel {
  public:
   Flipper(const Recipe& recipe, gpu::Stream& stream) : recipe_(recipe), stream_(stream) {}
 
-  Status run(const Frame& in, const Frame& out) override {
+  Status run(const Frame& in, const Frame& out) const override {
     constexpr std::array kLaunchers{launch<1>, launch<2>, launch<3>, launch<4>};
     for (int p = 0; p < recipe_.out.info().planes(); ++p) {
       HIPCV_TRY(kLaunchers[out[p].pixel_bytes() - 1](stream_, recipe_.job(p, in, out)));

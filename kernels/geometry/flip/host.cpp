@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "common/exec/host_kernel.hpp"
 #include "common/simd/rows.hpp"
 #include "common/simd/transpose.hpp"
 #include "kernels/geometry/flip/recipe.hpp"
@@ -45,17 +44,21 @@ void transpose_422_chroma(const PlaneJob& job, Rows rows, std::uint8_t* scratch)
   }
 }
 
-class Flipper final : public HostKernel {
+class Flipper final : public Stage {
  public:
-  Flipper(const Recipe& recipe, const Executor& executor) : recipe_(recipe) {
-    BandNeeds needs{.rows = recipe.out.height, .work_bytes = 2 * dense_bytes(recipe.out)};
-    if (recipe.params.transposes) needs.row_multiple = 2 * static_cast<int>(kCacheLine);
+  explicit Flipper(const Recipe& recipe)
+      : Stage({.row_multiple = recipe.params.transposes ? 2 * kLineBytes : 2, .layout = recipe.out}),
+        recipe_(recipe) {
     for (int p = 0; p < recipe.out.info().planes(); ++p) {
       const View plane = recipe.out.plane(p);
       moves_[p] = choose(recipe.move(p), plane.pixel_bytes());
-      if (moves_[p] == transpose_422_chroma) needs.scratch_bytes = std::size_t{kStripRows} * plane.width;
+      if (moves_[p] == transpose_422_chroma) set_scratch_bytes(std::size_t{kStripRows} * plane.width);
     }
-    prepare_bands(needs, executor);
+  }
+
+  Rows input_rows(Rows rows, int input_height) const override {
+    if (recipe_.params.transposes) return {0, input_height};
+    return recipe_.params.reverses_rows ? Rows{input_height - rows.end, input_height - rows.begin} : rows;
   }
 
  private:
@@ -71,7 +74,7 @@ class Flipper final : public HostKernel {
     }
   }
 
-  void run_band(const Band& band) const noexcept override {
+  void fill(const Band& band) const noexcept override {
     const FormatInfo& format = recipe_.out.info();
     for (int p = 0; p < format.planes(); ++p) {
       const PlaneJob job = recipe_.job(p, band.in, band.out);
@@ -85,9 +88,7 @@ class Flipper final : public HostKernel {
   std::array<Function, kMaxPlanes> moves_{};
 };
 
-Planned host_kernel(const Recipe& recipe, const Executor& executor) {
-  return std::make_unique<Flipper>(recipe, executor);
-}
+OwnedStage host_stage(const Recipe& recipe) { return std::make_unique<Flipper>(recipe); }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(flip, host_kernel)
+HIPCV_SIMD_EXPORT(flip, host_stage)

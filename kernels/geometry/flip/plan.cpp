@@ -22,8 +22,7 @@ Planned plan(const Params& params, const Layout& in, const Layout& out, const Ex
     return fail("video-direction asks for a quarter turn, which would mix the fields of interlaced video");
   }
   const Recipe recipe{params, out};
-  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
-                                    : host_kernel[executor.target](recipe, executor);
+  return plan_backend(executor, host_stage, device_kernel, recipe);
 }
 
 }  // namespace hipcv::flip

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "common/exec/chain.hpp"
 #include "kernels/geometry/flip/flip.hpp"
 
 namespace hipcv::flip {
@@ -40,7 +41,7 @@ struct Recipe {
   }
 };
 
-inline simd::Dispatch<Planned(const Recipe& recipe, const Executor& executor)> host_kernel;
+inline simd::Dispatch<OwnedStage(const Recipe& recipe)> host_stage;
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
 
 }  // namespace hipcv::flip

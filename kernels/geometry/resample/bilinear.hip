@@ -207,12 +207,13 @@ class Bilinear final : public Kernel {
     return {};
   }
 
-  Status run(const Frame& in, const Frame& out) override {
+  Status run(const Frame& in, const Frame& out) const override {
+    Arguments arguments = arguments_;
     for (int p = 0; p < kMaxPlanes; ++p) {
-      arguments_.planes[p].from = in[p];
-      arguments_.planes[p].to = out[p];
+      arguments.planes[p].from = in[p];
+      arguments.planes[p].to = out[p];
     }
-    return gpu::launch(stream_, kernel_, shape_, arguments_);
+    return gpu::launch(stream_, kernel_, shape_, arguments);
   }
 
  private:

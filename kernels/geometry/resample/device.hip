@@ -27,7 +27,7 @@ class PassLauncher {
     return tables_.fill(stream, [&] { pass_.add_tables(tables_); });
   }
 
-  Status launch(const Frame& in, const Frame& out, gpu::Stream& stream) {
+  Status launch(const Frame& in, const Frame& out, gpu::Stream& stream) const {
     tile::Arguments<Value> arguments = pass_.arguments_for(in, out);
     arguments.spilled_tiles = reinterpret_cast<Value*>(spilled_tiles_.get());
     return gpu::launch(stream, kernel_, shape_, arguments);
@@ -68,8 +68,8 @@ class Resampler final : public Kernel {
     return kernel;
   }
 
-  Status run(const Frame& in, const Frame& out) override {
-    for (PassLauncher<Value>& pass : passes_) HIPCV_TRY(pass.launch(in, out, stream_));
+  Status run(const Frame& in, const Frame& out) const override {
+    for (const PassLauncher<Value>& pass : passes_) HIPCV_TRY(pass.launch(in, out, stream_));
     return {};
   }
 

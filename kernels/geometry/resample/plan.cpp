@@ -139,6 +139,26 @@ std::uint32_t Recipe::padding_bits() const {
   return format.has(kAlpha) && !format.has_alpha ? 0xffU << 8 * format.components[kAlpha].offset : 0;
 }
 
+Stage::Traits Recipe::stage_traits() const {
+  const double shrinkage = static_cast<double>(dense_bytes(in)) / static_cast<double>(dense_bytes(out));
+  return {.cost = 2 + shrinkage / 2, .row_multiple = 2, .layout = out};
+}
+
+Rows Recipe::input_rows(Rows rows) const {
+  Rows read;
+  for (const Pass& pass : passes) {
+    const Rows own = rows.in_plane(pass.shift_y);
+    for (const Source& source : pass.sources) {
+      const int shift = in.info().plane_subsampling(source.plane).shift_y;
+      const Span span = pass.groups[source.group].rows.reach(
+          std::max(own.begin - pass.picture.y, 0), std::min(own.end - pass.picture.y, pass.picture.height));
+      if (span.count != 0)
+        read = read.including(span.first << shift).including((span.first + span.count - 1) << shift);
+    }
+  }
+  return read;
+}
+
 Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
   const FormatInfo& format = out.info();
   Recipe recipe;
@@ -167,7 +187,8 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
   const Recipe recipe = make_recipe(params, in, out);
-  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream) : host_kernel(recipe, executor);
+  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
+                                    : chain_of(host_stage(recipe, executor.target), executor);
 }
 
 }  // namespace hipcv::resample

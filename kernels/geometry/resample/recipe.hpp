@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/exec/chain.hpp"
 #include "kernels/geometry/resample/taps.hpp"
 
 namespace hipcv::resample {
@@ -105,8 +106,9 @@ struct Recipe {
   const Pass& pass_of_plane(int plane) const { return plane == 0 ? passes.front() : passes.back(); }
   std::uint32_t padding_bits() const;  ///< Those of a pixel that are always set
 
-  /// For BandNeeds.
-  std::size_t work_bytes() const { return dense_bytes(in) + 4 * dense_bytes(out); }
+  // These two are for the host's stages.
+  Stage::Traits stage_traits() const;
+  Rows input_rows(Rows rows) const;
 };
 
 /// An opaque alpha's value.
@@ -114,7 +116,7 @@ inline constexpr int kOpaque = 255 << kByteToFine;
 
 Recipe make_recipe(const Params& params, const Layout& in, const Layout& out);
 
-Planned host_kernel(const Recipe& recipe, const Executor& executor);
+OwnedStage host_stage(const Recipe& recipe, simd::Target target);
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
 
 }  // namespace hipcv::resample

@@ -19,10 +19,10 @@ enum class Interpolation : std::uint8_t { nearest, linear, cubic, area, lanczos 
 /// Without `antialias` the kernels are OpenCV's: cubic with A = -0.75, Lanczos-4, exact area coverage,
 /// edges replicated. With it they are Pillow's: widened when shrinking, A = -0.5, Lanczos-3, its box for
 /// `area`, taps outside the frame dropped. `nearest` is the same in both.
-struct Filter {
+struct ScalingFilter {
   Interpolation interpolation = Interpolation::linear;
   bool antialias = false;
-  bool operator==(const Filter&) const = default;
+  bool operator==(const ScalingFilter&) const = default;
 };
 
 /// How subsampled chroma gets from the input's grid to the output's.
@@ -44,7 +44,7 @@ struct Normalization {
 };
 
 struct Params {
-  Filter filter{};
+  ScalingFilter filter{};
   Chroma chroma = Chroma::repeat;
   /// Where the whole input lands. It may reach past the output; edges inside lie between chroma samples.
   Rect placement{};

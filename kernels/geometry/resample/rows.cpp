@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/exec/host_kernel.hpp"
+#include "common/exec/aligned_buffer.hpp"
 #include "kernels/geometry/resample/steps.hpp"
 
 namespace hipcv::resample {
@@ -18,12 +18,13 @@ constexpr int kChunkPixels = 256;
 using RowOffsets = std::array<int, kMaxComponents>;
 
 template <class Value>
-class Resampler final : public HostKernel {
+class Resampler final : public Stage {
  public:
-  Resampler(const Recipe& recipe, const Executor& executor)
-      : recipe_(recipe),
-        steps_(steps_for<Value>[executor.target](recipe)),
-        pair_steps_(pair_steps[executor.target]()) {
+  Resampler(const Recipe& recipe, simd::Target target)
+      : Stage(recipe.stage_traits()),
+        recipe_(recipe),
+        steps_(steps_for<Value>[target](recipe)),
+        pair_steps_(pair_steps[target]()) {
     const int width = recipe.out.width;
     chunk_ = reserve(kChunkPixels * kMaxComponents);
     for (int c = 0; c < kMaxComponents; ++c) {
@@ -39,11 +40,10 @@ class Resampler final : public HostKernel {
     std::fill_n(opaque_row_.begin() + picture.x, picture.width, static_cast<Value>(kOpaque));
 
     for (const Pass& pass : recipe_.passes) routes_.push_back(make_route(pass));
-    prepare_bands({.rows = recipe.out.height,
-                   .work_bytes = recipe.work_bytes(),
-                   .scratch_bytes = scratch_values_ * sizeof(Value)},
-                  executor);
+    set_scratch_bytes(scratch_values_ * sizeof(Value));
   }
+
+  Rows input_rows(Rows rows, int /*input_height*/) const override { return recipe_.input_rows(rows); }
 
  private:
   using Table = typename Steps<Value>::Table;
@@ -201,7 +201,7 @@ class Resampler final : public HostKernel {
     steps_.pack[index](row);
   }
 
-  void run_band(const Band& band) const noexcept override {
+  void fill(const Band& band) const noexcept override {
     auto* scratch = reinterpret_cast<Value*>(band.scratch);
     const FormatInfo& format = recipe_.out.info();
     const int planes = format.planes();
@@ -241,12 +241,10 @@ class Resampler final : public HostKernel {
 
 }  // namespace
 
-Planned host_kernel(const Recipe& recipe, const Executor& executor) {
-  if (auto direct = recipe.is_plane_to_plane() ? host_plane_to_plane(recipe, executor) : nullptr) {
-    return direct;
-  }
-  if (recipe.uses_floats) return std::make_unique<Resampler<float>>(recipe, executor);
-  return std::make_unique<Resampler<std::int16_t>>(recipe, executor);
+OwnedStage host_stage(const Recipe& recipe, simd::Target target) {
+  if (auto direct = recipe.is_plane_to_plane() ? host_plane_to_plane(recipe, target) : nullptr) return direct;
+  if (recipe.uses_floats) return std::make_unique<Resampler<float>>(recipe, target);
+  return std::make_unique<Resampler<std::int16_t>>(recipe, target);
 }
 
 }  // namespace hipcv::resample

@@ -89,6 +89,6 @@ struct PairSteps {
 inline simd::Dispatch<PairSteps()> pair_steps;
 
 /// For a recipe that is_plane_to_plane(). Null if its rows are too short for the target's windows.
-std::unique_ptr<Kernel> host_plane_to_plane(const Recipe& recipe, const Executor& executor);
+OwnedStage host_plane_to_plane(const Recipe& recipe, simd::Target target);
 
 }  // namespace hipcv::resample

@@ -35,7 +35,7 @@ double lanczos(double distance, double lobes) {
 /// A filter at one scale, in input samples.
 class Curve {
  public:
-  Curve(Filter filter, double scale)
+  Curve(ScalingFilter filter, double scale)
       : filter_(filter), scale_(scale), stretch_(filter.antialias ? std::max(scale, 1.0) : 1) {}
 
   /// No sample further away has any weight.
@@ -81,7 +81,7 @@ class Curve {
     return std::max(std::min(distance + 0.5, scale_ / 2) - std::max(distance - 0.5, -scale_ / 2), 0.0);
   }
 
-  Filter filter_;
+  ScalingFilter filter_;
   double scale_;
   double stretch_;
 };
@@ -128,7 +128,7 @@ double input_position(const Axis& axis, double output_pixel) {
 /// The pixel position of a grid's sample 0.
 double site(const Grid& grid) { return grid.shift != 0 && !grid.cosited ? 0.5 : 0; }
 
-void add_sited_taps(const Axis& axis, int output, Filter filter, Chroma chroma, TapList& taps) {
+void add_sited_taps(const Axis& axis, int output, ScalingFilter filter, Chroma chroma, TapList& taps) {
   const double scale = std::ldexp(scale_of(axis), axis.out.shift - axis.in.shift);
   if (chroma != Chroma::scale) filter = {scale > 1 ? Interpolation::area : Interpolation::linear};
   const double pixel = input_position(axis, (output << axis.out.shift) + site(axis.out));
@@ -136,7 +136,7 @@ void add_sited_taps(const Axis& axis, int output, Filter filter, Chroma chroma, 
   sample_at(std::ldexp(pixel - site(axis.in), -axis.in.shift), field, Curve(filter, scale), taps);
 }
 
-void add_repeated_taps(const Axis& axis, int output, Filter filter, TapList& taps) {
+void add_repeated_taps(const Axis& axis, int output, ScalingFilter filter, TapList& taps) {
   const Field own(axis.out.pixels, axis.interlaced, output);
   const Field pixels(axis.window.count, axis.interlaced, output);
   const Field samples(subsampled(axis.in.pixels, axis.in.shift), axis.interlaced,
@@ -191,7 +191,7 @@ bool Taps::is_copy() const {
   return most == 1 && std::ranges::adjacent_find(spans, skips) == spans.end();
 }
 
-Taps make_taps(const Axis& axis, Span outputs, Filter filter, Chroma chroma) {
+Taps make_taps(const Axis& axis, Span outputs, ScalingFilter filter, Chroma chroma) {
   Taps taps;
   taps.step = axis.interlaced ? 2 : 1;
   taps.spans.resize(outputs.count);

@@ -50,6 +50,6 @@ struct Axis {
 };
 
 /// The taps of the samples `outputs` of the output grid.
-Taps make_taps(const Axis& axis, Span outputs, Filter filter, Chroma chroma);
+Taps make_taps(const Axis& axis, Span outputs, ScalingFilter filter, Chroma chroma);
 
 }  // namespace hipcv::resample

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/geometry/resample/batch.hpp"
+#include "kernels/geometry/batch/batch.hpp"
 #include "kernels/geometry/resize/resize.hpp"
 
 namespace hipcv::tensor {

@@ -136,7 +136,7 @@ class DeviceSampler final : public Kernel {
  public:
   DeviceSampler(Recipe recipe, gpu::Stream& stream) : recipe_(std::move(recipe)), stream_(stream) {}
 
-  Status run(const Frame& in, const Frame& out) override {
+  Status run(const Frame& in, const Frame& out) const override {
     for (int g = 0; const auto [first, count] : plane_groups(recipe_.out.info())) {
       Arguments arguments{{}, {}, recipe_.positions[g++], recipe_.sampling};
       for (int i = 0; i < count; ++i) {

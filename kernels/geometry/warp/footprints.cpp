@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "common/exec/thread_pool.hpp"
+#include "common/threads/thread_pool.hpp"
 
 namespace hipcv::warp {
 namespace {

@@ -1,7 +1,6 @@
 // The output is made in tiles, so that at any angle the input that they need stays in cache.
 #include <memory>
 
-#include "common/exec/host_kernel.hpp"
 #include "kernels/geometry/warp/blend_simd.hpp"
 #include "kernels/geometry/warp/positions_simd.hpp"
 #include "kernels/geometry/warp/recipe.hpp"
@@ -32,21 +31,24 @@ void sample_tile(const Plane& plane, const Sampling& shared_sampling, const Tile
   }
 }
 
-class HostSampler final : public HostKernel {
+class HostSampler final : public Stage {
  public:
-  HostSampler(const Recipe& recipe, const Executor& executor) : recipe_(recipe) {
+  explicit HostSampler(const Recipe& recipe)
+      : Stage({.cost = 8,
+               .scratch_bytes = sizeof(TilePositions),
+               .row_multiple = 2 * kTileHeight,
+               .layout = recipe.out}),
+        recipe_(recipe) {
     for (const PlaneGroup group : plane_groups(recipe.out.info())) {
       samplers_[group.first] = recipe.choose_for(
           group.first, [](auto kind, auto taps) { return &sample_tile<decltype(kind), taps>; });
     }
-    constexpr std::size_t kCostInBytes = 16;  // Of a byte of output, beside that of copying one
-    prepare_bands(
-        {recipe.out.height, 2 * kTileHeight, kCostInBytes * dense_bytes(recipe.out), sizeof(TilePositions)},
-        executor);
   }
 
+  Rows input_rows(Rows /*rows*/, int input_height) const override { return {0, input_height}; }
+
  private:
-  void run_band(const Band& band) const noexcept override {
+  void fill(const Band& band) const noexcept override {
     auto& room = *reinterpret_cast<TilePositions*>(band.scratch);
     const FormatInfo& format = recipe_.out.info();
     for (int g = 0; const auto [first, count] : plane_groups(format)) {
@@ -70,9 +72,7 @@ class HostSampler final : public HostKernel {
   std::array<decltype(&sample_tile<PixelKind<std::uint8_t, 1>, 1>), kMaxPlanes> samplers_{};
 };
 
-Planned host_kernel(const Recipe& recipe, const Executor& executor) {
-  return std::make_unique<HostSampler>(recipe, executor);
-}
+OwnedStage host_stage(const Recipe& recipe) { return std::make_unique<HostSampler>(recipe); }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(warp, host_kernel)
+HIPCV_SIMD_EXPORT(warp, host_stage)

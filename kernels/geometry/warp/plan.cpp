@@ -48,11 +48,6 @@ Result<Recipe> recipe_of(const Params& params, const Layout& in, const Layout& o
   return recipe;
 }
 
-Planned kernel_of(const Recipe& recipe, const Executor& executor) {
-  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
-                                    : host_kernel[executor.target](recipe, executor);
-}
-
 }  // namespace
 
 Planned plan(const Params& params, const Matrix3& to_source, const Layout& in, const Layout& out,
@@ -64,7 +59,7 @@ Planned plan(const Params& params, const Matrix3& to_source, const Layout& in, c
     recipe->positions[g++] =
         positions_of(to_plane * to_source * siting_of(out, group.first), out.plane(group.first));
   }
-  return kernel_of(*recipe, executor);
+  return plan_backend(executor, host_stage, device_kernel, *recipe);
 }
 
 Planned plan(const Params& params, std::shared_ptr<const PositionMap> map, const Layout& in,
@@ -77,7 +72,7 @@ Planned plan(const Params& params, std::shared_ptr<const PositionMap> map, const
     recipe->positions[g] = {.kind = Positions::Kind::mapped, .tiles = *tiles};
   }
   recipe->map = std::move(map);
-  return kernel_of(*recipe, executor);
+  return plan_backend(executor, host_stage, device_kernel, *recipe);
 }
 
 Matrix3 geometry(const Matrix3& to_source) {

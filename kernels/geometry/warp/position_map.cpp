@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "common/exec/aligned_buffer.hpp"
-#include "common/exec/thread_pool.hpp"
+#include "common/threads/thread_pool.hpp"
 
 namespace hipcv::warp {
 namespace {

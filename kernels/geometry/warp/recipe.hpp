@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "common/exec/chain.hpp"
 #include "kernels/geometry/warp/positions.hpp"
 
 namespace hipcv::warp {
@@ -95,7 +96,7 @@ struct Recipe {
   }
 };
 
-inline simd::Dispatch<Planned(const Recipe& recipe, const Executor& executor)> host_kernel;
+inline simd::Dispatch<OwnedStage(const Recipe& recipe)> host_stage;
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
 
 }  // namespace hipcv::warp

@@ -140,7 +140,7 @@ class DeviceWindow final : public Kernel {
     }
   }
 
-  Status run(const Frame& in, const Frame& out) override {
+  Status run(const Frame& in, const Frame& out) const override {
     for (const auto [first, count] : plane_groups(recipe_.out.info())) {
       Jobs jobs{};
       for (int i = 0; i < count; ++i) jobs[i] = {recipe_.planes[first + i], in[first + i], out[first + i]};

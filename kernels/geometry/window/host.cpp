@@ -1,6 +1,5 @@
 #include <memory>
 
-#include "common/exec/host_kernel.hpp"
 #include "common/simd/rows.hpp"
 #include "kernels/geometry/window/runs.hpp"
 
@@ -93,9 +92,10 @@ void make_rows(const PlaneWork& work, const View& from, const View& to, Rows row
   }
 }
 
-class HostWindow final : public HostKernel {
+class HostWindow final : public Stage {
  public:
-  HostWindow(const Recipe& recipe, const Executor& executor) : planes_(recipe.out.info().planes()) {
+  explicit HostWindow(const Recipe& recipe)
+      : Stage({.row_multiple = 2, .layout = recipe.out}), planes_(recipe.out.info().planes()) {
     for (int p = 0; p < std::ssize(planes_); ++p) {
       const Plane& plane = recipe.planes[p];
       planes_[p] = {
@@ -104,14 +104,24 @@ class HostWindow final : public HostKernel {
           for_pixel_kind(recipe.out.plane(p), [](auto kind) { return &make_rows<decltype(kind)>; })};
     }
     const std::size_t line = recipe.out.info().is_subsampled() ? recipe.out.plane(1).row_bytes() : 0;
-    prepare_bands({.rows = recipe.out.height,
-                   .work_bytes = 2 * dense_bytes(recipe.out),
-                   .scratch_bytes = Lines().size() * line},
-                  executor);
+    set_scratch_bytes(Lines().size() * line);
+  }
+
+  Rows input_rows(Rows rows, int /*input_height*/) const override {
+    Rows read;
+    for (const PlaneWork& work : planes_) {
+      const Axis& axis = work.plane.rows;
+      const Rows own = rows.in_plane(axis.shift);
+      for (int i = 2 * own.begin; i < 2 * own.end; ++i) {
+        const int source = axis.source(i / 2, i % 2);
+        if (source != kUseBorderColor) read = read.including(source << axis.shift);
+      }
+    }
+    return read;
   }
 
  private:
-  void run_band(const Band& band) const noexcept override {
+  void fill(const Band& band) const noexcept override {
     for (int p = 0; const PlaneWork& work : planes_) {
       work.make_rows(work, band.in[p], band.out[p], band.rows.in_plane(work.plane.rows.shift), band.scratch);
       ++p;
@@ -121,9 +131,7 @@ class HostWindow final : public HostKernel {
   std::vector<PlaneWork> planes_;
 };
 
-Planned host_kernel(const Recipe& recipe, const Executor& executor) {
-  return std::make_unique<HostWindow>(recipe, executor);
-}
+OwnedStage host_stage(const Recipe& recipe) { return std::make_unique<HostWindow>(recipe); }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(window, host_kernel)
+HIPCV_SIMD_EXPORT(window, host_stage)

@@ -19,8 +19,7 @@ Planned plan(const Params& params, const Layout& in, const Layout& out, const Ex
                         plane_pixel(params.border_color, in, p),
                         format.low_padding};
   }
-  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
-                                    : host_kernel[executor.target](recipe, executor);
+  return plan_backend(executor, host_stage, device_kernel, recipe);
 }
 
 }  // namespace hipcv::window

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "common/exec/chain.hpp"
 #include "kernels/geometry/window/window.hpp"
 
 namespace hipcv::window {
@@ -50,7 +51,7 @@ struct Recipe {
   std::array<Plane, kMaxPlanes> planes{};
 };
 
-inline simd::Dispatch<Planned(const Recipe& recipe, const Executor& executor)> host_kernel;
+inline simd::Dispatch<OwnedStage(const Recipe& recipe)> host_stage;
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
 
 }  // namespace hipcv::window

@@ -87,7 +87,7 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
         name, [=] { buffers->run(queue); },
         [=, type = work.out.sample_type()] { return levels_of(buffers->output_of(queue, black), type); }};
   };
-  const std::shared_ptr<Kernel> kernel = require(work.plan(work.in, work.out, {.stream = &stream}));
+  const SharedKernel kernel = require(work.plan(work.in, work.out, {.stream = &stream}));
   const std::size_t copied =
       (work.inputs * dense_bytes(work.reads_part ? work.out : work.in) + dense_bytes(work.out)) / 2;
   const DeviceWork ours = [=](const Frame& in, const Frame& out) { require(kernel->run(in, out)); };

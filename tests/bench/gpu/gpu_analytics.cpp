@@ -14,15 +14,6 @@ namespace {
 
 using namespace hipcv;
 
-class Calling final : public Kernel {
- public:
-  explicit Calling(std::function<Status(const Frame& in, const Frame& out)> work) : work_(std::move(work)) {}
-  Status run(const Frame& in, const Frame& out) override { return work_(in, out); }
-
- private:
-  std::function<Status(const Frame&, const Frame&)> work_;
-};
-
 /// Frames of noise, in rotation, so that the cache does not hold them.
 class OtherInput {
  public:
@@ -60,9 +51,10 @@ Work drawing(int count) {
     for (const Rect& box : spread_boxes(count)) {
       list.push_back({box, {0xff2f8cff}, {}, 2, {"person", "0.93", "#12"}});
     }
-    painter->set_boxes(list, {"bars", bars});
-    return std::make_unique<Calling>(
-        [=](const Frame& /*in*/, const Frame& out) { return painter->run(out, out); });
+    const auto builder = std::make_shared<boxes::DrawingBuilder>(in);
+    return kernel_from(
+        [painter, builder, drawing = builder->build(list, {"bars", bars})](
+            const Frame& /*in*/, const Frame& out) { return painter->run(out, out, drawing); });
   };
   return {plan, uhd(Format::nv12), uhd(Format::nv12), {}};
 }
@@ -70,9 +62,9 @@ Work drawing(int count) {
 /// With the copy to a new frame.
 Work redacting(const redact::Params& params) {
   const auto plan = [=](const Layout& in, const Layout& /*out*/, const Executor& executor) -> Planned {
-    std::unique_ptr redactor = require(redact::plan(in, executor));
-    redactor->hide(params, spread_boxes(10));
-    return redactor;
+    return kernel_from([redactor = require(redact::plan(in, executor)),
+                        work = redact::work_for(params, spread_boxes(10), in).value_or(redact::Work())](
+                           const Frame& from, const Frame& to) { return redactor->run(from, to, work); });
   };
   return {plan, uhd(Format::nv12), uhd(Format::nv12), {}};
 }
@@ -83,30 +75,33 @@ Work cropping(int count) {
   Layout batch = tensor::output_layout(params, {});
   batch.batch = count;
   const auto plan = [=](const Layout& in, const Layout& out, const Executor& executor) -> Planned {
-    std::unique_ptr kernel = resample::plan_batch(out, executor);
     std::vector<resample::Cutout> cutouts;
     for (const Rect& box : spread_boxes(count)) cutouts.push_back(tensor::cutout(params, 0, in, box, out));
-    HIPCV_TRY(kernel->assign(cutouts));
-    return kernel;
+    return kernel_from(
+        [cutouts, kernel = resample::plan_batch(out, executor)](const Frame& from, const Frame& to) {
+          return kernel->run({&from, 1}, to, cutouts);
+        });
   };
   return {.plan = plan, .in = uhd(Format::nv12), .out = batch, .peer = {}, .inputs = 0};
 }
 
 Work surveying() {
   const auto plan = [](const Layout& in, const Layout& /*out*/, const Executor& executor) -> Planned {
-    return require(statistics::Survey::plan({}, in, executor));
+    return kernel_from(
+        [in, survey = require(statistics::plan({}, in, executor))](const Frame& from, const Frame& to) {
+          std::vector<statistics::Channel> channels;
+          return survey->run(from, to, std::array{in.bounds()}, channels);
+        });
   };
   return {plan, uhd(Format::nv12), uhd(Format::nv12), {}};
 }
 
 Work combining(Format format) {
   const auto plan = [](const Layout& in, const Layout& /*out*/, const Executor& executor) -> Planned {
-    const std::shared_ptr kernel =
-        require(combine::FrameCombiner::plan(combine::FrameOperation::absdiff, in, in, executor));
+    const std::shared_ptr kernel = require(combine::plan(combine::FrameOperation::absdiff, in, in, executor));
     const auto other = std::make_shared<OtherInput>(in, executor);
-    return std::make_unique<Calling>([=](const Frame& from, const Frame& to) {
-      return kernel->run_all(std::array{from, other->next()}, to);
-    });
+    return kernel_from(
+        [=](const Frame& from, const Frame& to) { return kernel->run(from, to, {other->next()}); });
   };
   return {.plan = plan, .in = uhd(format), .out = uhd(format), .peer = {}, .inputs = 2};
 }
@@ -116,8 +111,8 @@ Work compositing(Format format) {
     const std::shared_ptr kernel = require(composite::plan(in, in, uhd(Format::gray8), executor));
     const auto other = std::make_shared<OtherInput>(in, executor);
     const auto mask = std::make_shared<OtherInput>(uhd(Format::gray8), executor);
-    return std::make_unique<Calling>([=](const Frame& from, const Frame& to) {
-      return kernel->run_all(std::array{from, other->next(), mask->next()}, to);
+    return kernel_from([=](const Frame& from, const Frame& to) {
+      return kernel->run(from, to, {{}, other->next(), 0, mask->next()});
     });
   };
   return {.plan = plan, .in = uhd(format), .out = uhd(format), .peer = {}, .inputs = 2};

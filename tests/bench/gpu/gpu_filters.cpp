@@ -24,7 +24,7 @@ using Kind = NppFilter::Kind;
 template <class Params>
 Work filtering(const Params& params, Format format, const std::optional<NppFilter>& peer = {}) {
   const auto planner = [=](const Layout& in, const Layout& /*out*/, const Executor& executor) -> Planned {
-    return require(plan(params, in, executor));
+    return on_whole_frame(plan(params, in, executor));
   };
   return {planner, uhd(format), uhd(format), peer ? npp(npp_filter, *peer) : nullptr};
 }
@@ -91,7 +91,7 @@ Work grading(Format format) {
     lut->lattice.nodes.push_back({look(i, 0.8F), look(i / kSize, 1), look(i / kSize / kSize, 1.2F), 0});
   }
   const auto planner = [=](const Layout& in, const Layout& /*out*/, const Executor& executor) -> Planned {
-    return require(recolor::plan({.lut = lut.get()}, in, executor));
+    return on_whole_frame(recolor::plan({.lut = lut.get()}, in, executor));
   };
   NppFilter peer{Kind::lattice, kSize};
   for (const recolor::Table::Node& node : lut->lattice.nodes) {

@@ -6,8 +6,8 @@
 #include <fstream>
 #include <memory>
 
-#include "common/exec/thread_pool.hpp"
 #include "common/simd/target.hpp"
+#include "common/threads/thread_pool.hpp"
 #include "tests/bench/host/host_rows.hpp"
 #include "tests/bench/host/surveys.hpp"
 

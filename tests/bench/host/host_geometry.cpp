@@ -2,7 +2,7 @@
 // plane.
 #include <opencv2/calib3d.hpp>
 
-#include "common/exec/thread_pool.hpp"
+#include "common/threads/thread_pool.hpp"
 #include "tests/bench/host/host_rows.hpp"
 #include "tests/bench/host/sample_files.hpp"
 

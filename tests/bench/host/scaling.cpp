@@ -5,7 +5,7 @@
 #include <list>
 #include <thread>
 
-#include "common/exec/thread_pool.hpp"
+#include "common/threads/thread_pool.hpp"
 #include "tests/bench/host/surveys.hpp"
 
 namespace bench {

@@ -2,10 +2,10 @@
 #include <barrier>
 #include <thread>
 
-#include "common/exec/bands.hpp"
-#include "common/exec/thread_pool.hpp"
+#include "common/exec/driver.hpp"
 #include "common/geometry/point_map.hpp"
 #include "common/image/border.hpp"
+#include "common/threads/thread_pool.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv {
@@ -102,10 +102,10 @@ TEST(ThreadPool, ManyCallersEachGetEveryPieceOnce) {
   EXPECT_EQ(good, 1800);
 }
 
-TEST(Bands, AFrameIsOneBandWhileOtherStreamsHaveTheCores) {
+TEST(Driver, AFrameIsOneBandWhileOtherStreamsHaveTheCores) {
   const auto bands_in_a_frame = [] {
     std::atomic<int> count = 0;
-    Bands({.rows = 1000, .work_bytes = 1 << 30}, 0).run(1000, 1, [&](Rows, std::uint8_t*) { ++count; });
+    Driver({}).for_each_band({{0, 1000}, 1 << 30}, [&](Rows, std::uint8_t*) { ++count; });
     return count.load();
   };
   std::barrier meeting(available_cores() + 1);

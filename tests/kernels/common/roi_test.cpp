@@ -9,7 +9,7 @@
 #include "kernels/filter/sharpen/sharpen.hpp"
 #include "tests/support/filter_cases.hpp"
 
-namespace hipcv::areas {
+namespace hipcv {
 namespace {
 
 using namespace support;
@@ -37,7 +37,7 @@ reference::Channel filtered_alone(const Trial& trial, const Params& params, cons
     alone[k] = reference::Sheet{alone[k]}.map(
         [&](int x, int y) { return trial.input[k].at(samples.x + x, samples.y + y); });
   }
-  return run_once(layout, **plan(params, layout, {}), alone)[c];
+  return run_once(layout, on_whole_frame(plan(params, layout, {})), alone)[c];
 }
 
 /// `filtered(area, c)` is what those samples become.
@@ -49,11 +49,9 @@ void expect_areas(const Trial& trial, const Params& params, bool can_be_in_place
     area = {random.between(-5, trial.layout.width), random.between(-5, trial.layout.height),
             random.between(0, 70), random.between(0, 14)};
   }
-  const auto planner = [&](const Executor& executor) {
-    auto selection =
-        std::make_unique<Selection>(std::move(*plan(params, trial.layout, executor)), trial.layout, executor);
-    selection->select(areas);
-    return selection;
+  const Selection selection(areas, trial.layout);
+  const auto planner = [&](const Executor& on) {
+    return with_data(on_selection(plan(params, trial.layout, on), trial.layout, on), selection);
   };
   Picture expected = trial.input;
   for (const Rect& anywhere : areas) {
@@ -66,7 +64,7 @@ void expect_areas(const Trial& trial, const Params& params, bool can_be_in_place
       }
     }
   }
-  const bool in_place = can_be_in_place && planner({})->are_apart();
+  const bool in_place = can_be_in_place && selection.are_apart();
   EXPECT_TRUE(
       is_within(0, run_everywhere({trial.layout, trial.layout, planner, in_place}, trial.input), expected));
 }
@@ -122,4 +120,4 @@ TEST(Areas, RecoloredPixelsAreThoseOfTheWholeFrame) {
 }
 
 }  // namespace
-}  // namespace hipcv::areas
+}  // namespace hipcv

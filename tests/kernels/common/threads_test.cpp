@@ -3,8 +3,8 @@
 
 #include <thread>
 
-#include "common/exec/cpu_quota.hpp"
-#include "common/exec/thread_pool.hpp"
+#include "common/threads/cpu_quota.hpp"
+#include "common/threads/thread_pool.hpp"
 #include "tests/support/files.hpp"
 
 namespace hipcv {

@@ -4,24 +4,21 @@
 HIPCV_SIMD_BEGIN(solarize)
 
 template <class Sample>
-class HostFilter final : public areas::HostPlaneFilter {
+class HostStage final : public Stage {
  public:
-  HostFilter(const Recipe& recipe, const View& shape, const Executor& executor) : recipe_(recipe) {
-    prepare_bands(shape, 1, 0, executor);
-  }
+  explicit HostStage(const Recipe& recipe) : Stage({.cost = 1, .in_place = true}), recipe_(recipe) {}
 
- private:
-  void run_rows(const View& in, const View& out, Rows rows,
-                std::uint8_t* /*scratch*/) const noexcept override {
+  /// A stage that reads other rows than it writes must also override input_rows().
+  void fill(const Band& band) const noexcept override {
     const hn::ScalableTag<Sample> d;
     const auto last_unchanged = hn::Set(d, recipe_.last_unchanged);
     const auto black = hn::Set(d, recipe_.black);
     const auto white = hn::Set(d, recipe_.white);
     const U8 kept = repeat_word(recipe_.kept_bits);
-    for (int y = rows.begin; y < rows.end; ++y) {
-      const std::uint8_t* from = in.row(y);
-      std::uint8_t* to = out.row(y);
-      for_each_vector<kVectorBytes>(out.row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
+    for (int y = band.rows.begin; y < band.rows.end; ++y) {
+      const std::uint8_t* from = band.in[0].row(y);
+      std::uint8_t* to = band.out[0].row(y);
+      for_each_vector<kVectorBytes>(band.out[0].row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
         const U8 bytes = load(kU8, from + x, extent);
         const auto samples = hn::BitCast(d, bytes);
         const auto negatives = hn::Add(hn::SaturatedSub(white, samples), black);
@@ -31,14 +28,14 @@ class HostFilter final : public areas::HostPlaneFilter {
     }
   }
 
+ private:
   Recipe recipe_;
 };
 
-areas::PlannedPlane host_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                const Executor& executor) {
-  if (plane.is_deep()) return std::make_unique<HostFilter<std::uint16_t>>(recipe, plane.shape, executor);
-  return std::make_unique<HostFilter<std::uint8_t>>(recipe, plane.shape, executor);
+OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
+  if (plane.is_deep()) return std::make_unique<HostStage<std::uint16_t>>(recipe);
+  return std::make_unique<HostStage<std::uint8_t>>(recipe);
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(solarize, host_filter)
+HIPCV_SIMD_EXPORT(solarize, host_stage)

@@ -13,7 +13,7 @@ struct Params {
 inline Status check(const Params& /*params*/) { return {}; }
 inline bool is_idle(const Params& /*params*/) { return false; }
 
-areas::PlannedFilter plan(const Params& params, const Layout& layout, const Executor& executor);
+PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);
 
 /// What both back ends follow for one plane. Its numbers are samples as they are stored.
 struct Recipe {
@@ -27,10 +27,7 @@ struct Recipe {
   }
 };
 
-inline simd::Dispatch<areas::PlannedPlane(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                          const Executor& executor)>
-    host_filter;
-HIPCV_DEVICE_FACTORY areas::PlannedPlane device_filter(const Recipe& recipe, const areas::PlaneSpec& plane,
-                                                       gpu::Stream& stream);
+inline simd::Dispatch<OwnedStage(const Recipe& recipe, const PlaneSpec& plane)> host_stage;
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream);
 
 }  // namespace hipcv::solarize

@@ -1,4 +1,4 @@
-#include "common/exec/thread_pool.hpp"
+#include "common/threads/thread_pool.hpp"
 
 #include <pthread.h>
 #include <sched.h>
@@ -10,7 +10,7 @@
 #include <mutex>
 #include <thread>
 
-#include "common/exec/cpu_quota.hpp"
+#include "common/threads/cpu_quota.hpp"
 
 namespace hipcv {
 namespace {

@@ -1,4 +1,4 @@
-#include "common/exec/padded_rows.hpp"
+#include "kernels/filter/shared/padded_rows.hpp"
 
 #include <cstring>
 

@@ -1,21 +1,36 @@
-// A host filter for small windows, with nothing between input and output but registers. It takes a strip of
-// rows at a time, and walks down one column of vectors after another.
+// A stage for small windows, with nothing between input and output but registers. It takes a few rows at a
+// time, and walks down one column of vectors after another.
 #pragma once
 
-#include "common/exec/padded_rows.hpp"
 #include "common/exec/planes.hpp"
 #include "common/simd/samples.hpp"
+#include "kernels/filter/shared/padded_rows.hpp"
 
-HIPCV_SIMD_BEGIN(areas)
+HIPCV_SIMD_BEGIN(filters)
 
 /// A `Walk` is made from a function that gives row y of the window, for all but the last. Then `step()` takes
 /// two more rows, and gives two results. Its constants are kWidth and kHeight; and kStrip, which is even. A
 /// taller strip starts fewer walks, but is more streams to fetch.
 template <class T, class Walk>
-class StripFilter final : public HostPlaneFilter {
+class ColumnWalkStage final : public Stage {
  public:
-  StripFilter(const PlaneSpec& plane, int cost, const Executor& executor) : plane_(plane) {
-    prepare_bands(plane.shape, cost, PaddedRows::scratch_bytes(plane.shape, kWidth / 2, kRowsKept), executor);
+  ColumnWalkStage(const PlaneSpec& plane, double cost)
+      : Stage({cost, PaddedRows::scratch_bytes(plane.shape, kWidth / 2, kRowsKept)}), plane_(plane) {}
+
+  /// A walk makes rows in pairs, so after an odd number it has read one row more.
+  Rows input_rows(Rows rows, int input_height) const override {
+    return Rows{rows.begin - kHeight / 2, rows.end + kHeight / 2 + 1}.through_border(input_height,
+                                                                                     plane_.border);
+  }
+
+  void fill(const Band& band) const noexcept override {
+    PaddedRows ring(plane_.bordered(band.in[0]), kWidth / 2, kRowsKept, band.scratch);
+    int loaded = band.rows.begin - kHeight / 2;
+    for (int top = band.rows.begin; top < band.rows.end; top += kStrip) {
+      const int count = std::min(band.rows.end - top, kStrip);
+      for (; loaded < top + count + kHeight / 2; ++loaded) ring.load(loaded);
+      for (const PaddedRows::Part& part : ring.parts()) run_strip(part, band.out[0], top, count);
+    }
   }
 
  private:
@@ -23,18 +38,8 @@ class StripFilter final : public HostPlaneFilter {
   static constexpr int kHeight = Walk::kHeight;
   static constexpr int kStrip = Walk::kStrip;
   static constexpr int kRowsKept = kStrip + kHeight - 1;
-  static constexpr int kAhead =
-      256;  ///< In each row: much further, and a strip's lines would leave the nearest cache
-
-  void run_rows(const View& in, const View& out, Rows rows, std::uint8_t* scratch) const noexcept override {
-    PaddedRows ring(plane_.bordered(in), kWidth / 2, kRowsKept, scratch);
-    int loaded = rows.begin - kHeight / 2;
-    for (int top = rows.begin; top < rows.end; top += kStrip) {
-      const int count = std::min(rows.end - top, kStrip);
-      for (; loaded < top + count + kHeight / 2; ++loaded) ring.load(loaded);
-      for (const PaddedRows::Part& part : ring.parts()) run_strip(part, out, top, count);
-    }
-  }
+  /// Each row is prefetched this many bytes ahead. Much further, and the lines would leave the nearest cache.
+  static constexpr int kAhead = 256;
 
   HWY_INLINE void run_strip(const PaddedRows::Part& part, const View& out, int top, int count) const {
     const hn::ScalableTag<T> d;

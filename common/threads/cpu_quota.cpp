@@ -1,4 +1,4 @@
-#include "common/exec/cpu_quota.hpp"
+#include "common/threads/cpu_quota.hpp"
 
 #include <algorithm>
 #include <cmath>

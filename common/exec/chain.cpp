@@ -1,0 +1,151 @@
+#include "common/exec/chain.hpp"
+
+#include <vector>
+
+#include "common/exec/storage.hpp"
+#include "common/exec/strips.hpp"
+
+namespace hipcv {
+namespace {
+
+/// Each band computes the overlapping rows again, so past this many a whole frame in between is cheaper.
+constexpr int kMostOverlap = 16;
+
+/// Estimates how many more input rows a stage needs for a strip than the strip's share of them.
+int overlap_of(const Stage& stage, int input_height, int height) {
+  const int rows = std::min(stage.traits().row_multiple, height);
+  int most = 0;
+  for (const int begin : {0, height / 2 / rows * rows}) {
+    most = std::max(most, stage.input_rows({begin, std::min(begin + rows, height)}, input_height).size());
+  }
+  return std::max(most - divide_up(rows * input_height, height), 0);
+}
+
+class Chain final : public Kernel {
+ public:
+  explicit Chain(const Executor& executor) : driver_(executor) {}
+
+  /// Appends a link, and returns its index.
+  int append(Link link) {
+    links_.push_back(std::move(link));
+    return static_cast<int>(links_.size()) - 1;
+  }
+
+  /// Appends a kernel that reads the outputs of the links `inputs`, and returns the index of its own output.
+  int append(const SharedKernel& kernel, Link::Inputs inputs) {
+    if (!kernel) return inputs[0];
+    const auto* chain = dynamic_cast<const Chain*>(kernel.get());
+    if (chain == nullptr) return append({.kernel = kernel, .inputs = inputs});
+    const int offset = static_cast<int>(links_.size()) - 1;
+    for (Link link : std::span(chain->links_).subspan(1)) {
+      if (link.inputs == Link::Inputs{0, Link::kNone}) {
+        link.inputs = inputs;
+      } else {
+        for (int& input : link.inputs) input = input > 0 ? input + offset : input == 0 ? inputs[0] : input;
+      }
+      append(std::move(link));
+    }
+    return static_cast<int>(links_.size()) - 1;
+  }
+
+  Status run(const Frame& in, const Frame& out) const override {
+    const int last = static_cast<int>(links_.size()) - 1;
+    if (last == 1 && links_[1].stage && links_[1].inputs[1] == Link::kNone) {
+      driver_.run(*links_[1].stage, in, out);
+      return {};
+    }
+    decide_what_is_whole(in, out);
+    for (Buffer& buffer : buffers_) buffer.needed_until = 0;
+    for (int i = 1; i <= last; ++i) {
+      Link& link = links_[i];
+      if (!link.is_whole) continue;
+      if (link.output[0].data == nullptr) HIPCV_TRY(give_buffer(link, i));
+      if (link.stage) {
+        run_in_strips(links_, i, driver_);
+      } else {
+        HIPCV_TRY(
+            link.kernel->run(link.gather([&](int input) { return links_[input].output; }), link.output));
+      }
+    }
+    return {};
+  }
+
+ private:
+  struct Buffer {
+    FrameBuffer memory;
+    int needed_until = 0;
+  };
+
+  /// Gives each link the shape of its output, and chooses the outputs that must exist as whole frames.
+  void decide_what_is_whole(const Frame& in, const Frame& out) const {
+    links_[0].output = in;
+    for (Link& link : std::span(links_).subspan(1)) {
+      const std::optional<Layout> layout = link.stage ? link.stage->traits().layout : std::nullopt;
+      link.output = layout ? layout->shape() : links_[link.inputs[0]].output;
+      for (View& plane : link.output) plane.data = nullptr;
+      link.is_whole = !link.stage;
+      link.overlap = link.needed_until = 0;
+    }
+    Link& last = links_.back();
+    last.output = out;
+    last.is_whole = true;
+    for (int i = static_cast<int>(links_.size()) - 1; i > 0; --i) {
+      const Link& reader = links_[i];
+      for (const int index : reader.inputs) {
+        if (index <= 0) continue;
+        Link& input = links_[index];
+        if (reader.stage) {
+          input.overlap = (reader.is_whole ? 0 : reader.overlap) +
+                          overlap_of(*reader.stage, input.output[0].height, reader.output[0].height);
+        }
+        const bool has_two_readers = input.needed_until != 0;
+        input.is_whole = input.is_whole || !reader.stage || has_two_readers || input.overlap > kMostOverlap;
+        input.needed_until = std::max(input.needed_until, reader.is_whole ? i : reader.needed_until);
+      }
+    }
+    // A join can write over an input, which then needs no buffer.
+    if (last.inputs[1] == Link::kNone) return;
+    Link& input = links_[last.inputs[0] > 0 ? last.inputs[0] : last.inputs[1]];
+    if (input.is_whole && &input != links_.data()) input.output = out;
+  }
+
+  Status give_buffer(Link& link, int index) const {
+    auto buffer = std::ranges::find_if(buffers_, [&](const Buffer& b) { return b.needed_until < index; });
+    if (buffer == buffers_.end()) buffer = buffers_.emplace(buffer);
+    buffer->needed_until = link.needed_until;
+    const Result<Frame> frame = buffer->memory.frame_like(link.output, driver_.executor());
+    HIPCV_TRY(frame);
+    link.output = *frame;
+    return {};
+  }
+
+  Driver driver_;
+  mutable std::vector<Link> links_{Link{.is_whole = true}};  ///< Link 0 stands for the chain's input.
+  mutable std::vector<Buffer> buffers_;
+};
+
+}  // namespace
+
+SharedKernel chain_of(OwnedStage stage, const Executor& executor) {
+  auto chain = std::make_shared<Chain>(executor);
+  chain->append({.stage = std::move(stage)});
+  return chain;
+}
+
+Planned then(const Planned& first, const Planned& second, const Executor& executor) {
+  HIPCV_TRY(first);
+  HIPCV_TRY(second);
+  if (!*first || !*second) return *first ? first : second;
+  auto chain = std::make_shared<Chain>(executor);
+  chain->append(*second, {chain->append(*first, {0, Link::kNone}), Link::kNone});
+  return chain;
+}
+
+Planned join(const Planned& a, const Planned& b, const Planned& last, const Executor& executor) {
+  for (const Planned* part : {&a, &b, &last}) HIPCV_TRY(*part);
+  auto chain = std::make_shared<Chain>(executor);
+  chain->append(*last, {chain->append(*a, {0, Link::kNone}), chain->append(*b, {0, Link::kNone})});
+  return chain;
+}
+
+}  // namespace hipcv

@@ -1,0 +1,31 @@
+// A chain is a kernel made of stages. It takes each band through all of them a strip of rows at a time, so
+// what passes between them stays in cache. Any other kernel, such as a GPU's, can be a link of a chain too,
+// and is then run on whole frames. A chain of several links cannot work in place.
+#pragma once
+
+#include "common/exec/kernel.hpp"
+#include "common/exec/stage.hpp"
+
+namespace hipcv {
+
+/// Returns the chain of one stage.
+SharedKernel chain_of(OwnedStage stage, const Executor& executor);
+
+/// Returns `device_kernel(arguments..., stream)` on a GPU, or else the chain of `host_stage(arguments...)`.
+template <class HostStage, class DeviceKernel, class... Arguments>
+Planned plan_backend(const Executor& executor, const simd::Dispatch<HostStage>& host_stage,
+                     DeviceKernel* device_kernel, const Arguments&... arguments) {
+  if (executor.stream != nullptr) return device_kernel(arguments..., *executor.stream);
+  return chain_of(host_stage[executor.target](arguments...), executor);
+}
+
+// In the two functions below, a null kernel stands for one that changes nothing. Errors are passed on.
+
+/// Returns the chain that runs `second` on the output of `first`.
+Planned then(const Planned& first, const Planned& second, const Executor& executor);
+
+/// Returns the chain that runs both `a` and `b` on one plane, and gives the two results to `last` as planes 0
+/// and 1 of its input. `last` must be able to write over either of them.
+Planned join(const Planned& a, const Planned& b, const Planned& last, const Executor& executor);
+
+}  // namespace hipcv

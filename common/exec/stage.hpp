@@ -1,0 +1,112 @@
+// A stage is the unit of work on the host: it fills any range of its output's rows, and says which input rows
+// that takes. Stages know nothing of threads or caches. Driver and Chain deal with those.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+#include "common/image/border.hpp"
+#include "common/image/frame.hpp"
+
+namespace hipcv {
+
+/// Rows [begin, end) of a frame, counted in its first plane.
+struct Rows {
+  int begin = 0;
+  int end = 0;
+
+  bool operator==(const Rows&) const = default;
+  constexpr int size() const { return end - begin; }
+  constexpr bool empty() const { return end <= begin; }
+
+  /// Returns the rows that cover these in a plane that is subsampled by 2^`shift`.
+  constexpr Rows in_plane(int shift) const { return {begin >> shift, subsampled(end, shift)}; }
+
+  /// Returns the same for a plane of `frame`.
+  constexpr Rows in_plane(const Frame& frame, int plane) const {
+    if (empty() || frame[plane].height == 0) return {};
+    return in_plane(frame[plane].height < frame[0].height ? 1 : 0);
+  }
+
+  /// Returns the shortest range that holds these rows and row `y`.
+  constexpr Rows including(int y) const {
+    return empty() ? Rows{y, y + 1} : Rows{std::min(begin, y), std::max(end, y + 1)};
+  }
+
+  /// Returns the rows that stand for these in a plane of `height` rows, which these may reach outside.
+  constexpr Rows through_border(int height, Border border) const {
+    Rows inside{std::max(begin, 0), std::min(end, height)};
+    for (const Rows outside : {Rows{begin, std::min(end, 0)}, Rows{std::max(begin, height), end}}) {
+      for (int y = outside.begin; y < outside.end && border != Border::constant; ++y) {
+        inside = inside.including(border_index(y, height, border));
+      }
+    }
+    return inside;
+  }
+};
+
+/// The arguments of one call of Stage::fill().
+struct Band {
+  /// Both frames have their full height, but only the rows that the stage needs may exist in memory.
+  const Frame& in;
+  const Frame& out;
+  Rows rows;              ///< These are the output rows to fill.
+  std::uint8_t* scratch;  ///< It is aligned to a cache line. It holds anything, unless `rows_done` is not 0.
+  int rows_done = 0;      ///< The stage has just filled this many rows above `rows`, with the same scratch.
+};
+
+/// A stage is immutable, so any number of threads and chains may use it at once.
+class Stage {
+ public:
+  struct Traits {
+    double cost = 1;                ///< It takes about this many times as long as a copy of its output.
+    std::size_t scratch_bytes = 0;  ///< Each thread needs this much.
+    int row_multiple = 1;           ///< Bands start at multiples of this. 2 keeps 4:2:0 chroma in one band.
+    bool in_place = false;          ///< Its input may also be its output.
+    /// This is the output's layout. A stage with none keeps the shape of its input, whatever size that has.
+    std::optional<Layout> layout{};
+  };
+
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  virtual ~Stage() = default;
+
+  const Traits& traits() const { return traits_; }
+
+  /// Returns the input rows that fill() may read for these output rows. A part of them never needs others.
+  virtual Rows input_rows(Rows rows, int /*input_height*/) const { return rows; }
+
+  /// Writes the band's rows and no other byte of the output. The result never depends on where bands start.
+  virtual void fill(const Band& band) const noexcept = 0;
+
+ protected:
+  explicit Stage(const Traits& traits) : traits_(traits) {}
+
+  /// A constructor calls this if it learns the size only while it plans.
+  void set_scratch_bytes(std::size_t bytes) { traits_.scratch_bytes = bytes; }
+
+ private:
+  Traits traits_;
+};
+
+using OwnedStage = std::unique_ptr<const Stage>;
+
+/// A stage that calls `fill(band)`, and reads only the rows that it writes. It costs nothing to make, so a
+/// kernel can make one for each frame that refers to the frame's data.
+template <class Fill>
+class RowwiseStage final : public Stage {
+ public:
+  RowwiseStage(const Traits& traits, Fill fill) : Stage(traits), fill_(std::move(fill)) {}
+  void fill(const Band& band) const noexcept override { fill_(band); }
+
+ private:
+  Fill fill_;
+};
+
+template <class Fill>
+OwnedStage rowwise_stage(const Stage::Traits& traits, Fill fill) {
+  return std::make_unique<RowwiseStage<Fill>>(traits, std::move(fill));
+}
+
+}  // namespace hipcv
