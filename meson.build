@@ -33,7 +33,8 @@ subdir('common')
 subdir('kernels')
 
 # Most of the time for one source goes on its headers, so every build compiles several sources at once.
-unity = ['unity=on', 'unity_size=18']
+# A development build takes fewer at once, which makes a small change quicker to rebuild.
+unity = ['unity=on', 'unity_size=@0@'.format(get_option('simd_targets') == 'native' ? 4 : 18)]
 
 # These are the same in every build, whatever the GPU.
 host_library = static_library('hipcv-host', host_sources,

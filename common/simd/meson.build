@@ -1,4 +1,4 @@
-# Defines `simd_libraries`: one for each SIMD target. They must be linked whole, because each function adds
+# Defines `simd_libraries`: two for each SIMD target. They must be linked whole, because each function adds
 # itself to its dispatch table and nothing refers to it by name.
 
 # Each target's name in Highway, and a macro that the compiler defines for a processor that has the target.
@@ -24,8 +24,7 @@ foreach name, target : known_targets
   simd_targets += name
   # config.hpp explains -fno-tree-vectorize. Merging equal functions gives GCC 12 false array-bounds warnings.
   flags = ['-DHIPCV_SIMD_TARGET=' + target[0], '-fno-tree-vectorize'] + cpp.get_supported_arguments('-fno-ipa-icf')
-  # Small units rebuild faster, and large ones build faster. The emulated target serves processors without SSE4.
-  options = ['unity=on', 'unity_size=@0@'.format(native_only ? 4 : 16)] + (name == 'emu128' ? ['optimization=1'] : [])
+  options = unity + (name == 'emu128' ? ['optimization=1'] : [])  # That one only serves processors without SSE4.
   foreach suffix, sources : {'': simd_sources, '-without-vbmi': simd_sources_without_vbmi}
     if name == 'avx3_dl' and suffix != '' and not native_only
       continue

@@ -1,6 +1,6 @@
 #include "common/exec/storage.hpp"
 #include "kernels/geometry/tensor/tensor.hpp"
-#include "tests/reference/resample.hpp"
+#include "tests/reference/geometry/resample.hpp"
 #include "tests/support/filter_cases.hpp"
 
 namespace hipcv::resample {

@@ -1,6 +1,6 @@
 #include "kernels/draw/boxes/boxes.hpp"
 
-#include "tests/reference/boxes.hpp"
+#include "tests/reference/draw/boxes.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv::boxes {

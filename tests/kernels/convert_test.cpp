@@ -1,6 +1,6 @@
 #include "kernels/color/convert/convert.hpp"
 
-#include "tests/reference/resample.hpp"
+#include "tests/reference/geometry/resample.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv::convert {

@@ -1,6 +1,6 @@
 #include "kernels/geometry/flip/flip.hpp"
 
-#include "tests/reference/flip.hpp"
+#include "tests/reference/geometry/flip.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv::flip {

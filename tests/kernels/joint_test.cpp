@@ -1,8 +1,8 @@
 // Kernels with several inputs: combine and composite.
-#include "tests/reference/joint.hpp"
+#include "tests/reference/draw/joint.hpp"
 #include "kernels/draw/composite/composite.hpp"
 #include "kernels/filter/combine/frames.hpp"
-#include "tests/reference/resample.hpp"
+#include "tests/reference/geometry/resample.hpp"
 #include "tests/support/filter_cases.hpp"
 
 namespace hipcv::composite {

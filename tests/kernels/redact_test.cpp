@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "kernels/draw/redact/held_boxes.hpp"
-#include "tests/reference/redact.hpp"
+#include "tests/reference/draw/redact.hpp"
 #include "tests/support/filter_cases.hpp"
 
 namespace hipcv::redact {

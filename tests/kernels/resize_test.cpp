@@ -1,7 +1,7 @@
 #include "kernels/geometry/resize/resize.hpp"
 
 #include "kernels/color/convert/convert.hpp"
-#include "tests/reference/resample.hpp"
+#include "tests/reference/geometry/resample.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv::resize {

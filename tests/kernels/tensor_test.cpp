@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tests/reference/resample.hpp"
+#include "tests/reference/geometry/resample.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv::tensor {

@@ -7,7 +7,7 @@
 #include "kernels/geometry/remap/lens.hpp"
 #include "kernels/geometry/rotate/rotate.hpp"
 #include "kernels/geometry/warp/position_map.hpp"
-#include "tests/reference/warp.hpp"
+#include "tests/reference/geometry/warp.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv::warp {

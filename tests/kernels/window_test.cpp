@@ -1,6 +1,6 @@
 #include "kernels/geometry/window/window.hpp"
 
-#include "tests/reference/warp.hpp"
+#include "tests/reference/geometry/warp.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv::window {

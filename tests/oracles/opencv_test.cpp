@@ -4,8 +4,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "kernels/geometry/resize/resize.hpp"
-#include "tests/reference/resample.hpp"
-#include "tests/reference/warp.hpp"
+#include "tests/reference/geometry/resample.hpp"
+#include "tests/reference/geometry/warp.hpp"
 #include "tests/support/content.hpp"
 
 namespace {

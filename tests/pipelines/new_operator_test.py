@@ -32,13 +32,19 @@ class NewOperator(unittest.TestCase):
     def test_its_output_builds_and_works(self):
         self.output_of("tools/new-operator", "sample9")
         self.output_of("meson", "setup", "build", "-Dgpu=none", "-Dwerror=true", "-Doptimization=1")
-        commands = json.loads((self.tree / "build/compile_commands.json").read_text())
-        new = [entry["output"] for entry in commands if "sample9" in entry["file"]]
-        self.assertEqual(len(new), 5)
+        new = []
+        for entry in json.loads((self.tree / "build/compile_commands.json").read_text()):
+            source = self.tree / "build" / entry["file"]
+            if "-unity" in source.name:  # Only the new files of a unity build need to be compiled.
+                lines = [line for line in source.read_text().splitlines(True) if "sample9" in line]
+                source.write_text("".join(lines))
+                new += [entry["output"]] if lines else []
+            elif "sample9" in source.name or "sample9" in source.parent.name:
+                new.append(entry["output"])
         self.output_of("ninja", "-C", "build", *new)
         element, device, test = (f"build/{next(name for name in new if part in name)}"
-                                 for part in ("elements", "device.hip", "_test"))
-        kernels = [f"build/{name}" for name in new if name.startswith("libhipcv")]
+                                 for part in ("hipcv-gst", "device.hip", "_test"))
+        kernels = [f"build/{name}" for name in new if "hipcv-host" in name or "hipcv-simd" in name]
 
         def link(target, output, *objects):
             command = self.output_of("ninja", "-C", BUILD, "-t", "commands", "-s", target).splitlines()[-1]

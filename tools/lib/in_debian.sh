@@ -24,10 +24,6 @@ expect_host_to_work() {
 # gpu_messages prints what a pipeline with backend=hip says. On a machine with no GPU, that is an error.
 gpu_messages() { gst-launch-1.0 -q videotestsrc num-buffers=1 ! hipcvflip backend=hip ! fakesink 2>&1 || true; }
 
-# The commands compile the same code in several folders, so the cache saves most of the time.
-command -v ccache >/dev/null || apt_install ccache
-export PATH=/usr/lib/ccache:$PATH
-
 step tools/demo
 tools/demo
 

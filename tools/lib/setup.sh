@@ -3,12 +3,15 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
+# Meson uses ccache, which lets the build folders share their objects.
+export CCACHE_BASEDIR=$root CCACHE_DIR=${CCACHE_DIR:-$root/build/ccache}
+
 footage=/usr/share/forensics-samples/original-files
-clip=$footage/movie1/VID_20191220_170832.mp4
+clip=${HIPCV_CLIP:-$footage/movie1/VID_20191220_170832.mp4}
 
 # Enough to build the plugin, decode and encode, and have real footage.
 base_packages=(
-  g++ meson pkg-config libhwy-dev libyaml-cpp-dev libexpat1-dev nlohmann-json3-dev libpango1.0-dev fonts-dejavu-core
+  g++ meson ccache pkg-config libhwy-dev libyaml-cpp-dev libexpat1-dev nlohmann-json3-dev libpango1.0-dev fonts-dejavu-core
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
   gstreamer1.0-tools gstreamer1.0-plugins-{base,good,bad,ugly} gstreamer1.0-libav forensics-samples-files
 )
@@ -66,7 +69,7 @@ build() {
   [[ ! -f $build/build.ninja ]] || again=(--reconfigure)
   echo "Building in $build"
   mkdir -p "$build"
-  # Several sources at a time take a third as long, since most of the time goes on headers.
+  # The plugin's sources are always compiled several at a time. These options do that for the tests too.
   meson setup "${again[@]}" "$build" "$root" -Dunity=on -Dunity_size=12 "$@" >"$build/setup.log" 2>&1 ||
     die "$(tail -n 5 "$build/setup.log")"
   grep -oP 'WARNING: .*|Building without GPU.*' "$build/setup.log" || true
@@ -76,6 +79,7 @@ build() {
 
 # prepare_benchmark sets $results to a new folder in $build, and puts the benchmark's footage there.
 prepare_benchmark() {
+  [[ -f $clip ]] || die "the benchmark's footage is missing: install forensics-samples-files, or set HIPCV_CLIP to a 1080p video"
   results=$build/results
   rm -rf "$results"
   mkdir "$results"

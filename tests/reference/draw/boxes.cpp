@@ -1,4 +1,4 @@
-#include "tests/reference/boxes.hpp"
+#include "tests/reference/draw/boxes.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "tests/reference/flip.hpp"
+#include "tests/reference/geometry/flip.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "tests/reference/joint.hpp"
+#include "tests/reference/draw/joint.hpp"
 
 #include <algorithm>
 #include <cmath>

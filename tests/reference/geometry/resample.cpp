@@ -1,4 +1,4 @@
-#include "tests/reference/resample.hpp"
+#include "tests/reference/geometry/resample.hpp"
 
 #include <algorithm>
 #include <cmath>

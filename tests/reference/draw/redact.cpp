@@ -1,4 +1,4 @@
-#include "tests/reference/redact.hpp"
+#include "tests/reference/draw/redact.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "tests/reference/warp.hpp"
+#include "tests/reference/geometry/warp.hpp"
 
 #include <algorithm>
 #include <cmath>
