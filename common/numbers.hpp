@@ -29,18 +29,18 @@ constexpr T clamped(T value, T low, T high) {
   return raised > high ? high : raised;
 }
 
-/// The nearest integer, ties to even, for magnitudes under 2^22. The sum has no fractional bits left.
+/// Rounds to the nearest integer, ties to even, for magnitudes under 2^22, by adding 1.5 * 2^23.
 constexpr int round_to_even(float value) {
   constexpr float kNoFraction = 0x1.8p23F;
   return std::bit_cast<int>(value + kNoFraction) - std::bit_cast<int>(kNoFraction);
 }
 
-/// The constants of to_half(), for its vector twin.
+/// The constants that to_half() shares with its SIMD version, to_halves().
 namespace half {
 inline constexpr std::int32_t kInfinity = 0x7c00;
 inline constexpr std::int32_t kSmallestNormal = 113 << 23;  ///< 2^-14, as a float's bits
 inline constexpr std::int32_t kRebias = 112 << 23;          ///< The difference of the exponent biases
-inline constexpr float kSubnormalGrid = 0.5F;               ///< Its last bit is worth a subnormal half's
+inline constexpr float kSubnormalGrid = 0.5F;               ///< Its ulp equals that of a subnormal half
 }  // namespace half
 
 /// The bits of the nearest IEEE half, ties to even. `value` is not NaN.

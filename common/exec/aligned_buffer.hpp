@@ -24,7 +24,7 @@ struct CacheLineAllocator {
   void deallocate(T* data, std::size_t /*count*/) { ::operator delete(data, std::align_val_t{kCacheLine}); }
 };
 
-/// Aligned for the widest vector.
+/// A vector whose data is aligned to a cache line, and so for the widest SIMD load.
 template <class T>
 using AlignedBuffer = std::vector<T, CacheLineAllocator<T>>;
 

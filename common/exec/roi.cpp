@@ -41,13 +41,13 @@ SharedKernel copy_kernel(const Layout& layout, const Executor& executor) {
 Selection::Selection(std::span<const Rect> areas, const Layout& layout) : layout_(layout) {
   for (const Rect& area : areas) {
     const Rect inside = intersect(area, layout_.bounds());
-    if (inside == layout_.bounds()) areas_.clear();  // It hides all before it
+    if (inside == layout_.bounds()) areas_.clear();  // A whole-frame area overrides earlier ones
     if (!inside.empty()) areas_.push_back(inside);
   }
 }
 
 bool Selection::are_apart() const {
-  constexpr std::size_t kMostToCompare = 64;  // Past that, a copy of the frame costs less
+  constexpr std::size_t kMostToCompare = 64;  // With more areas, copying the frame is cheaper
   if (areas_.size() > kMostToCompare) return false;
   const auto coarsest = [&](const Rect& area) {
     return samples_of(area, layout_, layout_.info().planes() - 1);

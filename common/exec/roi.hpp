@@ -1,8 +1,8 @@
 // Kernels that work on regions of interest: rectangles of a frame, of which the whole frame is one.
 //
-// A rectangle is treated as a whole image: a filter's border is at its edge, and statistics are its own. Its
-// chroma is every sample that any of its pixels shares. Each rectangle is filtered from the input, so where
-// two overlap the later one's result stands, and nothing is filtered twice.
+// A rectangle is treated as a whole image: a filter's border starts at its edge, and statistics cover only
+// its pixels. Its chroma is every sample that any of its pixels uses. Each rectangle is filtered from the
+// input, so where two overlap the later one wins, and nothing is filtered twice.
 #pragma once
 
 #include <span>
@@ -20,13 +20,13 @@ Status check_format(const Layout& layout);
 using RoiKernel = KernelWith<const Rect&>;
 using PlannedRoi = PlannedWith<const Rect&>;
 
-/// Returns the samples of a plane that the pixels of `area` have. At an odd origin that can be one more than
-/// the area's size suggests.
+/// Returns the samples of a plane that the pixels of `area` use. With subsampling and an odd origin, there
+/// can be one more row or column than the area's size suggests.
 Rect samples_of(const Rect& area, const Layout& layout, int plane);
 
 View part_of(View plane, const Rect& samples);
 
-/// Returns the samples_of() every plane.
+/// Returns a view of `frame` in which each plane is cropped to samples_of() the area.
 Frame part_of(const Frame& frame, const Layout& layout, const Rect& area);
 
 /// Returns a kernel that copies a frame, unless its input and output are the same frame.
@@ -43,7 +43,7 @@ class Selection {
   const std::vector<Rect>& areas() const { return areas_; }
   bool is_empty() const { return areas_.empty(); }
 
-  /// Returns whether it is known that no two rectangles share a sample, which a run in place needs.
+  /// Returns true only if no two rectangles share a sample, which in-place filtering requires.
   bool are_apart() const;
 
  private:

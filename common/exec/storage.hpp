@@ -8,20 +8,20 @@
 
 namespace hipcv {
 
-/// Where the executor works, aligned to a cache line. What it holds at first is not defined. On a device,
-/// only the executor's stream may use it.
+/// Allocates uninitialized memory on the executor's side (host or device), aligned to a cache line. Device
+/// memory may be used only by the executor's stream.
 Result<gpu::Memory> allocate(std::size_t bytes, const Executor& executor);
 
-/// The same, holding these bytes.
+/// Like allocate(), but fills the memory with a copy of `bytes`.
 Result<gpu::Memory> allocate_copy(std::span<const std::byte> bytes, const Executor& executor);
 
-/// Sets bytes that lie where the executor works to zero.
+/// Zeroes bytes in the executor's memory.
 Status clear(std::uint8_t* data, std::size_t bytes, const Executor& executor);
 
 /// Memory for a frame that a kernel keeps for itself. It grows as needed.
 class FrameBuffer {
  public:
-  /// Returns a frame with the planes of `shape`, where the executor works. It lasts until the next call.
+  /// Returns a frame shaped like `shape`, in the executor's memory. It is valid until the next call.
   Result<Frame> frame_like(Frame shape, const Executor& executor);
 
  private:

@@ -12,14 +12,14 @@
 namespace hipcv::lut {
 namespace {
 
-constexpr double kMaxMagnitude = 1e18;  ///< Products of two stay finite as floats
+constexpr double kMaxMagnitude = 1e18;  ///< Keeps the product of two numbers finite as a float
 constexpr std::string_view kBlanks = " \t";
 
-/// Video range, as a share of 10 bits.
+/// The black level and span of 10-bit video range, as fractions of full scale.
 constexpr double kVideoBlack = 64 / 1023.0;
 constexpr double kVideoSpan = 876 / 1023.0;
 
-/// Takes the next word off a line. It is empty at the end.
+/// Removes the next word from `line` and returns it. The word is empty at the end of the line.
 std::string_view next_word(std::string_view& line) {
   line.remove_prefix(std::min(line.find_first_not_of(kBlanks), line.size()));
   const std::string_view word = line.substr(0, line.find_first_of(kBlanks));
@@ -27,7 +27,7 @@ std::string_view next_word(std::string_view& line) {
   return word;
 }
 
-/// Short, and safe to print whatever the file held.
+/// Returns `word` quoted, shortened and made printable, for an error message.
 std::string shown(std::string_view word) {
   constexpr std::size_t kLongest = 32;
   std::string text(word.substr(0, kLongest));
@@ -35,7 +35,7 @@ std::string shown(std::string_view word) {
   return '"' + text + (word.size() > kLongest ? "...\"" : "\"");
 }
 
-/// The rest of a line, which must be `count` numbers: at most three.
+/// Parses the rest of a line, which must hold exactly `count` numbers. `count` is at most three.
 Result<Color> numbers_in(std::string_view line, int count) {
   Color numbers{};
   int found = 0;
@@ -81,7 +81,7 @@ class CubeReader {
     return take_keyword(keyword, *numbers);
   }
 
-  /// Once the header is over.
+  /// Checks each table's input range. Call it after the last header line.
   Status check_domains() const {
     for (const Table* table : {&lut_.curves, &lut_.lattice}) {
       for (int c = 0; c < 3; ++c) {
@@ -112,7 +112,7 @@ class CubeReader {
   }
 
  private:
-  /// With how many numbers each takes.
+  /// Maps each keyword to the count of numbers that follow it.
   inline static const std::map<std::string, int> kKeywords{
       {"LUT_1D_SIZE", 1},        {"LUT_3D_SIZE", 1},        {"DOMAIN_MIN", 3},
       {"DOMAIN_MAX", 3},         {"LUT_1D_INPUT_RANGE", 2}, {"LUT_3D_INPUT_RANGE", 2},

@@ -1,4 +1,4 @@
-// Reads .cube files: Adobe's, and DaVinci Resolve's, which may have curves before the lattice.
+// Reads .cube files: Adobe's, and DaVinci Resolve's, which may have a 1D table before the 3D one.
 #pragma once
 
 #include <memory>
@@ -11,8 +11,9 @@ namespace hipcv::lut {
 
 inline constexpr std::size_t kMaxFileBytes = std::size_t{64} << 20;
 
-/// An error names the file, and the line if one is at fault. While anybody holds a file's tables and the file
-/// has not changed, it is not read again: another setting can change on every frame, and streams share them.
+/// Reads a .cube file. An error names the file, and the line if one is at fault. The tables are cached while
+/// anybody holds them and the file is unchanged, since streams share them and a change to another property
+/// can cause a new plan on every frame.
 Result<std::shared_ptr<const Lut>> read_cube(const std::string& path);
 
 }  // namespace hipcv::lut

@@ -16,7 +16,7 @@ struct InputFile {
 
 enum class IfEmpty : std::uint8_t { refuse, accept };
 
-/// Takes only ordinary files: a pipe or a device could block, or never end.
+/// Opens a regular file. Anything else is refused, since a pipe or a device could block or never end.
 Result<InputFile> open_input(const std::string& path, IfEmpty if_empty = IfEmpty::refuse);
 
 }  // namespace hipcv

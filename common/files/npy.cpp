@@ -20,12 +20,12 @@ constexpr std::size_t kMaxHeaderBytes = 65535;
 constexpr std::uintmax_t kMaxDataBytes = std::uintmax_t{1} << 31;
 
 struct NpyHeader {
-  std::string type;  ///< Such as "<f4"; empty for records
+  std::string type;  ///< Such as "<f4"; empty for a structured array
   bool fortran_order = false;
   std::vector<std::uint64_t> shape;
 };
 
-/// Fewer if the file ends.
+/// Reads `count` bytes, or fewer if the file ends.
 std::string next_bytes(std::istream& stream, std::size_t count) {
   std::string bytes(count, '\0');
   stream.read(bytes.data(), std::ssize(bytes));
@@ -33,7 +33,7 @@ std::string next_bytes(std::istream& stream, std::size_t count) {
   return bytes;
 }
 
-/// The Python dictionary that describes the array.
+/// Reads the header: the text of a Python dictionary that describes the array.
 Result<std::string> header_text(std::istream& stream) {
   const std::string start = next_bytes(stream, kNpyMagic.size() + 2);
   if (start.starts_with("PK")) {
@@ -112,7 +112,7 @@ Result<NpyHeader> read_header(std::istream& stream) {
   return fail("the file's header is damaged: it does not give the array's type, order and shape");
 }
 
-/// What numpy's users call a type: "float64" for "<f8".
+/// Returns numpy's usual name for a type code: "float64" for "<f8".
 std::string dtype_name(const std::string& type) {
   if (type.empty()) return "records";
   std::uint8_t bytes = 0;
@@ -168,8 +168,8 @@ void read_floats(std::istream& stream, std::endian order, std::span<float> value
   }
 }
 
-/// The file has all the columns of x and then all those of y. Several at a time fill whole cache lines of the
-/// map.
+/// Reads a map in Fortran order: all the columns of x, and then all those of y. Transposing several columns
+/// at a time fills whole cache lines of the map.
 void read_columns(std::istream& stream, std::endian order, FloatMap& map) {
   constexpr std::size_t kColumns = 16;
   const std::size_t width = map.size.width;

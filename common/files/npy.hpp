@@ -1,4 +1,4 @@
-// Reads a map that numpy.save wrote.
+// Reads a coordinate map that numpy.save wrote.
 #pragma once
 
 #include <string>
@@ -15,12 +15,11 @@ struct FloatMap {
   std::vector<float> xy;
 };
 
-/// Takes an H x W x 2 array of float32: format versions 1 to 3, either byte order, C or Fortran order.
-/// A side is at most 16384, and so the data at most 2 GiB. Like numpy.load, it ignores what follows the
-/// array.
+/// Reads an H x W x 2 array of float32: format versions 1 to 3, either byte order, C or Fortran order. H and
+/// W are at most 16384, so the data is at most 2 GiB. As in numpy.load, bytes after the array are ignored.
 Result<FloatMap> read_npy(const std::string& path);
 
-/// From the header alone.
+/// Returns the map's size, and reads only the file's header.
 Result<Size> read_npy_size(const std::string& path);
 
 }  // namespace hipcv::remap

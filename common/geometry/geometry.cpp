@@ -10,7 +10,8 @@ constexpr double kFar = 1 << 28;
 
 int bounded(double coordinate) { return static_cast<int>(std::clamp(coordinate, -kFar, kFar)); }
 
-/// The runs of columns that rectangles, sorted by x, cover in rows [top, bottom). None starts or ends there.
+/// Returns the runs of columns that `rects`, sorted by x, cover in rows [top, bottom). No rectangle may have
+/// its top or bottom edge strictly inside those rows.
 std::vector<Rect> runs_between(const std::vector<Rect>& rects, int top, int bottom) {
   std::vector<Rect> runs;
   for (const Rect& rect : rects) {
@@ -84,7 +85,7 @@ std::optional<Matrix3> Matrix3::inverse() const {
            at(row + 1, column + 2) * at(row + 2, column + 1);
   };
   double determinant = 0;
-  double magnitude = 0;  // Of the products that cancel in it
+  double magnitude = 0;  // The sum of the sizes of the determinant's terms
   for (int column = 0; column < 3; ++column) {
     determinant += m[column] * cofactor(0, column);
     magnitude += std::abs(m[column] * at(1, column + 1) * at(2, column + 2)) +
@@ -94,7 +95,7 @@ std::optional<Matrix3> Matrix3::inverse() const {
   if (std::abs(determinant) <= kRoundingError * magnitude) return std::nullopt;
   Matrix3 result;
   for (int i = 0; i < 9; ++i) {
-    result.m[i] = cofactor(i % 3, i / 3) / determinant + 0.0;  // The sum turns -0 into 0
+    result.m[i] = cofactor(i % 3, i / 3) / determinant + 0.0;  // Adding 0.0 turns -0 into 0
     if (!std::isfinite(result.m[i])) return std::nullopt;
   }
   return result;

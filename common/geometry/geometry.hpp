@@ -1,4 +1,4 @@
-// Rectangles and plane projections. Here (0, 0) is the top-left corner of a frame, not a pixel's centre.
+// Rectangles and homographies. Here (0, 0) is the top-left corner of a frame, not a pixel's centre.
 #pragma once
 
 #include <algorithm>
@@ -33,7 +33,7 @@ struct Rect {
   }
 };
 
-/// What two rectangles share. If that is nothing, a side is 0.
+/// Returns the intersection. If there is none, its width or height is 0.
 constexpr Rect intersect(const Rect& a, const Rect& b) {
   const int x = std::max(a.x, b.x);
   const int y = std::max(a.y, b.y);
@@ -49,13 +49,13 @@ constexpr Rect enclose(const Rect& a, const Rect& b) {
   return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
 }
 
-/// A box from outside, with edges pulled in to where no sum of them overflows: still far past any frame.
+/// Makes a Rect from untrusted numbers. Edges are clamped to +-2^28, far past any frame, so sums fit an int.
 Rect bounded_box(double x, double y, double width, double height);
 
-/// With `share` of its width added left and right, and of its height above and below, rounded up.
+/// Grows a box by `share` of its width left and right, and of its height above and below, rounded up.
 Rect with_margin(const Rect& box, double share);
 
-/// Rectangles that cover just what these do, and do not overlap.
+/// Returns rectangles that cover exactly the same area as `rects`, and do not overlap.
 std::vector<Rect> without_overlaps(std::vector<Rect> rects);
 
 struct Point {
@@ -78,10 +78,10 @@ struct Matrix3 {
 
   Point operator()(Point point) const;
 
-  /// `other`, then this.
+  /// Returns the map that applies `other` first, and then this matrix.
   Matrix3 operator*(const Matrix3& other) const;
 
-  /// Nothing if the matrix is not finite, or is singular to within rounding.
+  /// Returns the inverse, or nothing if the matrix is not finite or is singular to within rounding.
   std::optional<Matrix3> inverse() const;
 };
 

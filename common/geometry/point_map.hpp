@@ -8,31 +8,31 @@
 
 namespace hipcv {
 
-/// A move that no matrix describes.
+/// A mapping of pixels that no matrix describes, such as lens distortion.
 class PixelMap {
  public:
   virtual ~PixelMap() = default;
 
-  /// The smallest box that holds every output pixel that shows some of `box`, which may have no area.
-  /// It is empty if there is none.
+  /// Returns the bounding box of the output pixels that show any of `box`, or an empty box if none does.
+  /// `box` itself may have no area.
   virtual Rect image_of(const Rect& box) const = 0;
 
-  /// Nothing where the output shows no part of any source.
+  /// Returns the input position that an output point shows, or nothing if it shows no input.
   virtual std::optional<Point> source_of(Point point) const = 0;
 };
 
-/// A move of pixels from one frame to another.
+/// The mapping of positions from an input frame to an output frame.
 struct PointMap {
-  Matrix3 forward;  ///< Unless there is a `map`
+  Matrix3 forward;  ///< Used only if `map` is null
   Size from;
   Size to;
   std::shared_ptr<const PixelMap> map{};
 
-  /// The smallest whole-pixel box that holds the pixels of `box` that arrive, and nothing if none does.
-  /// A box with no area is kept while it touches both frames.
+  /// Maps `box` to the output. Returns the whole-pixel bounding box of its visible part, or nothing if no
+  /// part is visible. A box with no area is kept as long as it touches both frames.
   std::optional<Rect> follow(const Rect& box) const;
 
-  /// Where a point of the output came from, which may be outside the input. Nothing if it is from nowhere.
+  /// Maps an output point back to the input, possibly outside the frame. Returns nothing if it has no source.
   std::optional<Point> source_of(Point point) const;
 };
 

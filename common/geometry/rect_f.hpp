@@ -29,16 +29,16 @@ struct RectF {
   bool is_whole() const;
 };
 
-/// An edge this close to a pixel boundary is on it, so that rounding error never grows a box.
+/// An edge this close to a pixel boundary counts as on it, so that rounding error never grows a box.
 inline constexpr double kOnBoundary = 1e-6;
 
-/// What two boxes share. If that is nothing, a side is 0.
+/// Returns the intersection. If there is none, its width or height is 0.
 RectF intersect(const RectF& a, const RectF& b);
 
 /// The smallest box that holds both.
 RectF enclose(const RectF& a, const RectF& b);
 
-/// The smallest upright box that holds the image of `box`, which the map's horizon must not cross.
+/// Returns the axis-aligned bounding box of `box` after `map`. The map's horizon line must not cross `box`.
 RectF transformed(const RectF& box, const Matrix3& map);
 
 }  // namespace hipcv

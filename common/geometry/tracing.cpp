@@ -6,7 +6,7 @@
 namespace hipcv {
 namespace {
 
-/// A box with no area is kept while it touches the frame.
+/// Clips a box to the frame, or returns nothing if it is outside. An empty box is kept if it touches.
 std::optional<RectF> clip(const RectF& box, Size frame) {
   const RectF inside = intersect(box, {0, 0, 1.0 * frame.width, 1.0 * frame.height});
   const bool outside =
@@ -15,17 +15,17 @@ std::optional<RectF> clip(const RectF& box, Size frame) {
   return outside ? std::nullopt : std::optional(inside);
 }
 
-/// A point before the division by its last number. Cutting shapes here also works across a horizon.
+/// A point in homogeneous coordinates. Clipping before the perspective divide also works across a horizon.
 using Homogeneous = std::array<double, 3>;
 
-/// A convex shape with room for what four cuts can add to a quadrilateral, even with rounding against it.
+/// A convex polygon, with room for a quadrilateral after four clips, even with worst-case rounding.
 struct Polygon {
   std::array<Homogeneous, 20> corners{};
   int count = 0;
 
   void add(const Homogeneous& corner) { corners[count++] = corner; }
 
-  /// The part whose product with `side` is not negative.
+  /// Clips the polygon to the half-plane where the dot product with `side` is not negative.
   Polygon cut(const Homogeneous& side) const {
     const auto height = [&](const Homogeneous& p) {
       return p[0] * side[0] + p[1] * side[1] + p[2] * side[2];
@@ -43,7 +43,8 @@ struct Polygon {
   }
 };
 
-/// A matrix and its negative are one map. Each shows the part of the box that is on one side of the horizon.
+/// Maps `box` through `sign * map`, and clips it to the frame. A matrix and its negative are the same map,
+/// and each sign gives the part of the box on one side of the horizon.
 Polygon visible_image(const RectF& box, const Matrix3& map, double sign, Size frame) {
   Polygon image;
   for (const auto& [x, y] :
@@ -60,8 +61,8 @@ Polygon visible_image(const RectF& box, const Matrix3& map, double sign, Size fr
       .cut({0, -1, frame.height + kSlack});
 }
 
-/// The usual case, a map that keeps boxes upright, needs no polygons. Nothing unless the image is in the
-/// frame.
+/// The fast path, with no polygons, for a map that keeps boxes axis-aligned. Returns nothing for other maps,
+/// or if the mapped box is very thin or not wholly inside the frame.
 std::optional<RectF> upright_image_inside(const Matrix3& map, const RectF& box, Size frame) {
   const auto& m = map.m;
   if (!map.is_affine() || m[8] != 1 || ((m[1] != 0 || m[3] != 0) && (m[0] != 0 || m[4] != 0))) {
@@ -101,7 +102,7 @@ std::optional<RectF> image_through(const Matrix3& map, const RectF& box, Size fr
   return image.pixels().empty() && !box.empty() ? std::nullopt : std::optional(image);
 }
 
-/// The copies of a picture along one axis. Copy 0 is the picture itself.
+/// The copies of a picture that a border makes along one axis. Copy 0 is the picture itself.
 struct Tiling {
   Border border;
   int length;
@@ -118,7 +119,7 @@ struct Tiling {
   }
 };
 
-/// What the output shows of the input's plane. Nothing if that is endless.
+/// Returns the bounding box of the output in input coordinates, or nothing if it is unbounded or unknown.
 std::optional<RectF> area_shown(const PointMap& motion) {
   const std::optional<Matrix3> backward = motion.map ? std::nullopt : motion.forward.inverse();
   if (!backward) return std::nullopt;

@@ -9,11 +9,11 @@
 
 namespace hipcv {
 
-/// As PointMap::follow(), but with no rounding where a matrix describes the move.
+/// Like PointMap::follow(), but does not round to whole pixels if the mapping is a matrix.
 std::optional<RectF> follow_exactly(const PointMap& motion, const RectF& box);
 
-/// A border that reflects or wraps shows the input several times. This gives a motion for each further copy,
-/// or nothing if there are more than `most` or they cannot be worked out.
+/// A border that reflects or wraps shows the input several times. Returns a PointMap for each extra copy, or
+/// nothing if there are more than `most` or they cannot be computed.
 std::optional<std::vector<PointMap>> border_copies(const PointMap& motion, Border border, int most);
 
 }  // namespace hipcv

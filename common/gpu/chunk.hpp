@@ -14,17 +14,17 @@ HIPCV_DEVICE bool is_aligned(const void* address) {
   return reinterpret_cast<std::uintptr_t>(address) % Bytes == 0;
 }
 
-/// Index it only with constants (in unrolled loops), or it moves from registers to memory.
+/// An array of bytes in registers. Index it only with constants (in unrolled loops), or it spills to memory.
 template <int Bytes>
 struct Chunk {
   static_assert(Bytes % 4 == 0);
   static constexpr int kWords = Bytes / 4;
-  /// The widest access that divides the chunk.
+  /// The size of the widest memory access that divides the chunk evenly.
   static constexpr int kUnit = Bytes % 16 == 0 ? 16 : Bytes % 8 == 0 ? 8 : 4;
 
   std::array<std::uint32_t, kWords> words{};
 
-  /// Sample i, of type std::uint8_t or std::uint16_t.
+  /// Returns sample i. `Sample` is std::uint8_t or std::uint16_t.
   template <class Sample = std::uint8_t>
   HIPCV_DEVICE int get(int i) const {
     if constexpr (sizeof(Sample) == 1) {
@@ -182,7 +182,7 @@ HIPCV_DEVICE auto interleave(const std::array<Chunk<Bytes>, Channels>& channels)
   return decltype(joined)::shuffle(joined, [](int i) { return i % kChannels * Bytes + i / kChannels; });
 }
 
-/// `sum`, plus bytes `2 * Pair` and `2 * Pair + 1` of a word times the two halves of `weights`.
+/// Returns `sum` plus the dot product of bytes `2 * Pair` and `2 * Pair + 1` with the halves of `weights`.
 /// The bytes and halves are signed if `Word` is.
 template <int Pair, class Word>
 HIPCV_DEVICE Word add_pair_products(Word sum, Word bytes, Word weights) {
@@ -197,7 +197,7 @@ HIPCV_DEVICE Word add_pair_products(Word sum, Word bytes, Word weights) {
 #endif
 }
 
-/// The mean of each pair of bytes. Halves round up.
+/// Returns the bytewise mean of two chunks, with ties rounded up.
 template <int Bytes>
 HIPCV_DEVICE Chunk<Bytes> average(Chunk<Bytes> a, const Chunk<Bytes>& b) {
   HIPCV_UNROLL
@@ -207,9 +207,9 @@ HIPCV_DEVICE Chunk<Bytes> average(Chunk<Bytes> a, const Chunk<Bytes>& b) {
   return a;
 }
 
-/// Writes the chunks of a row of `Threads` threads, which lie side by side from `to`; only `count` bytes.
-/// Wide chunks pass through `exchange`, shared memory of Threads * Bytes, so that neighbouring threads write
-/// neighbouring 16 bytes and every memory transaction is full. The whole block must call it.
+/// Stores the adjacent chunks of a row of `Threads` threads at `to`, but only the first `count` bytes. Wide
+/// chunks pass through `exchange`, Threads * Bytes of shared memory, so that neighbouring threads write
+/// neighbouring 16 bytes and the stores coalesce. The whole block must call this function.
 template <int Threads, int Bytes>
 HIPCV_DEVICE void store_side_by_side(const Chunk<Bytes>& chunk, std::uint8_t* to, int count,
                                      std::uint8_t* exchange) {

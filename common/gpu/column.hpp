@@ -1,4 +1,4 @@
-// Reads the same few bytes of many rows of a plane, inside it or out.
+// Reads the same byte range of many rows of a plane. The range may lie in the border, outside the plane.
 #pragma once
 
 #include "common/gpu/chunk.hpp"
@@ -6,8 +6,8 @@
 
 namespace hipcv::gpu {
 
-/// The border rule is worked out once for the columns, so a thread at the edge holds up its block little.
-/// One that only repeats the edge's pixel loads whole chunks, in step with its neighbours.
+/// The constructor resolves the horizontal border once, so a thread at the edge barely delays its block. A
+/// thread that only replicates the edge pixel loads whole chunks, and does not diverge from its neighbours.
 template <int Bytes>
 class Column {
  public:
@@ -31,7 +31,7 @@ class Column {
     if (row == kUseBorderColor) return color_;
     const std::uint8_t* bytes = plane_.view.row(row);
     if (is_whole_) return repeated(Chunk<Bytes>::load(bytes + start_, 0, Bytes));
-    // A word at a time. Unrolled, the addresses would be kept, and cost every thread some forty registers.
+    // Gather a word at a time. Unrolling would keep the addresses live, at some forty registers a thread.
     Chunk<2 * Bytes> offsets = offsets_;
     Chunk<Bytes> chunk = color_;
     HIPCV_KEEP_LOOP
@@ -47,7 +47,7 @@ class Column {
     return chunk;
   }
 
-  /// `Count` rows from `top`. In the usual case nothing stands between the loads, so they overlap.
+  /// Loads `Count` rows from row `top`. The fast path has no branch between loads, so their latency overlaps.
   template <std::size_t Count>
   HIPCV_DEVICE std::array<Chunk<Bytes>, Count> rows(int top) const {
     constexpr int kCount = Count;
@@ -77,7 +77,7 @@ class Column {
  private:
   enum class Edge : std::uint8_t { none, left, right };
 
-  // For these two, the first byte is byte `byte` of its pixel.
+  // In repeat_edge() and map_bytes(), `byte` is the offset of the chunk's first byte within its pixel.
 
   HIPCV_DEVICE void repeat_edge(Edge edge, int byte) {
     const int size = plane_.view.pixel_bytes();
@@ -111,7 +111,7 @@ class Column {
     return chunk;
   }
 
-  /// From the top, since indexing would take the chunk out of registers.
+  /// Shifts the chunk down and inserts `value` at the top, since a variable index would spill it to memory.
   template <int Selectors, int Size>
   static HIPCV_DEVICE void shift_in(Chunk<Size>& chunk, std::uint32_t value) {
     HIPCV_UNROLL
@@ -123,17 +123,17 @@ class Column {
 
   const BorderedPlane& plane_;
   int start_;
-  bool is_whole_;  ///< The chunk at `start_` has all that is needed
+  bool is_whole_;  ///< One load at `start_` fetches every byte that is needed
   Edge edge_ = Edge::none;
-  std::uint32_t repeats_ = 0;  ///< Selectors of the edge pixel's bytes
-  int is_color_ = 0;           ///< A bit for each byte
+  std::uint32_t repeats_ = 0;  ///< The pick_bytes() selectors that replicate the edge pixel
+  int is_color_ = 0;           ///< Bit i is set if byte i is the border colour
   Chunk<2 * Bytes> offsets_;
   Chunk<Bytes> color_;
 };
 
-/// The block's `threads` fill a tile in shared memory, aligned to 16 bytes, from `area` of the plane. Its `x`
-/// and `width` are in bytes. The width, which is also the tile's stride, is a multiple of 16, and at most 16
-/// for each thread. The caller must then synchronise.
+/// Copies `area` of the plane to a 16-byte aligned tile in shared memory, using the block's `threads`. The
+/// area's `x` and `width` are in bytes. The width, which is also the tile's stride, is a multiple of 16 and
+/// at most 16 * `threads`. The caller must then synchronise.
 HIPCV_DEVICE void load_tile(const BorderedPlane& plane, const Rect& area, std::uint8_t* tile, int thread,
                             int threads) {
   const int across = area.width / 16;
@@ -151,7 +151,7 @@ HIPCV_DEVICE void load_tile(const BorderedPlane& plane, const Rect& area, std::u
   }
 }
 
-/// Writes what lies inside the plane of these rows, which start at byte `left` of row `top`.
+/// Stores `rows` at byte `left` of row `top` and below, clipped to the plane.
 template <int Bytes, std::size_t Count>
 HIPCV_DEVICE void store_rows(std::array<Chunk<Bytes>, Count> rows, const View& plane, int left, int top) {
   constexpr int kCount = Count;

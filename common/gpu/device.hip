@@ -18,13 +18,13 @@
 namespace hipcv::gpu {
 namespace {
 
-/// For destructors, which have nobody to tell. A device that has failed also fails the next real call.
+/// Makes a HIP call for a destructor, ignoring errors. A device that has failed also fails the next call.
 template <class Call>
 void release(int device, const Call& call) {
   bool was_called = false;
   const auto once = [&] { return std::exchange(was_called, true) ? hipSuccess : call(); };
   static_cast<void>(try_on_device(device, once));
-  static_cast<void>(once());  // Even if the device could not be selected
+  static_cast<void>(once());  // Make the call even if the device could not be selected
 }
 
 class HipEvent final : public Event {
@@ -54,7 +54,7 @@ class HipEvent final : public Event {
 
 class HipStream final : public Stream {
  public:
-  /// It borrows `stream`, until create() gives it one of its own.
+  /// The object borrows `stream`, unless create() is called to give it a stream of its own.
   HipStream(Device& device, hipStream_t stream) : device_(device), stream_(stream) {}
   HipStream(const HipStream&) = delete;
   HipStream& operator=(const HipStream&) = delete;
@@ -163,7 +163,7 @@ class HipDevice final : public Device {
   }
 
  private:
-  /// The owner is made first, so that nothing which fails afterwards can leak the memory.
+  /// Allocates with `get`. The owning pointer is made first, so that no later failure can leak the memory.
   template <class Allocate>
   Result<Memory> own(const char* action, const Allocate& get, hipError_t (*free)(void*)) const {
     Memory memory(nullptr,
@@ -190,7 +190,7 @@ std::string chip_of(const hipDeviceProp_t& properties) {
 #endif
 }
 
-/// ROCm reports no GPU at all to a user who may not open its driver.
+/// Returns a hint for the error message, since ROCm reports no GPU to a user who may not open its driver.
 const char* access_advice() {
 #ifdef __HIP__
   if (access("/dev/kfd", F_OK) == 0 && access("/dev/kfd", R_OK | W_OK) != 0) {

@@ -1,5 +1,5 @@
 // The HIP runtime, as much of it as we use, behind an interface that needs no GPU headers.
-// Any thread may call any of it: each call selects its device, and puts the thread's own choice back.
+// Every call is thread-safe: it selects its device, and then restores the thread's current device.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ namespace hipcv::gpu {
 
 class Device;
 
-/// Freeing waits for the work that is queued on the device.
+/// Owned memory. Freeing memory that a Device allocated waits for the work that is queued on that device.
 using Memory = std::unique_ptr<std::uint8_t, std::function<void(std::uint8_t*)>>;
 
 /// A point in a stream. One that was never recorded counts as reached.
@@ -36,7 +36,7 @@ class Stream {
   /// The hipStream_t.
   virtual void* handle() const = 0;
 
-  /// For this stream's work alone. Freeing it waits for nothing, since it is kept for the stream's next use.
+  /// Allocates memory for this stream's work only. Freeing never blocks: the stream keeps it for reuse.
   virtual Result<Memory> allocate(std::size_t bytes) = 0;
 
   /// Pinned memory must stay as it is until the copy has run. Other host memory is read before this returns.
@@ -48,7 +48,7 @@ class Stream {
   /// Moves the event to the end of what is queued now.
   virtual Status record(Event& event) = 0;
 
-  /// Later work waits for the point where the event is now. The calling thread does not.
+  /// Makes later work on this stream wait for the event's last recorded point. The caller does not block.
   virtual Status follow(Event& event) = 0;
 
   /// Blocks until all that is queued has run.
@@ -64,7 +64,7 @@ class Device {
 
   virtual Result<Memory> allocate(std::size_t bytes) = 0;
 
-  /// Host memory that the device copies at the full speed of the bus, with no help from the processor.
+  /// Allocates page-locked host memory, which the device copies by DMA at the full speed of the bus.
   virtual Result<Memory> allocate_pinned(std::size_t bytes) = 0;
 
   virtual Result<std::unique_ptr<Stream>> make_stream() = 0;
@@ -74,7 +74,7 @@ class Device {
   virtual Stream& transfer_stream() = 0;
 };
 
-/// The GPU with this number, which lasts as long as the process; or why it cannot be used.
+/// Returns the GPU with this number, or why it cannot be used. The object lasts as long as the process.
 /// Nothing touches the GPU driver before the first call.
 Result<Device*> open_device(int id);
 

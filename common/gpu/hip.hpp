@@ -13,7 +13,7 @@
 #include "common/gpu/device.hpp"
 #include "common/numbers.hpp"
 
-/// For the helpers of a kernel. Inlining is what lets their small arrays live in registers.
+/// Marks a device helper function. Forced inlining keeps its small arrays in registers.
 #define HIPCV_DEVICE __device__ __forceinline__
 
 #if defined(__NVCC__) || defined(__HIP__)
@@ -26,7 +26,7 @@
 
 namespace hipcv::gpu {
 
-/// What every GPU that we build for gives a block.
+/// The shared memory that a block can have on every GPU that we build for.
 inline constexpr int kMaxSharedBytes = 48 * 1024;
 
 /// Runs `call`, which returns a hipError_t, with a device selected.
@@ -40,11 +40,11 @@ hipError_t try_on_device(int device, const Call& call) {
     const hipError_t restored = hipSetDevice(previous);
     if (error == hipSuccess) error = restored;
   }
-  if (error != hipSuccess) static_cast<void>(hipGetLastError());  // Or another library would be blamed for it
+  if (error != hipSuccess) static_cast<void>(hipGetLastError());  // Clear it, or another library would see it
   return error;
 }
 
-/// The same, with a message. `action` completes "the GPU could not".
+/// Like try_on_device(), but returns a Status. `action` completes the message "GPU 0 could not ...".
 template <class Call>
 Status on_device(int device, const char* action, const Call& call) {
   const hipError_t error = try_on_device(device, call);
@@ -53,9 +53,9 @@ Status on_device(int device, const char* action, const Call& call) {
 }
 
 struct Launch {
-  Size items;    ///< What there is to do, in any unit
-  Size tile;     ///< How many of those a block does
-  Size threads;  ///< In a block
+  Size items;    ///< The size of the work, in any unit
+  Size tile;     ///< The items that one block handles
+  Size threads;  ///< The threads in a block
   int layers = 1;
   int shared_bytes = 0;  ///< For HIP_DYNAMIC_SHARED
 };
@@ -74,7 +74,7 @@ Status launch(Stream& stream, void (*kernel)(Arguments), const Launch& shape, co
   });
 }
 
-/// Calls `body(i)` for each i below `count`: unrolled if that is the constant `Count`, and a loop if it is 0.
+/// Calls `body(i)` for each i below `Count`, unrolled; or, if `Count` is 0, for each i below `count`.
 template <int Count, class Body>
 HIPCV_DEVICE void repeat(int count, const Body& body) {
   if constexpr (Count > 0) {

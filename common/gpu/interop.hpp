@@ -5,10 +5,10 @@
 
 namespace hipcv::gpu {
 
-/// An error if the address is not on a GPU of the kind that this was built for.
+/// Returns the GPU that holds `address`. Fails if that is not a GPU of the vendor that this build is for.
 Result<Device*> device_holding(const void* address);
 
-/// Over a hipStream_t of that device, which stays its owner's.
+/// Wraps a hipStream_t of that device, without taking ownership.
 Result<std::unique_ptr<Stream>> borrow_stream(Device& device, void* handle);
 
 }  // namespace hipcv::gpu

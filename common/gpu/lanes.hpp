@@ -7,7 +7,7 @@
 
 namespace hipcv::gpu {
 
-/// The lesser, or the greater, of each 16-bit half.
+/// Returns the minimum, or with `Greater` the maximum, of each 16-bit half.
 template <bool Greater>
 HIPCV_DEVICE std::uint32_t extreme_halves(std::uint32_t a, std::uint32_t b) {
 #ifdef __NVCC__
@@ -28,7 +28,7 @@ HIPCV_DEVICE Chunk<Bytes> extremes(Chunk<Bytes> a, const Chunk<Bytes>& b) {
   return a;
 }
 
-/// Each sample in a 16-bit lane.
+/// Widens each sample to a 16-bit lane.
 template <class Sample, int Bytes>
 HIPCV_DEVICE Chunk<2 * Bytes / sizeof(Sample)> widen(const Chunk<Bytes>& samples) {
   if constexpr (sizeof(Sample) == 2) {
@@ -43,7 +43,7 @@ HIPCV_DEVICE Chunk<2 * Bytes / sizeof(Sample)> widen(const Chunk<Bytes>& samples
   }
 }
 
-/// Undoes widen(). A byte comes from the low or the high half of its lane.
+/// Undoes widen(). `Half` selects the low (0) or the high (1) byte of each lane.
 template <class Sample, int Half = 0, int Bytes>
 HIPCV_DEVICE Chunk<Bytes * sizeof(Sample) / 2> narrow(const Chunk<Bytes>& lanes) {
   if constexpr (sizeof(Sample) == 2) {
@@ -74,10 +74,10 @@ HIPCV_DEVICE int value_of(const Chunk<Bytes>& chunk, int i, int low_padding) {
   return sizeof(Sample) == 1 ? chunk.get(i) : chunk.template get<Sample>(i) >> low_padding;
 }
 
-/// For values from 0 to 2^23. A conversion instruction runs at a fraction of this speed.
+/// Converts a value from 0 to 2^23 with bit operations, several times faster than a conversion instruction.
 HIPCV_DEVICE float to_float(int value) { return std::bit_cast<float>(value | 0x4b000000) - 0x1p23F; }
 
-/// `result`, but with `original` where `kept` has its bits set in each word.
+/// Returns `result`, except that the bits set in the mask `kept` come from `original`, in every word.
 template <int Bytes>
 HIPCV_DEVICE Chunk<Bytes> keeping(std::uint32_t kept, const Chunk<Bytes>& original, Chunk<Bytes> result) {
   HIPCV_UNROLL
@@ -87,8 +87,8 @@ HIPCV_DEVICE Chunk<Bytes> keeping(std::uint32_t kept, const Chunk<Bytes>& origin
   return result;
 }
 
-/// The bytes that lie `shift` from an address in shared memory, which is aligned to Chunk<Bytes>::kUnit.
-/// It may read the word after them. With constant shifts, the compiler merges the reads of several calls.
+/// Reads the bytes at `aligned + shift` in shared memory, and possibly the word after them. `aligned` is a
+/// multiple of Chunk<Bytes>::kUnit. With constant shifts, the compiler merges the reads of several calls.
 template <int Bytes>
 HIPCV_DEVICE Chunk<Bytes> read_shifted(const std::uint8_t* aligned, int shift) {
   const auto* words =

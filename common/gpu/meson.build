@@ -3,7 +3,7 @@
 subdir('toolchain')
 gpu_archs = toolchain.get('archs', [])
 
-# The part of the runtime that calls no HIP function. The tests' stand-in uses it too.
+# The part of the runtime that calls no HIP function. The tests' stand-in GPU uses it too.
 runtime_support = static_library('hipcv-runtime', 'runtime/chips.cpp', 'runtime/upload_ring.cpp',
   include_directories: root,
   build_by_default: false,
@@ -47,7 +47,7 @@ device_library = static_library('hipcv-device', 'runtime/runtime_@0@.cpp'.format
   cpp_args: runtime_args,
 )
 
-# Whole, because plans refer to device kernels weakly: see HIPCV_DEVICE_FACTORY.
+# link_whole is needed because plans refer to device kernels weakly: see HIPCV_DEVICE_FACTORY.
 device = declare_dependency(
   link_whole: device_library,
   link_with: runtime_support,

@@ -1,4 +1,4 @@
-// How the GPU's threads share out a plane whose samples are each made by themselves.
+// Divides a plane among GPU threads, for pointwise operations: those that need no neighbouring samples.
 #pragma once
 
 #include "common/gpu/lanes.hpp"
@@ -9,7 +9,7 @@ namespace hipcv::gpu {
 inline constexpr Size kRunThreads{32, 8};
 inline constexpr int kRunThreadCount = kRunThreads.width * kRunThreads.height;
 
-/// The 16 bytes of a row that a thread has.
+/// The 16 bytes of a row that one thread processes.
 struct Run {
   static constexpr int kBytes = 16;
   using Bytes = Chunk<kBytes>;
@@ -18,7 +18,7 @@ struct Run {
   int y;
   int count;  ///< Bytes from `start` to the end of the row. A thread outside the plane has none.
 
-  /// The thread's run in row `row` of the `rows` that it has.
+  /// Returns this thread's run number `row`, where each thread processes `rows` rows.
   static HIPCV_DEVICE Run of(const View& plane, int row = 0, int rows = 1) {
     const int start = (block_x() * kRunThreads.width + thread_x()) * kBytes;
     const int y = (block_y() * rows + row) * kRunThreads.height + thread_y();
@@ -27,7 +27,7 @@ struct Run {
 
   static HIPCV_DEVICE int thread() { return thread_y() * kRunThreads.width + thread_x(); }
 
-  /// Of the run's sample i.
+  /// Returns the channel of the run's sample i.
   template <class Kind>
   HIPCV_DEVICE int channel_of(int i) const {
     if constexpr (Kind::kChannels != 3) return i % Kind::kChannels;

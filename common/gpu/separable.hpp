@@ -1,10 +1,10 @@
 // The GPU's separable filter: down the columns from global memory, then along the rows from shared memory.
 //
-// A `Passes` type has the arithmetic, and these members:
-//   kReach, kPixelBytes   Constants that unroll every loop; or 0, to take them from the job
-//   kGrowth               How many bytes of the intermediate row a byte of samples becomes
-//   down(row)             The intermediates for 16 bytes, where `row(dy)` gives the samples
-//   across<Bytes>(at)     That many bytes of output, where `at(dx)` gives their intermediates
+// The `Passes` type supplies the arithmetic, through these members:
+//   kReach, kPixelBytes   The radius and pixel size, which unroll every loop; or 0, for run-time values
+//   kGrowth               The bytes of intermediate result for each byte of input
+//   down(row)             The vertical pass over 16 bytes, where `row(dy)` gives the samples
+//   across<Bytes>(at)     The horizontal pass over `Bytes` of output, where `at(dx)` gives the intermediates
 #pragma once
 
 #include <bit>
@@ -17,15 +17,15 @@ namespace hipcv::gpu {
 
 template <class Passes>
 struct SeparableJob {
-  /// Where the reach is a constant, rows that a thread has read serve several rows of output.
+  /// With a constant radius, a thread computes several output rows, and reuses the input rows that it loads.
   static constexpr int kRows = Passes::kReach != 0 ? 4 : 1;
   static constexpr int kThreads = Passes::kReach != 0 ? 128 : 256;
 
   BorderedPlane in;
   View out;
   std::uint32_t kept_bits;
-  int margin;   ///< Threads at each end of a row that only feed their neighbours
-  int threads;  ///< In a row
+  int margin;   ///< Threads at each end of a row that compute only the halo
+  int threads;  ///< Threads in a row
   Passes passes;
 };
 
@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(SeparableJob<Passes>::kThreads)
   }
   __syncthreads();
 
-  // With shifts that are not constants, wider runs would make neighbouring threads collide in the banks.
+  // With variable shifts, wider runs would cause shared memory bank conflicts between neighbouring threads.
   constexpr int kBytes = kReach != 0 ? 16 : 4;
   const int step = (kReach != 0 ? Passes::kPixelBytes : job.out.pixel_bytes()) * kGrowth;
   for (int y = 0; y < kRows && top + y < job.out.height; ++y) {
@@ -77,7 +77,8 @@ __global__ void __launch_bounds__(SeparableJob<Passes>::kThreads)
   }
 }
 
-/// `reach` is along the rows, in pixels: at most 16 bytes if it is a constant, and otherwise 1024.
+/// Plans the filter. `reach` is the horizontal radius in pixels. It may span at most 16 bytes if it is a
+/// compile-time constant, and otherwise 1024.
 template <class Passes>
 Planned separable_filter(const Passes& passes, int reach, const PlaneSpec& plane, Stream& stream) {
   using Job = SeparableJob<Passes>;

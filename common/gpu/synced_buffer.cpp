@@ -33,7 +33,7 @@ Result<std::uint8_t*> SyncedBuffer::begin_host_access(Access access) {
 
   const bool fetch = current_ == Current::device && access != Access::replace;
   // A writer waits because an upload may still be reading the host copy. A download waits here, not in the
-  // transfer stream, where it would hold up every other pipeline's.
+  // shared transfer stream, where it would hold up every other pipeline's transfers.
   if (fetch || access != Access::read) HIPCV_TRY(wait_for_device());
   if (fetch) {
     may_be_in_use_ = true;
@@ -75,7 +75,7 @@ Result<std::uint8_t*> SyncedBuffer::begin_device_access(Stream& stream, Access a
 Status SyncedBuffer::end_device_access(Stream& stream) {
   const std::scoped_lock lock(mutex_);
   may_be_in_use_ = true;
-  // Another reader may have moved the event since this one began, and its work must stay covered.
+  // Another reader may have recorded the event since this access began. The new record must cover its work.
   HIPCV_TRY(stream.follow(*last_use_));
   return stream.record(*last_use_);
 }

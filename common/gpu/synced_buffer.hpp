@@ -16,8 +16,8 @@ enum class Access : std::uint8_t {
   replace,  ///< Every byte that matters will be written, so the old ones need not be fetched
 };
 
-/// Each side is allocated when it is first used. Any thread may call it; as with any memory, a writer must be
-/// the only user. One event marks the end of all queued work on these bytes, and every new use follows it.
+/// The host and device copies are each allocated on first use. Any thread may call any method, but a writer
+/// must be the only user. One event marks the end of all queued work on the bytes, and each use awaits it.
 class SyncedBuffer {
  public:
   SyncedBuffer(Device& device, std::size_t bytes) : device_(device), bytes_(bytes) {}
@@ -31,7 +31,7 @@ class SyncedBuffer {
   Result<std::uint8_t*> begin_host_access(Access access);
   void end_host_access(Access access);
 
-  /// The device copy, for work queued on `stream` from now until end_device_access(). It does not block.
+  /// Returns the device copy, for work queued on `stream` until end_device_access(). Does not block.
   Result<std::uint8_t*> begin_device_access(Stream& stream, Access access);
   Status end_device_access(Stream& stream);
 
@@ -49,7 +49,7 @@ class SyncedBuffer {
   Memory on_host_;
   Memory on_device_;
   std::unique_ptr<Event> last_use_;
-  bool may_be_in_use_ = false;  ///< While it is false, a host access calls nothing that could fail
+  bool may_be_in_use_ = false;  ///< If false, a host access skips the wait, which could fail
   Current current_ = Current::neither;
   int host_writers_ = 0;
 };

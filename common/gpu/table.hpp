@@ -1,5 +1,5 @@
 // A kernel's read-only data on the device.
-// Only kernels on the stream that fills a table may read it: that is what orders refills and reads.
+// Only kernels on the stream that fills a table may read it, since stream order separates refills from reads.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,7 @@ namespace hipcv::gpu {
 template <class T>
 class Table {
  public:
-  /// The first `unchanged` values are as they were last time, and are not sent again.
+  /// Uploads `values`. The first `unchanged` of them are the same as last time, and are not sent again.
   Status assign(Stream& stream, std::span<const T> values, std::size_t unchanged = 0) {
     const std::span<const T> news = values.subspan(values.size() > capacity_ ? 0 : unchanged);
     HIPCV_TRY(reserve(stream, values.size()));
@@ -24,7 +24,7 @@ class Table {
     return stream.upload(data() + (news.data() - values.data()), news.data(), news.size_bytes());
   }
 
-  /// If the table has to grow, what it held is lost. That waits for the device, so it at least doubles.
+  /// Makes room for `count` values. Growing loses the contents and may block, so capacity at least doubles.
   Status reserve(Stream& stream, std::size_t count) {
     if (count <= capacity_) return {};
     const std::size_t capacity = std::max(count, 2 * capacity_);
@@ -42,10 +42,11 @@ class Table {
   std::size_t capacity_ = 0;
 };
 
-/// Many small tables that cross the bus together.
+/// Packs many small tables into one upload.
 class TableSet {
  public:
-  /// Calls `describe()`, which add()s the tables and keeps their addresses: again, if the set had to move.
+  /// Calls `describe()`, which must add() the tables and keep their addresses, and then uploads them. If the
+  /// device memory had to move, `describe()` is called a second time.
   template <class Describe>
   Status fill(Stream& stream, const Describe& describe) {
     for (int round = 0; round < 2; ++round) {

@@ -1,4 +1,4 @@
-// A GPU block's part of a plane, with its surroundings, in shared memory.
+// Loads a GPU block's tile of a plane, with its halo, into shared memory.
 #pragma once
 
 #include "common/gpu/column.hpp"
@@ -12,8 +12,8 @@ struct Tiling {
   static constexpr int kHeight = Height;
 
   BorderedPlane in;
-  int margin;  ///< In bytes, on each side
-  int reach;   ///< In rows
+  int margin;  ///< The halo's width on each side, in bytes
+  int reach;   ///< The halo's height above and below, in rows
 
   static Tiling round(const BorderedPlane& in, Size reach) {
     return {in, round_up(reach.width * in.view.pixel_bytes(), 16), reach.height};
@@ -21,7 +21,7 @@ struct Tiling {
 
   constexpr int stride() const { return Width + 2 * margin; }
 
-  /// With the word that read_shifted() may read past the end.
+  /// Returns the tile's size in shared memory, with padding for the word that read_shifted() may over-read.
   constexpr int bytes() const { return stride() * (Height + 2 * reach) + 16; }
 
   Launch launch(Size threads, int other_shared_bytes = 0) const {
@@ -31,7 +31,7 @@ struct Tiling {
   static HIPCV_DEVICE int left() { return block_x() * Width; }
   static HIPCV_DEVICE int top() { return block_y() * Height; }
 
-  /// Returns where the block's own first byte lies. The whole block must call it.
+  /// Loads the tile, and returns the address of its first byte inside the halo. The whole block must call it.
   HIPCV_DEVICE const std::uint8_t* load(void* shared, Size threads) const {
     auto* tile = static_cast<std::uint8_t*>(shared);
     load_tile(in, {left() - margin, top() - reach, stride(), Height + 2 * reach}, tile,

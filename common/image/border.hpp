@@ -1,4 +1,4 @@
-// What lies outside a frame.
+// Border modes: the values that a filter reads outside the frame. Below, abcd is a row and k the colour.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@ struct BorderParams {
   Argb border_color = kOpaqueBlack;
 };
 
-/// For a filter's parameters to derive from.
+/// The base of a filter's parameters. Its default border is `replicate`.
 struct FilterBorderParams : BorderParams {
   constexpr FilterBorderParams() : BorderParams{Border::replicate} {}
 };
@@ -32,15 +32,15 @@ struct BorderedPlane {
   std::uint32_t color = 0;  ///< From plane_pixel()
 };
 
-/// What border_index() gives where the border colour stands in for a sample.
+/// border_index() returns this where the border colour takes the place of a sample.
 inline constexpr int kUseBorderColor = -1;
 
-/// After how many samples a border that reflects or wraps repeats itself.
+/// Returns the period, in samples, of a border that reflects or wraps.
 constexpr int border_period(int count, Border border) {
   return border == Border::wrap || count == 1 ? count : border == Border::reflect ? 2 * count : 2 * count - 2;
 }
 
-/// The sample, of `count`, that stands at any `index`.
+/// Maps any `index` to one of `count` samples, or to kUseBorderColor, by the border mode.
 constexpr int border_index(int index, int count, Border border) {
   if (index >= 0 && index < count) return index;
   if (border == Border::constant) return kUseBorderColor;

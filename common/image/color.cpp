@@ -20,7 +20,7 @@ Coding coding(const Layout& layout, int component) {
   return chroma ? Coding{128 * level, 224 * level} : Coding{16 * level, 219 * level};
 }
 
-/// From samples to RGB in 0 to 1.
+/// Returns the matrix from a layout's sample values to RGB from 0 to 1.
 ColorMatrix decoder(const Layout& layout) {
   ColorMatrix normalize;
   for (int c = 0; c < 3; ++c) {
@@ -40,7 +40,7 @@ ColorMatrix decoder(const Layout& layout) {
   return to_rgb * normalize;
 }
 
-/// From RGB in 0 to 1 to samples.
+/// Returns the matrix from RGB from 0 to 1 to a layout's sample values.
 ColorMatrix encoder(const Layout& layout, LumaWeights weights) {
   ColorMatrix quantize;
   for (int c = 0; c < layout.info().colors(); ++c) {

@@ -16,11 +16,11 @@ struct ColorMatrix {
 
   Color operator()(const Color& color) const;
 
-  /// `other`, then this.
+  /// Returns the map that applies `other` first, and then this matrix.
   ColorMatrix operator*(const ColorMatrix& other) const;
 };
 
-/// From one layout's sample values to another's, unclipped. Grey uses only the first row or column.
+/// Returns the matrix from one layout's values to another's, unclamped. Grey uses only row or column 0.
 /// The grey of a YUV frame is its own luma; the grey of an RGB frame uses the output's matrix.
 ColorMatrix color_conversion(const Layout& from, const Layout& to);
 
@@ -37,8 +37,7 @@ inline constexpr Argb kOpaqueBlack{0xff000000};
 /// A colour's rounded sample value for each component of a layout. Padding is 255.
 std::array<int, kMaxComponents> sample_values(Argb color, const Layout& layout);
 
-/// The bytes of one pixel of that colour in a plane, the first byte lowest. The format is in
-/// kPlanewiseFormats.
+/// Returns one pixel of `color` in a plane, as a little-endian word. The format must be in kPlanewiseFormats.
 std::uint32_t plane_pixel(Argb color, const Layout& layout, int plane);
 
 }  // namespace hipcv

@@ -15,7 +15,7 @@ enum class Format : std::uint8_t {
   rgb, bgr, rgba, bgra, argb, abgr, rgbx, bgrx, xrgb, xbgr, rgbp, bgrp, gbr,
   gray8, gray16,
   yuy2, uyvy,
-  y444_10,  // Only for a kernel's own work
+  y444_10,  // Only for intermediate frames inside kernels
 };
 // clang-format on
 
@@ -46,7 +46,7 @@ struct FormatInfo {
   Subsampling chroma{};
   bool has_alpha = false;  ///< Otherwise a fourth component is padding
   int depth = 8;           ///< Significant bits of a sample
-  int low_padding = 0;     ///< Unused bits below them
+  int low_padding = 0;     ///< Unused bits below the significant ones
 
   constexpr int colors() const { return family == Family::gray ? 1 : 3; }
   constexpr bool has(int component) const { return components[component].step != 0; }
@@ -152,13 +152,13 @@ constexpr const FormatInfo& describe(Format format) {
   return detail::kFormatTable[static_cast<std::size_t>(format)];
 }
 
-/// Adjacent planes of one shape, which can share a launch and its coordinates.
+/// Consecutive planes of the same shape, which can share a GPU launch and its coordinates.
 struct PlaneGroup {
   int first = 0;
   int count = 0;
 };
 
-/// All the planes; or, where there is subsampling, luma and then chroma. Not for packed 4:2:2.
+/// Returns one group of all planes or, with subsampling, a luma and a chroma group. Not for packed 4:2:2.
 inline std::span<const PlaneGroup> plane_groups(const FormatInfo& format) {
   static constexpr std::array<PlaneGroup, 5> kGroups{{{0, 3}, {0, 1}, {1, 1}, {0, 1}, {1, 2}}};
   const std::span<const PlaneGroup> all = kGroups;

@@ -1,4 +1,4 @@
-// What a stream's frames are (Layout), and where one of them lies (Frame).
+// The description of a stream's frames (Layout), and the memory of one frame (Frame).
 #pragma once
 
 #include <array>
@@ -46,12 +46,12 @@ struct Layout {
   LumaWeights matrix = kBt601;
   Range range = Range::full;
   Siting siting{};
-  bool interlaced = false;  ///< Even and odd rows are different moments, and must not mix
+  bool interlaced = false;  ///< Even and odd rows are separate fields, and must not be mixed
   double pixel_aspect = 1;
   /// Set for a tensor, which is an RGB or grey image with samples of this type.
   std::optional<SampleType> tensor_type{};
   bool channels_last = false;  ///< NHWC. The format says so too, except for a grey tensor.
-  int batch = 1;               ///< How many such tensors lie end to end. A Frame shows the first.
+  int batch = 1;               ///< The number of consecutive tensors. A Frame is a view of the first.
 
   bool operator==(const Layout&) const = default;
 
@@ -69,7 +69,7 @@ struct Layout {
     return {subsampled(width, subsampling.shift_x), subsampled(height, subsampling.shift_y)};
   }
 
-  /// A plane's shape, with adjacent rows and no data.
+  /// Returns a plane's shape, with no row padding and no data.
   constexpr View plane(int index) const {
     const int component = info().shaping_component(index);
     View view{nullptr, grid(component).height, grid(component).width, info().components[component].step,
@@ -86,7 +86,7 @@ struct Layout {
   }
 };
 
-/// Refuses a frame past the limit. `cause` names the settings that would make it.
+/// Fails if a side exceeds kMaxFrameSide. `cause` names the settings that lead to this size.
 Status check_frame_size(Size size, const std::string& cause);
 
 /// The size of a frame, or of a whole batch, with no padding anywhere.

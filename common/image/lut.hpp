@@ -8,7 +8,7 @@
 
 namespace hipcv::lut {
 
-/// Colours at evenly spaced inputs. An input outside the domain is taken as at its edge.
+/// Colours at evenly spaced inputs. An input outside the domain [low, high] is clamped.
 struct Table {
   using Node = std::array<float, 4>;  ///< R, G, B and padding
 
@@ -18,7 +18,7 @@ struct Table {
   std::vector<Node> nodes;
 };
 
-/// Curves for R, G and B, interpolated linearly; then a lattice, red fastest, in tetrahedra.
+/// 1D curves for R, G and B, with linear interpolation; then a 3D table, red fastest, with tetrahedral.
 struct Lut {
   Table curves;
   Table lattice;

@@ -13,7 +13,7 @@ constexpr int size_of(SampleType type) {
   return type == SampleType::u16 || type == SampleType::f16 ? 2 : 1;
 }
 
-/// H x W x C samples in somebody else's memory, on the host or on a device.
+/// A non-owning view of H x W x C samples, on the host or on a device.
 /// A row's samples are adjacent, so a channels-first tensor is one view for each channel.
 /// Strides are in bytes and may be negative. Nothing is promised of alignment, or of the bytes between rows.
 struct View {
@@ -29,7 +29,7 @@ struct View {
   constexpr std::uint8_t* row(int y) const { return data + y * row_stride; }
   constexpr std::uint8_t* pixel(int x, int y) const { return row(y) + std::ptrdiff_t{x} * pixel_bytes(); }
 
-  /// The same rows, last first.
+  /// Returns a vertically flipped view of the same memory.
   constexpr View upside_down() const {
     View flipped = *this;
     flipped.data = row(height - 1);
@@ -38,7 +38,7 @@ struct View {
   }
 };
 
-/// The pixel of a plane in kPlanewiseFormats, as a type.
+/// A compile-time tag for the pixel type of a plane in kPlanewiseFormats.
 template <class SampleT, int Channels>
 struct PixelKind {
   using Sample = SampleT;
@@ -46,7 +46,7 @@ struct PixelKind {
   static constexpr int kBytes = Channels * sizeof(Sample);
 };
 
-/// Returns `choose(kind)` for the plane's PixelKind: the way to pick an instance of a kernel.
+/// Returns `choose(kind)` for the plane's PixelKind. Callers use it to pick a kernel's template instance.
 template <class Choose>
 constexpr auto for_pixel_kind(const View& plane, const Choose& choose) {
   if (plane.type == SampleType::u16) {
@@ -61,7 +61,7 @@ constexpr auto for_pixel_kind(const View& plane, const Choose& choose) {
   }
 }
 
-/// The same for a plane of luma, grey or RGB, which never has two channels.
+/// Like for_pixel_kind(), for a plane of luma, grey or RGB, which never has two channels.
 template <class Choose>
 constexpr auto for_brightness_kind(const View& plane, const Choose& choose) {
   if (plane.type == SampleType::u16) return choose(PixelKind<std::uint16_t, 1>());

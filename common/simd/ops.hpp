@@ -1,7 +1,6 @@
 // Vector types, row tails, and the operations that Highway 1.0.3 lacks.
 // A "block" is 16 bytes of a vector: x86 shuffles and packs work within each.
-// A local array or struct of vectors that a function returns must not be const: GCC would keep it on the
-// stack.
+// A local array or struct of vectors that a function returns must not be const, or GCC keeps it on the stack.
 #pragma once
 
 #include <array>
@@ -60,13 +59,13 @@ HWY_INLINE auto array_of(const Make& make, std::index_sequence<Index...> /*indic
   return std::array{make(std::integral_constant<std::size_t, Index>())...};
 }
 
-/// {make(0), make(1), ...}
+/// Returns the array {make(0), make(1), ...}.
 template <std::size_t Count, class Make>
 HWY_INLINE auto array_of(const Make& make) {
   return array_of(make, std::make_index_sequence<Count>());
 }
 
-/// A local copy, which the compiler need not read again after every store.
+/// Returns a local copy of the first `Count` values, which the compiler need not reload after every store.
 template <std::size_t Count, class T>
 HWY_INLINE std::array<T, Count> first_of(const T* values) {
   return array_of<Count>([&](auto i) HIPCV_INLINE { return values[i]; });
@@ -78,7 +77,7 @@ struct Part {
   int count;
 };
 
-/// Calls `body(x, extent)` for each `Step` of `count` items, so that the tail runs the same code.
+/// Calls `body(x, extent)` for each `Step` of `count` items. `extent` is Whole, or a Part for the tail.
 template <int Step, class Body>
 HWY_INLINE void for_each_vector(int count, const Body& body) {
   int x = 0;
@@ -86,7 +85,7 @@ HWY_INLINE void for_each_vector(int count, const Body& body) {
   if (x < count) body(x, Part{count - x});
 }
 
-/// The same, from `begin` to `end`.
+/// Does the same for the items from `begin` to `end`.
 template <int Step, class Body>
 HWY_INLINE void for_each_vector(int begin, int end, const Body& body) {
   for_each_vector<Step>(end - begin, [&](int x, auto extent) HIPCV_INLINE { body(begin + x, extent); });
@@ -133,9 +132,9 @@ HWY_INLINE void store(V vector, void* to, Part part) {
 #endif
 }
 
-/// Starts fetching the `Bytes` that lie `ahead` of an address. They need not exist: nothing is read.
-/// Frames outgrow a core's caches, and server processors do not fetch far enough ahead by themselves.
-/// Do it for output too, since a line is read before it is written.
+/// Prefetches `Bytes` at `address + ahead`, which need not be valid memory. Frames outgrow a core's caches,
+/// and the hardware prefetchers of server processors do not run far enough ahead. Prefetch output too, since
+/// a cache line is read before it is written.
 template <int Bytes = kVectorBytes>
 HWY_INLINE void fetch_ahead(const void* address, std::ptrdiff_t ahead = 2048) {
   unrolled<divide_up(Bytes, kLineBytes)>([&](auto line) HIPCV_INLINE {
@@ -167,7 +166,7 @@ HWY_INLINE auto first_block(V vector) {
   }
 }
 
-/// A constant whose lane i is `lane(i)`.
+/// Returns a constant vector whose lane i is `Lane(i)`.
 template <class T, auto Lane>
 HWY_INLINE auto table() {
   alignas(kVectorBytes) static constexpr auto kValues = [] {
@@ -178,7 +177,7 @@ HWY_INLINE auto table() {
   return hn::Load(hn::ScalableTag<T>(), kValues.data());
 }
 
-/// Each 32-bit lane holds `even` and `odd`: factors for add_pair_products().
+/// Returns `even` and `odd` as the two halves of every 32-bit lane, as factors for add_pair_products().
 HWY_INLINE I16 broadcast_pair(int even, int odd) {
   const auto both = static_cast<std::uint32_t>(odd) << 16 | static_cast<std::uint16_t>(even);
   return hn::BitCast(kI16, hn::Set(kI32, static_cast<std::int32_t>(both)));
@@ -253,12 +252,12 @@ HWY_INLINE U8 narrow_alternating(I16 even, I16 odd) {
 inline constexpr int kWindowLanes = kVectorBytes == 64 ? 32 : 8;
 inline constexpr int kWindows = kLanes<std::int16_t> / kWindowLanes;
 
-/// What a lane of gather_windows()'s `selectors` holds to choose lane `lane` of its window.
+/// Returns the value in gather_windows()'s `selectors` that picks lane `lane` of a window.
 constexpr std::int16_t window_selector(int lane) {
   return static_cast<std::int16_t>(kWindowLanes == 32 ? lane : 2 * lane | (2 * lane + 1) << 8);
 }
 
-/// Window w of the result is a choice from the kWindowLanes values at `row + starts[w]`.
+/// Fills window w of the result by shuffling the kWindowLanes values at `row + starts[w]` with `selectors`.
 HWY_INLINE I16 gather_windows(const std::int16_t* row, const std::int32_t* starts, I16 selectors) {
 #if HWY_MAX_BYTES == 64
   return I16{_mm512_permutexvar_epi16(selectors.raw, load(kI16, row + starts[0]).raw)};

@@ -1,4 +1,4 @@
-// Between interleaved pixels in memory and one vector for each channel.
+// Converts between interleaved pixels in memory and one vector for each channel.
 #pragma once
 
 #include <type_traits>
@@ -25,7 +25,7 @@ HWY_INLINE U8 byte_table() {
 #if HWY_MAX_BYTES == 64
 namespace wide {
 
-// With permutes across the whole vector, these take a third of the operations of Highway's own.
+// AVX-512 permutes cross the whole vector, so these functions take a third of the operations of Highway's.
 
 /// The narrowest lane that such a permute moves.
 using Unit = std::conditional_t<HWY_TARGET == HWY_AVX3_DL, std::uint8_t, std::uint16_t>;
@@ -132,8 +132,8 @@ HWY_INLINE std::array<U8, Channels> interleave(const std::array<U8, Channels>& v
 #endif
 
 #ifdef HIPCV_X86
-/// Four channels, in fewer shuffles than Highway's own: first each block is sorted into a word for each
-/// channel.
+/// Deinterleaves four channels in fewer shuffles than Highway, by first sorting each block into one 32-bit
+/// word for each channel.
 template <class T>
 HWY_INLINE std::array<U8, 4> deinterleave_four(const std::array<U8, 4>& v) {
   constexpr auto kByChannel = [](int i) {
@@ -161,8 +161,7 @@ HWY_INLINE std::array<U8, 4> deinterleave_four(const std::array<U8, 4>& v) {
 }
 #endif
 
-/// Lane i of result k is 32-bit word `i * Count + k` of the vectors, taken in order. `Count` is a power of
-/// two.
+/// Lane i of result k is 32-bit word `i * Count + k` of the concatenated vectors. `Count` is a power of two.
 template <std::size_t Count>
 HWY_INLINE std::array<U8, Count> deinterleave_words(const std::array<U8, Count>& v) {
   if constexpr (Count == 1) {
@@ -179,7 +178,7 @@ HWY_INLINE std::array<U8, Count> deinterleave_words(const std::array<U8, Count>&
   }
 }
 
-/// Bytes `First` and `Second` of each 32-bit word, as its two 16-bit lanes.
+/// Zero-extends bytes `First` and `Second` of each 32-bit word into the word's two 16-bit lanes.
 template <int First, int Second>
 HWY_INLINE I16 widen_bytes(U8 words) {
   constexpr auto kSource = [](int i) {

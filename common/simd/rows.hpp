@@ -1,5 +1,5 @@
-// Runs of pixels of `Size` bytes: copied, mirrored or all alike. No byte outside a run is touched.
-// `next_row` is how far on the input of the next call will probably be.
+// Copies, mirrors or fills runs of pixels of `Size` bytes. No byte outside a run is touched. `next_row` is
+// the likely offset in bytes from this call's input to the next call's, and is used for prefetching.
 #pragma once
 
 #include "common/simd/ops.hpp"
@@ -60,7 +60,7 @@ inline void copy_bytes(const std::uint8_t* from, std::uint8_t* to, int bytes, st
       store(load(kU8, from + at + v * kVectorBytes), to + at + v * kVectorBytes);
     });
   };
-  copy_line(0);  // The first and last overlap the rest, which are then aligned in the output
+  copy_line(0);  // The first and last lines overlap the others, whose stores are then aligned
   const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) % kLineBytes);
   for (int at = kLineBytes - skew; at + kLineBytes < bytes; at += kLineBytes) {
     fetch_ahead(from + at, next_row);
@@ -70,7 +70,7 @@ inline void copy_bytes(const std::uint8_t* from, std::uint8_t* to, int bytes, st
   copy_line(bytes - kLineBytes);
 }
 
-/// The low `Size` bytes of `pixel` over and over, starting afresh every `Period` bytes.
+/// Returns a vector that repeats the low `Size` bytes of `pixel`. The pattern restarts every `Period` bytes.
 template <int Size, int Period = kVectorBytes>
 HWY_INLINE U8 repeat_pixel(std::uint32_t pixel) {
   constexpr auto kSource = [](int i) { return i % Period % Size; };

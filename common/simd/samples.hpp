@@ -1,4 +1,4 @@
-// Between samples of 8 or 16 bits and the wider lanes that arithmetic needs.
+// Converts between samples of 8 or 16 bits and the wider lanes that arithmetic needs.
 #pragma once
 
 #include "common/simd/pixels.hpp"
@@ -12,7 +12,7 @@ inline constexpr std::size_t kWidening = 4 / sizeof(T);
 template <class T>
 using Widened = std::array<I32, kWidening<T>>;
 
-/// Calls `body(i)` for each i below `count`: unrolled if that is the constant `Count`, and a loop if it is 0.
+/// Calls `body(i)` for each i below `Count`, unrolled; or, if `Count` is 0, for each i below `count`.
 template <int Count, class Body>
 HWY_INLINE void repeat(int count, const Body& body) {
   if constexpr (Count > 0) {
@@ -24,7 +24,7 @@ HWY_INLINE void repeat(int count, const Body& body) {
 
 HWY_INLINE F32 to_floats(I32 values) { return hn::ConvertTo(kF32, values); }
 
-/// hipcv::round_to_even() of each lane, once it is brought within the limits.
+/// Clamps each lane to [low, high], and rounds it as hipcv::round_to_even() does.
 HWY_INLINE I32 round_within(F32 values, F32 low, F32 high) {
   const F32 held = hn::Min(hn::Max(values, low), high);
 #ifdef HIPCV_X86
@@ -42,7 +42,7 @@ HWY_INLINE I32 load_values(const void* from, int low_padding) {
   return sizeof(T) == 1 ? stored : hn::ShiftRightSame(stored, low_padding);
 }
 
-/// The samples for these values, in order and saturated.
+/// Packs 32-bit values into samples, in order and with saturation.
 template <class T>
 HWY_INLINE U8 to_samples(const Widened<T>& values, int low_padding) {
   if constexpr (sizeof(T) == 1) {
@@ -59,7 +59,7 @@ HWY_INLINE U8 to_samples(const Widened<T>& values, int low_padding) {
   }
 }
 
-/// The value of sample `Index` of each 32-bit word. Where order does not matter, this needs no shuffle.
+/// Extracts sample `Index` of each 32-bit word. Where lane order is free, this widens with no shuffle.
 template <class T, int Index>
 HWY_INLINE I32 word_part(U8 samples, int low_padding) {
   constexpr int kBits = 8 * sizeof(T);
@@ -82,13 +82,13 @@ HWY_INLINE U8 repeat_word(std::uint32_t word) {
   return hn::BitCast(kU8, hn::Set(kI32, static_cast<std::int32_t>(word)));
 }
 
-/// `result`, but with `original` where `kept` has its bits set.
+/// Returns `result`, except that the bits set in the mask `kept` come from `original`.
 HWY_INLINE U8 keeping(U8 kept, U8 original, U8 result) {
   return (kept & original) | hn::AndNot(kept, result);
 }
 
-/// Lane i of `halves[0]` is `sample[i] * factor + other[i] * other_factor` for the lower half of each block,
-/// and `halves[1]` has the upper. Each 16-bit lane of `factors` is the two, as signed bytes. Sums must fit.
+/// Computes `sample[i] * factor + other[i] * other_factor`, which must fit 16 bits. Result 0 covers the lower
+/// half of each block, and result 1 the upper. Each lane of `factors` holds both factors as signed bytes.
 HWY_INLINE std::array<I16, 2> add_byte_products(U8 sample, U8 other, I16 factors) {
   return array_of<2>([&](auto half) HIPCV_INLINE {
     const U8 pairs =
@@ -124,7 +124,7 @@ struct FloatRows {
   float* operator[](int channel) const { return first + channel * stride; }
 };
 
-/// Reads `count` pixels and no further. It writes whole vectors of samples.
+/// Converts `count` pixels to planar floats. Reads only those pixels, but writes whole vectors of samples.
 template <class Kind>
 void unpack_pixels(const std::uint8_t* from, int count, int low_padding, FloatRows to) {
   using T = typename Kind::Sample;
@@ -142,7 +142,7 @@ void unpack_pixels(const std::uint8_t* from, int count, int low_padding, FloatRo
   });
 }
 
-/// Writes `count` pixels and no further, rounded. Values must be in range.
+/// Rounds planar floats, which must be in range, and writes exactly `count` interleaved pixels.
 template <class Kind>
 void pack_pixels(FloatRows from, int count, int low_padding, std::uint8_t* to) {
   using T = typename Kind::Sample;

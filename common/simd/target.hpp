@@ -25,8 +25,7 @@ std::string_view name_of(Target target);
 void add_built_target(Target target) noexcept;
 
 /// A function with one version for each target. HIPCV_SIMD_EXPORT adds the versions when the program loads.
-/// Highway's own dispatch has one choice for the whole process, which would keep tests from comparing
-/// targets.
+/// Highway's own dispatch has one choice for the whole process, so tests could not compare targets with it.
 template <class Function>
 class Dispatch {
  public:

@@ -57,8 +57,7 @@ struct TransposeTile {
   }
 };
 
-/// A tile that reaches past an edge, by way of padded copies. `shape` is the part of it that is in the
-/// output.
+/// Transposes a tile that crosses an edge, through padded copies. `shape` is its part inside the output.
 template <int Size>
 HWY_NOINLINE void transpose_partial_tile(const View& from, const View& to, int x, int y, hipcv::Size shape) {
   using Tile = TransposeTile<Size>;
@@ -73,12 +72,12 @@ HWY_NOINLINE void transpose_partial_tile(const View& from, const View& to, int x
   }
 }
 
-/// As transpose_rows(), for the output's columns from `left` to `right`.
+/// Like transpose_rows(), but only for the output's columns from `left` to `right`.
 template <int Size>
 HWY_NOINLINE void transpose_area(const View& from_view, const View& to_view, int begin, int end, int left,
                                  int right) {
   using Tile = TransposeTile<Size>;
-  // A strip reads a few whole cache lines of each input row, and keeps few enough output rows open at once.
+  // A strip reads a few whole cache lines of each input row, and limits the output rows written at once.
   constexpr int kStripRows = 64;
   const View from = from_view;
   const View to = to_view;
@@ -86,11 +85,10 @@ HWY_NOINLINE void transpose_area(const View& from_view, const View& to_view, int
   for (int top = begin; top < end; top += kStripRows) {
     const int bottom = std::min(top + kStripRows, end);
     for (int next = left; next < right; next += Tile::kWidth) {
-      const int x = std::max(std::min(next, to.width - Tile::kWidth), 0);  // The last tile goes back a little
+      const int x = std::max(std::min(next, to.width - Tile::kWidth), 0);  // The last tile overlaps another
       for (int y = top; y < bottom; y += Tile::kHeight) {
         std::uint8_t* target = to.row(y) + x * Size;
-        // Nothing here is sequential. Each tile asks for its share of the lines that later tiles of the strip
-        // need.
+        // Access is not sequential, so each tile prefetches a share of the lines that later tiles need.
         unrolled<Tile::kHeight>([&](auto r) HIPCV_INLINE {
           const int line = y - top + int{r};
           fetch_ahead(target, int{r} * to.row_stride + 2 * kLineBytes - 1);
@@ -109,10 +107,10 @@ HWY_NOINLINE void transpose_area(const View& from_view, const View& to_view, int
   }
 }
 
-/// Output rows [begin, end) of to(x, y) = from(y, x).
+/// Writes rows [begin, end) of the transpose: to(x, y) = from(y, x).
 template <int Size>
 void transpose_rows(const View& from, const View& to, int begin, int end) {
-  // Each row of a large frame is a page of its own, and a processor knows only so many at once.
+  // Each row of a large frame is on its own page, so work in squares whose pages fit the TLB.
   const int side = to.width > 2048 ? 512 : std::max(to.width, end);
   for (int top = begin; top < end; top += side) {
     for (int left = 0; left < to.width; left += side) {

@@ -28,7 +28,7 @@ fs::path own_cgroup(const fs::path& root, bool is_v2) {
   return {};
 }
 
-/// A group with no quota has "max" in v2, and -1 in v1.
+/// Returns a cgroup's quota in cores, or kNoQuota. A group with none has "max" in v2, and -1 in v1.
 double quota_in(const fs::path& folder, bool is_v2) {
   double time = 0;
   double period = 0;
@@ -41,7 +41,7 @@ double quota_in(const fs::path& folder, bool is_v2) {
   return time > 0 && period > 0 ? time / period : kNoQuota;
 }
 
-/// `mount` is a line of mountinfo. In a container, a mount may show only a branch of the hierarchy.
+/// Returns the tightest quota under `mount`, a line of mountinfo. A container may mount only a subtree.
 double quota_under(const fs::path& root, const std::string& mount) {
   std::istringstream fields(mount);
   std::string skipped;

@@ -15,8 +15,8 @@
 namespace hipcv {
 namespace {
 
-/// The main thread's cores stand for the process's, since an application may pin its streaming threads.
-/// The set is empty if they cannot be found.
+/// Returns the main thread's CPU affinity, or an empty set if it cannot be read. The caller's own affinity
+/// will not do, since an application may pin its streaming threads.
 cpu_set_t cores_of_process() {
   cpu_set_t cores{};
   sched_getaffinity(getpid(), sizeof cores, &cores);
@@ -45,8 +45,8 @@ class Pool {
     try {
       for (; workers_ < available_cores() - 1; ++workers_) {
         std::thread worker([this] { serve(); });
-        pthread_setaffinity_np(worker.native_handle(), sizeof cores,
-                               &cores);  // It has inherited the caller's.
+        // The worker has inherited the caller's affinity, which may be narrower than the process's.
+        pthread_setaffinity_np(worker.native_handle(), sizeof cores, &cores);
         worker.detach();
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer workers do the same work
@@ -65,7 +65,7 @@ class Pool {
       const std::scoped_lock lock(mutex_);
       close(job);
     }
-    // A helper is at most one piece from done, which is usually sooner than a sleeping thread wakes.
+    // Spin first: a helper has at most one piece left, which usually takes less time than a wake-up.
     for (int i = 0; i < kYieldsBeforeSleep && job.helpers_working != 0; ++i) std::this_thread::yield();
     std::unique_lock lock(mutex_);
     helper_done_.wait(lock, [&] { return job.helpers_working == 0; });
@@ -107,7 +107,7 @@ class Pool {
   int workers_ = 0;
 };
 
-/// Never destroyed: streaming threads may still be running when static destructors do.
+/// Returns the pool. It is never destroyed, since streaming threads may outlive static destructors.
 Pool& shared_pool() {
   static Pool* const pool = new Pool;
   return *pool;
@@ -118,7 +118,7 @@ std::atomic<int> callers = 0;
 }  // namespace
 
 int available_cores() {
-  // More workers than the quota pays for would have the whole process throttled.
+  // More workers than the cgroup's quota allows would get the whole process throttled.
   static const int cores = [] {
     const cpu_set_t allowed = cores_of_process();
     const int count = std::max(CPU_COUNT(&allowed), 1);

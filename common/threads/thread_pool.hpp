@@ -6,24 +6,24 @@ namespace hipcv {
 /// Work in pieces that may run in any order, at the same time.
 class ParallelWork {
  public:
-  /// `seat` is below the `threads` given to run_in_parallel(), and no two running pieces share one.
+  /// `seat` is a thread index below run_in_parallel()'s `threads`. No two running pieces have the same one.
   virtual void run_piece(int piece, int seat) noexcept = 0;
 
  protected:
   ~ParallelWork() = default;
 };
 
-/// The cores that this process may use.
+/// Returns the number of cores that this process may use.
 int available_cores();
 
-/// What would fall to one more caller of run_in_parallel(), if those now in it had equal parts of the cores.
+/// Returns the cores that a new caller of run_in_parallel() gets if it shares equally with the current ones.
 int fair_share_of_cores();
 
 /// Runs every piece on the calling thread and on up to `threads - 1` idle workers, then returns.
 /// It never waits for a worker to become free, so a busy pool only means less help.
 void run_in_parallel(ParallelWork& work, int pieces, int threads);
 
-/// The same for `body(piece, seat)`, which must not throw.
+/// Like run_in_parallel(), for a function `body(piece, seat)`, which must not throw.
 template <class Body>
 void run_pieces(int pieces, int threads, const Body& body) {
   struct Work final : ParallelWork {

@@ -1,4 +1,4 @@
-// What operators that paint on a frame share: which pixels a sample stands for, and blending.
+// Code shared by the operators that paint on a frame: which pixels a sample covers, and blending.
 #pragma once
 
 #include <algorithm>
@@ -56,10 +56,10 @@ struct Canvas {
   }
 };
 
-/// For each plane, a colour's values in memory order.
+/// A colour's sample values for each plane, in memory order.
 using PlaneSamples = std::array<std::array<std::uint16_t, kMaxComponents>, kMaxPlanes>;
 
-/// With alpha and padding at 255, whatever the colour's own.
+/// Returns a colour's sample values, with alpha and padding at 255 whatever the colour's own alpha.
 inline PlaneSamples opaque_samples(Argb color, const Layout& layout) {
   const std::array values = sample_values({color.value | kOpaqueBlack.value}, layout);
   PlaneSamples samples{};
@@ -72,7 +72,7 @@ inline PlaneSamples opaque_samples(Argb color, const Layout& layout) {
 
 inline constexpr float kPerLevel = 1.0F / 255;
 
-/// The colour's share of the result, over a pixel that has an alpha of its own.
+/// Returns the colour's weight in a straight-alpha "over" blend, onto a pixel whose alpha is `alpha_below`.
 constexpr float share_over(float opacity, int alpha_below) {
   return opacity == 0 ? 0 : opacity / (opacity + static_cast<float>(alpha_below) * kPerLevel * (1 - opacity));
 }

@@ -1,4 +1,4 @@
-// canvas.hpp's blending, on vectors.
+// The SIMD version of the blending in canvas.hpp.
 #pragma once
 
 #include "common/simd/ops.hpp"

@@ -1,5 +1,5 @@
-// How one launch paints a list of shapes in order. A block owns a tile of a plane and finds the shapes that
-// touch it; a thread keeps to its own few pixels of one column, so no two ever write the same one.
+// Paints a list of shapes in order with one GPU launch. A block owns a tile of a plane and finds the shapes
+// that touch it. A thread owns a few pixels of one column, so no two threads ever write the same pixel.
 #pragma once
 
 #include "common/gpu/hip.hpp"
@@ -12,7 +12,7 @@ inline constexpr int kRowsEach = kSide / kThreadRows;
 inline constexpr int kThreads = kSide * kThreadRows;
 inline constexpr int kMaskWords = kThreads / 32;
 
-/// With a layer for each plane, and nothing to do until cover() is called.
+/// Returns a launch with a z layer for each plane. It is empty until cover() extends it over an area.
 inline gpu::Launch launch_for(int planes) {
   return {{}, {kSide, kSide}, {kSide, kThreadRows}, planes, kMaskWords * 4};
 }
@@ -21,7 +21,7 @@ inline void cover(const Rect& area, gpu::Launch& launch) {
   launch.items = {std::max(launch.items.width, area.width), std::max(launch.items.height, area.height)};
 }
 
-/// The block's part of its layer's area, which may be empty.
+/// Returns this block's tile of `area`, which may be empty.
 HIPCV_DEVICE Rect tile_of(const Rect& area) {
   return intersect({area.x + gpu::block_x() * kSide, area.y + gpu::block_y() * kSide, kSide, kSide}, area);
 }

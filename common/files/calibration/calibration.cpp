@@ -14,13 +14,13 @@ constexpr Spellings kSizeKeys = " imagesize imgsize cameraresolution resolution 
 constexpr Spellings kSideKeys = " imagewidth imageheight width height ";
 constexpr Spellings kModelKeys = " distortionmodel ";
 constexpr Spellings kFisheyeFlagKeys = " fisheyemodel fisheye ";
-/// These may as well name a product, so only a fisheye model's name counts in them.
+/// These keys may hold a product name instead, so only a fisheye model's name in them selects a lens model.
 constexpr Spellings kLooseModelKeys = " model cameramodel lensmodel ";
 
 constexpr Spellings kPinholeModels =
     " plumbbob rationalpolynomial pinhole radtan radialtangential opencvstandard none ";
 constexpr Spellings kFisheyeModels = " equidistant equi fisheye kannalabrandt opencvfisheye ";
-/// Kalibr has these besides its pinhole projection.
+/// Kalibr's projection models other than pinhole. None of them is supported.
 constexpr Spellings kOtherProjections = " omni ds eucm ";
 
 bool has_any(const Entries& entries, std::initializer_list<Spellings> keys) {
@@ -51,7 +51,7 @@ Status check_repeats(const Entries& entries) {
   return {};
 }
 
-/// Null if there is none.
+/// Returns the entry that has one of `keys`, or null if there is none. Fails if there are several.
 Result<const Entry*> sole_entry(const Entries& entries, Spellings keys) {
   const Entry* found = nullptr;
   for (const Entry& entry : entries) {
@@ -111,7 +111,7 @@ Status read_distortion(const Entries& entries, Calibration& calibration) {
   return {};
 }
 
-/// The `count` sides of a picture that an entry gives.
+/// Appends the `count` image dimensions that `entry` holds to `sides`.
 Status append_sides(const Entry& entry, std::size_t count, std::vector<int>& sides) {
   constexpr double kLongestSide = 1 << 20;
   const Result<std::vector<double>> numbers = entry.numbers();
@@ -138,7 +138,7 @@ Status append_width_and_height(const Entries& entries, const std::string& prefix
   return append_sides(*height, 1, sides);
 }
 
-/// The plainer a key, the likelier that it is about something else, such as the chessboard.
+/// Reads the image size. Specific keys are tried first, since a plain `width` may be the chessboard's.
 Status read_size(const Entries& entries, Calibration& calibration) {
   std::vector<int> sides;
   HIPCV_TRY(append_width_and_height(entries, "image", sides));
@@ -177,12 +177,12 @@ Status read_model(const Entries& entries, bool is_gyroflow, Calibration& calibra
     return fail(says_fisheye->label, " says that the lens is a fisheye, but ", says_pinhole->label,
                 " says that it is not");
   }
-  // Gyroflow keeps every model's numbers under fisheye_params, and names the model only if it is another.
+  // Gyroflow stores every model under fisheye_params, and names the model only if it is not a fisheye.
   calibration.fisheye = says_fisheye != nullptr || (says_pinhole == nullptr && is_gyroflow);
   return {};
 }
 
-/// A Gyroflow profile may describe a picture that the camera has stretched, which neither lens model does.
+/// Refuses a Gyroflow profile for a picture that the camera has stretched: neither lens model covers that.
 Status check_unstretched(const Entries& top_level) {
   for (const Entry& entry : top_level) {
     const bool is_factor = is_among(entry.key, " inputhorizontalstretch inputverticalstretch ");

@@ -14,20 +14,19 @@ namespace hipcv::remap {
 inline constexpr std::size_t kMaxCalibrationBytes = std::size_t{1} << 20;
 
 struct Calibration {
-  /// (fx, skew, cx; 0, fy, cy; 0, 0, 1) with fx and fy above 0. Whole numbers are pixel centres.
+  /// The matrix (fx, skew, cx; 0, fy, cy; 0, 0, 1), with fx and fy above 0. Pixel centres are at integers.
   Matrix3 camera;
-  /// In OpenCV's order, with zeros for those that the file lacks.
+  /// The distortion coefficients in OpenCV's order, with zeros for those that the file lacks.
   /// Pinhole: k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4, tau x, tau y. Fisheye: k1, k2, k3, k4.
   std::array<double, 14> distortion{};
-  /// Of the pictures that were calibrated, if the file gives it.
+  /// The size of the calibration images, if the file gives it.
   std::optional<Size> size;
   /// Whether the file says that the lens is a fisheye.
   bool fisheye = false;
 };
 
-/// Keys are found whatever their letter case, underscores, hyphens and spaces. Unknown keys are ignored,
-/// among them ROS's rectification and projection matrices. `camera` chooses among several, as cameras.hpp
-/// describes.
+/// Reads a calibration file. Keys match regardless of case, underscores, hyphens and spaces. Unknown keys,
+/// such as ROS's rectification and projection matrices, are ignored. cameras.hpp explains `camera`.
 Result<Calibration> read_calibration(const std::string& path, const std::string& camera = "");
 
 }  // namespace hipcv::remap

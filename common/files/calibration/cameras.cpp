@@ -6,13 +6,13 @@
 namespace hipcv::remap {
 namespace {
 
-/// YAML's aliases can make each key hold many more, so the search for cameras is bounded.
+/// YAML aliases can expand each key into many more, so the search for cameras is bounded.
 constexpr std::size_t kMostKeysSearched = 1024;
 
 constexpr std::array<std::string_view, 14> kTags{"left", "right", "l", "r", "0", "1", "2",
                                                  "3",    "4",     "5", "6", "7", "8", "9"};
 
-/// A key such as `intrinsics` may hold the matrix, or a whole camera.
+/// Returns whether an entry is a camera matrix. A key such as `intrinsics` may hold a whole camera instead.
 bool has_matrix(const Entries& entries) {
   const auto has_camera_key = [](const Entry& entry) { return is_among(entry.key, kCameraKeys); };
   return std::ranges::any_of(entries, [&](const Entry& entry) {
@@ -20,13 +20,13 @@ bool has_matrix(const Entries& entries) {
   });
 }
 
-/// Returns the matrices whose keys start or end with `tag`, under their plain keys.
+/// Returns the matrices whose keys start or end with `tag`, with the tag removed from the keys.
 Entries tagged_with(std::string_view tag, const Entries& top_level) {
   Entries found;
   for (const Entry& entry : top_level) {
     const std::size_t rest = entry.key.size() - tag.size();
     const bool is_before = tag.size() > 1 && entry.key.starts_with(tag);
-    // A single value such as k1 is a coefficient, and no matrix.
+    // A scalar such as k1 is a coefficient, not a matrix.
     if (!entry.text.empty() || !(is_before || entry.key.ends_with(tag))) continue;
     std::string plain = entry.key.substr(is_before ? tag.size() : 0, rest);
     if (plain == "m") plain = "k";

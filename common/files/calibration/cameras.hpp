@@ -7,7 +7,7 @@
 
 namespace hipcv::remap {
 
-/// Folded spellings of one name, each between spaces.
+/// The accepted spellings of one name, as folded() gives them, each with a space on both sides.
 using Spellings = std::string_view;
 
 inline constexpr Spellings kCameraKeys = " cameramatrix intrinsicmatrix intrinsics intrinsic mtx k ";
@@ -19,13 +19,13 @@ inline bool is_among(const std::string& name, Spellings spellings) {
 }
 
 struct Camera {
-  std::string name;  ///< It is empty for a camera whose keys are the top level's.
-  Entries entries;   ///< Their keys do not include the camera's name: that of M1 is a camera matrix's.
+  std::string name;  ///< Empty if the camera's keys are at the file's top level
+  Entries entries;   ///< The keys have the camera's name removed: M1 becomes a camera matrix key
 };
 
-/// A camera is the top level itself; or a key that holds its entries, such as Kalibr's cam0; or a number or a
-/// side that is joined to its keys, as in OpenCV's M1 and D1. With no `name`, the choice is the top level, or
-/// else the only camera.
+/// Returns the camera called `name`. A camera is the top level itself; a key that holds its entries, such as
+/// Kalibr's cam0; or the keys that share a number or a left/right tag, as OpenCV's M1 and D1 do. If `name` is
+/// empty, the choice is the top level, or else the only camera.
 Result<Camera> choose_camera(const Entries& top_level, const std::string& name);
 
 }  // namespace hipcv::remap

@@ -17,8 +17,7 @@
 namespace hipcv::remap {
 namespace {
 
-// Aliases let a short file describe a vast or endless list, so every walk is bounded by these and by
-// kLongestList.
+// YAML aliases let a short file describe a huge or cyclic list, so these and kLongestList bound every walk.
 constexpr int kDeepestList = 3;
 constexpr std::size_t kMostMembers = 64;
 
@@ -95,8 +94,8 @@ Result<std::vector<double>> numbers_of(const YAML::Node& node) {
   return numbers;
 }
 
-/// JSON is YAML but for two things: OpenCV's `//` comments, which this blanks, and the surrogate pairs that
-/// escape an emoji, which become replacement characters.
+/// Makes JSON text acceptable to the YAML parser. Blanks OpenCV's `//` comments, and turns the surrogate
+/// pairs that escape an emoji into replacement characters.
 void make_json_yaml(std::string& text) {
   bool quoted = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -143,7 +142,7 @@ Result<std::string> text_of_file(const std::string& path) {
   return text;
 }
 
-/// Values that came from XML have no lines of their own, and take `outer_line`.
+/// Returns a map's entries. Values that came from XML have no line numbers, and get `outer_line`.
 Entries entries_of(const YAML::Node& map, int outer_line) {
   Entries entries;
   for (const auto& item : map) {

@@ -31,17 +31,17 @@ class Entry {
   /// Returns the entries inside the value, if it has keys, and few enough to describe one camera.
   Entries members() const;
 
-  std::string name;   ///< The key as it was written; shortened and fit to print
+  std::string name;   ///< The key as written, shortened and made printable
   std::string key;    ///< The name as folded() gives it
   std::string label;  ///< The name and its line, for messages
-  std::string text;   ///< The value, if it is a single one; shortened and fit to print
+  std::string text;   ///< The value if it is a scalar, shortened and made printable
 
  private:
   int line_;
   std::shared_ptr<const YAML::Node> value_;
 };
 
-/// In lower case and with no underscores, hyphens or spaces, so that spellings of a name compare equal.
+/// Returns `name` in lower case with no underscores, hyphens or spaces, so that its spellings compare equal.
 std::string folded(const std::string& name);
 
 /// Returns the top level's entries, in the file's order.

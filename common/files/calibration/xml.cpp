@@ -39,7 +39,7 @@ class TreeBuilder {
   }
 
  private:
-  /// Stops the parser at the first failure, and keeps exceptions out of its C code.
+  /// Calls `Handler` for Expat. Stops the parser at the first failure, and keeps exceptions out of C code.
   template <auto Handler, class... Arguments>
   static void callback(void* builder, Arguments... arguments) {
     auto& self = *static_cast<TreeBuilder*>(builder);
@@ -77,7 +77,7 @@ class TreeBuilder {
     return {};
   }
 
-  /// Without a DOCTYPE no entity can be declared, so none can swell the text or name another file.
+  /// Without a DOCTYPE no entity can be declared, which rules out entity expansion and external files.
   Status refuse_doctype(const char* /*name*/, const char* /*system*/, const char* /*id*/,
                         int /*has_subset*/) {
     return fail("the file has a DOCTYPE at line ", line(), ", which OpenCV never writes; remove it");
@@ -90,8 +90,8 @@ class TreeBuilder {
   std::exception_ptr thrown_;
 };
 
-/// OpenCV writes a list as words between spaces, or as elements named "_". It quotes a string that has
-/// spaces.
+/// Converts an element to a YAML value. OpenCV writes a list as space-separated words, or as elements named
+/// "_", and quotes a string that has spaces.
 YAML::Node value_of(const Element& element) {
   YAML::Node value;
   for (const Element& child : element.children) {

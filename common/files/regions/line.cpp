@@ -12,8 +12,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Reads an object's fields, in any letter case, and keeps the first thing that is wrong. Null counts as
-/// absent.
+/// Reads a JSON object's fields in any letter case, and keeps the first error. A null field counts as absent.
 class Fields {
  public:
   explicit Fields(const Json& object) : object_(object) {
@@ -69,7 +68,7 @@ class Fields {
   Status status_;
 };
 
-/// JSON has no numbers for these.
+/// The strings that stand for values which JSON cannot write as numbers.
 constexpr std::array<std::pair<std::string_view, double>, 3> kNonNumbers{
     {{"nan", std::numeric_limits<double>::quiet_NaN()}, {"inf", HUGE_VAL}, {"-inf", -HUGE_VAL}}};
 
@@ -81,7 +80,7 @@ std::optional<double> confidence_in(Fields& fields) {
   return fields.number("confidence");
 }
 
-/// The field counts only while it agrees with the whole-pixel box, which somebody may have edited since.
+/// Returns the "subpixel" field's box, but only if it agrees with the whole-pixel box, which a user may edit.
 std::optional<RectF> subpixel_box_in(Fields& fields, const RectF& stated) {
   const Json* list = fields.find("subpixel");
   if (list == nullptr || !list->is_array() || list->size() != 4 ||
@@ -119,7 +118,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
   Json line;
   std::vector<Entry> boxes;
   Status syntax;
-  Status box_status;  ///< Of the first bad box
+  Status box_status;  ///< The error of the first invalid box
 
   bool null() override { return add(nullptr); }
   bool boolean(bool value) override { return add(value); }
@@ -151,7 +150,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
   }
 
  private:
-  /// Where the parser is. Each level lies inside the one before it.
+  /// The parser's nesting level. Each level lies inside the one before it.
   enum Level : std::uint8_t { outside, in_line, in_boxes, in_box, in_subpixel };
 
   static constexpr std::array kNames{"x",          "y",     "w",      "h",     "label",
@@ -214,7 +213,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
   }
 
   Level level_ = outside;
-  std::size_t ignored_depth_ = 0;  ///< Inside a value that is not read
+  std::size_t ignored_depth_ = 0;  ///< The nesting depth inside a value that is being skipped
   std::string key_;                ///< Empty for a field that the format does not know
   Json box_;
 };
@@ -227,7 +226,7 @@ class ObjectText {
     text_ += value.dump(-1, ' ', false, Json::error_handler_t::replace);
   }
 
-  /// With no fraction if it has none.
+  /// Adds a length, written as an integer if it is a whole number.
   void add_length(std::string_view name, double length) {
     add(name, length == std::floor(length) ? Json(static_cast<std::int64_t>(length)) : Json(length));
   }

@@ -1,5 +1,4 @@
-// One line of a region file. docs/analytics.md defines the format, which every later release must be able to
-// read.
+// One line of a region file. docs/analytics.md defines the format, which all later releases must read.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +12,7 @@
 namespace hipcv::regions {
 
 inline constexpr std::size_t kMaxLineBytes = std::size_t{4} << 20;
-inline constexpr std::size_t kMaxBoxes = 100000;  ///< Of one frame
+inline constexpr std::size_t kMaxBoxes = 100000;  ///< The limit for one frame
 
 struct Entry {
   RectF box;
@@ -24,14 +23,14 @@ struct Entry {
   std::optional<std::int64_t> track{};
 };
 
-/// It has a frame, a pts, or both.
+/// A parsed line. At least one of `frame` and `pts` is set.
 struct Line {
   std::optional<std::int64_t> frame{};
   std::optional<std::int64_t> pts{};
-  Point size{};  ///< Of the picture that the boxes are on. Zero for the stream's own.
+  Point size{};  ///< The picture size that the boxes refer to. Zero means the stream's own size.
   std::vector<Entry> boxes{};
 
-  /// One of its boxes, on a frame of this size.
+  /// Scales one of this line's boxes to a frame of size `to`.
   RectF scaled(const RectF& box, Size to) const {
     const auto scale = [](double place, double from, int pixels) {
       constexpr double kFar = 1e12;
@@ -42,11 +41,11 @@ struct Line {
   }
 };
 
-// In a build with no JSON library, these three are errors.
+// In a build with no JSON library, the three functions below always fail.
 Status check_support();
 Result<Line> parse_line(std::string_view text);
 
-/// With its line ends. It takes several lines if one would be too long.
+/// Returns the line's text, with its newline. Too many boxes for kMaxLineBytes are split over several lines.
 Result<std::string> format_line(const Line& line);
 
 }  // namespace hipcv::regions

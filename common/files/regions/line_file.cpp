@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* kChanged = "the file has changed, or can no longer be read";
 
-/// The plain whole number that follows a field's name, if that is what follows.
+/// Parses the text after a field's name. Returns nothing unless it is a plain non-negative integer.
 std::optional<std::int64_t> number_after_name(std::string_view rest) {
   const std::size_t start = std::min(rest.find_first_not_of(": \t"), rest.size());
   std::int64_t number = 0;
@@ -30,8 +30,8 @@ std::size_t end_of_string(std::string_view text, std::size_t quote) {
   return std::min(at, text.size());
 }
 
-/// Finds `frame` and `pts` in a line of the usual kind, without the cost of parsing its boxes.
-/// That is what lets a file of many hours open at once. It gives nothing for any other line.
+/// Finds `frame` and `pts` in a typical line without parsing its boxes, so that a file of many hours opens
+/// quickly. Returns nothing for any other line, which then needs the full parser.
 std::optional<Mark> skim(std::string_view text) {
   Mark mark;
   int depth = 0;

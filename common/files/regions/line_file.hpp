@@ -8,7 +8,7 @@
 
 namespace hipcv::regions {
 
-/// Where a line is in the file, and in the stream.
+/// A line's position in the stream (frame number and pts) and in the file (offset).
 struct Mark {
   static constexpr std::int64_t kAbsent = -1;
 
@@ -28,16 +28,16 @@ class LineFile {
 
   bool is_small() const { return size_ <= kSmallBytes; }
 
-  /// `offset` is the start of a line.
+  /// Moves to `offset`, which must be the start of a line.
   void seek(std::int64_t offset);
 
-  /// Reads the next line that is not blank, but only as far as is needed to place it. Nothing at the end.
+  /// Reads the next non-blank line, and parses only enough for its Mark. Returns nothing at the end of file.
   Result<std::optional<Mark>> next();
 
-  /// The whole of a line that next() has given.
+  /// Reads and fully parses a line that next() has returned.
   Result<Line> line_at(const Mark& mark);
 
-  /// The error, with the number of the line at this offset.
+  /// Returns an error that has the number of the line at `offset`, followed by `message`.
   Error error_at(std::int64_t offset, const std::string& message);
 
  private:

@@ -11,9 +11,9 @@ namespace hipcv::regions {
 
 /// Which lines are meant, and what they are sorted by.
 enum class Order : std::uint8_t {
-  by_frame,  ///< Those with a frame number
-  by_time,   ///< Those with both a frame number and a pts, by pts
-  by_pts,    ///< Those with only a pts
+  by_frame,  ///< Lines with a frame number, sorted by it
+  by_time,   ///< Lines with both a frame number and a pts, sorted by pts
+  by_pts,    ///< Lines with only a pts, sorted by it
 };
 
 class Recording {
@@ -24,10 +24,10 @@ class Recording {
     std::int64_t lines = 0;
   };
 
-  /// A small file is checked whole. In a large one, a bad line may be found only when it is needed.
+  /// Opens and indexes a file. A small one is fully validated; a large one's lines only when they are read.
   static Result<Recording> read(const std::string& path);
 
-  /// The lines of this kind. Order::by_time has none if times do not rise with frame numbers.
+  /// Returns the span of an order's lines. Order::by_time has none if times do not rise with frame numbers.
   const Span& span(Order order) const { return index(order).span; }
 
   /// Whether times go back as frame numbers rise, as in a file that was recorded over several clips.
@@ -36,10 +36,10 @@ class Recording {
   /// Whether two frames have one pts, as those of a badly stamped stream do.
   bool has_repeated_times() const { return has_repeated_times_; }
 
-  /// Those whose frame number or pts is from `low` to `high`, and the nearest line on each side of them.
+  /// Returns the marks whose frame number or pts is from `low` to `high`, and the nearest on each side.
   Result<std::vector<Mark>> marks_around(Order order, std::int64_t low, std::int64_t high);
 
-  /// Those whose frame number or pts is from `low` to `high`.
+  /// Returns the lines whose frame number or pts is from `low` to `high`.
   Result<std::vector<Line>> lines(Order order, std::int64_t low, std::int64_t high);
 
  private:
@@ -62,7 +62,7 @@ class Recording {
 
   LineFile file_;
   std::array<Index, 3> indexes_;
-  bool is_sampled_ = false;  ///< The indexes hold only a line every few kilobytes, from which to read on
+  bool is_sampled_ = false;  ///< The indexes are sparse: one line every few kilobytes, to scan on from
   bool has_several_passes_ = false;
   bool has_repeated_times_ = false;
 };

@@ -30,7 +30,7 @@ bool is_amd(std::string_view chip) { return chip.starts_with("gfx"); }
 
 std::string without_features(std::string_view chip) { return split(chip, ':').front(); }
 
-/// The chip must be the same, and must have each feature that the code asks for.
+/// AMD code runs only on the chip that it names, which must have each feature that the code asks for.
 bool amd_code_runs_on(std::string_view code, std::string_view chip) {
   if (code == "amdgcnspirv") return true;  // The runtime compiles this for whatever chip it finds
   const std::vector<std::string> present = split(chip, ':');
@@ -39,7 +39,7 @@ bool amd_code_runs_on(std::string_view code, std::string_view chip) {
   });
 }
 
-/// The 86 of sm_86 or compute_86.
+/// Returns the compute capability in a target's name: 86 for sm_86 or compute_86.
 int capability_of(std::string_view name) {
   const std::string_view digits = name.substr(name.find('_') + 1);
   int capability = 0;
@@ -48,7 +48,7 @@ int capability_of(std::string_view name) {
 }
 
 /// Machine code (sm_) also runs on later chips of its generation, and PTX (compute_) on all later chips.
-/// The suffix `a` holds either to one chip, and `f` to one generation.
+/// The suffix `a` restricts either kind to one chip, and `f` to one generation.
 bool nvidia_code_runs_on(std::string_view code, std::string_view chip) {
   const int needed = capability_of(code);
   const int present = capability_of(chip);
@@ -72,7 +72,7 @@ std::string way_out(std::string_view built, std::span<const VisibleGpu> gpus) {
     if (has_kernels(built, gpus[id])) usable.push_back(std::to_string(id));
   }
   std::string hiding = is_amd(gpus.front().chip) ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
-  // Once either variable is set, the numbers that we see are no longer those that it takes.
+  // If either variable is already set, our GPU numbers differ from those that the variable expects.
   const bool is_renumbered =
       std::getenv("HIP_VISIBLE_DEVICES") != nullptr || std::getenv("CUDA_VISIBLE_DEVICES") != nullptr;
   if (!usable.empty() && !is_renumbered) hiding += "=" + join(usable);

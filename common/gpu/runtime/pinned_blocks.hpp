@@ -1,4 +1,4 @@
-// Which host memory we have pinned. HIP's own way to ask has changed with each major version.
+// Tracks the host memory that we have pinned. HIP's own query has changed with each major version.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// How the GPU runtime is started. runtime_amd.cpp, runtime_nvidia.cpp and the tests' stand-in define it.
+// Starts the GPU runtime. runtime_amd.cpp, runtime_nvidia.cpp and the tests' stand-in GPU implement this.
 #pragma once
 
 #include <string>

@@ -20,7 +20,7 @@
 namespace hipcv::gpu {
 namespace {
 
-/// Each version up to this one still has the older functions that we call, with their structures' layouts.
+/// ROCm major versions up to this one keep the older functions that we call, and their structures' layouts.
 constexpr int kNewestKnownMajor = 7;
 
 bool is_compatible_runtime(void* library) {
@@ -31,7 +31,7 @@ bool is_compatible_runtime(void* library) {
   return major == HIP_VERSION_MAJOR || (major > HIP_VERSION_MAJOR && major <= kNewestKnownMajor);
 }
 
-/// Null unless other code in the process has loaded a runtime that we can use.
+/// Returns a compatible HIP runtime that other code in the process has already loaded, or null.
 void* runtime_in_process() {
   std::vector<const char*> paths;
   const auto add_path = [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
@@ -48,7 +48,7 @@ void* runtime_in_process() {
   return nullptr;
 }
 
-/// The library is never closed. The plugin's rpath leads to a ROCm outside the system's folders.
+/// Opens the HIP runtime, which is never closed. The plugin's rpath finds a ROCm outside the system folders.
 Result<void*> open_runtime() {
   if (void* shared = runtime_in_process()) return shared;
   const std::string name = "libamdhip64.so." + std::to_string(HIP_VERSION_MAJOR);
@@ -67,7 +67,7 @@ Signature* runtime_function(const char* name) {
   return runtime_library() ? reinterpret_cast<Signature*>(dlsym(*runtime_library(), name)) : nullptr;
 }
 
-/// The device code of one source file. The compiler's constructors describe it while the plugin loads.
+/// The device code of one source file. Compiler-generated constructors register it while the plugin loads.
 struct FatBinary {
   const void* image;
   std::vector<std::function<void(void** handle)>> registrations;
@@ -78,7 +78,7 @@ std::list<FatBinary>& fat_binaries() {
   return all;
 }
 
-/// Keeps a call that registers a kernel or a variable, for register_kernels() to make.
+/// Saves a call that registers a kernel or a variable, so that register_kernels() can make it later.
 template <class... Arguments>
 void postpone(const char* function, FatBinary* binary, Arguments... arguments) {
   binary->registrations.emplace_back(

@@ -1,4 +1,4 @@
-// Device memory that one stream uses again and again.
+// A cache of freed device memory, which one stream reuses.
 #pragma once
 
 #include <map>
@@ -12,7 +12,7 @@ namespace hipcv::gpu {
 /// which is safe because the stream runs their work in order.
 class SpareMemory : public std::enable_shared_from_this<SpareMemory> {
  public:
-  /// If no spare block fits, all are freed first, so they never pile up.
+  /// Reuses a spare block if one fits. Otherwise frees them all, so that none pile up, and allocates.
   Result<Memory> allocate(Device& device, std::size_t bytes);
 
  private:

@@ -14,7 +14,7 @@ class UploadRing {
  public:
   static constexpr std::size_t kBytes = 1 << 20;
 
-  /// `from` has been read when this returns. Every call must name the same stream.
+  /// Queues an upload. `from` has been read when this returns. Every call must pass the same stream.
   Status upload(Stream& stream, void* to, const void* from, std::size_t bytes);
 
  private:

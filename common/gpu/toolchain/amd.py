@@ -39,7 +39,7 @@ def flags_for(rocm: Installation, request: Request, archs: list[str]) -> list[st
 
 
 def target_error(rocm: Installation, request: Request, arch: str) -> str:
-    """With -### the driver checks that it knows the chip and has its libraries, and compiles nothing."""
+    """Returns why `arch` cannot be built, or "". With -### clang checks the chip and libraries only."""
     if "-generic" in arch and rocm.version < FIRST_WITH_GENERIC_TARGETS:
         return "generic targets need ROCm 6.4"
     return probe_error(rocm.compiler, [*flags_for(rocm, request, [arch]), "-###"])

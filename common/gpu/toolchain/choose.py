@@ -16,7 +16,7 @@ from compiler import Request, Toolchain, Unusable
 
 
 def requests(options: argparse.Namespace) -> dict[str, Request]:
-    """One for each vendor that is worth trying, the likeliest first."""
+    """Returns a request for each vendor that is worth trying, the likeliest first."""
     named = options.compiler
     vendors = ["nvidia", "amd"] if options.gpu == "auto" else [options.gpu]
     if options.gpu == "auto" and any(arch.startswith(("gfx", "sm_")) for arch in options.arch):

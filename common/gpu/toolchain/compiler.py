@@ -1,4 +1,4 @@
-"""What the search for AMD's tool chain and the search for NVIDIA's share."""
+"""Code shared by the searches for AMD's and NVIDIA's tool chains."""
 from __future__ import annotations
 
 import re
@@ -61,7 +61,7 @@ def unique(items: list[str]) -> list[str]:
 
 
 def run(*command: str) -> subprocess.CompletedProcess[str]:
-    """A program that cannot start, or that hangs, counts as one that failed."""
+    """Runs a program. One that cannot start, or that hangs, counts as having failed."""
     try:
         return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=300)
     except (OSError, subprocess.TimeoutExpired) as error:

@@ -14,7 +14,7 @@ def amd_chip(major: int, minor: int, stepping: int) -> str:
 
 
 def chips_of_amd_driver(root: Path) -> list[str]:
-    """The driver's list needs neither ROCm nor the group render. A container sees it even with no GPU."""
+    """Lists the driver's chips without ROCm or the group render. A container with no GPU sees them too."""
     if not (root / "dev/kfd").exists():
         return []
     chips = []
@@ -23,13 +23,13 @@ def chips_of_amd_driver(root: Path) -> list[str]:
             match = re.search(r"^gfx_target_version (\d+)", node.read_text(), re.MULTILINE)
         except OSError:  # A GPU that this container was not given
             continue
-        if match and (version := int(match[1])) != 0:  # The processor's node has 0
+        if match and (version := int(match[1])) != 0:  # The CPU's node has version 0
             chips.append(amd_chip(version // 10000, version // 100 % 100, version % 100))
     return chips
 
 
 def amd_chips(root: Path = Path("/")) -> list[str]:
-    """HSA_OVERRIDE_GFX_VERSION makes ROCm treat a chip as another, so that one is needed too."""
+    """Lists the AMD chips, and the one that HSA_OVERRIDE_GFX_VERSION makes ROCm treat them as."""
     chips = chips_of_amd_driver(root)
     folders = [os.environ.get("PATH", ""), f"{os.environ.get('ROCM_PATH') or root / 'opt/rocm'}/bin"]
     if rocminfo := shutil.which("rocminfo", path=os.pathsep.join(folders)):
@@ -41,7 +41,7 @@ def amd_chips(root: Path = Path("/")) -> list[str]:
 
 
 def nvidia_chips(nvcc: str) -> list[str]:
-    """Older drivers and Jetsons cannot answer with nvidia-smi. The toolkit has a program of its own."""
+    """Asks nvidia-smi or, as older drivers and Jetsons cannot answer that, the toolkit's own program."""
     listed = output_of("nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader")
     numbers = [major + minor for major, minor in re.findall(r"^(\d+)\.(\d)$", listed, re.MULTILINE)]
     if not numbers and nvcc:

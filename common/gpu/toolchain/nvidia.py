@@ -6,7 +6,7 @@ import re
 
 from compiler import SOURCE_FLAGS, Request, Toolchain, Unusable, output_of, probe_error, unique
 
-# Each also serves the later chips of its generation: sm_80 runs on sm_86 and sm_89.
+# Each target also runs on the later chips of its generation: sm_80 runs on sm_86 and sm_89.
 COMMON = ["sm_75", "sm_80", "sm_90", "sm_100", "sm_120"]
 JETSONS = ["sm_87", "sm_110"]
 
@@ -25,7 +25,7 @@ def choose_archs(request: Request, known: list[str]) -> list[str]:
 
 
 def target_flags(archs: list[str]) -> list[str]:
-    """The last chip also gets PTX, which the driver compiles for newer ones."""
+    """Returns the -gencode flags. The last target also gets PTX, which the driver compiles for new chips."""
     flags = []
     for arch in archs:
         virtual = arch.replace("sm_", "compute_")

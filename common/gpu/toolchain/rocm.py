@@ -13,15 +13,15 @@ from compiler import output_of, unique
 SYSTEM = Path("/usr")
 VERSION_HEADER = "include/hip/hip_version.h"
 
-# A distribution's clang, which has no device libraries of its own on Debian 12. There we test version 19.
+# The distribution's compilers. On Debian 12 they have no device libraries, and we test version 19.
 SYSTEM_COMPILERS = ["clang++-19", *(f"clang++-{major}" for major in range(30, 16, -1)), "clang++", "hipcc"]
 
 
 @dataclass(frozen=True)
 class Installation:
-    prefix: Path  # Of HIP's headers and runtime
+    prefix: Path  # The folder of HIP's headers and runtime
     compiler: str
-    device_libraries: Path | None  # With none, the compiler must find them
+    device_libraries: Path | None  # If None, the compiler must find them
 
     @property
     def version(self) -> tuple[int, ...]:
@@ -35,7 +35,7 @@ class Installation:
 
 
 def prefixes(compiler: str, flags: list[str]) -> list[Path]:
-    """Those that the user has named come first, then AMD's own packages, and then the distribution's."""
+    """Lists ROCm folders: those that the user named, then AMD's packages, and then the distribution's."""
     def around(program: str | None) -> list[str]:
         return [str(path) for path in Path(program).resolve().parents if path != SYSTEM] if program else []
 
@@ -50,7 +50,7 @@ def first_with_bitcode(folders: list[Path]) -> Path | None:
 
 
 def own_libraries(compiler: str) -> Path | None:
-    """Debian 13, Ubuntu 24.04, Fedora and ROCm 6.2 and later keep them in the compiler's resource folder."""
+    """Finds device libraries in clang's resource folder, as on Debian 13, Ubuntu 24.04, Fedora, ROCm 6.2+."""
     # Without a chip, hipcc would look for a GPU.
     resources = output_of(compiler, "-print-resource-dir", "--offload-arch=gfx900").strip()
     folders = [Path(resources, "amdgcn/bitcode"), Path(resources, "lib/amdgcn/bitcode")]
@@ -58,14 +58,14 @@ def own_libraries(compiler: str) -> Path | None:
 
 
 def shared_libraries(prefix: Path) -> Path | None:
-    """A compiler can read an older LLVM's bitcode, so the oldest is the safest to borrow."""
+    """Finds device libraries under `prefix`. The oldest are safest, as clang reads older LLVM bitcode."""
     patterns = ["amdgcn/bitcode", "lib*/amdgcn/bitcode", "lib/*/amdgcn/bitcode",
                 "lib/llvm-*/lib/clang/*/amdgcn/bitcode"]
     return first_with_bitcode([path for pattern in patterns for path in sorted(prefix.glob(pattern))])
 
 
 def installations(named_compiler: str, flags: list[str]) -> Iterator[Installation]:
-    """The most promising comes first."""
+    """Yields each usable pair of a ROCm folder and a compiler, the most promising first."""
     for prefix in prefixes(named_compiler, flags):
         bundled = [str(prefix / llvm / "bin/clang++") for llvm in ("llvm", "lib/llvm", "lib64/rocm/llvm")]
         for names in [[named_compiler]] if named_compiler else [bundled, SYSTEM_COMPILERS]:

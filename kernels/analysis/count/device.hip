@@ -14,7 +14,7 @@ struct CountJob {
   BorderedPlane in;
   Recipe recipe;
   Size tile;
-  int blocks_across;  ///< In each tile
+  int blocks_across;  ///< Blocks across each tile
 };
 
 /// Calls `add(bin, byte of the row, row of the batch)` for each sample.
@@ -33,7 +33,7 @@ HIPCV_DEVICE void for_each_bin(const std::array<gpu::Chunk<16>, kBatch>& rows, c
   }
 }
 
-/// A layer is a row of tiles.
+/// Counts samples into the tiles' histograms. Each z layer of the launch grid handles one row of tiles.
 template <class Kind>
 __global__ void __launch_bounds__(kThreads) count_samples(const CountJob job) {
   HIP_DYNAMIC_SHARED(uint4, shared)

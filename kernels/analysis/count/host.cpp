@@ -19,16 +19,17 @@ class HostCounter final : public Stage {
   using T = typename Kind::Sample;
   static constexpr int kChannels = Kind::kChannels;
 
-  /// Counting has no vector form. Neighbours are often equal, so they take turns among several histograms,
-  /// and then do not wait for each other's stores.
+  /// The number of sub-histograms. Counting has no SIMD form, and neighbouring samples are often equal, so
+  /// they rotate among sub-histograms to avoid waiting for each other's stores.
   static constexpr int kWays = sizeof(T) == 2 ? 2 : kChannels == 3 ? 6 : kChannels == 1 ? 16 : 8;
-  static constexpr int kSkew = 16;  ///< Or equal values would lie a multiple of 4 KiB apart
+  static constexpr int kSkew = 16;  ///< Padding between sub-histograms, to avoid 4 KiB aliasing
 
-  static constexpr int kFewestRows = 48;  ///< In a band, since each ends by gathering under the lock
+  /// The minimum height of a band, since each band ends by merging its counts under the lock.
+  static constexpr int kFewestRows = 48;
 
   int way_stride() const { return (sizeof(T) == 1 ? 256 : recipe_.entries) + kSkew; }
 
-  // NOLINTNEXTLINE(readability-non-const-parameter): it does write them
+  // NOLINTNEXTLINE(readability-non-const-parameter): the lambda writes through `ways`
   HWY_INLINE void count_run(const std::uint8_t* from, int samples, std::uint32_t* ways) const {
     const int stride = way_stride();
     const int padding = recipe_.low_padding;
@@ -93,7 +94,7 @@ class HostCounter final : public Stage {
   }
 
   Recipe recipe_;
-  mutable std::mutex mutex_;  ///< It guards the recipe's counts.
+  mutable std::mutex mutex_;  ///< Guards the recipe's counts
 };
 
 OwnedStage host_stage(const Recipe& recipe, const View& shape) {

@@ -1,7 +1,8 @@
-// From a histogram to a table, by a team of threads that share out its bins. On the host the team is one.
+// Derives a lookup table from a histogram. A team of threads divides the bins: a block on the GPU, and a
+// single thread on the host.
 //
-// A `Team` has `size` and `member`, and two functions that every member must call: `sums(value)` gives the
-// sum of the earlier members' values and that of all, and `greatest(value)` gives the greatest.
+// A `Team` has a `size`, a thread index `member`, and two collective functions that every member must call.
+// `sums(value)` returns the exclusive prefix sum and the total, and `greatest(value)` returns the maximum.
 #pragma once
 
 #include <bit>
@@ -36,7 +37,7 @@ class Derivation {
         counts_(recipe.counts + first_ + recipe.black),
         is_kept_(histogram % recipe.channels == recipe.kept_channel) {}
 
-  /// Also clears the counts.
+  /// Writes the histogram's lookup table, or Otsu's threshold, and clears the counts for the next frame.
   HIPCV_TEAMWORK void run() const {
     if (is_kept_) {
       for (int level = begin_; level < end_; ++level) put(level, static_cast<float>(level));
@@ -61,7 +62,7 @@ class Derivation {
         static_cast<T>(result << recipe_.shape.low_padding);
   }
 
-  /// Both are counted from black.
+  /// Stores the table entry for `level`, after temporal smoothing. Both arguments are relative to black.
   HIPCV_TEAMWORK void put(int level, float result) const {
     if (recipe_.earlier != nullptr) {
       float& earlier = recipe_.earlier[first_ + level];
@@ -88,7 +89,7 @@ class Derivation {
     }
   }
 
-  /// What is clipped off goes evenly to all bins, and the remainder to every so many.
+  /// Equalizes as CLAHE does. The clipped excess goes evenly to all bins, and its remainder to every nth bin.
   HIPCV_TEAMWORK void equalize_clipped() const {
     const double wanted = recipe_.clip_limit * area_ / levels_;
     const auto limit =
@@ -111,8 +112,8 @@ class Derivation {
   HIPCV_TEAMWORK void split() const {
     Sums count = sums_of([&](int level) { return counts_[level]; });
     Sums moment = sums_of([&](int level) { return std::uint64_t{counts_[level]} * level; });
-    constexpr std::uint64_t kLevelBits =
-        0xffff;  // They take the place of a score's last, so ties go to the lowest
+    // The level replaces the low bits of its score, so one maximum finds both. Ties go to the lowest level.
+    constexpr std::uint64_t kLevelBits = 0xffff;
     std::uint64_t best = kLevelBits;
     for (int level = begin_; level < end_; ++level) {
       count.before += counts_[level];

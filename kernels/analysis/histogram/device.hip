@@ -20,7 +20,7 @@ struct Block {
   int member;
   std::uint64_t* slots;
 
-  /// Leaves in each member's slot what `join` makes of its value and all before it.
+  /// Runs an inclusive scan with `join` over the members' values, and leaves the results in `slots`.
   template <class Join>
   HIPCV_DEVICE void scan(std::uint64_t value, const Join& join) const {
     __syncthreads();

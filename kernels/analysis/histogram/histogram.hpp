@@ -1,5 +1,5 @@
-// Curves that come from a picture's own histogram: equalisation and Otsu's threshold. Each colour channel has
-// its own, and values outside the stream's range count as black or white. They can work in place.
+// Tone curves derived from a picture's histogram: equalisation and Otsu's threshold. Each colour channel has
+// its own curve, and values outside the stream's range count as black or white. The kernels can run in place.
 #pragma once
 
 #include "kernels/filter/combine/combine.hpp"
@@ -8,21 +8,21 @@ namespace hipcv::histogram {
 
 inline constexpr int kMaxTiles = 64;
 
-/// Both methods are OpenCV's.
+/// The parameters of histogram equalisation. Both methods match OpenCV's.
 struct Equalize {
   enum class Method : std::uint8_t { global, clahe };
 
   Method method = Method::global;
-  double clip_limit = 2;  ///< Times the mean count of a bin; 0 for none
-  int tiles = 8;          ///< Along each side
-  double smoothing = 0;   ///< The share of the last frame's curve in this one's
+  double clip_limit = 2;  ///< A multiple of the mean count of a bin; 0 for no limit
+  int tiles = 8;          ///< The number of tiles along each side
+  double smoothing = 0;   ///< The weight of the previous frame's curve in this frame's
 };
 
 inline Status check(const Equalize& /*params*/) { return {}; }
 inline bool is_idle(const Equalize& /*params*/) { return false; }
 PlannedRoi plan(const Equalize& params, const Layout& layout, const Executor& executor);
 
-/// The choice, with the limit that best splits the histogram in two.
+/// Plans the thresholding that `choice` describes, with the threshold that Otsu's method finds in each frame.
 Planned plan_otsu(const combine::Recipe& choice, const PlaneSpec& plane, const Executor& executor);
 
 }  // namespace hipcv::histogram

@@ -18,7 +18,7 @@ struct OneThread {
   static std::uint64_t greatest(std::uint64_t value) { return value; }
 };
 
-/// Turns the counts of `plane` into tables, or into Otsu's level.
+/// Turns the counts of `plane` into lookup tables, or into Otsu's threshold.
 void derive_on_host(const Recipe& recipe, const View& plane, const Driver& driver) {
   const Size tile = recipe.counting().tile_of(plane);
   const double bytes = recipe.tiles > 1 ? 1.2 * plane.row_bytes() * plane.height : 0;
@@ -42,10 +42,10 @@ Planned in_turn(const Planned& first, const Planned& second) {
   });
 }
 
-/// Plans all that follows the counting.
+/// Plans the steps after counting: deriving the lookup tables, and applying them.
 Planned plan_mapping(const Recipe& recipe, const curves::Tables& tables, const PlaneSpec& plane,
                      const Executor& executor) {
-  // The host compares a byte faster than it looks one up, but a comparison has one level for all channels.
+  // On the host a comparison is faster than a table lookup, but it has one threshold for all channels.
   if (recipe.rule == Rule::otsu && executor.stream == nullptr && recipe.channels == 1 && !plane.is_deep()) {
     return kernel_from([=, driver = Driver(executor)](const Frame& in, const Frame& out) {
       Recipe own = recipe;

@@ -1,5 +1,5 @@
 // Three steps: count the samples of each tile, turn each histogram into a table, and look the samples up.
-// With several tiles, a sample is looked up in the four nearest, and those are blended as floats.
+// With several tiles, a sample is looked up in the four nearest tiles' tables, which are blended as floats.
 #pragma once
 
 #include "kernels/analysis/count/count.hpp"
@@ -22,12 +22,12 @@ struct Recipe {
   int white = 0;
   curves::Shape shape{};
 
-  /// Each of these has `shape.entries` items for each channel of each tile, row by row.
+  /// The next three arrays each have `shape.entries` items for each channel of each tile, row by row.
   std::uint32_t* counts = nullptr;  ///< Zero between frames
   std::uint8_t* tables = nullptr;
-  float* earlier = nullptr;  ///< The last frame's curves, where there is smoothing. Negative at first.
+  float* earlier = nullptr;  ///< The previous frame's curves, if smoothing; negative before any frame
 
-  int* level = nullptr;  ///< Unless this is null, Otsu's level goes here and no table is made.
+  int* level = nullptr;  ///< If not null, Otsu's threshold is written here and no table is made
 
   constexpr int histograms() const { return tiles * tiles * channels; }
 
@@ -48,7 +48,7 @@ struct Cell {
   constexpr int end() const { return (index + 1) * tile_size + (tile_size + 1) / 2; }
   constexpr int tile(int side, int tiles) const { return clamped(index + side, 0, tiles - 1); }
 
-  /// The second tile's share is `(position - origin()) * inverse_size`.
+  /// Returns the first tile's centre. The second tile's weight is `(position - origin()) / tile_size`.
   constexpr float origin() const { return 0.5F * static_cast<float>((2 * index + 1) * tile_size); }
 };
 

@@ -1,4 +1,4 @@
-// The boxes that have stayed, laid out for vectors.
+// A block of boxes that have been kept, as a structure of arrays for SIMD.
 #pragma once
 
 #include <array>
@@ -11,14 +11,14 @@ struct alignas(64) KeptBoxes {
   static constexpr int kCapacity = 16;
   using Lanes = std::array<std::int32_t, kCapacity>;
 
-  Lanes left, top, right, bottom, group;  ///< Places not in use are empty boxes
+  Lanes left, top, right, bottom, group;  ///< Unused lanes hold empty boxes
   int count;
   int next;  ///< An earlier block of the same list, or kEnd
 
   static constexpr int kEnd = -1;
 };
 
-/// The definition, which search() only narrows down.
+/// The exact test of intersection over union. search() estimates in floats, and calls this in close cases.
 inline bool overlaps_too_much(const Rect& a, const Rect& b, double threshold) {
   const auto area = [](const Rect& rect) { return std::int64_t{rect.width} * rect.height; };
   const std::int64_t shared = area(intersect(a, b));

@@ -1,6 +1,6 @@
-// Greedy non-maximum suppression. From the highest score down, a box stays unless its intersection over union
-// with one that has stayed, in the same group, is above the threshold. Ties go to the earlier box, and NaN is
-// the lowest score. Boxes are half-open, so an empty one overlaps nothing.
+// Greedy non-maximum suppression. From the highest score down, a box is kept unless its intersection over
+// union with a kept box of the same group is above the threshold. Ties go to the earlier box, and NaN is the
+// lowest score. Boxes are half-open, so an empty one overlaps nothing.
 //
 // Boxes arrive on the host and leave there, so there is no device kernel.
 #pragma once
@@ -22,11 +22,11 @@ struct Candidate {
 
 struct Params {
   double iou_threshold = 0.5;
-  double min_confidence = 0;  ///< Lower scores go. At 0 none does, not even a negative one or NaN.
+  double min_confidence = 0;  ///< Lower scores are dropped. 0 drops none, not even negative ones or NaN.
   int max_boxes = 0;          ///< 0: no limit
 };
 
-/// For each candidate, whether it stays.
+/// Returns, for each candidate, whether it is kept.
 std::vector<bool> suppress(const Params& params, std::span<const Candidate> candidates,
                            simd::Target target = simd::best_target());
 

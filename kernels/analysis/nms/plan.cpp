@@ -1,4 +1,4 @@
-// A grid over the boxes, so that each is compared only with those that have stayed near it.
+// A spatial grid over the boxes, so that each candidate is compared only with the kept boxes near it.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -12,7 +12,7 @@ namespace {
 /// The grid's cells along one axis.
 class Ruler {
  public:
-  /// A cell is twice the root of the boxes' mean square, so on average a box is in a few, whatever the sizes.
+  /// A cell is twice the boxes' RMS side, so on average a box covers only a few cells, whatever the sizes.
   Ruler(int begin, int end, double mean_square, int most_cells)
       : begin_(begin),
         per_pixel_(std::min(0.5 / std::sqrt(mean_square), 1.0 * most_cells / (end - begin))),
@@ -21,7 +21,7 @@ class Ruler {
   int cells() const { return cells_; }
   int cell_of(double position) const { return static_cast<int>((position - begin_) * per_pixel_); }
 
-  /// The first and last cells of a box's side without `inset` of it at each end.
+  /// Returns the first and last cells of a box's side, after trimming the fraction `inset` from each end.
   std::pair<int, int> cells_of(int start, int length, double inset) const {
     return {cell_of(start + length * inset), cell_of(start + length * (1 - inset))};
   }
@@ -34,14 +34,15 @@ class Ruler {
 
 class Grid {
  public:
-  /// `all` holds every box that it will be given, and none of those is empty.
+  /// `all` must enclose every box that the grid will be given, and none of those boxes may be empty.
   Grid(const Rect& all, Point mean_square, std::size_t boxes, Search* search)
       : across_(all.x, all.right(), mean_square.x, most_cells(boxes)),
         down_(all.y, all.bottom(), mean_square.y, most_cells(boxes)),
         lists_(static_cast<std::size_t>(across_.cells()) * down_.cells(), KeptBoxes::kEnd),
         search_(search) {}
 
-  /// A rival covers more than `threshold` of each side, so it reaches at least that far in, or to the middle.
+  /// Returns whether a kept box suppresses the candidate. Such a box overlaps more than `threshold` of each
+  /// side, so the search can skip that fraction at each end, up to the middle.
   bool suppresses(const Candidate& candidate, double threshold) {
     bool found = false;
     for_each_list(candidate.box, std::min(threshold, 0.5),
@@ -94,11 +95,11 @@ struct Ranked {
 
 std::uint64_t key_of(double score) {
   if (std::isnan(score)) return UINT64_MAX;
-  const auto bits = std::bit_cast<std::uint64_t>(score + 0.0);  // The sum turns -0 into 0
+  const auto bits = std::bit_cast<std::uint64_t>(score + 0.0);  // Adding 0.0 turns -0 into 0
   return score < 0 ? bits : ~bits ^ std::uint64_t{1} << 63;
 }
 
-/// Stable. The low bits that all keys share, as those of widened floats do, cost nothing.
+/// Sorts stably by key. Skips the low bits that all keys share, as scores that were widened from floats do.
 void radix_sort(std::vector<Ranked>& items) {
   std::uint64_t differing = 0;
   for (const Ranked& item : items) differing |= item.key ^ items[0].key;

@@ -7,7 +7,7 @@
 namespace hipcv::statistics {
 namespace {
 
-/// `counts` has one for each value.
+/// Computes a channel's statistics and its `bins` bins from `counts`, which has one count for each value.
 Channel summary_of(char name, std::span<const std::uint32_t> counts, int bins) {
   Channel channel{name, std::vector<std::uint32_t>(bins)};
   double sum = 0;

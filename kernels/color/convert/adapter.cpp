@@ -9,7 +9,7 @@ Adapter::Adapter(const Layout& from, Layout to, Size size, const Executor& execu
   to_.width = size.width;
   to_.height = size.height;
   to_.interlaced = from.interlaced;
-  if (from.info().is_subsampled()) to_.siting = from.siting;  // Samples keep their values where they can
+  if (from.info().is_subsampled()) to_.siting = from.siting;  // Avoids resampling the chroma
 }
 
 Result<Frame> Adapter::adapt(const Frame& frame, std::optional<std::uint64_t> serial) const {

@@ -1,4 +1,4 @@
-// Brings a second input to the layout that a kernel works in.
+// Converts a second input to the layout that a kernel works in.
 #pragma once
 
 #include <optional>
@@ -7,18 +7,18 @@
 
 namespace hipcv::convert {
 
-/// It converts only if it must, and a frame that is used again only once. It is planned at its first use.
+/// Converts only if the layouts differ, and converts a repeated frame only once. Plans on first use.
 class Adapter {
  public:
-  /// `to` is given the size and fields of `from`.
+  /// The result has the layout `to`, but the size and interlacing of `from`.
   Adapter(const Layout& from, const Layout& to, const Executor& executor)
       : Adapter(from, to, from.size(), executor) {}
 
-  /// The result is stretched to `size`.
+  /// The result is also resized to `size`.
   Adapter(const Layout& from, Layout to, Size size, const Executor& executor);
 
-  /// The same `serial` as in the last call says that the frame is the same. The result lasts until the next
-  /// call.
+  /// Returns the converted frame, which is valid until the next call. A `serial` equal to the last call's
+  /// means that the frame is unchanged, so the last result is reused.
   Result<Frame> adapt(const Frame& frame, std::optional<std::uint64_t> serial) const;
 
  private:

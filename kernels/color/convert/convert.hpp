@@ -1,7 +1,6 @@
-// Any format to any other at one size, and between matrices, ranges and chroma sitings.
+// Converts between any two formats of one size, and between colour matrices, ranges and chroma sitings.
 //
-// Colours follow common/image/color.hpp. Alpha is kept if both sides have it; otherwise it is 255, as padding
-// is.
+// Colours follow common/image/color.hpp. Alpha is kept if both formats have it, or else is 255, like padding.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +12,8 @@ namespace hipcv::convert {
 inline constexpr FormatList kFormats = kAllFormats;
 
 enum class ChromaInterpolation : std::uint8_t {
-  nearest,  ///< Chroma is repeated over its pixels going up, and their mean going down
-  linear,   ///< Chroma is interpolated from where it is sited, and averaged around where it will be
+  nearest,  ///< Upsampling repeats each chroma sample, and downsampling takes the mean of its pixels
+  linear,   ///< Upsampling interpolates from the chroma sites, and downsampling averages around them
 };
 
 struct Params {

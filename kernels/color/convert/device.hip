@@ -20,7 +20,7 @@ struct SubsampledPixels {
   std::array<Chunk<kPixels / 2>, 2> chroma;
 };
 
-/// One side, with the plane of each colour component.
+/// The input or the output: its memory layout, and the plane of each colour component.
 struct Image {
   Side side;
   std::array<View, 3> planes;
@@ -32,7 +32,7 @@ struct Arguments {
   Image out;
 };
 
-/// This thread's chunk of a row. Bytes past the row's end are zero.
+/// Reads this thread's chunk of a row. Bytes past the row's end are zero.
 template <int Bytes>
 HIPCV_DEVICE Chunk<Bytes> read(const View& plane, int y) {
   const int start = (gpu::block_x() * kThreads + gpu::thread_x()) * Bytes;
@@ -116,7 +116,7 @@ HIPCV_DEVICE void write_subsampled(const Image& image, SubsampledPixels v, int y
   }
 }
 
-/// Gives the last pixel of an odd row a twin, so that averaging a pair gives that pixel.
+/// Duplicates the last pixel of a row of odd width, so that averaging the last pair gives that pixel.
 HIPCV_DEVICE void complete_pair(Channel& channel, int width) {
   const int pixels = width - (gpu::block_x() * kThreads + gpu::thread_x()) * kPixels;
   if (pixels >= kPixels) return;
@@ -145,8 +145,8 @@ __global__ void __launch_bounds__(kThreads) full_to_full(const Arguments argumen
   write_full(arguments.out, v, gpu::block_y());
 }
 
-/// MixRow's sums for two pixels at once, in the 16-bit lanes of a word. Biases keep each part, and the whole,
-/// between 0 and 65535, so that one plain addition does both.
+/// Computes MixRow's sums for two pixels at once, in the 16-bit halves of a word. Biases keep each term and
+/// the total between 0 and 65535, so that one 32-bit addition serves both pixels with no carry between them.
 class PairMixer {
  public:
   HIPCV_DEVICE PairMixer(const std::array<MixRow, 3>& mix, const SubsampledPixels& in)
@@ -194,14 +194,14 @@ class PairMixer {
   using Lanes = Chunk<2 * kPixels>;
 
   static constexpr unsigned kBothLanes = 0x10001;
-  static constexpr int kLumaBias = 10240;    ///< Its term is within 9,539 of 0
-  static constexpr int kChromaBias = 16384;  ///< Its terms and the offset are from -10,000 to 26,000
+  static constexpr int kLumaBias = 10240;    ///< The luma term is within 9,539 of 0
+  static constexpr int kChromaBias = 16384;  ///< The chroma terms and offset total -10,000 to 26,000
 
   unsigned luma_factor_;
   std::array<Lanes, 3> chroma_;
 };
 
-/// `Rows` share a row of chroma, and so its part of each sum.
+/// Converts `Rows` rows at a time, which share a row of chroma and so the chroma terms of each sum.
 template <bool Mixes, int Rows>
 __global__ void __launch_bounds__(kThreads) subsampled_to_full(const Arguments arguments) {
   const int top = gpu::block_y() * Rows;

@@ -6,14 +6,14 @@
 
 HIPCV_SIMD_BEGIN(convert)
 
-/// The rows that share a row of the output's chroma. Where that is one row, it is here twice.
+/// The two rows that share a row of the output's chroma. With no vertical subsampling, both are the same row.
 struct RowPair {
   std::array<Row, 2> in;
   std::array<Row, 2> out;
 };
 
 // Arithmetic is on 16-bit lanes of (sample - 128) * 256, so that one rounding multiply is a MixRow::term().
-// A vector of bytes gives two of those, its even and its odd pixels, with no shuffle.
+// A vector of bytes gives two such vectors, its even and its odd pixels, with no shuffle.
 
 HWY_INLINE I16 even_samples(U8 bytes) {
   return hn::ShiftLeft<8>(hn::BitCast(kI16, bytes ^ hn::Set(kU8, 0x80)));
@@ -112,12 +112,12 @@ HWY_INLINE void full_to_subsampled(const Recipe& recipe, const VectorMix& mix, c
   write_subsampled(recipe.out, {luma, narrow_alternating(chroma(1), chroma(2))}, rows.out[0], x);
 }
 
-/// The commonest case of full_to_subsampled().
+/// A fast path for the commonest case of full_to_subsampled(): packed RGB to 4:2:0.
 template <int Size>
 HWY_INLINE void packed_to_420(const Recipe& recipe, const VectorMix& mix, const RowPair& rows, int x) {
   const PackedReader<Size> reader(recipe.in);
   const U8 zero = hn::Zero(kU8);
-  std::array<I16, 4> sums;  // Of each half's two vectors
+  std::array<I16, 4> sums;  // The chroma sums: two vectors for each half of the pixels
   unrolled<2>([&](auto r) HIPCV_INLINE {
     const std::uint8_t* pixels = rows.in[r][0] + Size * x;
     fetch_ahead<Size * kVectorBytes>(pixels);
@@ -155,7 +155,7 @@ HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& 
   write_subsampled(recipe.out, v, rows.out[0], x);
 }
 
-/// Converts whole vectors, from pixel `begin` to `end`. Its arguments are copies, which stores cannot alias.
+/// Converts whole vectors, from pixel `begin` to `end`. It copies its arguments, so stores cannot alias them.
 template <auto Step>
 void convert_vectors(const Recipe& shared_recipe, const RowPair& shared_rows, int begin, int end) {
   const Recipe recipe = shared_recipe;
@@ -181,7 +181,7 @@ auto choose_loop(const Recipe& recipe) {
   return recipe.mixes ? convert_vectors<full_to_full<true>> : convert_vectors<full_to_full<false>>;
 }
 
-/// The last pixels of a row, moved to where a whole vector may be read and written.
+/// A padded copy of the last pixels of a row, in which a whole vector may be read and written.
 class PaddedTail {
  public:
   PaddedTail(const FormatInfo& format, int x, int pixels) : format_(format), x_(x), pixels_(pixels) {}
@@ -191,7 +191,7 @@ class PaddedTail {
     return {planes_[c[0].plane].data(), planes_[c[1].plane].data(), planes_[c[2].plane].data()};
   }
 
-  /// An odd last pixel gets a twin, so that averaging a pair gives that pixel.
+  /// Copies the tail in. An odd last pixel is duplicated, so that averaging the last pair gives that pixel.
   void fill_from(const Row& from) {
     for_each_plane(
         3, [&](int c, std::uint8_t* own, int start, int bytes) { std::memcpy(own, from[c] + start, bytes); });
@@ -203,7 +203,7 @@ class PaddedTail {
     }
   }
 
-  /// Only the planes that the first `components` shape.
+  /// Copies the tail out, but only the planes whose shaping_component() is below `components`.
   void copy_to(const Row& to, int components) {
     for_each_plane(components, [&](int c, std::uint8_t* own, int start, int bytes) {
       std::memcpy(to[c] + start, own, bytes);
@@ -250,7 +250,7 @@ class Converter final : public Stage {
   void fill(const Band& band) const noexcept override {
     const auto [width, height] = recipe_.size;
     const int whole = width - width % kVectorBytes;
-    // The last vector can go back over pixels that are done, unless it would split a pair.
+    // The last vector can overlap pixels that are done, unless that would split a chroma pair.
     const bool overlaps = whole > 0 && (width % 2 == 0 || !(from_.is_subsampled() || to_.is_subsampled()));
     const int second = recipe_.out.chroma.shift_y;
     std::array in_tails{PaddedTail(from_, whole, width - whole), PaddedTail(from_, whole, width - whole)};
@@ -267,7 +267,7 @@ class Converter final : public Stage {
         if (whole != width) loop_(recipe_, rows, width - kVectorBytes, width);
         continue;
       }
-      // The tail's bytes are copied early and read late, which hides the stall of reading a fresh copy.
+      // Copying the tail early and reading it late avoids a store-forwarding stall.
       for (int r = 0; r <= second; ++r) in_tails[r].fill_from(rows.in[r]);
       loop_(recipe_, rows, 0, whole);
       loop_(recipe_, tails, 0, kVectorBytes);

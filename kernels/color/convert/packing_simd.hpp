@@ -42,7 +42,7 @@ HWY_INLINE FullPixels read_full(const Side& side, const Row& row, std::ptrdiff_t
   } else if (side.packing == Packing::packed3) {
     auto colors = read<3>(row[0], x);
     v = {colors[0], colors[1], colors[2], opaque};
-  } else {  // Grey is three planes in one place
+  } else {  // For grey, all three pointers are to the same plane
     v = {read(row[0], x)[0], read(row[1], x)[0], read(row[2], x)[0], opaque};
   }
   if (side.reversed) v = {v[2], v[1], v[0], v[3]};
@@ -81,7 +81,7 @@ HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, st
   return {luma, hn::BitCast(kU8, widened(1) | hn::ShiftLeft<8>(widened(2)))};
 }
 
-/// For any packing but 4:2:2's.
+/// Writes the chroma of a planar or semi-planar format, but not of packed 4:2:2.
 HWY_INLINE void write_chroma(const Side& side, U8 chroma, const Row& row, std::ptrdiff_t x) {
   if (side.packing == Packing::semi_planar) {
     write(row[1], x, side.reversed ? swap_pairs(chroma) : chroma);
@@ -115,8 +115,8 @@ HWY_INLINE I16 add_signed_byte_pairs(U8 bytes, std::uint8_t factor) {
 #endif
 }
 
-/// Sixteen-bit lanes take the channels of packed pixels with fewer shuffles than bytes would. Pixels stay in
-/// the order that those leave them, which to_row_order() mends at the end.
+/// Deinterleaves packed RGB for 16-bit lanes, which takes fewer shuffles than for byte lanes. The pixels stay
+/// in the order that the shuffles leave them in, until to_row_order() restores it at the end.
 template <int Size>
 class PackedReader {
  public:
@@ -127,8 +127,8 @@ class PackedReader {
         hn::TableLookupBytes(repeat_word(offsets), table<std::uint8_t, [](int i) { return i % 16 / 4; }>());
   }
 
-  /// Of half `Half` of a vector of pixels, less 128: in each block, eight of red and eight of green; then of
-  /// blue.
+  /// Reads half number `Half` of a vector of pixels, with 128 subtracted from each sample. Each block of
+  /// result 0 has eight reds and then eight greens, and each block of result 1 starts with eight blues.
   template <int Half>
   HWY_INLINE std::array<U8, 2> read(const std::uint8_t* pixels) const {
     const I32 first = sorted<2 * Half>(pixels);
@@ -146,13 +146,13 @@ class PackedReader {
   }
 
  private:
-  /// Each block is four pixels, as a word for each channel.
+  /// Loads a quarter of the pixels. Each block gets four of them, as one 32-bit word for each channel.
   template <int Quarter>
   HWY_INLINE I32 sorted(const std::uint8_t* pixels) const {
     if constexpr (Size == 4) {
       return hn::BitCast(kI32, hn::TableLookupBytes(load(kU8, pixels + Quarter * kVectorBytes), by_channel_));
     } else {
-      // The last quarter's blocks start early, so as not to end late.
+      // The last quarter's loads start 4 bytes early, so that they do not read past the pixels.
       constexpr int kEarly = Quarter == 3 ? 4 : 0;
       const U8 blocks =
           load_blocks([&](int b) HIPCV_INLINE { return pixels + 12 * (Quarter * kBlocks + b) - kEarly; });

@@ -1,7 +1,7 @@
-// The direct conversions: 8-bit, nearest chroma, from registers to registers. The rest are resampled.
+// The direct conversions: 8-bit, with nearest chroma and no intermediate buffer. The resampler does the rest.
 //
-// A kernel is a reader, some arithmetic and a writer. Only the arithmetic is a template; the reader and the
-// writer are chosen by branches that always go the same way, so the code is their sum and not their product.
+// A kernel is a reader, some arithmetic and a writer. Only the arithmetic is a template. Predictable branches
+// choose the reader and the writer, so code size grows with the sum of their counts and not their product.
 #pragma once
 
 #include <array>
@@ -13,10 +13,10 @@ namespace hipcv::convert {
 
 enum class Packing : std::uint8_t { gray, planar, semi_planar, packed3, packed4, packed422 };
 
-/// How one side's components lie in memory.
+/// The memory layout of the input's or the output's components.
 struct Side {
   Packing packing = Packing::gray;
-  std::array<int, 3> planes{};  ///< Of each colour component
+  std::array<int, 3> planes{};  ///< The plane of each colour component
   Subsampling chroma;
   bool reversed = false;    ///< Within a pixel, B comes before R, or V before U
   bool color_last = false;  ///< Within a pixel, alpha comes before the colours, or chroma before luma
@@ -25,12 +25,12 @@ struct Side {
 inline constexpr int kFactorBits = 13;
 inline constexpr int kSumBits = 6;
 
-/// One output component. Each product is rounded by itself, which lets SIMD stay in 16-bit lanes.
+/// One row of the fixed-point colour matrix. Each product is rounded separately, so SIMD lanes stay 16-bit.
 struct MixRow {
   std::array<int, 3> factors{};
-  int offset = 0;  ///< The result at (128, 128, 128), with the final rounding
+  int offset = 0;  ///< The result for (128, 128, 128), plus the half that rounds the final sum
 
-  /// A product, for a sample that is the sum of 2^`Log2Count` pixels.
+  /// Returns one component's product, where `sample` is the sum of 2^`Log2Count` pixels.
   template <int Log2Count = 0>
   constexpr int term(int component, int sample) const {
     return round_shift((sample - (128 << Log2Count)) * factors[component],
@@ -45,8 +45,9 @@ struct MixRow {
   static constexpr int finish(int sum) { return clamped(sum, 0, (256 << kSumBits) - 1) >> kSumBits; }
 };
 
-/// Between two subsampled formats nothing is mixed. From a subsampled one, only to RGB or grey: every row
-/// then has the same luma factor, the first has no U and the last no V.
+/// `mixes` means that the colour matrix is applied. It never is between two subsampled formats, and from a
+/// subsampled format only to RGB or grey. Every row then has the same luma factor, the first row has no U
+/// term, and the last has no V term.
 struct Recipe {
   Size size;
   Side in;

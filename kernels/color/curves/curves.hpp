@@ -1,20 +1,21 @@
-// Tone curves: each sample is looked up in its channel's table. They can work in place.
+// Tone curves: each sample is looked up in its channel's table. The kernels can run in place.
 #pragma once
 
 #include "common/exec/planes.hpp"
 
 namespace hipcv::curves {
 
-/// The new value for a component's value. It is rounded, and held to what a sample can be.
+/// Maps a component's value to its new value. The result is rounded, and clamped to the sample's range.
 using Curve = std::function<double(const PlaneSpec& plane, int component, int value)>;
 
-/// Null if the plane would not change.
+/// Plans a curve's lookup on one plane. Returns null if the plane would not change.
 Planned plan_plane(const Curve& curve, const PlaneSpec& plane, const Executor& executor);
 
-/// For the colours, or for luma alone. Alpha is kept, and a plane that would not change is not touched.
+/// Plans a curve on RGB or on luma, and also on chroma if `with_chroma` is set. Alpha is kept, and a plane
+/// that would not change is not looked up.
 PlannedRoi plan(const Curve& curve, bool with_chroma, const Layout& layout, const Executor& executor);
 
-/// v^(1 / gamma), where v runs from 0 at black to 1 at white. Above 1 brightens.
+/// The curve v^(1 / gamma), where v runs from 0 at black to 1 at white. A gamma above 1 brightens.
 struct Gamma {
   double gamma = 1;
 };
@@ -23,8 +24,8 @@ inline Status check(const Gamma& /*params*/) { return {}; }
 inline bool is_idle(const Gamma& params) { return params.gamma == 1; }
 PlannedRoi plan(const Gamma& params, const Layout& layout, const Executor& executor);
 
-/// A plane's tables lie one after another, a channel at a time. Each has a sample, as it is stored, for every
-/// value. Four bytes may be read after the last.
+/// The layout of a plane's lookup tables, one for each channel, end to end. Each has an entry in the stored
+/// sample format for every value. Kernels may read kSlack bytes past the last table.
 struct Shape {
   int entries = 0;
   int low_padding = 0;
@@ -37,7 +38,7 @@ struct Shape {
   }
 };
 
-/// The tables lie where the executor works. Their contents may change between runs.
+/// The tables are in the executor's memory. Their contents may change between runs.
 using Tables = std::shared_ptr<const std::uint8_t>;
 
 inline simd::Dispatch<OwnedStage(const Tables& tables, const Shape& shape, const PlaneSpec& plane)>

@@ -14,7 +14,7 @@ struct LookupJob {
   std::uint32_t kept_bits;
 };
 
-/// 8-bit tables are brought into shared memory. Deeper ones are left to the cache.
+/// Looks samples up. 8-bit tables are copied to shared memory, and larger ones are read through the cache.
 template <class Kind>
 __global__ void __launch_bounds__(gpu::kRunThreadCount) look_up_samples(const LookupJob job) {
   HIP_DYNAMIC_SHARED(uint4, shared)

@@ -3,7 +3,7 @@
 
 HIPCV_SIMD_BEGIN(curves)
 
-/// With one channel, it takes any row as a run of samples.
+/// Looks samples up. If `Kind` has one channel, one table serves every sample of a row, whatever its channel.
 template <class Kind>
 class HostLookup final : public Stage {
  public:

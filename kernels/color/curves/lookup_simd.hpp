@@ -47,8 +47,9 @@ class Lookup<std::uint8_t> {
   const std::uint8_t* table_;
 };
 #else
-/// A shuffle reaches one block of the table, and gives zero for a negative index. So each half of the table
-/// is kept as the bits that change from block to block, and a sample gathers the changes up to its own block.
+/// A byte shuffle indexes one 16-byte block of the table, and gives zero for a negative index. So each half
+/// of the table is stored as the XOR of each block with the one before. A sample then XORs together the
+/// differences up to its own block.
 template <>
 class Lookup<std::uint8_t> {
  public:
@@ -73,7 +74,7 @@ class Lookup<std::uint8_t> {
           [&](auto h) HIPCV_INLINE { return hn::LoadDup128(kU8, &changes_[16 * (h * kBlocksInHalf + b)]); });
       unrolled<Count>([&](auto v) HIPCV_INLINE {
 #ifdef HIPCV_X86
-        const U8 selectors = indices[v];  // Its shuffle ignores bits 4 to 6
+        const U8 selectors = indices[v];  // The x86 shuffle ignores bits 4 to 6
 #else
         const U8 selectors = indices[v] & hn::Set(kU8, 0x8f);
 #endif

@@ -1,4 +1,4 @@
-// Colour controls that come down to a matrix. Offsets are in 8-bit levels of RGB.
+// Colour controls that reduce to a colour matrix. Offsets are in 8-bit levels of RGB.
 #pragma once
 
 #include <vector>
@@ -21,12 +21,12 @@ Status check(const Linear& params);
 bool is_idle(const Linear& params);
 PlannedRoi plan(const Linear& params, const Layout& layout, const Executor& executor);
 
-/// The first four are videobalance's, on limited-range YCbCr. Then, on RGB, the other two.
+/// The first four controls act as videobalance's do, on limited-range YCbCr. The last two then act on RGB.
 struct Balance {
   double brightness = 0;
   double contrast = 1;
   double saturation = 1;
-  double hue = 0;              ///< In half turns
+  double hue = 0;              ///< In units of 180 degrees
   double temperature = 0;      ///< Added to red, and taken from blue
   std::vector<double> matrix;  ///< Empty, or three rows of three factors and an offset
 };

@@ -16,7 +16,7 @@ Status check_list(const char* name, const std::vector<double>& list, std::size_t
   return fail(name, " holds something that is not a number from ", -kMaxFactor, " to ", kMaxFactor);
 }
 
-/// The same map, for RGB from 0 to 1.
+/// Rescales a matrix for RGB from 0 to 255 into one for RGB from 0 to 1.
 ColorMatrix from_levels(ColorMatrix matrix) {
   for (auto& row : matrix.rows) row[3] /= 255;
   return matrix;

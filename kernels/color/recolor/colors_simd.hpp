@@ -1,4 +1,4 @@
-// Recipe::recolored(), for a vector of pixels.
+// The SIMD version of Recipe::recolored().
 #pragma once
 
 #include "common/simd/samples.hpp"
@@ -39,7 +39,7 @@ HWY_INLINE Colors along_curves(const Grid& grid, const Colors& colors) {
   });
 }
 
-/// A node is one small vector, so each pixel takes four loads where its channels would take twelve gathers.
+/// The SIMD version of Grid::in_lattice(). A node is 16 bytes, so four loads a pixel replace twelve gathers.
 HWY_INLINE Colors in_lattice(const Grid& grid, const Colors& colors) {
   auto [r, g, b] = array_of<3>([&](auto axis) HIPCV_INLINE { return places_of(grid, colors, axis); });
   const F32 upper = hn::Max(r.fraction, g.fraction);
@@ -62,7 +62,7 @@ HWY_INLINE Colors in_lattice(const Grid& grid, const Colors& colors) {
   constexpr int kCount = kLanes<float>;
   alignas(kVectorBytes) std::array<std::uint32_t, 4 * kCount> offsets;
   unrolled<4>([&](auto i) HIPCV_INLINE { store(hn::ShiftLeft<4>(corners[i]), &offsets[i * kCount]); });
-  const volatile std::uint32_t* offset = offsets.data();  // Loads, which cost far less than extracting lanes
+  const volatile std::uint32_t* offset = offsets.data();  // Forces loads, cheaper than extracting lanes
   const auto* nodes = reinterpret_cast<const std::uint8_t*>(grid.nodes);
   // Block b of vector k is the colour of the pixel in lane k of block b.
   auto pixels = array_of<4>([&](auto k) HIPCV_INLINE {

@@ -5,7 +5,7 @@ namespace hipcv::recolor {
 namespace {
 
 constexpr Size kThreads{32, 8};
-constexpr int kGroups = 4;  ///< A thread's: pixels, or with subsampling samples of chroma
+constexpr int kGroups = 4;  ///< Each thread handles this many pixels or, with subsampling, chroma samples
 
 struct RecolorJob {
   Frame in;
@@ -29,7 +29,7 @@ struct RecolorJob {
     return round_to_even(held(value, recipe.low[channel], recipe.high[channel])) << low_padding;
   }
 
-  /// The thread's groups in a plane that has one pixel for each.
+  /// Loads the thread's groups from a plane that has one pixel for each group.
   template <int PixelBytes>
   HIPCV_DEVICE auto load(int plane) const {
     return gpu::Chunk<kGroups * PixelBytes>::load(in[plane].row(y()) + x() * PixelBytes, 0,
@@ -42,7 +42,7 @@ struct RecolorJob {
   }
 };
 
-/// With no subsampling. `Bytes` is 1 for three planes.
+/// Recolours a format with no subsampling. `Bytes` is a packed pixel's size, or 1 for three planes.
 template <Path Way, int Bytes>
 __global__ void __launch_bounds__(kThreads.width* kThreads.height) recolor_pixels(const RecolorJob job) {
   if (job.count() <= 0) return;
@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height) recolor_pixel
 template <class T>
 using Luma = gpu::Chunk<2 * kGroups * sizeof(T)>;
 
-/// Writes what lies inside the area, which may start at the second pixel.
+/// Stores the part of `luma` that is inside the area, which may start at the chunk's second pixel.
 template <class T>
 HIPCV_DEVICE void store_luma(const RecolorJob& job, const Luma<T>& luma, int y) {
   constexpr int kSize = sizeof(T);

@@ -5,20 +5,21 @@
 
 HIPCV_SIMD_BEGIN(recolor)
 
-constexpr int kSpan = 512;  ///< Groups at a time, which the first cache holds as floats
+constexpr int kSpan = 512;  ///< Groups to process at a time, so that their floats fit the L1 cache
 
-/// Pixels that share their second and third channels: one; or with subsampling two or four.
+/// A run of groups. A group is the pixels that share their second and third channels: one pixel, or with
+/// subsampling two or four.
 struct Groups {
   std::array<float*, 4> firsts{};
   float* second = nullptr;
   float* third = nullptr;
-  int pixels = 1;  ///< In each
+  int pixels = 1;  ///< Pixels in each group
   int count = 0;
 };
 
 template <Path Way, int Pixels>
 void recolor_groups(const Recipe& shared_recipe, const Groups& shared_groups) {
-  const Recipe recipe = shared_recipe;  // Copies, which no store can change
+  const Recipe recipe = shared_recipe;  // Local copies, which stores cannot alias
   const Groups groups = shared_groups;
   const auto finish = [&](F32 values, int c, float* to)
                           HIPCV_INLINE { store(held(values, all(recipe.low[c]), all(recipe.high[c])), to); };
@@ -40,7 +41,7 @@ void recolor_groups(const Recipe& shared_recipe, const Groups& shared_groups) {
   }
 }
 
-/// How a run of one plane's groups comes in and goes out.
+/// The functions that convert a run of one plane's groups to floats and back.
 struct Codec {
   void (*unpack)(const std::uint8_t*, int, int, FloatRows);
   void (*pack)(FloatRows, int, int, std::uint8_t*);
@@ -99,8 +100,8 @@ class HostRecolor final : public RoiKernel {
 
  private:
   struct Scratch {
-    std::array<std::array<float, kSpan>, 6>
-        floats;                                 ///< The first plane's, and from kOthers the other planes'
+    /// Rows below kOthers hold the first plane's samples, and the rest hold the other planes'.
+    std::array<std::array<float, kSpan>, 6> floats;
     std::array<std::uint16_t, 2 * kSpan> luma;  ///< For spans that end in half a group
   };
   static constexpr int kOthers = 4;
@@ -109,7 +110,7 @@ class HostRecolor final : public RoiKernel {
     const Frame& in;
     const Frame& out;
     const Rect& area;
-    int x;  ///< These are in groups
+    int x;  ///< `x`, `y` and `count` are in groups
     int y;
     int count;
     Scratch& scratch;
@@ -117,7 +118,7 @@ class HostRecolor final : public RoiKernel {
     FloatRows floats(int first) const { return {scratch.floats[first].data(), kSpan}; }
   };
 
-  /// A pair of pixels is read as two channels. Past the frame's edge, the last counts twice.
+  /// Reads each pair of luma pixels as two channels. At an odd right edge, the last pixel is duplicated.
   void read_luma(const Span& span, int y, FloatRows to) const {
     const int size = span.in[0].pixel_bytes();
     const std::uint8_t* from = span.in[0].pixel(2 * span.x, y);

@@ -61,7 +61,7 @@ void make_whole_if_small(Recipe& recipe) {
 /// The recipe, and the memory of its tables.
 struct Prepared {
   Recipe recipe;
-  bool is_separable = false;  ///< Each channel depends on itself alone
+  bool is_separable = false;  ///< Each output channel depends only on the same input channel
   std::array<gpu::Memory, 2> tables;
 };
 
@@ -78,7 +78,7 @@ Status place(const Table& table, const Executor& executor, Grid& grid, gpu::Memo
   return {};
 }
 
-/// Holds each channel to the stream's range, but for one that the recipe leaves alone.
+/// Sets the limits that clamp each channel to the stream's range. An unchanged channel gets the full range.
 void set_limits(Recipe& recipe, const Layout& layout) {
   const FormatInfo& format = layout.info();
   const auto level = static_cast<float>(1 << (format.depth - 8));

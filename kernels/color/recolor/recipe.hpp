@@ -1,4 +1,4 @@
-// The arithmetic for one pixel, in floats. The GPU runs it as it stands, and host.cpp has its vector twin.
+// The arithmetic for one pixel, in floats. The GPU runs this code, and colors_simd.hpp has its SIMD version.
 // A pixel's three channels are in the order of their planes and bytes, so luma is always the first.
 #pragma once
 
@@ -15,7 +15,7 @@ constexpr float held(float value, float low, float high) {
 struct Affine {
   std::array<std::array<float, 4>, 3> rows{};
 
-  /// Luma comes last, so that pixels with one chroma share the rest of the sum.
+  /// Luma is added last, so that pixels with the same chroma can share the rest of the sum.
   constexpr Triple operator()(const Triple& c) const {
     const auto row = [&](int r) {
       return (rows[r][1] * c[1] + rows[r][2] * c[2] + rows[r][3]) + rows[r][0] * c[0];
@@ -28,7 +28,7 @@ struct alignas(16) Node {
   Table::Node values;
 };
 
-/// A Table, where the executor works.
+/// A lut::Table whose nodes are in the executor's memory.
 struct Grid {
   const Node* nodes = nullptr;
   int size = 0;
@@ -55,7 +55,7 @@ struct Grid {
     return {channel(0), channel(1), channel(2)};
   }
 
-  /// The path from a cell's first corner to its last takes the axes in the order of their fractions.
+  /// Interpolates tetrahedrally, going from a cell's first corner to its last along axes of falling fraction.
   constexpr Triple in_lattice(const Triple& color) const {
     const Place r = place_of(color, 0);
     const Place g = place_of(color, 1);
@@ -85,25 +85,25 @@ struct Grid {
 };
 
 enum class Path : std::uint8_t {
-  direct,       ///< `first` alone
-  through_rgb,  ///< `first` to RGB from 0 to 1, which is clipped; and `last` back
-  tables,       ///< The same, with tables before the clipping
+  direct,       ///< Applies only the matrix `first`
+  through_rgb,  ///< Applies `first` to get RGB from 0 to 1, clamps that, and converts back with `last`
+  tables,       ///< Like `through_rgb`, with the lookup tables applied before the clamp
 };
 
 inline constexpr int kFactorBits = 12;
 
 struct Recipe {
   Path path{};
-  /// For a direct path with 8 bits and no subsampling: the factors fit 16 bits with kFactorBits of fraction,
-  /// and the offsets lie midway between such numbers. Then every sum is exact, none is a tie, and integers
-  /// will do.
+  /// Set if integer arithmetic gives the same results as floats. That takes a direct path, 8 bits and no
+  /// subsampling. The factors fit 16 bits with kFactorBits of fraction, and the offsets lie midway between
+  /// such numbers, so every sum is exact and none is a rounding tie.
   bool is_whole = false;
   Affine first;
   Affine last;
   Grid curves;
   Grid lattice;
   float strength = 1;
-  Triple low{};  ///< What each channel is held to, once chroma is averaged
+  Triple low{};  ///< Each channel is clamped to [low, high], after chroma is averaged
   Triple high{};
 
   template <Path Way>
@@ -128,7 +128,7 @@ auto with_path(Path path, const Choose& choose) {
   return choose(std::integral_constant<Path, Path::tables>());
 }
 
-/// The rows of luma that share a row of 4:2:0 chroma. At the bottom, the one that is there counts twice.
+/// Returns the two luma rows that share a row of 4:2:0 chroma. A lone last row is returned twice.
 constexpr std::array<int, 2> luma_rows(int chroma_row, int height, bool interlaced) {
   if (interlaced && chroma_row / 2 < height / 4) {
     return {2 * chroma_row - chroma_row % 2, 2 * chroma_row - chroma_row % 2 + 2};

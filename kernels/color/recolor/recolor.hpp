@@ -1,7 +1,7 @@
-// Gives each pixel a new colour that depends on its old one alone. It can work in place, and keeps alpha.
+// Gives each pixel a new colour that depends only on its old one. The kernel can run in place. Alpha is kept.
 //
 // With subsampling, a pixel's colour is its luma with the chroma that it shares, and the new chroma is the
-// mean for the pixels that share it. Grey becomes the luma of its new colour.
+// mean for the pixels that share it. A grey pixel becomes the luma of its new colour.
 #pragma once
 
 #include "common/exec/roi.hpp"
@@ -14,12 +14,12 @@ using lut::Table;
 
 inline constexpr ColorMatrix kSameColors{{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
 
-/// On RGB from 0 to 1: the matrix, and then the tables.
+/// A colour change on RGB from 0 to 1: first the matrix, and then the lookup tables.
 struct Change {
   ColorMatrix matrix = kSameColors;
-  bool clips_rgb = true;  ///< Otherwise YUV is only held to its own range. Tables need it.
+  bool clips_rgb = true;  ///< If false, YUV is clamped only to its own range. Must be true with `lut`.
   const Lut* lut = nullptr;
-  double strength = 1;  ///< Of the tables
+  double strength = 1;  ///< Blends from the tables' input (0) to their output (1)
 };
 
 PlannedRoi plan(const Change& change, const Layout& layout, const Executor& executor);

@@ -1,4 +1,4 @@
-// A recipe that `is_whole`, in integers, from registers to registers.
+// The integer fast path for a recipe with `is_whole` set. It needs no intermediate buffer.
 #pragma once
 
 #include <cmath>
@@ -56,7 +56,7 @@ class WholeMatrix {
   std::array<Row, 3> rows_{};
 };
 
-/// `Bytes` is 1 for three planes. `First` is where a packed pixel's colours start.
+/// Recolours part of a row. `Bytes` is a pixel's size, or 1 if planar. `First` is its first colour's offset.
 template <int Bytes, int First = 0>
 void recolor_run(const WholeMatrix matrix, const Frame& in, const Frame& out, const Rect& run) {
   constexpr std::size_t kPlanes = Bytes == 1 ? 3 : 1;

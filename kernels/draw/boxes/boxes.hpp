@@ -2,8 +2,8 @@
 //
 // A box is its fill, then an outline `thickness` wide, of which (thickness - 1) / 2 pixels lie outside it.
 // Each is blended with straight alpha and rounded. A chroma sample is blended by the share of its pixels
-// that are covered. A caption is a plate of the outline's colour, with text in black or white. It stands on
-// the box's top left corner, and moves as far as it must to be inside the frame.
+// that are covered. A caption is a rectangle of the outline's colour, with black or white text. It sits above
+// the box's top left corner, and is moved as far as needed to stay inside the frame.
 #pragma once
 
 #include <memory>
@@ -26,16 +26,16 @@ struct Box {
   Argb color;
   Argb fill;
   int thickness = 2;  ///< kSolid to kMaxFrameSide. 0 is no outline.
-  /// Words, side by side. Each is shaped by itself, so one that changes leaves the others in the cache.
+  /// The caption's words. Each is rendered separately, so a change to one leaves the others in the cache.
   std::array<std::string, 3> caption{};
 };
 
-/// Turns each frame's boxes into a drawing. It keeps the text that it has shaped, for later frames.
+/// Turns each frame's boxes into a drawing, and caches the rendered text for later frames.
 class DrawingBuilder {
  public:
   explicit DrawingBuilder(const Layout& layout) : layout_(layout), lettering_(layout) {}
 
-  /// The drawing lasts until the next call. It has no shapes if nothing would show.
+  /// Returns a drawing that is valid until the next call. It has no shapes if nothing would be visible.
   const Drawing& build(std::span<const Box> boxes, const Typeface& typeface = {});
 
   /// Returns whether the last boxes had too much text, so that some captions were left out.
@@ -48,8 +48,8 @@ class DrawingBuilder {
   Layout layout_;
   Drawing drawing_;
   Lettering lettering_;
-  std::array<std::pair<Argb, draw::PlaneSamples>, 2>
-      recent_colors_{};  ///< The last colours of a shape and of text
+  /// Caches the sample values of the last shape's colour and of the last text's colour.
+  std::array<std::pair<Argb, draw::PlaneSamples>, 2> recent_colors_{};
   bool lacks_captions_ = false;
 };
 

@@ -25,7 +25,7 @@ struct Arguments {
 
 HIPCV_DEVICE bool touches(const Shape& shape, const Canvas& canvas, const Rect& tile) {
   const auto [shift_x, shift_y] = canvas.subsampling;
-  // One row more each way, for the chroma of fields.
+  // Test one extra row above and below, since interlaced chroma covers rows that are not adjacent.
   const Rect pixels{tile.x << shift_x, (tile.y << shift_y) - 1, tile.width << shift_x,
                     (tile.height << shift_y) + 2};
   const Rect drawn = intersect(pixels, shape.outer);

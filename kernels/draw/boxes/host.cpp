@@ -26,7 +26,7 @@ class Brush {
     const int samples = area.width * plane_.channels;
     for (int y = area.y; y < area.bottom(); ++y) {
       std::uint8_t* row = plane_.pixel(area.x, y);
-      fetch_ahead<1>(row, 12 * plane_.row_stride);  // An outline's side has a new line, or page, in each row
+      fetch_ahead<1>(row, 12 * plane_.row_stride);  // In a vertical edge, each row misses the cache
       if (opacity == 1) {
         fill(row, samples * kSampleBytes);
       } else {
@@ -36,7 +36,7 @@ class Brush {
     }
   }
 
-  /// With an opacity for each sample, in rows `stride` apart.
+  /// Blends the colour over `area`. `ink` has an opacity for each sample, in rows `stride` apart.
   void print(const Rect& area, const std::uint8_t* ink, int stride) const {
     const hn::Rebind<std::uint8_t, decltype(kI32)> bytes;
     for (int y = area.y; y < area.bottom(); ++y, ink += stride) {
@@ -49,7 +49,7 @@ class Brush {
 
  private:
   static constexpr int kSampleBytes = sizeof(Sample);
-  /// Whole vectors, and whole pixels of any size.
+  /// The length of the repeated colour: a multiple of the vector size and of every pixel size.
   static constexpr int kPatternBytes = 3 * kVectorBytes;
 
   const std::uint8_t* pattern(int byte) const {
@@ -61,7 +61,7 @@ class Brush {
         bytes, [&](int x, auto extent) HIPCV_INLINE { store(load(kU8, pattern(x)), row + x, extent); });
   }
 
-  /// blend_pixel(), on vectors.
+  /// The SIMD version of blend_pixel().
   template <class Opacity>
   HWY_INLINE void blend_run(std::uint8_t* row, int samples, const Opacity& opacity_at) const {
     const hn::Rebind<Sample, decltype(kI32)> stored;
@@ -71,10 +71,10 @@ class Brush {
     };
     for_each_vector<kLanes<float>>(samples, [&](int x, auto extent) HIPCV_INLINE {
       const F32 own = opacity_at(x, extent);
-      if (hn::AllTrue(kF32, own == hn::Zero(kF32))) return;  // As much of any text is
+      if (hn::AllTrue(kF32, own == hn::Zero(kF32))) return;  // Much of any text is fully transparent
       const F32 below = read(row + x * kSampleBytes, extent);
       F32 share = own;
-      if (canvas_.alpha_channel != Canvas::kNoAlpha) {  // A pixel is then one block of lanes
+      if (canvas_.alpha_channel != Canvas::kNoAlpha) {  // A pixel is then four lanes: one 16-byte block
         const F32 alpha = canvas_.alpha_channel == 0 ? hn::Broadcast<0>(below) : hn::Broadcast<3>(below);
         constexpr auto kChannel = [](int i) { return i % 4; };
         const auto is_alpha = table<std::int32_t, kChannel>() == hn::Set(kI32, canvas_.alpha_channel);
@@ -92,7 +92,7 @@ class Brush {
 };
 
 /// Calls visit(first, count) for the runs of samples [begin, end) over which `key` stays the same.
-/// It can change only within `reach` samples of one of `edges`, so long runs cost nothing to find.
+/// The key can change only within `reach` samples of one of `edges`, so only those samples are tested.
 template <class Key, class Visit>
 void for_each_run(int begin, int end, const std::array<int, 4>& edges, int reach, const Key& key,
                   const Visit& visit) {
@@ -108,7 +108,7 @@ void for_each_run(int begin, int end, const std::array<int, 4>& edges, int reach
   visit(start, end - start);
 }
 
-/// Cuts a shape into rectangles of samples that it covers equally.
+/// Draws a shape on one plane, by splitting it into rectangles of samples with equal coverage.
 template <class Sample>
 void draw_shape(const Shape& shape, const std::uint8_t* ink, int index, const View& plane,
                 const Canvas& canvas, Rows rows) {

@@ -6,11 +6,11 @@
 namespace hipcv::boxes {
 namespace {
 
-/// Past this the cache starts afresh at the next frame. A short word takes about a kilobyte.
+/// Past this many bytes, the cache is cleared at the next frame. A short word takes about a kilobyte.
 constexpr std::size_t kKeptInk = std::size_t{8} << 20;
 constexpr std::size_t kMostInk = std::size_t{64} << 20;
 
-/// It also starts afresh once it has more words than this, plus a few times those of the busiest frame.
+/// The cache is also cleared once it has more than kKeptWords, plus kKeptFrames times the busiest frame's.
 constexpr std::size_t kKeptWords = 256;
 constexpr std::size_t kKeptFrames = 4;
 

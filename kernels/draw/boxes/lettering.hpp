@@ -1,4 +1,4 @@
-// Pieces of text, shaped once and kept as stencils for one layout of frame.
+// A cache of rendered text, stored as stencils (alpha masks) for one frame layout.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace hipcv::boxes {
 
-/// A line of text, as the share of each pixel that it covers, to 255.
+/// A rendered line of text, as each pixel's coverage from 0 to 255.
 struct Bitmap {
   Size size;
   std::vector<std::uint8_t> coverage;
@@ -17,7 +17,7 @@ struct Bitmap {
 
 struct Typeface {
   std::string name;  ///< Equal names give equal bitmaps
-  /// It need make no more than `room`.
+  /// Renders a line of text. The bitmap may be cropped to `room`.
   std::function<Bitmap(const std::string& text, Size room)> render;
 };
 
@@ -25,17 +25,17 @@ class Lettering {
  public:
   explicit Lettering(const Layout& layout) : layout_(layout), ink_version_(new_ink_version()) {}
 
-  // These two are for the Drawing that uses the stencils.
+  // ink() holds the opacities of all stencils. Both values go into the Drawing that uses the stencils.
   std::span<const std::uint8_t> ink() const { return ink_; }
   std::uint64_t ink_version() const { return ink_version_; }
 
-  /// Pixels from one corner of a stencil to the next place where it could be.
+  /// Returns the alignment of a stencil's position and size, in pixels, which keeps chroma samples whole.
   Size grain() const;
 
-  /// Call it before each frame's text. Stencils from before may then be gone.
+  /// Starts a frame's text. This may clear the cache, which invalidates earlier stencils.
   void begin(const Typeface& typeface);
 
-  /// Null once the frame has too much text.
+  /// Returns the text's stencil, and renders it if it is not cached. Returns null if the cache is full.
   const Stencil* stencil_of(const std::string& text, const Typeface& typeface);
 
  private:
@@ -48,7 +48,7 @@ class Lettering {
   std::string typeface_;
   std::unordered_map<std::string, Stencil> stencils_;
   std::size_t words_in_frame_ = 0;
-  std::size_t most_words_ = 0;  ///< In one frame, since the cache last started afresh
+  std::size_t most_words_ = 0;  ///< The most words in one frame since the cache was last cleared
 };
 
 }  // namespace hipcv::boxes

@@ -63,7 +63,7 @@ void DrawingBuilder::add_caption(const Box& box, const Rect& outline, const Type
   const Size grain = lettering_.grain();
   int x = place(outline.x, size.width, layout_.width, grain.width);
   const int y = place(outline.y - size.height, size.height, layout_.height, grain.height);
-  const int gap = clamped(outline.y - y - size.height, 0, grain.height - 1);  // That the grain has left
+  const int gap = clamped(outline.y - y - size.height, 0, grain.height - 1);  // Left by the alignment
   add({x, y, size.width, size.height + gap}, {}, box.color);
   for (const Stencil& word : words) {
     add({x, y + (size.height - word.size.height) / 2 / grain.height * grain.height, word.size.width,

@@ -1,4 +1,4 @@
-// What the back ends draw, and the arithmetic that they share.
+// The shapes that the host and device kernels draw, and the arithmetic that they share.
 #pragma once
 
 #include <algorithm>
@@ -16,14 +16,14 @@ namespace hipcv::boxes {
 using draw::Canvas;
 using draw::Pair;
 
-/// Where a piece of text lies in Drawing::ink. Each plane has an opacity, to 255, for each of its samples.
+/// Locates a text's alpha mask in Drawing::ink. Each plane has an opacity from 0 to 255 for each sample.
 struct Stencil {
-  Size size;  ///< In pixels, to a whole number of chroma samples. Zero if there is no text.
+  Size size;  ///< In pixels, rounded up to whole chroma samples. Zero if there is no text.
   std::array<int, kMaxPlanes> offsets;
 };
 
-/// A rectangle with a hole, which may be empty; or with a stencil, and a corner on a chroma sample. Both are
-/// inside the frame.
+/// A rectangle with a hole, which may be empty; or a text with a stencil, whose corner is aligned to a chroma
+/// sample. `outer` and `hole` are inside the frame.
 struct Shape {
   Rect outer;
   Rect hole;
@@ -31,7 +31,7 @@ struct Shape {
   int alpha;
   Stencil stencil;
 
-  /// Where the ink for a sample of a plane is.
+  /// Returns the index in Drawing::ink of the opacity for sample (x, y) of a plane.
   constexpr int ink_at(int x, int y, int plane, const Canvas& canvas, int channels) const {
     const auto [shift_x, shift_y] = canvas.subsampling;
     return stencil.offsets[plane] +
@@ -43,7 +43,7 @@ struct Shape {
 struct Drawing {
   std::vector<Shape> shapes;
   std::span<const std::uint8_t> ink;
-  /// While this number stays the same the ink only grows, so a device need only be sent what is new.
+  /// While this number stays the same, `ink` is only appended to, so only its new bytes need uploading.
   std::uint64_t ink_version = 0;
 };
 

@@ -2,7 +2,7 @@
 // mask, times the foreground's own alpha. Over a background that has alpha, it is the straight-alpha "over".
 //
 // The foreground is first converted to the background's colours. A chroma sample is the mean of that formula
-// over its pixels, so an odd position is exact, and the colour of a clear pixel never shows.
+// over its pixels, so an odd position is exact, and the colour of a transparent pixel never shows.
 #pragma once
 
 #include <optional>
@@ -16,7 +16,7 @@ inline constexpr FormatList kForegroundFormats = kAllFormats;
 inline constexpr std::array kMaskFormats{Format::gray8};
 
 struct Params {
-  int x = 0;  ///< Of the foreground's corner. Each may be as large as kMaxFrameSide, either way.
+  int x = 0;  ///< The foreground's top left corner. `x` and `y` range from -kMaxFrameSide to kMaxFrameSide.
   int y = 0;
   double alpha = 1;
 };
@@ -25,8 +25,8 @@ struct Params {
 struct Overlay {
   Params params;
   Frame foreground;
-  std::uint64_t serial = 0;  ///< It changes whenever the foreground does, which is converted only then.
-  Frame mask{};  ///< It has no data if it is absent. One of another size is stretched over the foreground.
+  std::uint64_t serial = 0;  ///< Must change when the foreground does, which is converted only then
+  Frame mask{};  ///< Has no data if there is no mask. A mask of another size is scaled to the foreground.
 };
 
 /// Returns whether any of the foreground would show.

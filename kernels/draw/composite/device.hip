@@ -4,11 +4,11 @@
 namespace hipcv::composite {
 namespace {
 
-/// Bytes that hold whole pixels, and that the widest load can fetch.
+/// The bytes that one thread processes: a whole number of pixels, and a multiple of a wide load.
 template <class Kind>
 constexpr int kRunBytes = Kind::kChannels == 3 ? 12 : 16;
 
-/// A thread's pixels of one row, with the bytes that they have.
+/// The pixels of one row that one thread processes.
 template <class Kind>
 struct PixelRun {
   static constexpr int kBytes = kRunBytes<Kind>;
@@ -16,7 +16,7 @@ struct PixelRun {
 
   int x;
   int y;
-  int pixels;  ///< Inside the area. It may be none.
+  int pixels;  ///< How many of the pixels are inside the area; may be 0
 
   static HIPCV_DEVICE PixelRun of(const Rect& area) {
     const int x = area.x + (gpu::block_x() * gpu::kRunThreads.width + gpu::thread_x()) * kPixels;
@@ -29,7 +29,7 @@ struct PixelRun {
   }
 };
 
-/// The weights of `Count` pixels of a row, which are 0 outside the picture.
+/// Loads the weights (mask or alpha) of `Count` pixels of a row. They are 0 outside the foreground.
 template <int Count>
 HIPCV_DEVICE gpu::Chunk<Count> load_weights(const Layer& layer, int x, int y) {
   if (layer.weights.channels == 1 && layer.picture.contains({x, y, Count, 1})) {
@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) blend_pixels(const Layer
   result.store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
 }
 
-/// Layer::chroma_at(), for a run that lies wholly inside the picture and the frame.
+/// The fast version of Layer::chroma_at(), for a run that lies wholly inside the foreground and the frame.
 template <class Kind>
 HIPCV_DEVICE auto blend_inner_chroma(const Layer& layer, const PixelRun<Kind>& run,
                                      const gpu::Chunk<16>& below) {

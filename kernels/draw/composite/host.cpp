@@ -7,8 +7,8 @@ HIPCV_SIMD_BEGIN(composite)
 
 using draw::HWY_NAMESPACE::share_over;
 
-/// The weights of frame row `y`, from the foreground's left edge. `spare` has room for them and a vector
-/// more.
+/// Returns the weights (mask or alpha) of frame row `y`, from the foreground's left edge. They may be written
+/// to `spare`, which must have room for them and one vector more.
 const std::uint8_t* weights_of(const Layer& layer, int y, std::uint8_t* spare) {
   const Rect& picture = layer.picture;
   const bool is_inside = y >= picture.y && y < picture.bottom();
@@ -78,7 +78,7 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
   });
 }
 
-/// `Count` adjacent samples, one or two, as one lane.
+/// The vector tag that holds `Count` adjacent samples, one or two, in each lane.
 template <class T, int Count>
 using Packed = hn::Rebind<hwy::UnsignedFromSize<sizeof(T) * Count>, decltype(kI32)>;
 
@@ -106,8 +106,8 @@ HWY_INLINE void store_groups(const std::array<I32, Count>& values, int padding, 
   }
 }
 
-/// Layer::chroma_at(), on vectors. The sample at each end may have only one column inside, and goes by
-/// itself.
+/// The SIMD version of Layer::chroma_at(), for one row. The sample at each end may have only one of its
+/// columns inside the foreground, so it takes the scalar path.
 template <class T, int Channels>
 void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   constexpr int kBytes = Channels * sizeof(T);

@@ -12,14 +12,14 @@ struct Layer {
   draw::Canvas canvas;
   Rect area;     ///< The samples to write
   Rect picture;  ///< Where the foreground is, in pixels and not clipped
-  /// The foreground: one view with this plane's own channels and grid, or one at full size for each channel.
+  /// The foreground: one view in this plane's layout or, if `over_is_full`, a full-size view per channel.
   std::array<View, 2> over;
   bool over_is_full;
   int over_padding;
-  View weights;  ///< A byte of each of its pixels: `weight_channel`. With no data, all are 255.
+  View weights;  ///< Byte `weight_channel` of each pixel is its weight. With no data, all weights are 255.
   int weight_channel;
   int fourth_channel;  ///< Alpha or padding, which blends towards 255; or Canvas::kNoAlpha
-  float scale;         ///< From a weight to an opacity
+  float scale;         ///< Converts a weight to an opacity
 
   constexpr bool is_subsampled() const { return canvas.subsampling.shift_x != 0; }
 
@@ -28,13 +28,13 @@ struct Layer {
     return weights.data != nullptr ? weights.pixel(x - picture.x, y - picture.y)[weight_channel] : 255;
   }
 
-  /// The foreground's pixel for sample (x, y) of a plane that has its grid.
+  /// Returns the foreground's pixel for sample (x, y), where the foreground has this plane's layout.
   constexpr const std::uint8_t* over_alike(int x, int y) const {
     return over[0].pixel(x - (picture.x >> canvas.subsampling.shift_x),
                          y - (picture.y >> canvas.subsampling.shift_y));
   }
 
-  /// The result for a value of a subsampled plane.
+  /// Returns the blended value of channel `c` of chroma sample (x, y), whose background is `value`.
   template <class T>
   constexpr int chroma_at(int x, int y, int c, int value) const {
     const draw::Pair columns = canvas.columns(x);
@@ -52,14 +52,14 @@ struct Layer {
     return round_to_even(static_cast<float>(value) + static_cast<float>(pull) * (0.25F * scale));
   }
 
-  /// From any address.
+  /// Reads a sample from an address that may be unaligned.
   template <class T>
   static constexpr int read(const std::uint8_t* sample) {
     return sizeof(T) == 1 ? sample[0] : sample[0] | sample[1] << 8;
   }
 };
 
-// These blend one plane.
+// The host and device functions each blend one plane.
 inline simd::Dispatch<void(const Layer& layer, const Driver& driver)> blend_on_host;
 HIPCV_DEVICE_FACTORY Status blend_on_device(const Layer& layer, gpu::Stream& stream);
 

@@ -1,5 +1,5 @@
-// Two launches, however many boxes there are: a block for each cell finds its mean, and then tiles are
-// painted.
+// Redaction takes two launches, however many boxes there are. The first finds the cells' means, with one
+// block for each cell, and the second paints the tiles.
 #include "common/gpu/table.hpp"
 #include "kernels/draw/redact/patch.hpp"
 #include "kernels/draw/shape_tiles.hpp"
@@ -22,7 +22,7 @@ struct RedactJob {
   std::array<Sheet, kMaxPlanes> sheets;
   Method method;
   draw::PlaneSamples fill;
-  const Patch* patches;  ///< Plane after plane. Their means are numbered in this order.
+  const Patch* patches;  ///< The patches of all planes in turn. Their means are numbered in this order.
   Mean* means;
 };
 

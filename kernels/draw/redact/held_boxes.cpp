@@ -5,7 +5,7 @@
 namespace hipcv::redact {
 namespace {
 
-/// `found` is sorted by x.
+/// Returns whether a box in `found`, which must be sorted by x, takes the place of the held `box`.
 bool is_replaced(const Rect& box, std::span<const Rect> found, double margin) {
   const Rect room = with_margin(box, margin);
   for (auto next = std::ranges::lower_bound(found, room.x, {}, &Rect::x);

@@ -1,4 +1,4 @@
-// Boxes that stay after their detector has lost them.
+// Keeps boxes for some frames after the detector has lost them.
 #pragma once
 
 #include <span>
@@ -8,22 +8,22 @@
 
 namespace hipcv::redact {
 
-/// A box is held for `hold` frames after its own, whatever other boxes there are, unless a new one takes its
-/// place: that is, each of the two lies within the other's margin.
+/// A box is held for `hold` frames after the frame that it was found in, whatever other boxes there are,
+/// unless a new box replaces it. That happens when each of the two lies within the other's margin.
 class HeldBoxes {
  public:
-  /// Past this many, found and held, everything is to be hidden.
+  /// With more boxes than this, found and held together, the whole frame is hidden.
   static constexpr std::size_t kMost = 100000;
 
-  /// Takes a frame's boxes. If the size has changed, the held ones are scaled to it.
+  /// Advances by one frame, in which `found` were detected. If the size has changed, held boxes are scaled.
   void advance(std::span<const Rect> found, Size frame, int hold, double margin);
 
-  /// Takes a frame whose boxes are too many to list. Everything is then hidden, and that too is held.
+  /// Advances by a frame with too many boxes to list. That frame and the next `hold` are wholly hidden.
   void advance_past_limit(int hold);
 
   void forget();
 
-  /// Whether a frame with no boxes has ever come between two that had some, within the time of holding.
+  /// Returns whether holding has ever covered a gap: frames with no boxes between two frames that had some.
   bool has_bridged_a_gap() const { return has_bridged_a_gap_; }
 
   bool hides_everything() const { return frames_of_everything_ > 0; }

@@ -24,7 +24,7 @@ struct Scratch {
   std::uint8_t* holed() const { return start + 4 * stride; }
 };
 
-/// The means of one row of cells: first down the columns, and then along what is left.
+/// Computes the means of one row of cells, by summing each column and then the columns of each cell.
 template <class T>
 void measure(const Patch& patch, int cell_row, const View& plane, int low_padding, Mean* means,
              Scratch scratch) {
@@ -55,7 +55,7 @@ void measure(const Patch& patch, int cell_row, const View& plane, int low_paddin
   }
 }
 
-/// Makes a patch's rows, from the top down. What a row of cells gives is worked out once, for all its rows.
+/// Generates a patch's rows from the top down. Each row of cells is expanded once, for all its pixel rows.
 template <class T>
 class Shader {
  public:
@@ -69,7 +69,7 @@ class Shader {
         means_(means),
         scratch_(scratch) {}
 
-  /// `row` is the plane's sample 0.
+  /// Writes samples `extent` of row `y`. `row` points to sample 0 of the destination row.
   void shade(int y, Extent extent, std::uint8_t* row) {
     const int cell_row = work_.method == Method::fill ? 0 : patch_.down.index_of(y);
     const int first = (extent.begin - patch_.across.samples.begin) * channels_;
@@ -142,7 +142,7 @@ class Shader {
   int low_padding_;
   const Mean* means_;
   Scratch scratch_;
-  int last_made_ = -1;  ///< A row of cells
+  int last_made_ = -1;  ///< The last row of cells that was expanded into the scratch
 };
 
 /// Finds the means of the rows of cells that start in a band. It has no output.

@@ -1,4 +1,4 @@
-// What the back ends paint, and the arithmetic that they share.
+// The patches that the host and device kernels paint, and the arithmetic that they share.
 #pragma once
 
 #include <array>
@@ -22,13 +22,13 @@ struct Extent {
 struct Outline {
   Rect box;  ///< In pixels, and not clipped
   bool is_ellipse;
-  bool is_hole;  ///< What it holds is spared
+  bool is_hole;  ///< If set, the inside is left visible
 
-  /// The pixels of a row that it touches; or, for a hole, that it wholly holds.
+  /// Returns the pixels of row `y` that the outline touches or, for a hole, wholly contains.
   constexpr Extent pixels_of_row(int y) const {
     if (y < box.y || y >= box.bottom()) return {0, 0};
     if (!is_ellipse) return {box.x, box.right()};
-    const int doubled = 2 * (y - box.y) + 1 - box.height;  // From the middle to that of the row
+    const int doubled = 2 * (y - box.y) + 1 - box.height;  // Twice the row's offset from the box's centre
     const int rise = std::max((doubled < 0 ? -doubled : doubled) + (is_hole ? 1 : -1), 0);
     const float sine = static_cast<float>(rise) / static_cast<float>(box.height);
     const float inset = 0.5F * static_cast<float>(box.width) * (1 - sqrtf(1 - sine * sine));
@@ -36,12 +36,12 @@ struct Outline {
     return {box.x + skipped, box.right() - skipped};
   }
 
-  /// The samples of a plane's row that have any such pixel; or, for a hole, only such pixels.
+  /// Returns the samples of a plane's row that cover any of pixels_of_row() or, for a hole, no other pixel.
   constexpr Extent samples_of_row(int y, const draw::Canvas& canvas) const {
     const draw::Pair rows = canvas.rows(y);
     const Extent a = pixels_of_row(rows.first);
     const Extent b = rows.second == rows.first ? a : pixels_of_row(rows.second);
-    const bool a_is_wider = a.end - a.begin > b.end - b.begin;  // They have one middle
+    const bool a_is_wider = a.end - a.begin > b.end - b.begin;  // The two extents have the same centre
     const Extent pixels = a_is_wider != is_hole ? a : b;
     const int shift = canvas.subsampling.shift_x;
     const int begin = std::max(pixels.begin, 0);
@@ -52,7 +52,7 @@ struct Outline {
   }
 };
 
-/// The weights of the cells before and after a sample's own.
+/// The B-spline weights of the cells before and after a sample's own cell.
 struct Lean {
   float before;
   float after;
@@ -64,7 +64,7 @@ struct Lean {
 
 /// A grid's cells along one axis of a plane. None is empty.
 struct Cells {
-  int origin;  ///< Of the first, in pixels
+  int origin;  ///< The start of the first cell, in pixels
   int side;    ///< In pixels
   int shift;
   Extent samples;
@@ -79,7 +79,8 @@ struct Cells {
             std::min(subsampled(start + side, shift), samples.end)};
   }
 
-  /// What a cell's mean is of. One that is cut short reaches inwards, or a sliver would keep its detail.
+  /// Returns the samples that a cell's mean covers. A clipped cell extends inwards to its full size, since a
+  /// thin sliver would keep its detail.
   constexpr Extent measured(int index) const {
     const Extent own = samples_of(index);
     const int whole = side >> shift;
@@ -102,7 +103,7 @@ struct Patch {
   Outline outline;
   Cells across;
   Cells down;
-  int first_mean;  ///< Of the frame's, which go row by row. A hole has none.
+  int first_mean;  ///< Its first cell's index in the frame's means, which go row by row. A hole has none.
 
   constexpr Rect area() const {
     return {across.samples.begin, down.samples.begin, across.samples.end - across.samples.begin,
@@ -117,16 +118,16 @@ constexpr float mean_of(std::uint64_t sum, Extent across, Extent down) {
 struct Work {
   Method method{};
   draw::PlaneSamples fill{};
-  /// For each plane, in order. Holes come after one patch that is the whole frame.
+  /// The patches of each plane, in painting order. Any holes follow a single patch for the whole frame.
   std::array<std::vector<Patch>, kMaxPlanes> patches;
-  int means = 0;  ///< A fill has none.
+  int means = 0;  ///< The number of cell means; 0 for Method::fill
 
   bool is_empty() const { return patches[0].empty(); }
 };
 
 using Redactor = KernelWith<const Work&>;
 
-// These kernels work in place, and the work is not empty.
+// These kernels work in place, and must not be given an empty Work.
 inline simd::Dispatch<std::shared_ptr<const Redactor>(const Layout& layout, const Executor& executor)>
     host_kernel;
 HIPCV_DEVICE_FACTORY std::shared_ptr<const Redactor> device_kernel(const Layout& layout, gpu::Stream& stream);

@@ -10,7 +10,7 @@ constexpr int kCellsAlongABox = 4;
 constexpr int kCellsAlongABackground = 16;
 constexpr int kMostMeans = 1 << 22;
 
-/// Past this, floats lose whole pixels of an ellipse's edge.
+/// In an ellipse larger than this, float rounding would move the edge by whole pixels.
 constexpr int kLargestEllipse = 1 << 20;
 
 int cell_side(const Rect& box, int cells, double strength) {

@@ -1,10 +1,10 @@
-// Hides boxes, or all but them, in place.
+// Hides boxes, or everything but the boxes, in place.
 //
-// Each box has a grid of square cells, which starts at its corner and goes on through its margin. Only the
-// cells' means survive: `pixelate` paints them, and `blur` a quadratic B-spline through them. So the cost is
-// the same at any strength, and nothing finer can be recovered. All means come from the input, and where
-// boxes overlap the coarsest grid stands. A chroma sample is hidden if any of its pixels is. Fields are not
-// kept apart.
+// Each box has a grid of square cells, which starts at its corner and extends through its margin. Only the
+// cells' means survive: `pixelate` paints them, and `blur` paints a quadratic B-spline through them. So the
+// cost is the same at any strength, and nothing finer can be recovered. All means come from the input, and
+// where boxes overlap the coarsest grid wins. A chroma sample is hidden if any of its pixels is. The fields
+// of an interlaced frame are not treated separately.
 #pragma once
 
 #include <optional>
@@ -22,9 +22,9 @@ enum class Shape : std::uint8_t { rect, ellipse };
 struct Params {
   Method method = Method::pixelate;
   Shape shape = Shape::rect;  ///< An ellipse fits inside the box and its margin
-  /// At 1 a box's longer side has 4 cells; with `invert`, the frame's has 16. At 2 they have half as many.
+  /// At 1, a box's longer side has 4 cells, or with `invert` the frame's has 16. At 2 there are half as many.
   double strength = 1;
-  double margin = 0.1;        ///< Of the box, on each side
+  double margin = 0.1;        ///< The fraction of the box's size that is added on each side
   Argb color = kOpaqueBlack;  ///< Its alpha is ignored
   bool invert = false;
 };

@@ -1,5 +1,6 @@
-// A blur that keeps edges. Over a disc, a pixel weighs exp(-d² / 2σs² - L² / 2σc²), where L is the sum, over
-// the channels of its plane, of its absolute differences from the centre. Alpha counts, and padding does not.
+// An edge-preserving blur. Each pixel in a disc has the weight exp(-d² / 2σs² - L² / 2σc²), where d is its
+// distance from the centre and L is the sum of its absolute differences from the centre over the plane's
+// channels. L includes alpha, but not padding.
 #pragma once
 
 #include "common/exec/planes.hpp"

@@ -8,7 +8,7 @@ namespace hipcv::bilateral {
 namespace {
 
 constexpr Size kThreads{32, 4};
-constexpr int kRows = 4;  ///< A thread has one pixel of each
+constexpr int kRows = 4;  ///< Each thread computes one pixel in each of this many rows.
 constexpr Size kTile{kThreads.width, kThreads.height* kRows};
 
 struct BilateralJob {
@@ -31,13 +31,13 @@ HIPCV_DEVICE float two_to_the(float power) {
                               (std::bit_cast<std::uint32_t>(whole) << 23));
 }
 
-/// Three channels take the room of four, to be read in one go.
+/// Three channels are padded to four, so that one load reads a pixel.
 template <int Channels>
 struct alignas(Channels == 3 ? 16 : 4 * Channels) Pixel {
   std::array<float, Channels == 3 ? 4 : Channels> values;
 };
 
-/// Each thread brings in one column of pixels.
+/// Copies `area` of the input into `tile` as floats. Each thread loads pixels of one column.
 template <class Kind>
 HIPCV_DEVICE void load_pixels(const BilateralJob& job, const Rect& area, Pixel<Kind::kChannels>* tile) {
   const int thread = gpu::thread_y() * kThreads.width + gpu::thread_x();

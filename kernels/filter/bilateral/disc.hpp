@@ -1,4 +1,4 @@
-// The taps of a disc, and where the host keeps their weights.
+// The taps of the filter's disc, and the layout of their weights in the host's scratch memory.
 #pragma once
 
 #include <vector>
@@ -7,14 +7,14 @@
 
 namespace hipcv::bilateral {
 
-/// Two pixels weigh each other alike. So in a small disc only the taps after the centre have weights of their
-/// own, in a ring of whole rows, and each tap before it reads those of its opposite, from an earlier row.
+/// The weight between two pixels is symmetric. So a small disc computes weights only for the taps after the
+/// centre, into a ring buffer of whole rows. Each tap before the centre reuses those of the opposite tap.
 struct Disc {
   struct Tap {
     int dx;
     int dy;
     float power;
-    int first_row;  ///< Of its weights
+    int first_row;  ///< The first of the scratch rows that hold this tap's weights
   };
 
   std::vector<Tap> taps;  ///< Row by row, without the centre

@@ -16,8 +16,8 @@ HWY_INLINE F32 two_to_the(F32 power) {
   return hn::BitCast(kF32, hn::BitCast(kI32, sum) + hn::ShiftLeft<23>(hn::BitCast(kI32, whole)));
 }
 
-/// Each row is turned once into floats, channel by channel, in a ring of its own. The rest is three short
-/// loops over a few pixels at a time: in one long loop, the processor would mostly wait for its own results.
+/// Converts each input row once to planar floats, in a ring buffer. Filtering is then three short loops over
+/// a few pixels at a time, because one long loop would mostly stall on its own dependency chain.
 template <class Kind>
 class HostBilateral final : public SlidingStage {
  public:
@@ -35,7 +35,7 @@ class HostBilateral final : public SlidingStage {
   static constexpr int kMargin = 32;
   static constexpr int kChunk = 128;
 
-  /// Of pixel 0.
+  /// The addresses of a tap's sample and weight for pixel 0.
   struct Tap {
     const float* samples;
     float* weights;
@@ -47,7 +47,7 @@ class HostBilateral final : public SlidingStage {
     return disc.shares_weights ? stride_of(plane) : kChunk;
   }
 
-  /// Slot 0 is the output's. The weights follow the last.
+  /// Returns a row of scratch. Slot 0 holds the output, and the weights come after the last slot.
   FloatRows slot(const RowTask& task, int index) const {
     const int stride = stride_of(plane());
     return {reinterpret_cast<float*>(task.scratch) + index * kChannels * stride, stride};
@@ -58,7 +58,7 @@ class HostBilateral final : public SlidingStage {
     return {row.first + kMargin, row.stride};
   }
 
-  /// For the pixels of the row `dy` from the task's.
+  /// Returns the addresses of tap `index` for the pixels of row `task.y + dy`.
   Tap place_of(const RowTask& task, std::size_t index, int dy) const {
     const Disc::Tap& tap = disc_.taps[index];
     const bool borrows = index < disc_.first_weighed();
@@ -71,7 +71,8 @@ class HostBilateral final : public SlidingStage {
 
   void unpack(const RowTask& task, int dy, int width) const {
     for (const PaddedRows::Part& in : task.in.parts()) {
-      // A pixel that straddles two parts is within reach of the second. The ends take in the border too.
+      // A pixel that straddles two parts is converted with the second, which may read that far back. The
+      // first and last parts also convert the border.
       const int first = in.begin == 0 ? -reach().width : in.begin / Kind::kBytes;
       const int end = in.end == task.bytes ? width + reach().width : in.end / Kind::kBytes;
       const FloatRows row = floats_of(task, dy);
@@ -88,7 +89,7 @@ class HostBilateral final : public SlidingStage {
       unpack(task, dy, width);
     }
 
-    // Pixels of the border lend their weights too, and so do the rows above a band.
+    // Shared weights are also needed for the border pixels, and for the rows above the band.
     const int left = disc_.shares_weights ? -kMargin / 2 : 0;
     const int right = width + (disc_.shares_weights ? reach().width : 0);
     const std::size_t count = disc_.taps.size();
@@ -113,7 +114,7 @@ class HostBilateral final : public SlidingStage {
     pack_pixels<Kind>(slot(task, 0), width, plane().low_padding, task.out);
   }
 
-  /// For the pixels from `begin` to `end`. The first weight is that of pixel `origin`.
+  /// Computes one tap's weights for pixels [begin, end). `tap.weights[0]` belongs to pixel `origin`.
   HWY_INLINE void weigh(FloatRows own, Tap tap, float tap_power, int begin, int end, int origin) const {
     const F32 color = hn::Set(kF32, color_);
     const F32 power = hn::Set(kF32, tap_power);
@@ -139,7 +140,7 @@ class HostBilateral final : public SlidingStage {
                                  FloatRows out) {
     constexpr int kWays = kChannels == 1 ? 4 : kChannels == 2 ? 2 : 1;  // Vectors at a time
     for (std::ptrdiff_t x = begin; x < end; x += kWays * kLanes<float>) {
-      // Item i of these is channel i % kChannels of vector i / kChannels.
+      // Element i of `centre` and `sums` is channel i % kChannels of vector i / kChannels.
       const auto place = [&](int i) HIPCV_INLINE {
         return i % kChannels * own.stride + x + i / kChannels * kLanes<float>;
       };

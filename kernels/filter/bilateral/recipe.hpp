@@ -1,5 +1,5 @@
-// All in floats, row by row of the disc and from left to right. The result is the centre plus the weighted
-// mean of the differences from it, so a flat area is exact. Weights are worked out, not looked up.
+// The filter sums in floats, row by row of the disc and from left to right. The result is the centre plus the
+// weighted mean of the differences from it, so a flat area is exact. Weights use no lookup table.
 #pragma once
 
 #include <array>
@@ -8,10 +8,10 @@
 
 namespace hipcv::bilateral {
 
-/// A weight is 2 to some power, which goes no lower than this.
+/// A weight is a power of 2, and its exponent is clamped to this minimum.
 inline constexpr float kLeastPower = -60;
 
-/// Coefficients, from the highest down, of 2^x for x from -0.5 to 0.5. They are within 2e-3 and 3e-7.
+/// Returns a polynomial for 2^x on [-0.5, 0.5], highest term first. Its error is 2e-3 for bytes, else 3e-7.
 template <class T>
 constexpr auto power_series() {
   if constexpr (sizeof(T) == 1) {
@@ -25,7 +25,7 @@ constexpr auto power_series() {
 struct Recipe {
   Size reach;
   std::array<int, kMaxDiameter> half_widths{};  ///< Of each row of the disc
-  /// The power for a pixel is `down[dy] + across[dx] + color * L²`. These are indexed from the disc's corner.
+  /// A weight's exponent is `down[dy] + across[dx] + color * L²`, with dx and dy from the top left corner.
   std::array<float, kMaxDiameter> down{};
   std::array<float, kMaxDiameter> across{};
   float color = 0;

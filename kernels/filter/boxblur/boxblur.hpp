@@ -14,7 +14,7 @@ struct Params : FilterBorderParams {
 inline Status check(const Params& params) { return check_odd("size", params.size); }
 inline bool is_idle(const Params& params) { return params.size == 1; }
 
-/// Null if the plane would not change.
+/// Plans the blur of one plane. Returns null if the plane would not change.
 Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor& executor);
 
 PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);

@@ -31,7 +31,7 @@ struct SmallPasses {
   HIPCV_DEVICE gpu::Chunk<Bytes> across(const At& at) const {
     constexpr std::uint32_t kArea = (2 * Reach + 1) * (2 * Reach + 1);
     const gpu::Chunk<2 * Bytes> sums = add_up<2 * Bytes>(at);
-    gpu::Chunk<4 * Bytes> means;  // In the top byte of each word
+    gpu::Chunk<4 * Bytes> means;  // Each mean is the top byte of its word.
     HIPCV_UNROLL
     for (int i = 0; i < Bytes; ++i) {
       means.words[i] = sums.template get<std::uint16_t>(i) * ((1U << 24) / kArea) + (1U << 23);
@@ -40,7 +40,7 @@ struct SmallPasses {
   }
 };
 
-constexpr int kRun = 12;  ///< A thread's bytes: whole pixels of every size
+constexpr int kRun = 12;  ///< Bytes per thread: a multiple of every pixel size
 constexpr int kGroup = 16;
 constexpr int kBoxThreads = kGroup * kGroup;
 
@@ -52,7 +52,7 @@ struct BoxJob {
   Size tile;  ///< The bytes and rows that a block writes
 };
 
-/// Turns the block's values, of which each thread has a run, into running totals for each channel.
+/// Writes the per-channel prefix sums of the block's values to `totals`. Each thread supplies one `run`.
 template <int Channels, std::size_t Count>
 HIPCV_DEVICE void write_totals(std::array<std::uint32_t, Count> run, std::uint32_t* totals) {
   constexpr int kCount = Count;
@@ -64,7 +64,7 @@ HIPCV_DEVICE void write_totals(std::array<std::uint32_t, Count> run, std::uint32
   HIPCV_UNROLL
   for (int c = 0; c < Channels; ++c) of_threads[thread * Channels + c] = run[kCount - Channels + c];
   __syncthreads();
-  if (thread < kGroup * Channels) {  // Each takes one channel of one group
+  if (thread < kGroup * Channels) {  // Each of these threads scans one channel of one group.
     std::uint32_t* first = of_threads + thread / Channels * kGroup * Channels + thread % Channels;
     std::uint32_t sum = 0;
     HIPCV_UNROLL

@@ -6,7 +6,7 @@
 
 HIPCV_SIMD_BEGIN(boxblur)
 
-/// Brings the sums of the columns up to date for the task's row. `values(address)` loads lanes of type `Sum`.
+/// Updates the column sums for the task's row. `values(address)` loads samples into lanes of type `Sum`.
 template <class Sum, class T, class Values>
 HWY_INLINE void sum_columns(const RowTask& task, int reach, Sum* sums, const Values& values) {
   const hn::ScalableTag<Sum> d;
@@ -36,10 +36,10 @@ HWY_INLINE void sum_columns(const RowTask& task, int reach, Sum* sums, const Val
   }
 }
 
-/// Up to here, a 16-bit multiplier divides every sum exactly.
+/// For boxes up to this area, multiplying by a 16-bit reciprocal divides every sum exactly.
 constexpr int kMostSmallArea = 128;
 
-/// `Reach` is along the rows, or 0 for any.
+/// Blurs with a small 8-bit box. `Reach` is the horizontal radius, or 0 to read it at run time.
 template <int Reach>
 class SmallBox final : public SlidingStage {
  public:
@@ -61,7 +61,7 @@ class SmallBox final : public SlidingStage {
     const U16 inverse = hn::Set(kU16, divide_up(0x10000 << shift, area_));
     const U16 rounding = hn::Set(kU16, area_ / 2);
     const std::uint16_t* first = columns - reach().width * step;
-    // Loads that straddle cache lines are the cost here, and nine terms are three of three.
+    // Loads that straddle cache lines dominate the cost, so nine terms are added as three sums of three.
     constexpr int kTerms = Reach == 4 ? 3 : Reach != 0 ? 2 * Reach + 1 : 0;
     const int gap = Reach == 4 ? 3 * step : step;
     if constexpr (Reach == 4) {
@@ -91,7 +91,7 @@ class SmallBox final : public SlidingStage {
   int area_;
 };
 
-/// Each sample plus all before it in its channel. The totals may wrap round: only differences are used.
+/// Computes per-channel prefix sums. They may wrap around, since only their differences are used.
 template <int Channels>
 void running_totals(const std::int32_t* values, std::int32_t* totals, int count) {
   constexpr int kCount = kLanes<std::int32_t>;
@@ -107,7 +107,7 @@ void running_totals(const std::int32_t* values, std::int32_t* totals, int count)
       sums += hn::IfThenZeroElse(source < hn::Zero(kI32), hn::TableLookupLanes(sums, earlier));
     });
     store(sums + carried, totals + x);
-    // A shuffle of what is carried would hold up the next vector, and only three channels need one.
+    // Shuffling `carried` lengthens the loop's dependency chain, and only 3-channel pixels need that.
     if constexpr (Channels == 3) {
       carried = hn::TableLookupLanes(sums + carried, last_pixel);
     } else {

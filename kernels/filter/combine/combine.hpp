@@ -1,4 +1,4 @@
-// Makes each sample from those at the same place in two planes: usually a plane and its filtered self.
+// Combines the samples a and b at the same position in two planes, usually a plane and a filtered copy of it.
 #pragma once
 
 #include "common/exec/planes.hpp"
@@ -6,13 +6,13 @@
 namespace hipcv::combine {
 
 enum class Operation : std::uint8_t {
-  difference,  ///< zero + a - b, within the range
-  unsharp,     ///< a + amount * (a - b) within the range, where they differ by `least` or more; elsewhere a
+  difference,  ///< zero + a - b, clamped to the range from black to white
+  unsharp,     ///< a + amount * (a - b), clamped, where |a - b| >= `least`; elsewhere a
   choice,      ///< `above` where a > b + bias, and elsewhere `below`
-  sum,         ///< a + b - zero, within the range
-  distance,    ///< zero + |a - b|, within the range
-  product,     ///< zero + amount * a * b, within the range, for a and b counted from zero and not below it
-  magnitude,   ///< zero + sqrt(a * a + b * b), likewise
+  sum,         ///< a + b - zero, clamped
+  distance,    ///< zero + |a - b|, clamped
+  product,     ///< zero + amount * a * b, clamped, where a stands for max(a - zero, 0), and b likewise
+  magnitude,   ///< zero + sqrt(a * a + b * b), clamped, with a and b as for `product`
   least,
   greatest,
   bits_and,
@@ -21,7 +21,7 @@ enum class Operation : std::uint8_t {
 };
 
 struct Outcome {
-  enum class Kind : std::uint8_t { constant, sample, limit };  ///< `value`, a, or b + bias within the range
+  enum class Kind : std::uint8_t { constant, sample, limit };  ///< `value`, a, or b + bias clamped
 
   Kind kind = Kind::constant;
   int value = 0;
@@ -31,12 +31,12 @@ struct Outcome {
   }
 };
 
-/// All in the plane's own values.
+/// Levels in a recipe are in the plane's own sample values.
 struct Recipe {
   Operation operation{};
   float amount = 0;
   int least = 0;
-  int bias = 0;  ///< No larger than a sample can be, either way
+  int bias = 0;  ///< Its magnitude is at most the largest sample value.
   Outcome above{};
   Outcome below{};
   int zero_above_black = 0;
@@ -45,8 +45,8 @@ struct Recipe {
 inline simd::Dispatch<OwnedStage(const Recipe& recipe, const PlaneSpec& plane)> host_stage;
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream);
 
-/// The kernel takes a and b as planes 0 and 1 of its input, and may write over either. The kept channel is
-/// a's. For a choice, b may be absent, and then counts as 0; the bias must then not be negative.
+/// The kernel takes a and b as planes 0 and 1 of its input, and may overwrite either. The plane's kept_bits()
+/// are copied from a. For `choice`, b may be absent and then counts as 0, if the bias is not negative.
 inline Planned plan(const Recipe& recipe, const PlaneSpec& plane, const Executor& executor) {
   return plan_backend(executor, host_stage, device_kernel, recipe, plane);
 }

@@ -1,8 +1,8 @@
-// Makes each sample from those at the same place in two frames of one size. Alpha is the first's.
+// Combines the samples at the same position in two frames of one size. Alpha is copied from the first frame.
 //
-// Bitwise operations, min and max take samples as they are stored. The rest count from black, and saturate at
-// the stream's white. On YUV, add and subtract also move chroma about its middle, as they would in RGB, and
-// the other results are grey.
+// Bitwise operations, min and max take samples as they are stored. The other operations measure samples from
+// black, and saturate at the stream's white. On YUV, add and subtract also apply to chroma, measured from its
+// neutral value, as they would in RGB. The other arithmetic operations give grey.
 #pragma once
 
 #include "common/exec/kernel.hpp"
@@ -25,11 +25,11 @@ enum class FrameOperation : std::uint8_t {
 
 struct SecondFrame {
   Frame frame;
-  std::uint64_t serial =
-      0;  ///< It changes whenever the frame does. A frame that is used again is converted once.
+  /// The serial changes whenever the frame does, so that a frame that is used again is converted only once.
+  std::uint64_t serial = 0;
 };
 
-/// The second frame is converted to the first's format and size, if it has others.
+/// The kernel converts the second frame to the format and size of the first, if they differ.
 PlannedWith<const SecondFrame&> plan(FrameOperation operation, const Layout& first, const Layout& second,
                                      const Executor& executor);
 

@@ -65,7 +65,7 @@ class HostCombiner final : public Stage {
     const V black = stored(plane_.black);
     const V white = stored(plane_.white);
     const V zero = stored(plane_.black + recipe_.zero_above_black);
-    // start + more - less. One of the two steps is nothing, so saturation loses nothing in between.
+    // Returns start + more - less, clamped. One of the two differences is 0, so saturation loses nothing.
     const auto moved = [&](V start, V more, V less) HIPCV_INLINE {
       const V exact = hn::SaturatedSub(hn::SaturatedAdd(start, hn::SaturatedSub(more, less)),
                                        hn::SaturatedSub(less, more));
@@ -97,7 +97,7 @@ class HostCombiner final : public Stage {
     });
   }
 
-  /// These are limited by memory, so one loop serves them all.
+  /// Min, max and the bitwise operations are memory-bound, so one loop serves them all.
   void selection(const Planes& planes) const {
     const Operation operation = recipe_.operation;
     apply(planes, [&](V a, V b) HIPCV_INLINE {
@@ -124,7 +124,7 @@ class HostCombiner final : public Stage {
     });
   }
 
-  /// Each outcome is then the sample or a constant.
+  /// Computes `choice` without a plane b, where each outcome is either the sample or a constant.
   void fixed_choice(const Planes& planes) const {
     const int limit = clamped(recipe_.bias, plane_.black, plane_.white);
     const auto constant = [&](const Outcome& outcome) HIPCV_INLINE { return stored(outcome.of(0, limit)); };

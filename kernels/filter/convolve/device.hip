@@ -8,7 +8,7 @@ namespace hipcv::convolve {
 namespace {
 
 constexpr Size kThreads{64, 4};
-constexpr int kRows = 8;  ///< A thread has one word of each
+constexpr int kRows = 8;  ///< Each thread computes one 32-bit word in each of this many rows.
 
 using Word = gpu::Chunk<4>;
 using Tiling = gpu::Tiling<kThreads.width * 4, kThreads.height * kRows>;
@@ -16,7 +16,7 @@ using Tiling = gpu::Tiling<kThreads.width * 4, kThreads.height * kRows>;
 template <class T>
 using Sums = std::array<std::array<float, 4 / sizeof(T)>, kRows>;
 
-/// One sum's taps, as floats.
+/// The taps of one convolution kernel, with float weights.
 template <class T>
 struct FloatKernel {
   using Sample = T;
@@ -45,8 +45,9 @@ struct FloatKernel {
   }
 };
 
-/// As whole numbers: one instruction weighs a sample and the one below it. Rows are paired once, so even and
-/// odd rows of output need the weights paired in different ways. Samples are made signed, as the weights are.
+/// A kernel with integer weights. One dot-product instruction weights a sample and the one below it. Input
+/// rows are paired only once, so even and odd output rows need differently paired weights. Samples are made
+/// signed, to match the weights.
 struct WholeKernel {
   using Sample = std::uint8_t;
   using Pair = std::array<int, 2>;

@@ -6,7 +6,7 @@
 
 HIPCV_SIMD_BEGIN(convolve)
 
-/// From the sums to the output's values.
+/// Scales, offsets, rounds and clamps a filter response to give an output value.
 class Finish {
  public:
   explicit Finish(const Recipe& recipe)
@@ -23,7 +23,7 @@ class Finish {
   F32 scale_, offset_, black_, white_;
 };
 
-/// 8-bit planes with narrow weights, two taps to a multiply.
+/// Convolves 8-bit planes with 8-bit weights. Each multiply-add instruction handles two taps.
 class NarrowConvolution final : public SlidingStage {
  public:
   NarrowConvolution(const Recipe& recipe, const PlaneSpec& plane)
@@ -33,7 +33,7 @@ class NarrowConvolution final : public SlidingStage {
   struct Pair {
     const std::uint8_t* first;
     const std::uint8_t* second;
-    std::uint32_t weights;  ///< Two bytes, twice over
+    std::uint32_t weights;  ///< The two 8-bit weights, repeated in both halves of the word
   };
 
   void fill_row(const RowTask& task) const noexcept override {
@@ -46,7 +46,7 @@ class NarrowConvolution final : public SlidingStage {
     }
   }
 
-  /// Each sum has `Pairs` pairs of taps; or 0, for any number.
+  /// `Pairs` is the number of tap pairs in each sum, or 0 to read it at run time.
   template <int Pairs>
   HWY_NOINLINE void convolve(const RowTask& task, const PaddedRows::Part& in) const {
     const int count = recipe_.starts[1] / 2;
@@ -73,7 +73,7 @@ class NarrowConvolution final : public SlidingStage {
       return sums;
     };
     const Finish finish(recipe_);
-    // `respond` takes 16-bit lanes of `a` and `b` in pairs.
+    // `respond` receives the 16-bit lanes of `a` and `b` interleaved, and returns floats.
     const auto through_floats = [&](I16 a, I16 b, const auto& respond) HIPCV_INLINE {
       return narrow_blocks(finish(respond(hn::InterleaveLower(kI16, a, b))),
                            finish(respond(hn::InterleaveUpper(kI16, a, b))));
@@ -126,7 +126,7 @@ class NarrowConvolution final : public SlidingStage {
   Recipe recipe_;
 };
 
-/// Each row is turned to floats once, into a ring of its own.
+/// Convolves in floats. Each input row is converted once, into a ring buffer in scratch.
 template <class T, bool IsExact>
 class FloatConvolution final : public SlidingStage {
  public:

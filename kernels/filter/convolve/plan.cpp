@@ -29,10 +29,11 @@ double swing_of(const Weights& kernel) {
   return std::max(rise, fall);
 }
 
-/// May scale and round the weights. Two kernels, which are those of edges, are always whole, and swing alike.
+/// Picks the precision for 8-bit planes, and may scale and round the weights to integers. It checks only the
+/// first kernel: a second occurs only in edge detection, where both are integer and have the same swing_of().
 Precision fit_to_bytes(Formula& formula) {
   constexpr double kMostSwing = 32000;
-  constexpr double kMostError = 0.25;  // In levels, for the worst picture
+  constexpr double kMostError = 0.25;  // In 8-bit levels, for the worst-case input
   Weights& kernel = formula.kernels.front();
   const double swing = swing_of(kernel);
   if (is_whole(kernel) && swing <= (formula.response == Response::magnitude ? 16 : 127)) {
@@ -42,7 +43,7 @@ Precision fit_to_bytes(Formula& formula) {
   const double unit = swing / kMostSwing;
   Weights whole;
   Weights errors;
-  double exact = 0;  // It is the running sum that is rounded, so that flat areas come out right
+  double exact = 0;  // Rounding the running sum, not each weight, keeps flat areas right.
   for (const double weight : kernel) {
     const double before = std::round(exact);
     exact += weight / unit;
@@ -99,13 +100,14 @@ Weights emboss_kernel(int size) {
   for (int y = 0; y < size; ++y) {
     for (int x = 0; x < size; ++x) kernel[y * size + x] = last - x - y;
   }
-  // It is a ramp but for the diagonal, which falls by one a step, and passes 1 at the centre.
+  // The kernel is a ramp, except on the main diagonal. That falls by one per step to 1 at the centre, and
+  // then continues from -2.
   const int reach = size / 2;
   for (int i = 0; i < size; ++i) kernel[i * size + i] = i <= reach ? reach + 1 - i : reach - 1 - i;
   return kernel;
 }
 
-/// A derivative of this order, smoothed to `size` taps by binomials.
+/// Returns a derivative filter of this order, widened to `size` taps by binomial smoothing.
 Weights derivative(int order, int size) {
   Weights taps{1};
   for (int step = 1; step < size; ++step) {

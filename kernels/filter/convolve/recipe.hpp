@@ -1,5 +1,5 @@
-// Products are summed as floats, in the order of the taps. For 8-bit planes, weights are made whole numbers
-// where that is accurate enough. The sums are then exact, and so may be made in any way at all.
+// Products are summed as floats, in the order of the taps. For 8-bit planes, weights are rounded to integers
+// where that is accurate enough. The sums are then exact, so a back end may compute them in any way.
 #pragma once
 
 #include <array>
@@ -17,20 +17,20 @@ struct Tap {
 enum class Response : std::uint8_t {
   sum,
   absolute,
-  magnitude,  ///< Of two sums
+  magnitude,  ///< sqrt(a² + b²), for the sums a and b of two kernels
 };
 
 enum class Precision : std::uint8_t {
   floats,
-  whole,   ///< Each weight fits 16 bits, and each sum 24
-  narrow,  ///< Each weight fits 8 bits, each sum 16, and for a magnitude each square 24
+  whole,   ///< Integer weights that fit 16 bits, and sums that fit 24
+  narrow,  ///< Integer weights that fit 8 bits, sums that fit 16, and for a magnitude squares that fit 24
 };
 
 struct Recipe {
-  /// Those whose weight is not 0: the first sum's, and then the second's. With narrow weights, each sum has
-  /// an even number.
+  /// The taps with non-zero weights: those of the first sum, then those of the second. With
+  /// Precision::narrow, each sum is padded to an even number of taps.
   std::array<Tap, kMaxSide * kMaxSide + 1> taps{};
-  std::array<int, 3> starts{};  ///< Of each sum's taps, and their end
+  std::array<int, 3> starts{};  ///< Sum i uses the taps from starts[i] up to starts[i + 1].
   Size reach;
   Precision precision{};
   Response response = Response::sum;

@@ -8,7 +8,7 @@ namespace hipcv::gaussian {
 inline constexpr double kMaxSigma = 64;
 inline constexpr int kMaxSize = 385;
 
-/// As in OpenCV, either may be 0, and then follows from the other.
+/// As in OpenCV, either `sigma` or `size` may be 0, and is then derived from the other.
 struct Params : FilterBorderParams {
   double sigma = 1;
   int size = 0;
@@ -17,7 +17,7 @@ struct Params : FilterBorderParams {
 Status check(const Params& params);
 bool is_idle(const Params& params);
 
-/// Null if the plane would not change.
+/// Plans the blur of one plane. Returns null if the plane would not change.
 Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor& executor);
 
 PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor);

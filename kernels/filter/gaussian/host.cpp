@@ -4,7 +4,7 @@
 
 HIPCV_SIMD_BEGIN(gaussian)
 
-/// The two rows at each distance from row y.
+/// Returns pointers to rows y - i and y + i, for each i from 0 to `reach`.
 template <int MostReach>
 HWY_INLINE auto pairs_of_rows(const PaddedRows::Part& part, int y, int reach) {
   std::array<std::array<const std::uint8_t*, 2>, MostReach + 1> rows;
@@ -12,7 +12,7 @@ HWY_INLINE auto pairs_of_rows(const PaddedRows::Part& part, int y, int reach) {
   return rows;
 }
 
-/// `Reach` is that of both axes, or 0 for any.
+/// Blurs 8-bit planes in 16-bit lanes. `Reach` is the radius on both axes, or 0 to read it at run time.
 template <int Reach>
 class ShortGaussian final : public SlidingStage {
  public:
@@ -87,7 +87,7 @@ class FloatGaussian final : public SlidingStage {
         recipe_(recipe) {}
 
  private:
-  /// The weighted sums for a vector of samples, where `pair(i, part)` adds the two at a distance.
+  /// Returns weighted sums for a vector of samples. `pair(i, lane)` adds the two samples at distance i.
   template <class Pair>
   static HWY_INLINE auto weigh(const Axis& axis, const Pair& pair) {
     auto sums = array_of<kWidening<T>>([](auto /*part*/) HIPCV_INLINE { return hn::Zero(kF32); });

@@ -24,7 +24,7 @@ Axis axis_of(int reach, double sigma) {
   long given = 0;
   for (int i = reach; i >= 0; --i) {
     axis.weights[i] = static_cast<float>(weights[i] / total);
-    exact += weights[i] / total * 32768;  // It is the running sum that is rounded, so that no weight is lost
+    exact += weights[i] / total * 32768;  // Rounding the running sum keeps the total weight.
     const long weight = std::min(std::lrint(exact) - given, 16383L);
     if (i <= kMaxShortReach) axis.short_weights[i] = static_cast<std::uint16_t>(4 * weight);
     given += weight;

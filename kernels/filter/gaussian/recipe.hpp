@@ -1,8 +1,8 @@
-// Down the columns, then along the rows. Each pass adds the two samples at a distance, and then weighs them.
-// The centre counts as such a pair, at half its weight.
+// The blur is a vertical pass, then a horizontal one. Each pass adds the two samples at the same distance
+// from the centre, and then applies their weight. The centre counts as such a pair, at half its weight.
 //
-// 8-bit planes with a short reach stay in 16-bit lanes: each product is cut off by itself, to 7 fractional
-// bits in the first pass and 8 in the second. The rest is floats, summed from the centre outwards.
+// 8-bit planes with a small radius use 16-bit lanes: each product is truncated, to 7 fractional bits in the
+// first pass and 8 in the second. All other cases use floats, summed from the centre outwards.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@ namespace hipcv::gaussian {
 
 inline constexpr int kMaxReach = kMaxSize / 2;
 
-/// Up to here, what is cut off cannot add up to a third of a level.
+/// Up to this radius, the truncation errors in 16-bit lanes total less than a third of an 8-bit level.
 inline constexpr int kMaxShortReach = 48;
 
 struct Axis {
@@ -27,7 +27,7 @@ struct Recipe {
   Axis across;
   bool is_short = false;
 
-  /// Where the second pass's sum starts: half a level, and half of all that can be cut off.
+  /// Returns the second pass's initial sum: half a level, plus half the largest total truncation error.
   constexpr int short_rounding() const { return 128 + down.reach + 1 + (across.reach + 1) / 2; }
 };
 

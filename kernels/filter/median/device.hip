@@ -27,8 +27,8 @@ struct MedianJob {
   Size reach;
 };
 
-/// A thread walks down one word. Bytes take two walks, each with two of them as the high halves of its lanes.
-/// Whatever is in the low halves only breaks ties.
+/// Each thread walks down a column of 32-bit words, comparing 16-bit lanes. 8-bit samples need two walks, for
+/// the odd and the even bytes, each held in the high byte of a lane. The low byte only breaks ties.
 template <class T, int Width, int Height>
 __global__ void __launch_bounds__(kWalkers.width* kWalkers.height)
     walk_medians(const MedianJob<WalkTiling> job) {
@@ -67,8 +67,8 @@ constexpr Size kCounters{64, 1};
 using CountTiling = gpu::Tiling<kCounters.width, 48>;
 constexpr int kCountBytes = 256 * 2 * kCounters.width;
 
-/// Huang's way: a thread slides its own histogram down a column, and the median moves little from row to row.
-/// Two bins share a word, and each thread has a bank to itself.
+/// Huang's algorithm: each thread slides its own histogram down a column, and the median moves little from
+/// row to row. Two bins share a word, and each thread has a shared-memory bank to itself.
 __global__ void __launch_bounds__(kCounters.width) count_medians(const MedianJob<CountTiling> job) {
   HIP_DYNAMIC_SHARED(uint4, shared)
   const int stride = job.tiling.stride();
@@ -86,8 +86,8 @@ __global__ void __launch_bounds__(kCounters.width) count_medians(const MedianJob
     const std::uint8_t* row = first + y * stride;
     for (int i = 0; i <= 2 * job.reach.width; ++i) {
       const int value = row[i * step];
-      atomicAdd(bins + value / 2 * kCounters.width, static_cast<std::uint32_t>(sign)
-                                                        << value % 2 * 16);  // It need not wait
+      // An atomic add is used because the thread need not wait for its result.
+      atomicAdd(bins + value / 2 * kCounters.width, static_cast<std::uint32_t>(sign) << value % 2 * 16);
       below += value < median ? sign : 0;
     }
   };

@@ -1,6 +1,6 @@
-// Large 8-bit medians, in a time that does not grow with the window (Perreault and Hébert, 2007).
-// Each column keeps a histogram of the window's rows, and the window's is the sum of its columns'. There are
-// two levels, for the high and the low four bits. Bins are cumulative, so finding a rank is one comparison.
+// Large 8-bit medians, in a time that does not grow with the window (Perreault and Hébert, 2007). Each column
+// keeps a histogram of its samples in the window's rows, and the window's histogram is their sum. Histograms
+// have two levels, for the high and the low four bits. Bins are cumulative, so one comparison finds a rank.
 #pragma once
 
 #include "common/simd/ops.hpp"
@@ -23,7 +23,7 @@ class WideBins {
     unrolled<kParts>([&](auto i) HIPCV_INLINE { parts_[i] += part_of(entering, i) - part_of(leaving, i); });
   }
 
-  /// The bin that holds the sample of this rank, counted from 0.
+  /// Returns the bin that holds the sample of this rank, counted from 0.
   HWY_INLINE int bin_of(int rank) const {
     int bin = 16;
     unrolled<kParts>([&](auto i) HIPCV_INLINE {
@@ -61,16 +61,16 @@ class HistogramMedian final : public Stage {
 
  private:
   static constexpr int kStripeWidth = 256;
-  static constexpr int kColumns =
-      kStripeWidth + kMaxSize + 2;  ///< Odd, to spread a column's bins over the cache
+  /// The count is odd, to spread a column's fine bins over the cache sets.
+  static constexpr int kColumns = kStripeWidth + kMaxSize + 2;
 
   using Bins = std::array<std::uint8_t, 16>;
 
-  /// Some columns of one channel.
+  /// The column histograms for one channel of a vertical stripe of the plane.
   struct Stripe {
     std::array<Bins, kColumns> coarse;
     std::array<std::array<Bins, kColumns>, 16> fine;
-    std::array<int, kColumns> offsets;  ///< In a row of the plane; negative for the border colour
+    std::array<int, kColumns> offsets;  ///< Byte offsets in a row; negative for the border colour
   };
 
   /// Adds row y to each column's histogram, or takes it away.
@@ -100,7 +100,7 @@ class HistogramMedian final : public Stage {
     WideBins coarse;
     coarse.clear();
     for (int x = 0; x < size; ++x) coarse.add(stripe.coarse[x].data());
-    // Only the fine bins in use move with the window. The others catch up when the median comes back to them.
+    // Only the fine histogram that holds the median is updated. The others catch up when next needed.
     std::array<WideBins, 16> resting{};
     std::array<int, 16> rested_at{};
     rested_at.fill(-size);

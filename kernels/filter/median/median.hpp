@@ -1,4 +1,4 @@
-// The middle value of a square of pixels, for each channel by itself.
+// A median filter over a square window. Each channel is filtered separately.
 #pragma once
 
 #include "common/exec/planes.hpp"

@@ -1,7 +1,7 @@
-// Medians by Batcher's merging networks, on lanes of any type. The compiler drops what no median needs.
+// Medians by Batcher's merging networks, on lanes of any type. The compiler removes unused comparisons.
 //
-// This has no guard and no namespace: each SIMD target and the GPU include it in their own, after defining
-// lesser(), greater() and the attributes HIPCV_NETWORK.
+// This file has no include guard and no namespace. Each SIMD target and the GPU code include it inside their
+// own namespace, after defining lesser(), greater() and HIPCV_NETWORK (the function attributes).
 
 template <class V, std::size_t Count>
 using Sorted = std::array<V, Count>;
@@ -17,7 +17,7 @@ HIPCV_NETWORK auto every_other(const Sorted<V, Count>& all) {
   return pick<First, 2>(all, std::make_index_sequence<(Count + 1 - First) / 2>());
 }
 
-/// Rank I, from the merge of two lists' even places and that of their odd ones.
+/// Returns element I of a merge of two lists, given the merges of their even- and odd-indexed elements.
 template <std::size_t I, class V, std::size_t Even, std::size_t Odd>
 HIPCV_NETWORK V rank_from(const Sorted<V, Even>& even, const Sorted<V, Odd>& odd) {
   constexpr std::size_t kPair = (I + 1) / 2;
@@ -59,7 +59,7 @@ HIPCV_NETWORK Sorted<V, Count> sorted(const std::array<V, Count>& values) {
   }
 }
 
-/// The median of `Width` + 1 values and `Width` more.
+/// Returns the median of the values in two sorted lists.
 template <class V, std::size_t Width, std::size_t... I>
 HIPCV_NETWORK V middle_of(const Sorted<V, Width + 1>& most, const Sorted<V, Width>& rest,
                           std::index_sequence<I...> /*indices*/) {
@@ -75,7 +75,7 @@ class MedianWalk {
  public:
   static constexpr int kWidth = Width;
   static constexpr int kHeight = Height;
-  static constexpr int kStrip = Height == 3 ? 12 : 16;  ///< On the host
+  static constexpr int kStrip = Height == 3 ? 12 : 16;  ///< Rows per strip in the host's ColumnWalkStage
   using Row = std::array<V, Width>;
 
   /// `row_at(y)` gives the values of row y, for y from 0 to `Height` - 2.
@@ -91,7 +91,7 @@ class MedianWalk {
     tops_[kPairs] = next;
     pairs_[kPairs - 1] = merge(waiting_, next);
     waiting_ = sorted(bottom);
-    // Of the shared values, only these can be the median of either window.
+    // Of the values that the two windows share, only the middle Width + 1 can be either median.
     auto middle =
         pick<Width * Height / 2 - Width, 1>(merge_pairs<0, kPairs>(), std::make_index_sequence<Width + 1>());
     std::array<V, 2> medians{middle_of(middle, tops_[0], std::make_index_sequence<Width>()),

@@ -5,8 +5,8 @@
 
 namespace hipcv::median {
 
-/// Returns `choose(width, height)`, as constants, if there is a network for the window; or else null.
-/// The windows that are not square are those of 4:2:2 chroma, which has only 8 bits.
+/// Returns `choose(width, height)`, called with integral constants, or null if the window has no network. The
+/// windows that are not square are for 4:2:2 chroma, which is always 8-bit.
 template <class T, std::size_t Index = 0, class Choose>
 auto with_network(Size reach, const Choose& choose) {
   constexpr std::array<Size, 5> kWindows{{{3, 3}, {5, 5}, {7, 7}, {1, 3}, {3, 5}}};

@@ -4,7 +4,7 @@
 namespace hipcv::morphology {
 namespace {
 
-/// Small squares. To dilate is to erode the negative.
+/// Erodes with a small square. Dilation is erosion of the inverted samples.
 template <int Reach, int PixelBytes>
 struct SquarePasses {
   static constexpr int kReach = Reach;
@@ -39,8 +39,8 @@ struct SquarePasses {
 };
 
 constexpr int kBlock = 256;
-constexpr int kRows = 8;   ///< A thread has one word of each, from the first step to the last
-constexpr int kRoom = 32;  ///< In words: the most that a shape reaches
+constexpr int kRows = 8;   ///< Each thread keeps one 32-bit word of each of this many rows through all steps.
+constexpr int kRoom = 32;  ///< The largest radius of a shape, in 32-bit words
 
 using Word = gpu::Chunk<4>;
 using Words = std::array<Word, kRows>;
@@ -49,11 +49,11 @@ struct MorphologyJob {
   BorderedPlane in;
   View out;
   std::uint32_t kept_bits;
-  int margin;  ///< Threads at each end of the block that only feed their neighbours
+  int margin;  ///< The number of threads at each end of a block that only supply their neighbours' input
   Recipe recipe;
 };
 
-/// The extremes of a word's samples. Bytes are compared as the high halves of two words' lanes.
+/// The running min or max of each sample in a word. Bytes are compared as the high bytes of 16-bit lanes.
 template <class T, bool Dilates>
 struct WordExtremes {
   gpu::Chunk<8> lanes{{Dilates ? 0 : ~0U, Dilates ? 0 : ~0U}};
@@ -65,8 +65,9 @@ struct WordExtremes {
   }
 };
 
-/// For each of a thread's rows, the extreme of those from `first` to `last` below it: at least kRows - 1. The
-/// windows share their middle, and differ only in a tail of the rows above it and a head of those below.
+/// For each i below kRows, returns the min or max over rows [first + i, last + i]. These windows must be at
+/// least kRows - 1 rows tall. They share their middle rows, and each adds a suffix of the rows above the
+/// middle and a prefix of the rows below it.
 template <class T, bool Dilates>
 HIPCV_DEVICE Words extremes_of_tall(const gpu::Column<4>& column, int first, int last) {
   using Extremes = WordExtremes<T, Dilates>;
@@ -96,7 +97,8 @@ HIPCV_DEVICE Words extremes_of_tall(const gpu::Column<4>& column, int first, int
   return words;
 }
 
-/// A thread's samples, each as a vector of its rows. Moving along the row is then only a matter of addresses.
+/// A thread's samples, transposed so that each column of kRows samples is one vector. A horizontal shift is
+/// then only an address offset.
 template <class T, bool Dilates>
 struct Uprights {
   static constexpr int kCount = 4 / sizeof(T);
@@ -124,7 +126,7 @@ struct Uprights {
       for (int i = 0; i < kCount; ++i) {
         Upright more;
         HIPCV_UNROLL
-        for (int w = 0; w < Upright::kWords; ++w) {  // A byte fills both halves of its lane
+        for (int w = 0; w < Upright::kWords; ++w) {  // A byte is copied to both halves of its 16-bit lane.
           more.words[w] = gpu::pick_bytes(rows[2 * w].words[0], rows[2 * w + 1].words[0],
                                           sizeof(T) == 1 ? 0x4400 + 0x1111 * i : 0x5410 + 0x2222 * i);
         }
@@ -148,7 +150,8 @@ __global__ void __launch_bounds__(kBlock) take_extremes(const MorphologyJob job)
   const int top = gpu::block_y() * kRows;
   const bool is_needed = start < job.out.row_bytes() + job.margin * 4;
   const gpu::Column<4> column(job.in, is_needed ? start : 0);
-  // Of the sample this far from the thread's first. Neighbouring threads have neighbouring addresses.
+  // Returns the shared-memory address of the column that is `sample` samples from the thread's first.
+  // Adjacent threads have adjacent addresses.
   const auto address = [&](int sample) {
     const int index = sample + kRoom * Own::kCount;
     return reinterpret_cast<std::uint8_t*>(shared + (index & (Own::kCount - 1)) * (kBlock + 2 * kRoom) +

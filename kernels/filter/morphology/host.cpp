@@ -12,7 +12,8 @@ HWY_INLINE U8 extreme_of(U8 a, U8 b) {
   return hn::BitCast(kU8, Dilates ? hn::Max(first, second) : hn::Min(first, second));
 }
 
-/// Up to 5x5, each row of a shape is its full width or one pixel. Those within `FullReach` are full.
+/// Erodes or dilates with a shape up to 5x5. Rows within `FullReach` of the centre are full width, and the
+/// other rows are one pixel wide.
 template <bool Dilates, int Reach, int FullReach>
 class SmallWalk {
  public:
@@ -32,7 +33,7 @@ class SmallWalk {
   }
 
  private:
-  /// Finishes one window, and opens another.
+  /// Adds a row to each unfinished window, starts a new window, and returns the result of the oldest.
   HWY_INLINE U8 take(const Row& row) {
     U8 full = row[0];
     unrolled<kWidth - 1>([&](auto i)
@@ -45,10 +46,10 @@ class SmallWalk {
     return next[0];
   }
 
-  std::array<U8, kHeight - 1> open_;  ///< The oldest first
+  std::array<U8, kHeight - 1> open_;  ///< Partial results of the unfinished windows, oldest first
 };
 
-/// Up to here it is quicker to read every row of the widest part each time.
+/// Up to this `first_reach`, rereading all the shape's widest rows is faster than van Herk's algorithm.
 constexpr int kMostDirectReach = 3;
 
 template <class T, bool Dilates>
@@ -64,7 +65,7 @@ class HostMorphology final : public SlidingStage {
         stride_(stride_of(plane, recipe)) {}
 
  private:
-  static constexpr int kOwnRows = 3;  ///< Two that the steps take turns to write, and the block's head
+  static constexpr int kOwnRows = 3;  ///< Two ping-pong rows for the steps, and van Herk's prefix row
 
   static std::size_t stride_of(const PlaneSpec& plane, const Recipe& recipe) {
     return (padded_bytes(plane, recipe.reach) + 2 * margin_of(plane, recipe.reach)) | kCacheLine;
@@ -93,8 +94,9 @@ class HostMorphology final : public SlidingStage {
     });
   }
 
-  /// Van Herk's way. Rows come in blocks as tall as the window, which so covers the tail of one block and the
-  /// head of the next. All of a block's tails are found in one sweep, and the head grows a row at a time.
+  /// Van Herk's algorithm. Rows form blocks as tall as the window, so a window is a suffix (`tail`) of one
+  /// block and a prefix (`head`) of the next. One sweep finds the min or max of all of a block's suffixes,
+  /// and that of the prefix is updated for each row.
   void take_many_rows(const RowTask& task, const PaddedRows::Part& in, std::uint8_t* to) const {
     const int reach = recipe_.first_reach;
     const int phase = task.rows_done % (2 * reach + 1);
@@ -116,7 +118,7 @@ class HostMorphology final : public SlidingStage {
     });
   }
 
-  /// The last step writes the output, and the others a row of intermediates with its margins.
+  /// Runs one Step. The last writes the output, and the others write a scratch row, including its margins.
   template <int Pairs, bool IsLast>
   void take_step(const RowTask& task, int index) const {
     const Step step = recipe_.steps[index];

@@ -1,4 +1,4 @@
-// The least or the greatest sample under a shape, and what is made of those. Shapes are OpenCV's.
+// Erosion (minimum), dilation (maximum) and the operations built from them, with OpenCV's kernel shapes.
 #pragma once
 
 #include "common/exec/planes.hpp"
@@ -13,9 +13,9 @@ enum class Operation : std::uint8_t {
   dilate,
   open,      ///< Erode, then dilate
   close,     ///< Dilate, then erode
-  gradient,  ///< Dilated less eroded
-  tophat,    ///< The input less opened
-  blackhat,  ///< Closed less the input
+  gradient,  ///< The dilation minus the erosion
+  tophat,    ///< The input minus its opening
+  blackhat,  ///< The closing minus the input
 };
 
 enum class Shape : std::uint8_t { rect, cross, ellipse };
@@ -24,7 +24,7 @@ struct Params : FilterBorderParams {
   Operation operation = Operation::erode;
   int size = 3;
   Shape shape = Shape::rect;
-  int iterations = 1;  ///< Of each erosion and dilation
+  int iterations = 1;  ///< How many times each erosion and dilation is applied
 };
 
 inline Status check(const Params& params) { return check_odd("size", params.size); }

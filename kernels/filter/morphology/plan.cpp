@@ -6,7 +6,7 @@
 namespace hipcv::morphology {
 namespace {
 
-/// How far the shape's row `dy` reaches to each side.
+/// Returns how many pixels the shape's row `dy` extends to each side of the centre.
 int half_width(Shape shape, int reach, int dy) {
   if (shape == Shape::rect || dy == 0) return reach;
   return shape == Shape::cross ? 0 : static_cast<int>(std::lrint(std::sqrt(reach * reach - dy * dy)));
@@ -20,7 +20,7 @@ Recipe recipe_for(Shape shape, int reach, bool dilates) {
   };
   Recipe recipe{dilates, reach, last_row_of(reach)};
   int rows = recipe.first_reach;
-  int grown = 0;  // How far the rows that came in last reach
+  int grown = 0;  // The half-width that the most recently added rows have so far
   for (int left = reach; left > 0 || recipe.step_count == 0;) {
     const int next_width = rows < reach ? half_width(shape, reach, rows + 1) : 0;
     const int pairs = left - next_width > 2 * grown + 1 ? 2 : 1;
@@ -36,7 +36,7 @@ Recipe recipe_for(Shape shape, int reach, bool dilates) {
 /// Plans all the iterations of one erosion or dilation.
 Planned plan_iterations(const Params& params, bool dilates, const PlaneSpec& plane,
                         const Executor& executor) {
-  // Squares, one after another, make a larger square.
+  // Repeated passes with a square equal one pass with a larger square.
   const int most = params.shape == Shape::rect ? kMaxSize / 2 : params.size / 2;
   Planned chain = nullptr;
   int left = params.size / 2 * params.iterations;

@@ -1,5 +1,5 @@
-// One erosion or dilation. A row of extremes starts from the shape's widest rows, and then takes steps: each
-// widens what it has so far, and may take in narrower rows. A step makes it up to five times as wide.
+// One erosion or dilation. An output row starts as the vertical min or max over the shape's widest rows. Each
+// step then widens the window horizontally, up to five times, and may add narrower rows of the shape.
 #pragma once
 
 #include <array>
@@ -9,15 +9,15 @@
 namespace hipcv::morphology {
 
 struct Step {
-  int spacing = 0;  ///< Each sample meets those this many pixels to its left and right
-  int pairs = 1;    ///< With 2, also those twice as far
-  int reach = 0;    ///< Then the rows up to this far above and below have been taken in
+  int spacing = 0;  ///< Each sample is compared with those this many pixels to its left and right.
+  int pairs = 1;    ///< If 2, it is also compared with those twice as far away.
+  int reach = 0;    ///< After the step, the rows up to this far above and below are included.
 };
 
 struct Recipe {
   bool dilates = false;
-  int reach = 0;        ///< Of the whole shape
-  int first_reach = 0;  ///< Of its widest rows
+  int reach = 0;        ///< The radius of the whole shape
+  int first_reach = 0;  ///< The rows up to this far from the centre have the shape's full width.
   int step_count = 0;   ///< At least 1
   std::array<Step, kMaxSize / 2 + 1> steps{};
 };

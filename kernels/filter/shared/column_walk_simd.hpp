@@ -1,5 +1,5 @@
-// A stage for small windows, with nothing between input and output but registers. It takes a few rows at a
-// time, and walks down one column of vectors after another.
+// A stage for small windows that keeps all intermediate values in registers. It takes a strip of a few rows
+// at a time, and walks down each vector-wide column of the strip in turn.
 #pragma once
 
 #include "common/exec/planes.hpp"
@@ -8,16 +8,17 @@
 
 HIPCV_SIMD_BEGIN(filters)
 
-/// A `Walk` is made from a function that gives row y of the window, for all but the last. Then `step()` takes
-/// two more rows, and gives two results. Its constants are kWidth and kHeight; and kStrip, which is even. A
-/// taller strip starts fewer walks, but is more streams to fetch.
+/// A `Walk` is constructed from a function that returns row y of the window, for all rows but the last. Each
+/// `step()` takes two more rows and returns two results. A `Walk` defines kWidth and kHeight, which are the
+/// window's size, and kStrip, the even number of rows in a strip. A taller strip starts fewer walks, but has
+/// more rows to prefetch at once.
 template <class T, class Walk>
 class ColumnWalkStage final : public Stage {
  public:
   ColumnWalkStage(const PlaneSpec& plane, double cost)
       : Stage({cost, PaddedRows::scratch_bytes(plane.shape, kWidth / 2, kRowsKept)}), plane_(plane) {}
 
-  /// A walk makes rows in pairs, so after an odd number it has read one row more.
+  /// A walk produces rows in pairs, so it reads one extra row when the row count is odd.
   Rows input_rows(Rows rows, int input_height) const override {
     return Rows{rows.begin - kHeight / 2, rows.end + kHeight / 2 + 1}.through_border(input_height,
                                                                                      plane_.border);
@@ -38,7 +39,7 @@ class ColumnWalkStage final : public Stage {
   static constexpr int kHeight = Walk::kHeight;
   static constexpr int kStrip = Walk::kStrip;
   static constexpr int kRowsKept = kStrip + kHeight - 1;
-  /// Each row is prefetched this many bytes ahead. Much further, and the lines would leave the nearest cache.
+  /// Each row is prefetched this many bytes ahead. Much further, and the lines would be evicted from L1.
   static constexpr int kAhead = 256;
 
   HWY_INLINE void run_strip(const PaddedRows::Part& part, const View& out, int top, int count) const {
@@ -78,7 +79,7 @@ class ColumnWalkStage final : public Stage {
     }
   }
 
-  /// Out of line, or its call of memcpy() would cost the walk its registers.
+  /// Stores a partial vector. If inlined, its call to memcpy() would make the walk spill registers.
   static HWY_NOINLINE void store_apart(U8 result, std::uint8_t* to, int bytes) {
     store(result, to, Part{bytes});
   }

@@ -5,14 +5,13 @@
 namespace hipcv {
 namespace {
 
-/// An odd number of lines, so that a column does not crowd into a few sets of the cache.
+/// Returns a stride of an odd number of cache lines, so that a column spreads over all the cache sets.
 int stride_of(const View& plane, int reach) {
   return (round_up<int>(plane.row_bytes(), kCacheLine) + 2 * PaddedRows::margin_of(plane, reach)) |
          int{kCacheLine};
 }
 
-/// Writes pixels `begin` to `end` of `to`, which lie outside the row `from`; or null, for a row of the
-/// border.
+/// Fills pixels [begin, end) of `to` with the border of the row `from`, or the border colour if that is null.
 template <int Size>
 void extend(const BorderedPlane& plane, const std::uint8_t* from, std::uint8_t* to, int begin, int end) {
   const auto pixel_at = [&](int x) -> const void* {

@@ -1,4 +1,4 @@
-// The rows round one row of a plane, each with its border in place, so that a filter's loops need no tests.
+// The rows around one row of a plane, padded with their borders, so that a filter needs no bounds checks.
 #pragma once
 
 #include <array>
@@ -10,23 +10,23 @@
 
 namespace hipcv {
 
-/// A ring of rows in scratch, with `reach` pixels on each side. Only the two ends of a row are copied: its
-/// middle is read where it lies. So a loop over a row runs in three parts, each with its own addresses.
+/// A ring buffer of rows in scratch, padded by `reach` pixels on each side. Only the two ends of a row are
+/// copied, and its middle is read in place. So a loop over a row has three parts, each with its own pointers.
 class PaddedRows {
  public:
-  /// Bytes `begin` to `end` of each row. From any multiple of 64 in it, a filter may read 64 bytes and the
-  /// reach round them. What lies past the reach of the row's last byte means nothing.
+  /// Bytes [begin, end) of each row. At any multiple of 64 in this range, a filter may read 64 bytes plus
+  /// `reach` pixels on each side. Bytes more than `reach` pixels past the row's end have unspecified values.
   struct Part {
     const PaddedRows& rows;
     int begin;
     int end;
     bool is_middle;
 
-    /// Byte 0 of a row that has been brought in.
+    /// Returns the address of byte 0 of row y, which load() must have loaded.
     const std::uint8_t* operator[](int y) const { return is_middle ? rows.middle_of(y) : rows.copy_of(y); }
   };
 
-  /// For planes up to the size of `shape`.
+  /// Returns the scratch size needed for planes up to the size of `shape`.
   static std::size_t scratch_bytes(const View& shape, int reach, int rows_kept);
 
   /// The reach in bytes, rounded up to a multiple of 64.
@@ -36,10 +36,10 @@ class PaddedRows {
 
   PaddedRows(const BorderedPlane& plane, int reach, int rows_kept, std::uint8_t* scratch);
 
-  /// Brings in a row, which may lie outside the plane, in place of the one `rows_kept` before it.
+  /// Loads row y, which may lie outside the plane. It replaces row `y - rows_kept`.
   void load(int y);
 
-  /// They cover the row; or also its margins, in which case there is no reach to read.
+  /// Returns three parts that cover the row. If they include the margins, a filter must not read around them.
   std::array<Part, 3> parts(bool with_margins = false) const {
     const int extra = with_margins ? margin_ : 0;
     return {{{*this, -extra, middle_begin_, false},

@@ -1,4 +1,4 @@
-// The base of stages that make each row of a plane from the rows round it.
+// The base class of stages that compute each row of a plane from the rows around it.
 #pragma once
 
 #include "common/exec/planes.hpp"
@@ -6,15 +6,15 @@
 
 namespace hipcv {
 
-/// One row's work.
+/// The arguments for computing one output row.
 struct RowTask {
   const PaddedRows& in;  ///< Holds every row within reach of `y`, and the one before those
   int y;
-  int rows_done;  ///< In this band
+  int rows_done;  ///< The number of rows just above `y` that were computed with this scratch
   std::uint8_t* out;
   int bytes;
-  std::uint8_t* scratch;         ///< Aligned, and as the band's last row left it
-  const std::uint8_t* upcoming;  ///< The row of the plane that is read next, to be fetched meanwhile
+  std::uint8_t* scratch;         ///< Aligned to a cache line, and unchanged since the previous row
+  const std::uint8_t* upcoming;  ///< The next input row, for prefetching
 };
 
 class SlidingStage : public Stage {
@@ -45,12 +45,12 @@ class SlidingStage : public Stage {
     set_scratch_bytes(own_bytes_ + PaddedRows::scratch_bytes(plane.shape, reach.width, rows_kept()));
   }
 
-  /// What lies before pixel 0 of a row of intermediates, in bytes of samples. As much may follow the row.
+  /// Returns the padding on each side of an intermediate row, in bytes of input samples.
   static int margin_of(const PlaneSpec& plane, int reach) {
     return PaddedRows::margin_of(plane.shape, reach);
   }
 
-  /// Room for such a row, and for reading some vectors past it.
+  /// Returns the size of a padded row, with slack for reading some vectors past its end.
   static std::size_t padded_bytes(const PlaneSpec& plane, int reach) {
     return round_up<int>(plane.shape.row_bytes(), kCacheLine) + 2 * margin_of(plane, reach) + 2 * kCacheLine;
   }

@@ -1,4 +1,4 @@
-// An unsharp mask: each sample moves away from its Gaussian blur, which is first rounded to a whole value.
+// An unsharp mask: amplifies each sample's difference from its Gaussian blur, rounded to an integer first.
 #pragma once
 
 #include "kernels/filter/gaussian/gaussian.hpp"

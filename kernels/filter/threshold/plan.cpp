@@ -27,7 +27,7 @@ combine::Recipe choice_for(const Params& params, const PlaneSpec& plane) {
           .below = below};
 }
 
-/// A GPU looks a byte up faster than it compares one, and the host the other way round.
+/// On a GPU a lookup table is faster than a comparison for 8-bit samples. On the host it is slower.
 Planned plan_fixed(const combine::Recipe& choice, const PlaneSpec& plane, const Executor& executor) {
   if (executor.stream != nullptr && !plane.is_deep()) {
     const auto curve = [&](const PlaneSpec& /*plane*/, int /*component*/, int value) {

@@ -5,13 +5,13 @@
 
 namespace hipcv::threshold {
 
-/// What a sample above the limit becomes, and what the others do.
+/// The output for a sample above the limit and, after the semicolon, for any other sample.
 enum class Type : std::uint8_t {
   binary,      ///< max_value; black
   binary_inv,  ///< Black; max_value
-  trunc,       ///< The limit; itself
-  tozero,      ///< Itself; black
-  tozero_inv,  ///< Black; itself
+  trunc,       ///< The limit; unchanged
+  tozero,      ///< Unchanged; black
+  tozero_inv,  ///< Black; unchanged
 };
 
 enum class Method : std::uint8_t { fixed, otsu, mean, gaussian };
@@ -22,8 +22,8 @@ struct Params : FilterBorderParams {
   Method method = Method::fixed;
   double threshold = 127;
   double max_value = 255;
-  int size = 11;      ///< Of the local mean, which is rounded to a whole value
-  double offset = 2;  ///< How far under that mean the limit is
+  int size = 11;      ///< The window size for the local mean, which is rounded to an integer
+  double offset = 2;  ///< The limit is the local mean minus this offset.
 };
 
 inline Status check(const Params& params) { return check_odd("size", params.size); }

@@ -9,18 +9,18 @@
 namespace hipcv::resample {
 
 struct Cutout {
-  int input = 0;  ///< This is the index of the frame.
+  int input = 0;  ///< The index of the input frame
   Layout in;
   Params params;
 };
 
-/// A kernel with any number of inputs. It keeps its plans for recent cutouts, in case they come back.
+/// A kernel with any number of inputs. It caches the plans of recent cutouts.
 class Batch {
  public:
   virtual ~Batch() = default;
 
-  /// Fills one slot from each cutout, and the remaining slots with zeros. `out` shows the first slot. There
-  /// are no more cutouts than slots.
+  /// Fills one slot from each cutout, and the remaining slots with zeros. `out` is the frame of the first
+  /// slot. There must be no more cutouts than slots.
   virtual Status run(std::span<const Frame> in, const Frame& out, std::span<const Cutout> cutouts) const = 0;
 };
 

@@ -1,5 +1,5 @@
-// One launch fills all the slots that come from 8-bit frames, and one more those from deeper frames.
-// A layer of the grid is a slot, which reads its arguments from a table.
+// One launch fills all the slots that come from 8-bit frames, and a second those from deeper frames. Each
+// layer of the grid fills one slot, and reads its arguments from a table.
 #include "kernels/geometry/batch/slots.hpp"
 #include "kernels/geometry/resample/tiled_pass.hpp"
 
@@ -8,7 +8,7 @@ namespace {
 
 using SlotArguments = tile::Arguments<std::int16_t>;
 
-/// A block's copy of its arguments, ahead of its tile.
+/// The size of a block's copy of its arguments, which precedes its tile in shared memory.
 constexpr int kArgumentBytes = round_up<int>(sizeof(SlotArguments), 16);
 
 struct SlotTable {
@@ -61,7 +61,7 @@ class DeviceBatch final : public Batch {
  private:
   struct Plan {
     TiledPass<std::int16_t> pass;
-    SharedKernel kernel;  ///< It is null for a slot that shares a launch with others.
+    SharedKernel kernel;  ///< Null for a slot that shares a launch with others
 
     explicit Plan(const Recipe& recipe) : pass(recipe, recipe.passes[0]) {}
   };
@@ -69,7 +69,7 @@ class DeviceBatch final : public Batch {
   Result<std::unique_ptr<Plan>> make_plan(const Recipe& recipe) const {
     auto plan = std::make_unique<Plan>(recipe);
     if (recipe.uses_floats || plan->pass.shape().shared_bytes + kArgumentBytes > gpu::kMaxSharedBytes) {
-      const Planned kernel = device_kernel(recipe, stream_);  // These are rare, and get a launch each.
+      const Planned kernel = device_kernel(recipe, stream_);  // Such slots are rare, and get a launch each.
       HIPCV_TRY(kernel);
       plan->kernel = *kernel;
     }
@@ -101,7 +101,7 @@ class DeviceBatch final : public Batch {
   gpu::Stream& stream_;
   mutable Slots<std::unique_ptr<Plan>> slots_;
   mutable gpu::TableSet tables_;
-  mutable bool has_tables_ = false;  ///< The device has the tables of the slots as they are now.
+  mutable bool has_tables_ = false;  ///< Whether the device's tables match the current slots
   mutable std::vector<SlotArguments> arguments_;
   mutable gpu::Table<SlotArguments> table_;
 };

@@ -4,7 +4,7 @@
 namespace hipcv::resample {
 namespace {
 
-/// Threads share out the slots, which are mostly too small to be worth splitting.
+/// Each thread fills whole slots, because most slots are too small to be worth splitting.
 class HostBatch final : public Batch {
  public:
   HostBatch(const Layout& out, const Executor& executor) : slots_(out), driver_(executor) {}

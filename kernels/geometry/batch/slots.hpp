@@ -17,7 +17,7 @@ class Slots {
  public:
   explicit Slots(const Layout& out) : one_(out), count_(out.batch) { one_.batch = 1; }
 
-  /// Gives each cutout a plan: a recent one, or else `make_plan(recipe)`. Returns whether any slot's changed.
+  /// Gives each cutout a cached plan, or else `make_plan(recipe)`. Returns whether any slot's plan changed.
   template <class MakePlan>
   Result<bool> assign(std::span<const Cutout> cutouts, const MakePlan& make_plan) {
     if (std::ranges::equal(cutouts, used_, is_planned_alike, {}, &Slot::cutout)) return false;
@@ -62,7 +62,7 @@ class Slots {
   Layout one_;
   int count_;
   std::vector<Slot> used_;
-  std::vector<Slot> spares_;  ///< These were lately in use. The latest is last.
+  std::vector<Slot> spares_;  ///< The cache of recently used plans, newest last
 };
 
 }  // namespace hipcv::resample

@@ -10,11 +10,11 @@ using gpu::Chunk;
 
 constexpr int kRowThreads = 128;
 
-/// The fewest bytes that are both whole pixels and whole 16-byte accesses.
+/// The smallest byte count that is a multiple of both the pixel size and 16.
 template <int Size>
 constexpr int kRunBytes = Size == 3 ? 48 : 16;
 
-/// A block makes a stretch of one row.
+/// Each block copies or mirrors one segment of one row.
 template <int Size, bool Mirrors>
 __global__ void __launch_bounds__(kRowThreads) move_row(const PlaneJob job) {
   constexpr int kBytes = kRunBytes<Size>;
@@ -39,7 +39,7 @@ constexpr int kSquare = 4;
 constexpr int kSquares = 16;
 constexpr int kTile = kSquare * kSquares;
 
-/// Words in a row of squares, odd so that a column of them is spread over the memory banks.
+/// The words in a row of squares. The count is odd, to avoid shared-memory bank conflicts down a column.
 template <int Size>
 constexpr int kSquareRowWords = kSquare * kSquares * Size + 1;
 

@@ -1,5 +1,5 @@
-// The eight ways to flip and turn a frame by quarters. Samples move, plane by plane, and keep their values.
-// The exception is the chroma of a turned 4:2:2 frame, where each pair of new neighbours is averaged.
+// The eight flips and quarter turns of a frame. Samples move, plane by plane, and keep their values, except
+// in the chroma of a transposed 4:2:2 frame, where samples that become horizontal pairs are averaged.
 #pragma once
 
 #include "common/exec/kernel.hpp"
@@ -8,7 +8,7 @@ namespace hipcv::flip {
 
 inline constexpr FormatList kFormats = kPlanewiseFormats;
 
-/// Done in this order. A quarter turn clockwise transposes and reverses columns.
+/// The operations apply in the order listed. A quarter turn clockwise transposes and reverses columns.
 struct Params {
   bool transposes = false;
   bool reverses_columns = false;
@@ -17,7 +17,7 @@ struct Params {
   bool operator==(const Params&) const = default;
 };
 
-/// Where a point of the input goes.
+/// Returns the matrix that maps input points to output points.
 Matrix3 geometry(const Params& params, Size out);
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor);

@@ -23,7 +23,7 @@ void transpose(const PlaneJob& job, Rows rows, std::uint8_t* /*scratch*/) {
   transpose_rows<Size>(job.from, job.to, rows.begin, rows.end);
 }
 
-/// Output rows whose chroma is gathered in scratch at a time.
+/// The number of output rows whose chroma is gathered in scratch at a time.
 constexpr int kStripRows = 2 * kVectorBytes;
 
 void transpose_422_chroma(const PlaneJob& job, Rows rows, std::uint8_t* scratch) {

@@ -1,4 +1,4 @@
-// Upside-down views reduce the eight directions to three moves.
+// Views with a negative stride reverse the rows, which reduces the eight flips to copy, mirror and transpose.
 #pragma once
 
 #include <cstdint>

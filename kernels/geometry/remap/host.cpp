@@ -1,5 +1,5 @@
-// Works out a lens's positions in doubles. It uses only operations that IEEE 754 rounds exactly, so every
-// processor gives the same bits.
+// Computes the source positions for lens correction in doubles. The code uses only operations that IEEE 754
+// rounds exactly, so every processor gives the same bits.
 #include "common/simd/ops.hpp"
 #include "kernels/geometry/remap/lens.hpp"
 

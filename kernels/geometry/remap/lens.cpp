@@ -23,8 +23,8 @@ class PinholeLens {
     return {to_ray, false, k_, tilt_, camera};
   }
 
-  /// Blends the matrix whose view lies inside the corrected picture with the one whose view holds all of it.
-  /// The picture ends at its last pixel's centre. OpenCV 4.6 goes a pixel further, leaving an empty line.
+  /// Blends the camera matrix whose view lies inside the corrected picture with the one whose view contains
+  /// it. The picture ends at its last pixel's centre. OpenCV 4.6 goes a pixel further, leaving an empty line.
   std::optional<Matrix3> output_camera(const Matrix3& camera, double alpha, Size frame) const {
     const std::optional<Matrix3> untilt = tilt_.inverse();
     if (!untilt) return std::nullopt;
@@ -58,7 +58,7 @@ class PinholeLens {
   }
 
  private:
-  /// Projects on to a sensor that is turned about x and then about y.
+  /// Returns the projection on to a sensor that is tilted about x and then about y.
   static Matrix3 sensor_tilt(double about_x, double about_y) {
     const double cos_x = std::cos(about_x);
     const double sin_x = std::sin(about_x);
@@ -80,8 +80,8 @@ class PinholeLens {
             2 * k_[3] * x * y + k_[2] * (r2 + 2 * y * y) + r2 * (k_[10] + r2 * k_[11])};
   }
 
-  /// Stops after as many steps as OpenCV does, converged or not: users take the output's camera matrix from
-  /// OpenCV, so ours must be the same one.
+  /// Inverts the distortion by iteration. It stops after as many steps as OpenCV does, converged or not,
+  /// because users take the output's camera matrix from OpenCV and ours must match it.
   Point undistort(Point distorted) const {
     constexpr int kSteps = 5;
     Point ray = distorted;
@@ -106,8 +106,8 @@ class FisheyeLens {
     return {to_ray, true, k_, {}, camera};
   }
 
-  /// Centres the view among the midpoints of the frame's edges. Each has a focal length that keeps it on its
-  /// edge, and `balance` goes from the longest of those to the shortest.
+  /// Centres the view on the mean of the four undistorted midpoints of the frame's edges. Each midpoint stays
+  /// on its edge at one focal length, and `balance` interpolates from the longest of these to the shortest.
   std::optional<Matrix3> output_camera(const Matrix3& camera, double balance, Size frame) const {
     const Point full{static_cast<double>(frame.width), static_cast<double>(frame.height)};
     const Point middle{std::floor(full.x / 2), std::floor(full.y / 2)};
@@ -137,7 +137,7 @@ class FisheyeLens {
     return angle * (1 + a2 * (k_[0] + a2 * (k_[1] + a2 * (k_[2] + a2 * k_[3]))));
   }
 
-  /// By Newton's method. Nothing if the point looks 90 degrees or more off the axis, where there are no rays.
+  /// Inverts the distortion by Newton's method. Fails at 90 degrees or more off axis, where no ray exists.
   std::optional<Point> undistort(Point distorted) const {
     constexpr double kRightAngle = std::numbers::pi / 2;
     constexpr int kSteps = 20;
@@ -158,7 +158,7 @@ class FisheyeLens {
   Coefficients k_;
 };
 
-/// The camera matrix for frames that are the calibrated picture stretched edge to edge.
+/// Returns the camera matrix, scaled from the calibration's image size to the frame's size.
 Result<Matrix3> rescaled_camera(const Calibration& calibration, Size frame) {
   const Size from = calibration.size.value_or(frame);
   if (from == frame) return calibration.camera;

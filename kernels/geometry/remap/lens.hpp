@@ -16,17 +16,17 @@ namespace hipcv::remap {
 /// `automatic` is fisheye if the calibration says so, and otherwise pinhole.
 enum class Model : std::uint8_t { automatic, pinhole, fisheye };
 
-/// The way from an output pixel to its source. A "ray" is where a direction meets the plane at distance 1
-/// from the lens.
+/// The mapping from an output pixel to its source position. A "ray" is the point where a direction meets the
+/// plane at distance 1 from the lens.
 struct Undistortion {
-  Matrix3 to_ray;  ///< It is upper triangular, and ends in 1.
+  Matrix3 to_ray;  ///< Maps an output pixel to its ray. It is upper triangular, and its last element is 1.
   bool is_fisheye = false;
   decltype(Calibration::distortion) distortion{};
-  Matrix3 tilt;  ///< It projects a pinhole's distorted ray on to the sensor.
+  Matrix3 tilt;  ///< Projects a pinhole lens's distorted ray on to the sensor.
   Matrix3 camera;
 };
 
-/// It must be -1, or from 0 to 1.
+/// Checks that `alpha` is -1, or from 0 to 1.
 Status check_alpha(double alpha);
 
 /// The source and the output are both of size `frame`, to which the calibration is rescaled.
@@ -36,7 +36,7 @@ Status check_alpha(double alpha);
 /// estimateNewCameraMatrixForUndistortRectify.
 Result<Undistortion> undistortion(const Calibration& calibration, Model model, double alpha, Size frame);
 
-/// These compute the source positions of one tile.
+/// fill_fisheye and fill_pinhole compute the source positions of one tile.
 inline simd::Dispatch<void(const Undistortion& lens, const warp::TileSites& sites, warp::TilePositions& tile)>
     fill_fisheye, fill_pinhole;
 

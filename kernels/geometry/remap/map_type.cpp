@@ -12,7 +12,7 @@ struct MapTaps {
   double fraction;  ///< The weight of the next sample, which exists unless this is 0
 };
 
-/// Every map type, on one axis, in one form.
+/// Converts map values to source positions on one axis, with one linear formula for all map types.
 class MapAxis {
  public:
   MapAxis(MapType type, bool align_corners, int map, int in, int out)
@@ -31,7 +31,7 @@ class MapAxis {
   }
 
   MapTaps taps(double position) const {
-    // Dividing last keeps whole results exact, so that their neighbours get no weight.
+    // Dividing last keeps integer results exact, so that the neighbouring samples get no weight.
     const double at = (position + offset_) * span_ / out_;
     const double inside = at > 0 ? std::min(at, last_) : 0;
     const auto first = static_cast<std::size_t>(inside);
@@ -52,7 +52,7 @@ class MapAxis {
   double bias_ = 0;
 };
 
-/// Never reads a sample that has no weight.
+/// Interpolates linearly between two map samples, and never reads one that has no weight.
 template <class Read>
 Point between_taps(MapTaps taps, const Read& read) {
   const Point a = read(taps.first);

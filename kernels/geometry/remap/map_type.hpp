@@ -18,8 +18,8 @@ namespace hipcv::remap {
 
 enum class MapType : std::uint8_t { absolute, absolute_normalized, relative_normalized };
 
-/// Reads the map bilinearly, with its edges replicated. A NaN reaches only positions that give it some
-/// weight. `map` must outlive the result.
+/// Returns a mapping that reads `map` bilinearly, with its edges replicated. A NaN in the map affects only
+/// the positions that give it some weight. `map` must outlive the result.
 warp::Mapping mapping_of(const FloatMap& map, MapType type, bool align_corners, Size in, Size out);
 
 }  // namespace hipcv::remap

@@ -7,7 +7,7 @@
 namespace hipcv::remap {
 
 struct FileContents {
-  /// It tells one state of a file from another.
+  /// Identifies one version of a file.
   struct Stamp {
     std::filesystem::path path;
     std::filesystem::file_time_type written;
@@ -25,7 +25,7 @@ namespace {
 using SharedFile = std::shared_ptr<const FileContents>;
 using SharedMap = std::shared_ptr<const warp::PositionMap>;
 
-/// All that a map depends on.
+/// The cache key: everything that a position map depends on.
 struct Origin {
   Source source;
   FileContents::Stamp file;
@@ -38,7 +38,7 @@ struct Origin {
 
 FileContents::Stamp stamp_of(const Source& source) {
   namespace fs = std::filesystem;
-  std::error_code ignored;  // Reading the file will name it
+  std::error_code ignored;  // Reading the file will report any error.
   const fs::path file = fs::absolute(source.map.empty() ? source.calibration : source.map, ignored);
   return {file, fs::last_write_time(file, ignored), fs::file_size(file, ignored)};
 }

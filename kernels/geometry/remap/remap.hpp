@@ -37,15 +37,14 @@ struct Built {
   std::shared_ptr<const warp::PositionMap> positions;
 };
 
-// In these two, `earlier` may be null. If it is not, it was built from this source, and stands in for the
-// file.
+// In the next two functions, `earlier` may be null. Otherwise it must have been built from `source`, and its
+// copy of the file's contents is used in place of the file.
 
-/// That of a map of absolute positions, if it can be read, and otherwise the input's.
+/// Returns the default output size: the map's, if it is readable and absolute, and otherwise the input's.
 Size natural_size(const Source& source, const Built* earlier, Size in);
 
-/// Reads the file and builds the map, unless the process still holds one made from the same file, unchanged,
-/// with the same settings and shapes. So streams of one camera share it, and other settings can change at no
-/// cost.
+/// Reads the file and builds the map, unless the process still holds one made from the same unchanged file,
+/// settings and frame sizes. So streams of one camera share a map, and other settings can change at no cost.
 Result<std::shared_ptr<const Built>> load(const Source& source, const Built* earlier, const Layout& in,
                                           const Layout& out);
 

@@ -1,6 +1,6 @@
-// The commonest resize: planes of bytes, each to its like, by at most two taps each way. A block blends pairs
-// of input rows, 16 bytes at a time, into shared memory. A thread then makes four adjacent bytes of each of
-// the block's rows, whichever channels they are. One launch does all planes.
+// The commonest resize: 8-bit planes, the same format in and out, and at most two taps on each axis. A block
+// blends pairs of input rows, 16 bytes at a time, into shared memory. Each thread then computes four adjacent
+// bytes of each of the block's rows, whichever channels they are. One launch does all planes.
 #include "kernels/geometry/resample/bilinear.hpp"
 
 #include <algorithm>
@@ -19,11 +19,11 @@ constexpr int kRows = 4;
 constexpr int kLoadersInARow = kThreads / kRows;
 constexpr int kOne = 1 << kWeightBits;
 
-/// Past this, most of a row would be blended for nothing.
+/// Beyond this downscaling factor, most of the vertically blended samples would go unused.
 constexpr int kMostShrinking = 8;
 
-/// For each byte: where its first tap is in its block's span, above the weight of the tap one pixel further
-/// on.
+/// Each entry describes one output byte. The bits from kOffsetShift up are the offset of its first tap in the
+/// block's span. The low bits are the weight of its second tap, which is one pixel to the right.
 struct alignas(16) Columns {
   static constexpr int kOffsetShift = kWeightBits + 1;
 
@@ -40,9 +40,9 @@ struct Plane {
   View from;
   View to;
   const Columns* columns;
-  const Span* spans;  ///< For each column of blocks, its input bytes from a multiple of 16
+  const Span* spans;  ///< The input bytes that each column of blocks reads, starting at a multiple of 16
   const Row* rows;    ///< Padded to a multiple of kRows
-  int first_block;    ///< Planes lie one below the other in the grid
+  int first_block;    ///< The plane's first row of blocks. Planes are stacked vertically in the grid.
 };
 
 struct Arguments {
@@ -51,7 +51,7 @@ struct Arguments {
   std::uint32_t padding;  ///< The bits of a pixel that are always set
 };
 
-/// Fine values, in 16-bit lanes.
+/// Blends two rows of bytes into fine values (see recipe.hpp), in 16-bit lanes.
 HIPCV_DEVICE gpu::Chunk<32> blend(const gpu::Chunk<16>& upper, const gpu::Chunk<16>& lower,
                                   unsigned weights) {
   static_assert(kWeightBits - kByteToFine == 8, "the shift is a choice of bytes");
@@ -109,7 +109,7 @@ HIPCV_DEVICE void resize_plane(const Plane& plane, int pitch, std::uint32_t padd
   if (room <= 0) return;
   HIPCV_UNROLL
   for (int r = 0; r < kRows; ++r) {
-    // Rounding to a fine value and then to a byte, scaled so that the result is the top byte.
+    // kHalves rounds to a fine value and then to a byte. kUp shifts the result into the sum's top byte.
     constexpr int kUp = 24 - kWeightBits - kByteToFine;
     constexpr unsigned kHalves = (kOne / 2 + (kOne << kByteToFine) / 2) << kUp;
     const auto sum = [&](int i) {
@@ -147,7 +147,7 @@ struct ColumnTables {
 ColumnTables column_tables(const Taps& taps, const View& from) {
   constexpr int kBlockBytes = kThreads * kBytes;
   const int bytes = static_cast<int>(taps.spans.size()) * from.channels;
-  // The row's last pixel is the second tap of two.
+  // Both taps must lie in the row, so the row's last pixel can only be a second tap.
   const auto first_tap = [&](int byte) {
     return std::min(taps.spans[byte / from.channels].first, from.width - 2);
   };

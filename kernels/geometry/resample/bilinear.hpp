@@ -1,4 +1,4 @@
-// A quicker device kernel for some recipes. It gives the same bytes as the general one.
+// A faster device kernel for recipes that pass is_bilinear(). It gives the same bytes as the general kernel.
 #pragma once
 
 #include "kernels/geometry/resample/recipe.hpp"

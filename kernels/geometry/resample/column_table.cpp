@@ -6,7 +6,7 @@
 namespace hipcv::resample {
 namespace {
 
-/// Deals out the taps of one window's outputs, a term at a time.
+/// Distributes the taps of one window's outputs among terms (see ColumnTable), one term at a time.
 class WindowTerms {
  public:
   WindowTerms(const Taps& taps, int first_output, const WindowShape& shape)

@@ -6,10 +6,10 @@
 
 HIPCV_SIMD_BEGIN(resample)
 
-/// Reads input samples into the lanes of D. Bytes stay as they are, and words become values.
+/// Reads input samples into the lanes of D. 8-bit samples are unchanged, and WordCoding converts 16-bit ones.
 template <class Sample, class D>
 struct SampleReader {
-  /// The shift that would make a fine value of what is read.
+  /// The left shift that converts a result of this reader to a fine value.
   static constexpr int kToFine = sizeof(Sample) == 1 ? kByteToFine : 0;
   static constexpr int kSampleBytes = sizeof(Sample);
 
@@ -73,7 +73,7 @@ void blend_rows(const RowTaps<std::int16_t>& row_taps, int samples, std::int16_t
       store(hn::ShiftLeft<kToFine>(read(taps.first, x, extent)), to + x);
     });
   } else if (taps.count == 2) {
-    // The weights sum to one, so this is the general sum to the last bit, in 16-bit lanes.
+    // The weights sum to one, so this interpolation in 16-bit lanes is bit-exact with the general sum.
     const I16 weight = hn::Set(kI16, taps.weights[1]);
     for_each_vector<kStep>(samples, [&](int x, auto extent) HIPCV_INLINE {
       const I16 a = read(taps.first, x, extent);
@@ -81,7 +81,7 @@ void blend_rows(const RowTaps<std::int16_t>& row_taps, int samples, std::int16_t
       store(hn::ShiftLeft<kToFine>(a) + hn::MulFixedPoint15(change, weight), to + x);
     });
   } else {
-    // Two vectors at a time share the weights and the loop, and ask for each cache line once.
+    // Two vectors at a time share the weights and the loop overhead, and prefetch each cache line once.
     int x = 0;
     for (; x + 2 * kStep <= samples; x += 2 * kStep) blend_vectors<2>(taps, read, x, Whole{}, to);
     for (; x < samples; x += kStep) blend_vectors<1>(taps, read, x, Part{std::min(samples - x, kStep)}, to);
@@ -95,7 +95,7 @@ class FloatSum {
   HWY_INLINE void add(F32 sample, F32 weight) {
     const F32 term = (sample - first_) * weight + lost_;
     const F32 next = sum_ + term;
-    const auto padding = weight == hn::Zero(kF32);  // How much of it a table has must make no difference
+    const auto padding = weight == hn::Zero(kF32);  // Zero-weight padding taps must not change the sum.
     lost_ = hn::IfThenElse(padding, lost_, term - (next - sum_));
     sum_ = hn::IfThenElse(padding, sum_, next);
   }
@@ -137,7 +137,7 @@ void split(const Value* from, int pixels, std::span<Value* const> to) {
   if (to.size() == 4) split_channels<Value, 4>(from, pixels, to.data());
 }
 
-/// `Terms` is the table's count of them, or 0 to read it at run time.
+/// `Terms` is `table.terms`, or 0 to read it at run time.
 template <std::size_t Rows, int Terms>
 void filter_with_terms(const ColumnTable& table, std::int16_t* const* from, std::int16_t* const* to) {
   constexpr int kStep = kLanes<std::int16_t>;

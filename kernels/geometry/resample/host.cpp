@@ -1,4 +1,4 @@
-// The steps of a row, for each SIMD target. rows.cpp takes a frame through them.
+// Compiles the steps of steps.hpp for each SIMD target. rows.cpp runs them on each row of a frame.
 #include "kernels/geometry/resample/steps.hpp"
 
 #include "kernels/geometry/resample/filter_simd.hpp"

@@ -1,4 +1,4 @@
-// The last step: rows of values to a row of an output plane.
+// The last step of resampling: encodes rows of values into a row of an output plane.
 #pragma once
 
 #include "common/simd/pixels.hpp"
@@ -6,7 +6,7 @@
 
 HIPCV_SIMD_BEGIN(resample)
 
-/// round_shift() of a vector of fine values.
+/// Loads a vector of fine values, and applies round_shift() to each.
 HWY_INLINE I16 load_rounded(const std::int16_t* from, int bits) {
   return hn::MulFixedPoint15(load(kI16, from), hn::Set(kI16, static_cast<std::int16_t>(1 << (15 - bits))));
 }
@@ -18,7 +18,7 @@ HWY_INLINE I16 load_rounded(const float* from, int bits) {
   return narrow(half(0), half(kLanes<float>));
 }
 
-// An encoder makes one whole vector of output samples from the values at an address.
+// Each encoder below converts the values at an address into one full vector of output samples.
 
 struct Bytes {
   template <class Value>

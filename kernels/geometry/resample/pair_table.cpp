@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kBlockOutputs = 8;
 
-/// A byte of the row, and the lane of its window that it goes to.
+/// A byte offset in the input row, and the lane of the window that receives the byte.
 struct Pick {
   int byte;
   int lane;
@@ -17,7 +17,7 @@ struct Pick {
   auto operator<=>(const Pick&) const = default;
 };
 
-/// Calls `visit(term, start, pick)` for each of a window's picks, which it sorts.
+/// Sorts a window's picks, splits them into terms, and calls `visit(term, start, pick)` for each pick.
 template <class Visit>
 void deal(std::span<Pick> picks, const PairRow& row, int window_bytes, const Visit& visit) {
   std::ranges::sort(picks);
@@ -42,7 +42,7 @@ PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows wind
   PairTable table;
   table.vectors = round_up(divide_up(outputs, vector_bytes / 2), 2);
 
-  // Outputs past the row's end repeat its last.
+  // Outputs past the row's end repeat the last output.
   std::vector<Pick> picks(static_cast<std::size_t>(table.vectors) * vector_bytes);
   std::vector<std::int16_t> weights(picks.size() / 2);
   for (int i = 0; i < std::ssize(weights); ++i) {
@@ -70,7 +70,7 @@ PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows wind
   deal_all([&](int window, int term, int start, Pick pick) {
     const int vector = window / windows.count;
     const int place = window % windows.count;
-    // A term that this window does not need reads where its last one did.
+    // If the window needs no more terms, the remaining terms load from the same start.
     for (int later = term; later < table.terms; ++later) {
       table.starts[(vector * table.terms + later) * windows.count + place] = start;
     }

@@ -1,5 +1,5 @@
-// For 8-bit input with at most two taps each way. The taps' bytes are picked straight from the input's two
-// rows, so nothing is blended that no output needs, and no row of intermediates is written.
+// A fast path for 8-bit input with at most two taps on each axis. The taps' bytes are shuffled straight from
+// two input rows, so only samples that an output needs are blended, and no intermediate row is written.
 #pragma once
 
 #include <cstdint>
@@ -10,35 +10,35 @@
 
 namespace hipcv::resample {
 
-/// What a target's byte shuffle can reach: see pick_bytes() in pairs-inl.h.
+/// The windows that a target's byte shuffle selects from: see pick_bytes() in pairs_simd.hpp.
 struct ByteWindows {
-  int bytes = 0;  ///< In a window
-  int count = 0;  ///< In a vector
+  int bytes = 0;  ///< Bytes in a window
+  int count = 0;  ///< Windows in a vector
 };
 
-/// Each 16 bytes of a vector hold the first taps of eight outputs, and then their second taps. They are
-/// picked in `terms` turns, each from its own windows of the row.
+/// Each 16 bytes of a vector hold the first taps of eight outputs, and then their second taps. The vector is
+/// assembled by one or more shuffles, called terms, each of which reads its own windows of the row.
 struct PairTable {
   static constexpr std::uint8_t kNotNow = 0x80;  ///< The selector of a byte that another term picks
 
   int vectors = 0;  ///< Always even
   int terms = 0;
-  Span bytes;                        ///< Of the row: all that its windows cover
+  Span bytes;                        ///< The range of the input row that all the windows cover
   std::vector<std::int32_t> starts;  ///< For each term, where each window begins
-  AlignedBuffer<std::uint8_t>
-      lanes;  ///< For each vector: each term's selectors, then the second taps' weights
+  /// For each vector, the selectors of each term, followed by the weights of the second taps.
+  AlignedBuffer<std::uint8_t> lanes;
 };
 
-/// As the kernels take a weight: negated, since twice the largest fits 16 bits only then.
+/// Returns the second tap's weight times -2. It is negated because 2^15 does not fit 16 signed bits.
 constexpr std::int16_t pair_weight(int first_weight) {
   return static_cast<std::int16_t>(2 * (first_weight - (1 << kWeightBits)));
 }
 
 struct PairRow {
   int channels = 1;
-  int bytes = 0;  ///< At least a window
-  /// If so, the outputs are every sample in turn. Otherwise they are the first channel's, and each window
-  /// also holds the rest of its pixels.
+  int bytes = 0;  ///< The row's length, which must be at least one window
+  /// If true, the table's outputs are all the samples in memory order. Otherwise they are only those of the
+  /// first channel, and each window also covers the other channels of its pixels.
   bool interleaves = false;
 };
 
@@ -49,8 +49,8 @@ PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows wind
 struct RowPair {
   const std::uint8_t* upper;
   const std::uint8_t* lower;
-  std::int16_t weight;     ///< pair_weight()
-  std::ptrdiff_t advance;  ///< From these to about those of the next output row
+  std::int16_t weight;     ///< From pair_weight()
+  std::ptrdiff_t advance;  ///< The approximate byte offset to the next output row's inputs, for prefetching
 
   RowPair(const View& plane, const Taps& rows, int y);
 };

@@ -1,5 +1,5 @@
-// The steps that pair_table.hpp describes. Their arithmetic is recipe.hpp's to the last bit, since two
-// weights sum to one.
+// The steps that pair_table.hpp describes. The two weights of a pair sum to one, so the results are bit-exact
+// with the arithmetic of recipe.hpp.
 #pragma once
 
 #include "common/simd/samples.hpp"
@@ -14,8 +14,7 @@ HWY_INLINE U8 load_windows(const std::uint8_t* row, const std::int32_t* starts) 
   return load(kU8, row + *starts);
 }
 
-/// Adds to `picked` the bytes that the selectors choose from their windows. The first term may leave any
-/// others.
+/// Adds to `picked` the bytes that the selectors choose. The first term may leave garbage in the other lanes.
 template <bool IsFirst>
 HWY_INLINE U8 pick_bytes(U8 picked, U8 windows, U8 selectors) {
   if constexpr (IsFirst) return U8{_mm512_permutexvar_epi8(selectors.raw, windows.raw)};
@@ -36,11 +35,11 @@ HWY_INLINE U8 pick_bytes(U8 picked, U8 windows, U8 selectors) {
 }
 #endif
 
-/// Walks along a table. `Terms` is its count of them, or 0 to read that at run time.
+/// Computes the vectors of a PairTable in order. `Terms` is `table.terms`, or 0 to read it at run time.
 template <int Terms>
 class PairReader {
  public:
-  /// fetch() will be called `fetches` times.
+  /// `fetches` is the number of calls to fetch(), over which the next rows' prefetches are spread.
   HWY_INLINE PairReader(const PairTable& table, const RowPair& rows, int fetches)
       : rows_(rows),
         terms_(table.terms),
@@ -59,7 +58,7 @@ class PairReader {
     } while (at < fetched_);
   }
 
-  /// The next vector of values, for the channels at these offsets. `offsets(c, selectors)` adds one.
+  /// Returns the next vector of values of each channel. `offsets(c, selectors)` adds channel c's byte offset.
   template <std::size_t Channels, class Offsets>
   HWY_INLINE std::array<I16, Channels> next(const Offsets& offsets) {
     auto upper = array_of<Channels>([](auto /*c*/) HIPCV_INLINE { return hn::Zero(kU8); });

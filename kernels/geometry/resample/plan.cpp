@@ -6,7 +6,7 @@
 namespace hipcv::resample {
 namespace {
 
-/// A factor this small is a zero with rounding error on it.
+/// A matrix coefficient this small is treated as zero plus rounding error.
 constexpr double kNegligible = 1e-9;
 
 /// What a sample of the input is multiplied by to become a value.
@@ -23,7 +23,7 @@ MixRow make_mix_row(const Recipe& recipe, const std::array<double, 4>& row,
   const std::array black = sample_values(kOpaqueBlack, recipe.in);
   MixRow mix;
   mix.float_offset = static_cast<float>(row[3] * output_unit);
-  // The offset takes up the factors' rounding error at black, which also keeps greys grey.
+  // The offset compensates for the factors' rounding error at black, which also keeps greys grey.
   double offset = std::ldexp(row[3] * output_unit + 0.5, kFactorBits);
   for (std::size_t slot = 0; slot < components.size(); ++slot) {
     const double factor = row[components[slot]] * output_unit / unit;
@@ -64,7 +64,7 @@ Group make_group(const Params& params, const Recipe& recipe, const Pass& pass, i
           make_taps(across, {pass.picture.x, pass.picture.width}, params.filter, params.chroma)};
 }
 
-/// Gives each component the next slot.
+/// Assigns each input component to the pass's next slot.
 void add_inputs(const Params& params, const Recipe& recipe, const std::vector<int>& components, Pass& pass) {
   const FormatInfo& format = recipe.in.info();
   for (const int component : components) {
@@ -98,7 +98,7 @@ Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors
     const auto uses = [c](const auto& row) { return std::abs(row[c]) > kNegligible; };
     if (std::ranges::any_of(rows, uses)) components.push_back(c);
   }
-  if (components.empty()) components.push_back(0);  // The chroma of grey: a constant, by a zero factor
+  if (components.empty()) components.push_back(0);  // Grey input has constant chroma, so its factor is zero.
 
   for (const auto& row : rows) pass.mix.push_back(make_mix_row(recipe, row, components));
   if (!recipe.uses_floats && is_identity(pass.mix, components.size())) pass.mix.clear();
@@ -107,7 +107,7 @@ Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors
   return pass;
 }
 
-/// Past this ratio a filter has so many taps that their rounding to 14 bits adds up to a visible error.
+/// Returns whether the filter has so many taps that rounding their weights to 14 bits would be visible.
 bool has_long_filter(const Params& params, const Layout& in) {
   constexpr double kLongestRatio = 128;
   const auto [interpolation, antialias] = params.filter;

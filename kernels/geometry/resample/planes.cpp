@@ -1,4 +1,4 @@
-// The commonest resize on the host, from registers to registers.
+// The commonest resize on the host (see Recipe::is_plane_to_plane()), which needs no scratch rows.
 #include <memory>
 
 #include "kernels/geometry/resample/steps.hpp"
@@ -35,7 +35,7 @@ class PlaneToPlane final : public Stage {
   Recipe recipe_;
   PairSteps steps_;
   std::uint32_t padding_;
-  std::vector<PairTable> columns_;  ///< Each plane has one.
+  std::vector<PairTable> columns_;  ///< One table per plane
 };
 
 }  // namespace

@@ -1,10 +1,11 @@
-// A resampling worked out down to its integers. Both back ends follow it, and so give the same bytes.
+// The exact arithmetic of a resampling. Both back ends follow it, and so give the same bytes.
 //
-// Between steps a sample is a "fine" value: a signed 16-bit number in which full scale is about 2^14,
-// which leaves room for any filter's overshoot. Each filter pass, and the matrix, rounds to that once.
-// Where 14 bits are too few (16-bit output, a tensor of 16-bit input, or hundreds of taps) values are floats
-// on the same scale, except that 16-bit samples keep theirs. They sum differences from the first tap, which
-// keeps flat areas flat, with Kahan's compensation and no fused multiply-add: the same bytes everywhere.
+// Between steps a sample is a "fine" value, or just "value": signed 16-bit fixed point with full scale at
+// about 2^14, which leaves room for any filter's overshoot. Each filter pass, and the matrix, rounds to that
+// once. Where 14 bits are too few (16-bit output, a tensor of 16-bit input, or hundreds of taps), values are
+// floats on the same scale, except that 16-bit samples keep their own scale. Float filters sum differences
+// from the first tap, which keeps flat areas flat. They use Kahan summation and no fused multiply-add, so
+// every processor gives the same bytes.
 #pragma once
 
 #include <array>
@@ -29,10 +30,10 @@ struct WordCoding {
   constexpr int operator()(int word) const { return clamped(word >> down, 0, limit) << up; }
 };
 
-/// One output component from the pass's first three slots.
+/// A row of the colour matrix, which computes one output component from the pass's first three slots.
 struct MixRow {
   std::array<int, 3> factors{};
-  int offset = 0;  ///< With the rounding
+  int offset = 0;  ///< Includes the rounding term
   std::array<float, 3> float_factors{};
   float float_offset = 0;
 
@@ -44,7 +45,7 @@ struct MixRow {
   }
 };
 
-/// From a value to a tensor's number.
+/// Converts a fine value to a tensor element.
 struct Normalizer {
   static constexpr float kWhite = 255 << kByteToFine;
 
@@ -61,19 +62,19 @@ struct Source {
   int plane = 0;
   int channels = 0;
   int group = 0;
-  std::array<int, kMaxComponents> slots{kUnused, kUnused, kUnused, kUnused};  ///< Where each channel goes
+  std::array<int, kMaxComponents> slots{kUnused, kUnused, kUnused, kUnused};  ///< Each channel's slot
 };
 
 /// Input components that lie on one grid, and so share their taps. Their slots are adjacent.
 struct Group {
   int first_slot = 0;
   int slots = 0;
-  Taps rows;  ///< These two cover the picture, not the border
+  Taps rows;  ///< `rows` and `columns` cover the picture, but not the border.
   Taps columns;
 };
 
-/// The making of the output components that lie on one grid. Filtered inputs go into numbered slots.
-/// Component `first + i` is then `mix[i]` of them, or with no mix just slot i. Slot 3 is alpha.
+/// A pass computes the output components that lie on one grid. Filtered inputs go into numbered slots.
+/// Component `first + i` is then `mix[i]` applied to the slots, or slot i if `mix` is empty. Slot 3 is alpha.
 struct Pass {
   int first = 0;
   int colors = 0;
@@ -93,25 +94,25 @@ struct Recipe {
   Layout out;
   bool uses_floats = false;
   WordCoding input_words;
-  int output_shift = 0;  ///< The fractional bits of a value, as an output sample sees it
+  int output_shift = 0;  ///< The right shift that converts a value to an output sample
   bool normalizes = false;
   std::array<Normalizer, 3> normalizers;
-  std::array<int, kMaxComponents> border{};  ///< Values
+  std::array<int, kMaxComponents> border{};  ///< The border colour, as fine values
   std::vector<Pass> passes;
 
-  /// Whether each plane of bytes goes to its like, with no border, by pairs of taps.
+  /// Returns whether input and output have one 8-bit format, with no mix, no border and at most two taps.
   bool is_plane_to_plane() const;
 
-  // These two are for such a recipe.
+  // The next two functions require is_plane_to_plane().
   const Pass& pass_of_plane(int plane) const { return plane == 0 ? passes.front() : passes.back(); }
-  std::uint32_t padding_bits() const;  ///< Those of a pixel that are always set
+  std::uint32_t padding_bits() const;  ///< Returns the bits of an output pixel that are always set.
 
-  // These two are for the host's stages.
+  // The host's stages take their traits and input rows from the next two functions.
   Stage::Traits stage_traits() const;
   Rows input_rows(Rows rows) const;
 };
 
-/// An opaque alpha's value.
+/// The fine value of opaque alpha.
 inline constexpr int kOpaque = 255 << kByteToFine;
 
 Recipe make_recipe(const Params& params, const Layout& in, const Layout& out);

@@ -1,5 +1,5 @@
-// The engine behind resize, tensor and the uncommon conversions: any format and size to any other, in one
-// pass.
+// The engine behind resize, tensor and the uncommon conversions. It converts any format and size to any other
+// in one pass.
 //
 // Each output component is a colour matrix applied to input components, each of which is first filtered
 // onto that output component's own grid: down the columns, then along the rows.
@@ -15,10 +15,10 @@ namespace hipcv::resample {
 
 enum class Interpolation : std::uint8_t { nearest, linear, cubic, area, lanczos };
 
-/// Output pixel x looks at input position (x + 0.5) * scale - 0.5.
-/// Without `antialias` the kernels are OpenCV's: cubic with A = -0.75, Lanczos-4, exact area coverage,
-/// edges replicated. With it they are Pillow's: widened when shrinking, A = -0.5, Lanczos-3, its box for
-/// `area`, taps outside the frame dropped. `nearest` is the same in both.
+/// Output pixel x samples input position (x + 0.5) * scale - 0.5. Without `antialias` the kernels are
+/// OpenCV's: cubic with A = -0.75, Lanczos-4, exact area coverage, edges replicated. With it they are
+/// Pillow's: widened when shrinking, A = -0.5, Lanczos-3, a box for `area`, taps outside the frame dropped.
+/// `nearest` is the same in both.
 struct ScalingFilter {
   Interpolation interpolation = Interpolation::linear;
   bool antialias = false;
@@ -27,12 +27,12 @@ struct ScalingFilter {
 
 /// How subsampled chroma gets from the input's grid to the output's.
 enum class Chroma : std::uint8_t {
-  /// Repeated over its pixels, filtered like luma, and averaged over the output's pixels. Along an axis
-  /// where both sides are subsampled but sited differently, it is interpolated.
+  /// Chroma is repeated over its pixels, filtered like luma, and averaged over the output's pixels. Along an
+  /// axis where input and output are both subsampled but sited differently, it is interpolated.
   repeat,
-  /// Taken from where it is sited: linear going up, by area going down.
+  /// Chroma is resampled from its sited positions: linearly when upsampling, by area when downsampling.
   interpolate,
-  /// Taken from where it is sited, with the filter.
+  /// Chroma is resampled from its sited positions with the scaling filter.
   scale,
 };
 
@@ -46,11 +46,11 @@ struct Normalization {
 struct Params {
   ScalingFilter filter{};
   Chroma chroma = Chroma::repeat;
-  /// Where the whole input lands. It may reach past the output; edges inside lie between chroma samples.
+  /// The input's rectangle in the output. It may overhang; edges inside must lie between chroma samples.
   Rect placement{};
   Argb border_color = kOpaqueBlack;  ///< For the rest of the output
   Normalization normalization{};     ///< Only for tensors
-  /// The part of the input that counts as all of it, if not empty. The output is then not subsampled.
+  /// If not empty, the input is cropped to this rectangle. The output must then not be subsampled.
   Rect window{};
 
   bool operator==(const Params&) const = default;

@@ -1,5 +1,5 @@
-// Takes each output row through the steps, in scratch rows that stay in cache.
-// Rows are filtered down the columns first, so a row depends on nothing but the input.
+// Runs the steps of steps.hpp for each output row, in scratch rows that stay in cache. The vertical filter
+// comes first, so each output row depends only on the input.
 #include <algorithm>
 #include <memory>
 #include <optional>
@@ -50,13 +50,13 @@ class Resampler final : public Stage {
   using Pointers = std::array<Value*, kMaxComponents>;
 
   struct Columns {
-    Span input;  ///< The only ones that are read
+    Span input;  ///< The range of input columns that the taps read
     bool is_copy;
     Table table;
-    std::optional<PairTable> pairs;  ///< In place of that
+    std::optional<PairTable> pairs;  ///< If set, it replaces `table`.
   };
 
-  /// Where a pass's slots go. A step with nothing to do is skipped, and the one before writes in its place.
+  /// The scratch rows of a pass's slots. If a step is skipped, the previous step writes to its output rows.
   struct Route {
     std::vector<Columns> groups;
     RowOffsets blended{};
@@ -70,7 +70,7 @@ class Resampler final : public Stage {
     return offset;
   }
 
-  /// The sources of a group all have one shape.
+  /// Returns a PairTable if the group can use one. One table serves all its sources, which have one shape.
   std::optional<PairTable> pairs_for(const Pass& pass, const Group& group) const {
     const Source& source = *std::ranges::find(pass.sources, &group - pass.groups.data(), &Source::group);
     const int bytes = recipe_.in.plane(source.plane).row_bytes();

@@ -1,5 +1,5 @@
-// The steps of a row on the host, as one SIMD target does them. Value is std::int16_t or float.
-// Rows of values are scratch: a step may read and write up to kRowSlack past their ends.
+// The steps that compute one row on the host, as function pointers for one SIMD target. Value is std::int16_t
+// or float. Rows of values are scratch: a step may read and write up to kRowSlack values past their ends.
 #pragma once
 
 #include <array>
@@ -24,7 +24,7 @@ struct RowTaps {
   int count;
   const Value* weights;
   WordCoding words;
-  std::ptrdiff_t advance;  ///< From `first` to that of the next output row
+  std::ptrdiff_t advance;  ///< The byte offset from `first` to the next output row's `first`, for prefetching
 };
 
 /// One row of an output plane.
@@ -65,7 +65,7 @@ template <class Value>
 inline simd::Dispatch<Steps<Value>(const Recipe& recipe)> steps_for;
 
 struct PairChannel {
-  std::uint8_t offset;  ///< In its pixel
+  std::uint8_t offset;  ///< The channel's byte offset in a pixel
   std::int16_t* to;
 };
 
@@ -75,20 +75,20 @@ struct ByteRow {
   std::uint32_t padding;  ///< Bits that are set in each 32-bit word
 };
 
-/// Each takes the place of several steps.
+/// The fast paths of pair_table.hpp, each of which replaces several of the Steps.
 struct PairSteps {
   ByteWindows windows;
 
-  /// Blends, splits and filters.
+  /// Does the work of blend_rows, split and filter_rows.
   void (*to_values)(const PairTable& table, const RowPair& rows, std::span<const PairChannel> channels);
 
-  /// Also packs, with a table that interleaves.
+  /// Does the work of to_values and pack. The table must be built with PairRow::interleaves.
   void (*to_bytes)(const PairTable& table, const RowPair& rows, const ByteRow& row);
 };
 
 inline simd::Dispatch<PairSteps()> pair_steps;
 
-/// For a recipe that is_plane_to_plane(). Null if its rows are too short for the target's windows.
+/// Makes the stage for a plane-to-plane recipe. Returns null if its rows are shorter than a shuffle window.
 OwnedStage host_plane_to_plane(const Recipe& recipe, simd::Target target);
 
 }  // namespace hipcv::resample

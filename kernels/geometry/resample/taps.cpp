@@ -9,7 +9,7 @@
 namespace hipcv::resample {
 namespace {
 
-/// Settles a position that is exactly between two samples, whichever way rounding error pushed it.
+/// This tolerance breaks the tie at a position halfway between two samples, whatever its rounding error.
 constexpr double kTie = 1e-9;
 
 struct Tap {
@@ -38,7 +38,7 @@ class Curve {
   Curve(ScalingFilter filter, double scale)
       : filter_(filter), scale_(scale), stretch_(filter.antialias ? std::max(scale, 1.0) : 1) {}
 
-  /// No sample further away has any weight.
+  /// Returns the distance beyond which samples have no weight.
   double radius() const {
     switch (filter_.interpolation) {
       case Interpolation::nearest: return 1;
@@ -67,8 +67,8 @@ class Curve {
  private:
   static double box(double u) { return u > kTie - 0.5 && u <= kTie + 0.5 ? 1 : 0; }
 
-  /// Rounding error decides which box Pillow puts a sample in, if that lies exactly between two. A whole
-  /// sample is at stake, so this rounds at the same steps. `center` is measured from the first sample's edge.
+  /// Pillow's box filter. Rounding error decides which box gets a sample that lies exactly between two, so
+  /// this repeats Pillow's floating-point operations. `center` is measured from the first sample's edge.
   double pillow_box(int sample, double center) const {
     const bool is_read =
         sample >= std::floor(center - stretch_ / 2 + 0.5) && sample < std::floor(center + stretch_ / 2 + 0.5);
@@ -100,7 +100,7 @@ struct Field {
   int sample(int index) const { return first + step * clamped(index, 0, count - 1); }
 };
 
-/// Adds taps whose weights sum to 1.
+/// Appends the taps for `position` to `taps`, with weights that sum to 1.
 void sample_at(double position, const Field& field, const Curve& curve, TapList& taps) {
   const double center = (position - field.first) / field.step;
   const double radius = curve.radius();
@@ -111,7 +111,7 @@ void sample_at(double position, const Field& field, const Curve& curve, TapList&
     taps.push_back({field.sample(i), curve.weight(i, center)});
     total += taps.back().weight;
   }
-  // Sited chroma and fields can look from so far outside that dropping leaves nothing to divide by.
+  // With sited chroma or fields, a position can be so far outside that almost all its weight is dropped.
   if (total < 0.25 && curve.drops_outside()) {
     taps.resize(start);
     return taps.push_back({field.sample(static_cast<int>(std::lrint(center))), 1});
@@ -158,7 +158,7 @@ bool is_sited(const Axis& axis, Chroma chroma) {
   return axis.in.shift != 0 && axis.out.shift != 0 && axis.in.cosited != axis.out.cosited;
 }
 
-/// Adds a weight for each sample of a span that has no weightless ends, and returns that span.
+/// Merges `taps` into one span with no zero weights at its ends. Appends its weights, and returns the span.
 Span merge(TapList& taps, int step, std::vector<double>& weights) {
   std::erase_if(taps, [](const Tap& tap) { return std::abs(tap.weight) < kTie; });
   const auto [lowest, highest] = std::ranges::minmax(taps, {}, &Tap::sample);
@@ -195,7 +195,7 @@ Taps make_taps(const Axis& axis, Span outputs, ScalingFilter filter, Chroma chro
   Taps taps;
   taps.step = axis.interlaced ? 2 : 1;
   taps.spans.resize(outputs.count);
-  std::vector<double> exact;  // Crops are planned for each frame, so nothing is allocated for each output
+  std::vector<double> exact;  // Shared by all outputs to save allocations, as crops are planned per frame.
   TapList list;
   for (int i = 0; i < outputs.count; ++i) {
     list.clear();

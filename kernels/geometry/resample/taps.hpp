@@ -1,4 +1,4 @@
-// Filter weights along one axis. Edges, chroma siting and fields are folded in here, so kernels know none.
+// Filter weights along one axis. They include edges, chroma siting and fields, so kernels can ignore those.
 #pragma once
 
 #include <cstdint>
@@ -18,25 +18,25 @@ struct Span {
 
 /// For each output sample, the input samples that make it, all inside the frame.
 struct Taps {
-  int step = 1;  ///< From one tap's sample to the next: 2 down a field
+  int step = 1;  ///< The distance between the samples of adjacent taps: 2 vertically if interlaced
   int most = 0;  ///< The largest count, and the stride of the weights
   std::vector<Span> spans;
-  std::vector<std::int16_t> weights;  ///< They sum to exactly 2^kWeightBits, so that flat areas stay flat
+  std::vector<std::int16_t> weights;  ///< An output's weights sum to 2^kWeightBits, so flat areas stay flat.
   std::vector<float> float_weights;
 
-  /// The input samples that outputs [begin, end) read between them.
+  /// Returns the range of input samples that outputs [begin, end) read.
   Span reach(int begin, int end) const;
 
-  /// Whether the outputs are just a run of the input.
+  /// Returns whether the outputs are a plain copy of consecutive input samples.
   bool is_copy() const;
 
-  /// Whether each output lies between at most two samples.
+  /// Returns whether each output has at most two taps, and no negative weight.
   bool is_pair() const;
 };
 
 /// One component's samples along an axis.
 struct Grid {
-  int pixels = 0;  ///< The frame's side
+  int pixels = 0;  ///< The frame's width or height
   int shift = 0;   ///< 1 if subsampled
   bool cosited = false;
 };
@@ -44,12 +44,12 @@ struct Grid {
 struct Axis {
   Grid in;
   Grid out;
-  Span window;     ///< The input pixels that count
-  Span placement;  ///< The output pixels that those cover
+  Span window;     ///< The range of input pixels to resample
+  Span placement;  ///< The range of output pixels that `window` maps to
   bool interlaced = false;
 };
 
-/// The taps of the samples `outputs` of the output grid.
+/// Returns the taps for the range `outputs` of the output grid's samples.
 Taps make_taps(const Axis& axis, Span outputs, ScalingFilter filter, Chroma chroma);
 
 }  // namespace hipcv::resample

@@ -1,6 +1,6 @@
-// The device code of one pass. A block makes a tile of the output in two steps. First its threads filter down
-// the input's columns, eight pixels at a time, into one plane of values for each slot. Then each thread
-// filters along those for one output column, mixes and stores.
+// The device code of one pass. A block makes a tile of the output in two steps. First its threads filter the
+// input vertically, eight pixels at a time, into one plane of values for each slot. Then each thread filters
+// those planes horizontally for one output column, applies the colour matrix and stores the result.
 #pragma once
 
 #include <array>
@@ -36,7 +36,7 @@ struct Input {
   int row_bytes;
   int channels;
   DeviceTaps<Value> rows;
-  const Span* tile_columns;  ///< For each column of tiles, its input pixels from a multiple of kChunkPixels
+  const Span* tile_columns;  ///< The input pixels of each column of tiles, aligned to kChunkPixels
   int pitch;                 ///< Values in a row of a slot's plane
   std::array<int, kMaxComponents> planes;  ///< Where each channel's plane starts, or Source::kUnused
 };
@@ -78,12 +78,12 @@ struct Arguments {
   int max_value;
   int low_padding;
   bool completes_pair;  ///< The last sample is written twice, for an odd row of packed 4:2:2
-  /// For tiles too large for shared memory: `tile_values` for each block.
+  /// Global memory for tiles too large for shared memory. It has `tile_values` values for each block.
   Value* spilled_tiles;
   int tile_values;
 };
 
-/// A weighted sum of samples, as recipe.hpp defines it. `Bits` of the result are dropped.
+/// A weighted sum of samples, as recipe.hpp defines it. The result is shifted right by `Bits`.
 template <class Value, int Bits>
 struct Accumulator {
   int sum = 1 << (Bits - 1);
@@ -165,7 +165,7 @@ HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words,
 template <class Value>
 using Column = std::array<std::array<Sum<Value>, kMaxComponents>, kRows>;
 
-/// Slots [Begin, End), which share their taps, for picture column `x`.
+/// Filters slots [Begin, End), which share their taps, horizontally for picture column `x`.
 template <int Begin, int End, class Value>
 HIPCV_DEVICE void filter_slots(const Arguments<Value>& arguments, const Value* tile, int x,
                                Column<Value>& column) {
@@ -263,13 +263,13 @@ HIPCV_DEVICE void fill_tile(const Arguments<Value>& arguments, Value* tile) {
   }
 }
 
-/// Of a column that starts at row `top`, in what is not `shown`.
+/// Sets the pixels of `column` that lie outside `shown` to the border colour. The column starts at row `top`.
 template <class Value>
 HIPCV_DEVICE void paint_border(const Arguments<Value>& arguments, const Rect& shown, int top,
                                Column<Value>& column) {
   HIPCV_UNROLL
   for (int r = 0; r < kRows; ++r) {
-    // Spelt out: in so long a kernel AMD's compiler would call Rect::contains(), through scratch memory.
+    // Inlined by hand: in so long a kernel AMD's compiler would call Rect::contains() via scratch memory.
     if (shown.width == 1 && top + r >= shown.y && top + r < shown.y + shown.height) continue;
     HIPCV_UNROLL
     for (int c = 0; c < kMaxComponents; ++c) {
@@ -314,7 +314,7 @@ HIPCV_DEVICE void finish_tile(const Arguments<Value>& arguments, const Value* ti
   }
 }
 
-/// `Slots` may exceed the pass's: the spare ones repeat its last.
+/// `Slots` may exceed the pass's slot count. The extra slots then repeat its last one.
 template <class Value, class Sample, int Slots, bool MaySpill>
 __global__ void __launch_bounds__(kThreads) resample(const Arguments<Value> arguments) {
   HIP_DYNAMIC_SHARED(uint4, shared)

@@ -9,14 +9,14 @@
 
 namespace hipcv::resample {
 
-/// A tile is narrowed until it needs no more than this, which leaves room for several blocks at once.
+/// Tiles are narrowed to fit this much shared memory, so that several blocks can be resident at once.
 inline constexpr std::size_t kComfortableTileBytes = std::size_t{16} * 1024;
 
 /// How one pass is cut into tiles.
 struct Tiling {
   int width = 0;
-  std::vector<std::vector<Span>> columns;  ///< For each group, then each column of tiles
-  std::vector<int> pitches;                ///< For each group
+  std::vector<std::vector<Span>> columns;  ///< The input columns read, indexed by group and tile column
+  std::vector<int> pitches;                ///< The values in a tile row, for each group
   int values = 0;
 
   Tiling(const Pass& pass, int tile_width) : width(tile_width) {
@@ -40,7 +40,7 @@ inline Tiling choose_tiling(const Pass& pass, std::size_t value_bytes) {
     const std::size_t limit = width > tile::kThreadsPerRow / 4 ? kComfortableTileBytes : gpu::kMaxSharedBytes;
     if (tiling.values * value_bytes <= limit) return tiling;
   }
-  return {pass, tile::kThreads};  // One output pixel reads thousands of columns: the tiles spill
+  return {pass, tile::kThreads};  // An output pixel reads thousands of columns, so use global memory.
 }
 
 inline tile::Encoding encoding_of(const Recipe& recipe) {
@@ -63,7 +63,7 @@ class TiledPass {
     describe_output(recipe, pass);
   }
 
-  /// Its shared memory may be more than a block can have.
+  /// Returns the launch shape, which may ask for more shared memory than a block can have.
   gpu::Launch shape() const {
     return {pass_.grid,
             {tiling_.width, tile::kRows},
@@ -72,7 +72,7 @@ class TiledPass {
             tiling_.values * int{sizeof(Value)}};
   }
 
-  /// The set must be filled with these before arguments_for() is called.
+  /// Adds the pass's tables to `tables`, which must be filled before arguments_for() is called.
   void add_tables(gpu::TableSet& tables) {
     std::array<tile::DeviceTaps<Value>, 2> rows{};
     int next_plane = 0;

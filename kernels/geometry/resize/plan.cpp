@@ -15,7 +15,7 @@ struct Extent {
   int length;
 };
 
-/// Along one axis. A picture that leaves room for a border starts and ends on multiples of `grain`.
+/// Places the picture along one axis. If it leaves a border, it starts and ends on multiples of `grain`.
 Extent place(double exact_length, int room, int grain, Anchor anchor) {
   int length = static_cast<int>(std::lround(std::clamp(exact_length, 1.0, kLongestSide)));
   if (length < room) {

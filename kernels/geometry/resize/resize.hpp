@@ -1,8 +1,8 @@
 // Any size and format to any other, in one pass. kernels/geometry/resample/resample.hpp defines the filters.
 //
-// From YUV to YUV each plane is scaled by itself, from where its samples are sited. Between YUV and RGB the
-// result is what resizing in RGB would give, with chroma repeated going in and averaged coming out.
-// At an unchanged size it is a conversion.
+// From YUV to YUV each plane is scaled separately, respecting chroma siting. Between YUV and RGB the result
+// is what resizing in RGB would give, with input chroma repeated and output chroma averaged. If the size does
+// not change, a resize is a plain format conversion.
 #pragma once
 
 #include <cstdint>
@@ -16,9 +16,9 @@ namespace hipcv::resize {
 inline constexpr FormatList kFormats = kAllFormats;
 
 enum class Fit : std::uint8_t {
-  stretch,    ///< Fill the output, whatever that does to shapes
-  letterbox,  ///< Keep shapes, show everything, and fill the rest with the border colour
-  cover,      ///< Keep shapes, fill the output, and cut what is left over
+  stretch,    ///< Fill the output, ignoring the aspect ratio
+  letterbox,  ///< Keep the aspect ratio, show everything, and fill the rest with the border colour
+  cover,      ///< Keep the aspect ratio, fill the output, and crop the excess
 };
 
 enum class Anchor : std::uint8_t { center, top_left };
@@ -31,11 +31,11 @@ struct Params {
   Argb border_color = kOpaqueBlack;
 };
 
-/// Where the whole input lands in the output, in whole pixels. A letterbox's edges lie between chroma
-/// samples.
+/// Returns the rectangle that the whole input covers in the output, in whole pixels. A letterbox's edges lie
+/// between chroma samples.
 Rect placement(const Params& params, const Layout& in, const Layout& out);
 
-/// This resize as a job for the resampler.
+/// Returns the resampler's parameters for this resize.
 resample::Params resampling(const Params& params, const Layout& in, const Layout& out);
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor);

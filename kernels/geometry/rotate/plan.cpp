@@ -6,13 +6,13 @@
 namespace hipcv::rotate {
 namespace {
 
-/// From 0 to 3, if the angle is a whole number of them.
+/// Returns the angle as 0 to 3 quarter turns, or nothing if it is not a multiple of 90 degrees.
 std::optional<int> quarter_turns(double angle) {
   if (std::fmod(angle, 90) != 0) return std::nullopt;
   return static_cast<int>(std::fmod(angle, 360) / 90) & 3;
 }
 
-/// About the origin, from the output to the input.
+/// Returns the rotation about the origin that maps output points to input points.
 Matrix3 turn_back(double angle, double pixel_aspect) {
   const double radians = std::fmod(angle, 360) * std::numbers::pi / 180;
   const auto exact = [&](double value) { return quarter_turns(angle) ? std::round(value) : value; };

@@ -1,4 +1,4 @@
-// Turns a frame about its centre, as it looks on screen: pixels that are not square keep their shape.
+// Rotates a frame about its centre as it is displayed, so the pixel aspect ratio is taken into account.
 // kernels/geometry/warp/warp.hpp defines the sampling.
 #pragma once
 
@@ -18,13 +18,13 @@ struct Params : warp::Params {
   bool expand = false;  ///< The output is just large enough for the turned picture
 };
 
-/// Whole quarter turns that expand and do not shift are flips, which move samples and turn the pixels' shape
-/// too.
+/// Returns the equivalent flip, if the angle is a multiple of 90 degrees, with `expand` and no shift. A flip
+/// only moves samples, so the pixel aspect ratio turns with the picture.
 std::optional<flip::Params> as_flip(const Params& params);
 
 Size output_size(const Params& params, Size in, double pixel_aspect);
 
-/// Where a point of the input goes.
+/// Returns the matrix that maps input points to output points.
 Matrix3 geometry(const Params& params, const Layout& in, Size out);
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor);

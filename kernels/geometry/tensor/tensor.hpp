@@ -21,32 +21,32 @@ enum class Type : std::uint8_t { float32, float16, uint8, int8 };
 enum class Order : std::uint8_t { rgb, bgr, gray };
 
 struct Params : resize::Params {
-  int width = 0;  ///< 0: the input's
+  int width = 0;  ///< 0 means the input's width, and likewise for `height`.
   int height = 0;
   Axes layout = Axes::nchw;
   Type type = Type::float32;
   Order order = Order::rgb;
-  double scale = 0;  ///< 0: 1/255 for floats and 1 for integers, and int8 also subtracts 128
+  double scale = 0;  ///< 0 means 1/255 for floats and 1 for integers; int8 then also subtracts 128.
   /// One number for all channels, or one for each in the tensor's own order.
   std::vector<double> mean{0};
   std::vector<double> deviation{1};
   double zero_point = 0;
 };
 
-/// Whether the numbers make sense, whatever the input.
+/// Checks the parameters that do not depend on the input.
 Status check(const Params& params);
 
-/// The tensor that frames of this size become.
+/// Returns the layout of the tensor for input frames of size `in`.
 Layout output_layout(const Params& params, Size in);
 
-/// `out` is output_layout().
+/// `out` must come from output_layout().
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor);
 
-/// Refuses a tensor, with its batch, past kMaxBytes.
+/// Fails if the tensor, counting its whole batch, is larger than kMaxBytes.
 Status check_size(const Layout& out);
 
-/// The slot that shows `window` of frame number `input`, as plan() would show a frame that had only that.
-/// The window is inside the frame, and not empty.
+/// Describes a batch slot that holds `window` of frame number `input`, as plan() would convert a frame
+/// cropped to that window. The window must be inside the frame, and not empty.
 resample::Cutout cutout(const Params& params, int input, const Layout& in, const Rect& window,
                         const Layout& out);
 

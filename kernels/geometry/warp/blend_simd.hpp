@@ -1,4 +1,4 @@
-// The last stage on the host: weighs gathered taps, as recipe.hpp defines it, and writes the pixels.
+// The last step of the host's sampler: weights the gathered taps as in recipe.hpp, and writes the pixels.
 #pragma once
 
 #include "common/simd/pixels.hpp"
@@ -6,12 +6,12 @@
 
 HIPCV_SIMD_BEGIN(warp)
 
-/// In each 32-bit lane, the low halves of `first` and `second`.
+/// Packs the low halves of `first` and `second` into each 32-bit lane.
 HWY_INLINE I16 pair_of(I16 first, I16 second) {
   return hn::OddEven(hn::BitCast(kI16, hn::ShiftLeft<16>(hn::BitCast(kI32, second))), first);
 }
 
-/// weights_at() for a vector of positions. Each 32-bit lane has those of two adjacent taps.
+/// Computes weights_at() for a vector of positions. Each 32-bit lane holds the weights of two adjacent taps.
 template <int Taps>
 HWY_INLINE std::array<I16, Taps * Taps / 2> weight_pairs(const TilePositions::Row& positions, int at) {
   const I16 x = hn::BitCast(kI16, load(kI32, &positions.x[at]) & hn::Set(kI32, kOne - 1));
@@ -26,11 +26,11 @@ HWY_INLINE std::array<I16, Taps * Taps / 2> weight_pairs(const TilePositions::Ro
     const I16 both = hn::MulFixedPoint15(fraction + fraction, one - fraction);
     const I16 far = hn::MulFixedPoint15(fraction + fraction, both);
     const I16 near = both - far;
-    // Negated, because twice kOne fits 16 bits only then.
+    // The weights are negated, because -2 * kOne fits 16 signed bits and 2 * kOne does not.
     const I16 first = hn::Neg(hn::MulFixedPoint15(near, hn::Set(kI16, kCubicA)));
     const I16 second = fraction - one - near + hn::MulFixedPoint15(far, hn::Set(kI16, kQuarter));
     const I16 last = hn::Neg(hn::MulFixedPoint15(far, hn::Set(kI16, kCubicA)));
-    // NOLINTNEXTLINE(misc-const-correctness): see ops-inl.h
+    // NOLINTNEXTLINE(misc-const-correctness): see common/simd/ops.hpp
     std::array<I16, 4> taps{first, second, hn::Neg(one + first + second + last), last};
 
     constexpr auto kUpperHalves = [](int i) { return i % 8 | 1; };
@@ -48,8 +48,8 @@ HWY_INLINE std::array<I16, Taps * Taps / 2> weight_pairs(const TilePositions::Ro
   }
 }
 
-/// The runs of a vector of pixels, as pairs of adjacent taps: the first pair of each channel, then the second
-/// of each. Words are offset by -32768, to make them signed.
+/// Rearranges the gathered runs of a vector of pixels into pairs of adjacent taps: the first pair of each
+/// channel, then the second of each. 16-bit samples are offset by -32768, to make them signed.
 template <class Pixel, int Taps>
 HWY_INLINE auto tap_pairs(const std::uint8_t* runs) {
   using Sample = typename Pixel::Sample;
@@ -73,7 +73,7 @@ HWY_INLINE auto tap_pairs(const std::uint8_t* runs) {
     if constexpr (sizeof(Sample) == 2) {
       return hn::BitCast(kI16, words[pair]) ^ hn::Set(kI16, -32768);
     } else {
-      // Two channels of two taps were left as they came.
+      // Runs of two channels and two taps were not shuffled above, so their pairs are two bytes apart.
       constexpr int kFirst = kWords == 1 && Pixel::kChannels == 2 ? pair : pair % 2 * 2;
       constexpr int kGap = kWords == 1 && Pixel::kChannels == 2 ? 2 : 1;
       return widen_bytes<kFirst, kFirst + kGap>(words[pair / 2]);
@@ -81,7 +81,7 @@ HWY_INLINE auto tap_pairs(const std::uint8_t* runs) {
   });
 }
 
-/// A vector of pixels, not yet clipped.
+/// Interpolates a vector of pixels. The results are not yet clamped.
 template <class Pixel, int Taps>
 HWY_INLINE std::array<I32, Pixel::kChannels> blend(const Gathered<Pixel, Taps>& runs,
                                                    const TilePositions::Row& positions, int x,

@@ -1,4 +1,4 @@
-// A block makes a tile, and a thread a few pixels of one column, so that neighbours' loads share cache lines.
+// A block computes a tile, and a thread a few pixels of one column, so adjacent threads share cache lines.
 #include <memory>
 
 #include "kernels/geometry/warp/sample.hpp"
@@ -6,18 +6,18 @@
 namespace hipcv::warp {
 namespace {
 
-constexpr int kPixels = 4;  ///< Of a thread, kRowStep rows apart
+constexpr int kPixels = 4;  ///< Pixels per thread, kRowStep rows apart
 constexpr int kRowStep = kTileHeight / kPixels;
 constexpr int kThreads = kTileWidth * kRowStep;
 
 struct Arguments {
-  std::array<Plane, kMaxPlanes> planes;  ///< Of one shape, each in its layer of the grid
+  std::array<Plane, kMaxPlanes> planes;  ///< Planes of one shape, one per layer of the grid
   std::array<Size, kMaxPlanes> inner;
   Positions positions;
   Sampling sampling;
 };
 
-/// For a column of this block's tile, every kRowStep rows from `first_row`.
+/// Returns the source positions for one column of this block's tile, every kRowStep rows from `first_row`.
 HIPCV_DEVICE std::array<Position, kPixels> positions_at(const Positions& positions, int column,
                                                         int first_row) {
   const int left = gpu::block_x() * kTileWidth;
@@ -48,7 +48,7 @@ HIPCV_DEVICE std::array<Position, kPixels> positions_at(const Positions& positio
 
 using Pixels = std::array<std::uint32_t, kPixels>;
 
-/// Threads trade pixels through shared memory, so that each has four in a row and can write whole words.
+/// Threads exchange pixels through shared memory, so that each has four in a row and can write whole words.
 template <int Size>
 HIPCV_DEVICE void write_in_fours(const Pixels& pixels, const View& to) {
   HIP_DYNAMIC_SHARED(uint4, shared)
@@ -68,7 +68,7 @@ HIPCV_DEVICE void write_in_fours(const Pixels& pixels, const View& to) {
   }).store(to.row(y) + x * Size, (to.width - x) * Size);
 }
 
-/// For pixels that are each one aligned store.
+/// Writes each pixel with one store, which requires aligned pixels.
 template <int Size>
 HIPCV_DEVICE void write_singly(const Pixels& pixels, const View& to) {
   using Stored = std::conditional_t<Size == 1, std::uint8_t,
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(kThreads) sample_tile(const Arguments argument
     for (int i = 0; i < kPixels; ++i) {
       const std::uint32_t pixel = sampler.anywhere(positions[0]);
       HIPCV_UNROLL
-      for (int next = 1; next < kPixels; ++next) {  // To index by i would take them out of registers
+      for (int next = 1; next < kPixels; ++next) {  // Indexing by i would force the arrays out of registers.
         positions[next - 1] = positions[next];
         pixels[next - 1] = pixels[next];
       }

@@ -8,7 +8,7 @@
 namespace hipcv::warp {
 namespace {
 
-/// Less overlap than this is the rounding of positions.
+/// An overlap of less than this many pixels is treated as rounding error in the positions.
 constexpr double kTouching = 1.0 / 1024;
 
 bool lies_within(const Rect& inner, const Rect& outer) { return intersect(inner, outer) == inner; }
@@ -44,8 +44,8 @@ Footprints::Footprints(const TilePositions* tiles, std::span<const TileExtents> 
 
 Footprints::Cell Footprints::cell_of(const Rect& pixels, const CellExtent& extent) const {
   if (extent.low.x != kNowhere && pixels.width > 1 && pixels.height > 1) {
-    // Each pixel has a neighbour in the cell along both axes, so neither of its slopes is longer than twice
-    // the longest step. It reaches half of their sum.
+    // Each pixel has a neighbour in the cell along both axes, so neither of its slopes exceeds twice the
+    // longest step. Its footprint extends from its centre by half the sum of the two slopes.
     const double reach = 2.0 * extent.longest_step;
     const auto at = [](Position position, double offset) {
       return Point{(position.x + offset) / kOne + 0.5, (position.y + offset) / kOne + 0.5};
@@ -73,8 +73,8 @@ std::optional<Point> Footprints::center(int x, int y) const {
                static_cast<double>(row.y[x % kTileWidth]) / kOne + 0.5};
 }
 
-/// How far the source moves for one step from a pixel that has one. Of the steps before and after it, the
-/// shorter is the one that crosses no seam of the map.
+/// Returns how far the source position moves per step from pixel (x, y), which must have one. It takes the
+/// shorter of the forward and backward differences, to avoid one that crosses a discontinuity in the map.
 Point Footprints::slope(int x, int y, int step_x, int step_y) const {
   const Point here = center(x, y).value_or(Point{});
   const auto length = [](Point step) { return std::abs(step.x) + std::abs(step.y); };
@@ -97,7 +97,7 @@ std::optional<Footprints::Area> Footprints::shown_by(int x, int y) const {
   return Area{{here->x - reach.x, here->y - reach.y}, {here->x + reach.x, here->y + reach.y}};
 }
 
-/// Only the first and last hit of a row can make a difference.
+/// Extends `found` over the `pixels` whose footprints overlap `wanted`. Only a row's first and last matter.
 Rect Footprints::grow(Rect found, const Rect& pixels, const Area& wanted) const {
   const auto adds = [&](int x, int y) {
     const std::optional<Area> shown = found.contains(x, y) ? std::nullopt : shown_by(x, y);

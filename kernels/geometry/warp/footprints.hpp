@@ -1,5 +1,5 @@
-// What part of the source each pixel of a map shows: the way for boxes and pointers through a map that has no
-// inverse. Unlike positions, points and boxes here have (0, 0) at the frame's corner.
+// A footprint is the area of the source that an output pixel shows. Footprints carry boxes and pointer events
+// through a map that has no inverse. Unlike positions, points and boxes have (0, 0) at the frame's corner.
 #pragma once
 
 #include <optional>
@@ -12,15 +12,15 @@ namespace hipcv::warp {
 
 class Footprints {
  public:
-  /// `tiles` are those of an output of this size, and must outlive this. `extents` has an item for each.
+  /// `tiles` cover an output of `size`, and must outlive this object. `extents` has one item per tile.
   Footprints(const TilePositions* tiles, std::span<const TileExtents> extents, Size size);
 
-  /// As in PixelMap.
+  /// The next two functions implement those of PixelMap, in common/geometry/point_map.hpp.
   Rect image_of(const Rect& box) const;
   std::optional<Point> source_of(Point point) const;
 
  private:
-  /// Part of the source.
+  /// A rectangle in the source.
   struct Area {
     Point low;
     Point high;
@@ -30,11 +30,11 @@ class Footprints {
     void add(const Area& other);
   };
 
-  /// A square of output pixels, so that a search passes over most of them unseen.
+  /// A square of output pixels, which a search can accept or skip without visiting each pixel.
   struct Cell {
     Rect pixels;
-    Area shown;              ///< It holds all that the pixels show, and may be a little larger.
-    bool has_holes = false;  ///< Pixels that look nowhere
+    Area shown;              ///< A bounding box of the pixels' footprints, which may be a little too large
+    bool has_holes = false;  ///< Whether some pixel has no source position
   };
 
   Cell cell_of(const Rect& pixels, const CellExtent& extent) const;

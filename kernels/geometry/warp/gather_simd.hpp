@@ -1,6 +1,6 @@
-// The second stage on the host: brings the taps of a row of output pixels side by side.
-// Addresses are worked out in vectors. Each run of adjacent taps is then one plain load and store, which is
-// faster than the gather instructions, and is also the way of targets that have none.
+// The second step of the host's sampler: gathers the taps of a row of output pixels into a dense buffer.
+// Addresses are computed in vectors. Each run of adjacent taps is then one plain load and store, which is
+// faster than gather instructions, and also works on targets that have none.
 #pragma once
 
 #include <bit>
@@ -10,7 +10,7 @@
 
 HIPCV_SIMD_BEGIN(warp)
 
-/// For each row of taps and each output pixel, the adjacent taps, in a run whose size suits one load.
+/// Holds a run of adjacent taps for each tap row and output pixel. Runs are padded to the size of one load.
 template <class Pixel, int Taps>
 struct alignas(kVectorBytes) Gathered {
   static constexpr int kRunBytes = std::bit_ceil<unsigned>(std::max(Taps * Pixel::kBytes, 4));
@@ -21,7 +21,7 @@ struct alignas(kVectorBytes) Gathered {
   const std::uint8_t* run(int row, int x) const { return &rows[row][x * kRunBytes]; }
 };
 
-/// border_index() of each lane.
+/// Applies border_index() to each lane.
 HWY_INLINE I32 border_indices(I32 index, int count, Border border) {
   const I32 zero = hn::Zero(kI32);
   const I32 last = hn::Set(kI32, count - 1);
@@ -90,7 +90,7 @@ class Gatherer {
  private:
   static constexpr int kStep = kLanes<int>;
 
-  /// That of kNowhere is far outside.
+  /// Returns the index of each position's first tap. For kNowhere it is far outside the plane.
   static HWY_INLINE I32 first_tap(const int* positions) {
     if constexpr (Taps == 1) {
       return hn::ShiftRight<kFractionBits>(load(kI32, positions) + hn::Set(kI32, kToFirstTap<1>));
@@ -98,7 +98,7 @@ class Gatherer {
     return hn::ShiftRight<kFractionBits>(load(kI32, positions)) + hn::Set(kI32, kToFirstTap<Taps> / kOne);
   }
 
-  /// Negative where a run cannot be read straight from the plane.
+  /// Returns lanes that are negative where a run cannot be read straight from the plane.
   HWY_INLINE I32 outer_signs(I32 column, I32 row) const {
     return column | row | (hn::Set(kI32, last_whole_run_) - column) |
            (hn::Set(kI32, from_.height - Taps) - row);
@@ -146,11 +146,11 @@ class Gatherer {
   std::uint32_t color_;
   Border border_;
   const TilePositions& tile_;
-  int last_whole_run_;    ///< The last column from which one can be read
-  std::ptrdiff_t ahead_;  ///< From a tap of this tile to about where the next tile has its own
+  int last_whole_run_;    ///< The last column from which a whole run can be read
+  std::ptrdiff_t ahead_;  ///< The approximate byte offset to the next tile's taps, for prefetching
   std::array<bool, kTileHeight> is_inner_;
-  alignas(kVectorBytes)
-      std::array<std::array<int, kTileWidth>, kTileHeight> offsets_;  ///< Of first taps, in bytes
+  /// The byte offset of each output pixel's first tap.
+  alignas(kVectorBytes) std::array<std::array<int, kTileWidth>, kTileHeight> offsets_;
 };
 
 HIPCV_SIMD_END

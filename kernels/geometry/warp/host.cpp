@@ -12,8 +12,8 @@ void sample_tile(const Plane& plane, const Sampling& shared_sampling, const Tile
                  const Rect& place, bool fetches_next_tile) {
   const Sampling sampling = shared_sampling;
   const Gatherer<Pixel, Taps> gather(plane, sampling.border, tile);
-  // A row is gathered while the one before is blended, because a vector load stalls on narrower stores that
-  // are recent.
+  // Row y + 1 is gathered before row y is blended, because a vector load stalls if it reads recent narrower
+  // stores (store forwarding fails).
   std::array<Gathered<Pixel, Taps>, 2> runs;
   alignas(kVectorBytes) Blended<Pixel> values;
   for (int y = -1; y < place.height; ++y) {

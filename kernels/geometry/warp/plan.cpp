@@ -7,8 +7,8 @@
 namespace hipcv::warp {
 namespace {
 
-/// Whether every tile of a plane looks within kFarthest, in short steps, as it does for any map that is of
-/// use.
+/// Returns whether the map suits AffineAxis: positions within kFarthest, and steps within kLongestStep. Any
+/// map of practical use does.
 bool stays_near(const Matrix3& affine, const View& plane) {
   for (const int i : {0, 1, 3, 4}) {
     if (!(std::abs(affine.m[i] / affine.m[8]) <= AffineAxis::kLongestStep)) return false;
@@ -80,9 +80,8 @@ Matrix3 geometry(const Matrix3& to_source) {
 }
 
 std::optional<Matrix3> to_corners(Size out, const std::array<Point, 4>& corners) {
-  // In homogeneous coordinates, one diagonal's ends have a weighted sum that equals the other's. The weight
-  // of a corner is the area of the triangle that the other three make, and the shape is convex if all have
-  // one sign.
+  // In homogeneous coordinates, the ends of both diagonals have the same weighted sum. A corner's weight is
+  // the signed area of the triangle of the other three, and the shape is convex if all weights have one sign.
   std::array<std::array<double, 3>, 4> weighted{};
   for (int i = 0; i < 4; ++i) {
     const auto [a, b, c] = std::array{corners[(i + 1) % 4], corners[(i + 2) % 4], corners[(i + 3) % 4]};

@@ -47,8 +47,8 @@ TileSites sites_of(const View& plane, const Matrix3& siting, int tile) {
   return sites;
 }
 
-/// The memory is not cleared, and is asked for in huge pages. Faulting small ones in would take longer than
-/// working out the positions.
+/// Allocates uninitialised tiles, and asks for huge pages. Page faults on small pages would take longer than
+/// computing the positions.
 TilePositions* allocate_tiles(std::size_t count) {
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
   TilePositions* tiles = CacheLineAllocator<TilePositions>().allocate(count);

@@ -1,5 +1,4 @@
-// Where output samples look, in fixed point. Both back ends work these out a tile at a time, to the same
-// bits.
+// Source positions of output samples, in fixed point. Both back ends compute them by tiles, to the same bits.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +24,7 @@ struct Position {
 inline constexpr int kTileWidth = 64;
 inline constexpr int kTileHeight = 16;
 
-/// A tile's positions. A map is its tiles in reading order, so both back ends stream through it.
+/// A tile's positions. A map stores its tiles in row-major order, so both back ends read it sequentially.
 struct TilePositions {
   struct Row {
     std::array<int, kTileWidth> x;
@@ -36,9 +35,9 @@ struct TilePositions {
 
 /// One coordinate of an affine map. For i columns and j rows into a tile, it is `anchor + reach(i, j)`.
 struct AffineAxis {
-  static constexpr int kAnchorBits = 18;  ///< Finer than a position, as are the next
+  static constexpr int kAnchorBits = 18;  ///< Extra fractional bits beyond kFractionBits, as is kStepBits
   static constexpr int kStepBits = 6;
-  /// The most that a step of one sample may move, in pixels, or a reach could overflow.
+  /// The largest source distance between adjacent samples, in pixels, for which reach() cannot overflow.
   static constexpr int kLongestStep = (1 << (31 - kFractionBits - kStepBits)) / (kTileWidth + kTileHeight);
 
   std::int64_t per_column = 0;
@@ -54,9 +53,9 @@ struct AffineAxis {
   constexpr int reach(int i, int j) const { return round_shift(column_step * i + row_step * j, kStepBits); }
 };
 
-/// Any map, over one tile. A float cannot hold a position in a wide frame, but can hold its distance from an
-/// anchor. For i columns and j rows from the anchor, a coordinate is `anchor + int(rest + (a i + b j) / (1 +
-/// g i + h j))`.
+/// A projective map over one tile. A float is too coarse for a position in a wide frame, but not for its
+/// offset from an anchor. At i columns and j rows from the anchor, a coordinate is
+/// `anchor + int(rest + (a i + b j) / (1 + g i + h j))`.
 struct TileProjection {
   static constexpr double kFarthestAnchor = 32768.0 * kOne;
   static constexpr float kLongestReach = (32768.0F + kFarthest) * kOne;
@@ -68,15 +67,15 @@ struct TileProjection {
     float b = 0;
   };
 
-  int column = 0;  ///< The anchor's, in the tile
+  int column = 0;  ///< The anchor's column and row in the tile
   int row = 0;
   float g = 0;
   float h = 0;
   Axis x;
   Axis y;
 
-  /// The anchor is the corner farthest from the horizon, so it is never much farther out than the rest of the
-  /// tile.
+  /// The anchor is the tile's corner farthest from the horizon (where the denominator is 0), so its source
+  /// position is never much farther out than those of the rest of the tile.
   constexpr TileProjection(const Matrix3& map, int left, int top) {
     const auto& m = map.m;
     const double middle =
@@ -125,7 +124,7 @@ struct Positions {
   const TilePositions* tiles = nullptr;  ///< In the executor's memory
 };
 
-/// From a sample of a plane to where it is sited in the frame.
+/// Returns the matrix that maps a plane's sample coordinates to the sample's site in the frame.
 inline Matrix3 siting_of(const Layout& layout, int plane) {
   const auto [shift_x, shift_y] = layout.info().plane_subsampling(plane);
   return {{1.0 + shift_x, 0, layout.siting.cosited_x ? 0 : shift_x / 2.0, 0, 1.0 + shift_y,

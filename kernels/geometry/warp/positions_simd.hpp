@@ -1,4 +1,4 @@
-// The first stage on the host: a tile's positions, as positions.hpp defines them.
+// The first step of the host's sampler: computes a tile's positions, as positions.hpp defines them.
 #pragma once
 
 #include "common/simd/ops.hpp"
@@ -39,7 +39,7 @@ inline void project(const TileProjection& shared_projection, TilePositions& tile
       };
       const F32 reach_x = reach(p.x);
       const F32 reach_y = reach(p.y);
-      // Highway's emulated target divides by zero to get zero.
+      // On Highway's emulated target, division by zero gives zero, so `depth` is tested too.
       const auto finite = hn::AndNot(depth == zero, reach_x * zero + reach_y * zero == zero);
       const auto fixed = [&](int anchor, F32 far) HIPCV_INLINE {
         return hn::Set(kI32, anchor) +
@@ -52,7 +52,7 @@ inline void project(const TileProjection& shared_projection, TilePositions& tile
   }
 }
 
-/// For the tile at `left`, `top` of a plane. They are worked out in `room`, unless there is a map.
+/// Returns the positions of the tile at (left, top). Unless there is a map, they are computed into `room`.
 inline const TilePositions& positions_of_tile(const Positions& positions, const View& plane, int left,
                                               int top, TilePositions& room) {
   if (positions.kind == Positions::Kind::mapped) {

@@ -1,7 +1,7 @@
-// A warp worked out down to its integers. Both back ends follow it, and so give the same bytes.
+// The exact arithmetic of a warp. Both back ends follow it, and so give the same bytes.
 //
-// A sample is the sum of Taps x Taps inputs, each times a weight, rounded once. Weights have kFractionBits,
-// and always sum to kOne, which keeps flat areas flat at any depth.
+// A sample is the weighted sum of Taps x Taps inputs, rounded once. Weights have kFractionBits fractional
+// bits, and always sum to kOne, which keeps flat areas flat at any depth.
 #pragma once
 
 #include <array>
@@ -14,13 +14,13 @@
 
 namespace hipcv::warp {
 
-/// Added to a position, this makes its whole part the first tap.
+/// Adding this offset to a position makes its integer part the index of the first tap.
 template <int Taps>
 inline constexpr int kToFirstTap = Taps == 1   ? kOne / 2
                                    : Taps == 2 ? 0
                                                : -kOne;
 
-/// What one SIMD instruction does to 16-bit lanes.
+/// A rounding Q15 multiply: the scalar equivalent of Highway's MulFixedPoint15().
 constexpr int multiply_q15(int a, int b) { return round_shift(a * b, 15); }
 
 inline constexpr int kCubicA = -3 * (1 << 15) / 4;
@@ -36,7 +36,7 @@ constexpr std::array<int, 4> cubic_weights(int fraction) {
   return {first, second, kOne - first - second - last, last};
 }
 
-/// Row by row.
+/// Returns the weights of the Taps x Taps inputs for a position, in row-major order.
 template <int Taps>
 constexpr std::array<int, Taps * Taps> weights_at(Position position) {
   const int x = position.x & (kOne - 1);
@@ -61,17 +61,17 @@ constexpr std::array<int, Taps * Taps> weights_at(Position position) {
 struct Plane {
   View from;
   View to;
-  std::uint32_t color = 0;  ///< From plane_pixel()
+  std::uint32_t color = 0;  ///< The border colour, from plane_pixel()
 };
 
-/// What is the same for every plane.
+/// The settings that all planes share.
 struct Sampling {
   Border border{};
   int low_padding = 0;
   int max_value = 0;
 };
 
-/// Inner samples are found by 32-bit offsets. In a plane too large for those, none counts as inner.
+/// Returns whether 32-bit offsets can address the plane. If not, all samples take the slower border path.
 inline bool offsets_fit(const View& plane) {
   return (std::abs(plane.row_stride) + plane.row_bytes()) * (plane.height + 1) <=
          std::numeric_limits<int>::max();
@@ -83,7 +83,7 @@ struct Recipe {
   Sampling sampling;
   std::array<std::uint32_t, kMaxPlanes> colors{};
   std::array<Positions, 2> positions{};      ///< For each of the format's plane_groups()
-  std::shared_ptr<const PositionMap> map{};  ///< Owns the tiles of those, if they have any
+  std::shared_ptr<const PositionMap> map{};  ///< Owns the tiles that `positions` points to, if any.
 
   /// Returns `choose(kind, taps)`, for a plane's PixelKind and an integral constant.
   template <class Choose>

@@ -1,4 +1,4 @@
-// One output pixel on the GPU, as recipe.hpp defines it. A pixel is one word, its first byte lowest.
+// Samples one output pixel on the GPU, as in recipe.hpp. A pixel is packed in one word, first byte lowest.
 #pragma once
 
 #include "common/gpu/chunk.hpp"
@@ -13,8 +13,8 @@ class PixelSampler {
   HIPCV_DEVICE PixelSampler(const Plane& plane, const Sampling& sampling, Size inner)
       : plane_(plane), sampling_(sampling), inner_(inner) {}
 
-  /// How many first taps are inner ones, across and down. Where words are read, rows must be whole words
-  /// apart.
+  /// Returns how many columns and rows can be the first tap of an "inner" position, which needs no border
+  /// handling. There are none if runs are read as words and the stride is not a multiple of 4.
   static Size inner_taps(const View& from) {
     if (!offsets_fit(from) || (kReadsWords && from.row_stride % 4 != 0)) return {};
     return {std::max(from.width - Taps + 1 - 2 * kMargin, 0), std::max(from.height - Taps + 1, 0)};
@@ -25,7 +25,7 @@ class PixelSampler {
            static_cast<unsigned>(first_tap(position.y)) < static_cast<unsigned>(inner_.height);
   }
 
-  /// With no border test.
+  /// Samples at a position that is_inner(), with no border test.
   HIPCV_DEVICE std::uint32_t inner(Position position) const {
     const int stride = static_cast<int>(plane_.from.row_stride);
     const int offset = first_tap(position.y) * stride + first_tap(position.x) * Pixel::kBytes;
@@ -74,10 +74,10 @@ class PixelSampler {
   static constexpr int kRunBytes = Taps * Pixel::kBytes;
   using Run = gpu::Chunk<round_up(kRunBytes, 4)>;
 
-  /// A longer run takes fewer loads as the aligned words that hold it.
+  /// A run of more than two bytes takes fewer loads if it is read as the aligned words that hold it.
   static constexpr bool kReadsWords = kRunBytes > 2;
 
-  /// Pixels at each side that are not inner ones, so that those words never reach outside a row.
+  /// The pixels at each side that do not count as inner, so that word loads never leave the row.
   static constexpr int kMargin = kReadsWords ? divide_up(3, Pixel::kBytes) : 0;
 
   static HIPCV_DEVICE int first_tap(int position) {
@@ -100,7 +100,7 @@ class PixelSampler {
 
   using Sums = std::array<int, Pixel::kChannels>;
 
-  /// Two adjacent taps at a time. Cubic weights have a sign, so the bytes are given one too.
+  /// Adds a run's taps to `sums`, two at a time. Cubic weights are signed, so the bytes are made signed too.
   static HIPCV_DEVICE void add_bytes(Sums& sums, const Run& run, const int* weights) {
     using Word = std::conditional_t<Taps == 4, int, unsigned>;
     constexpr int kPairs = Pixel::kChannels * Taps / 2;

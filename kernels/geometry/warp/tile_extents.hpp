@@ -1,4 +1,4 @@
-// Sums up the positions of a map, a small square at a time.
+// Summarises the positions of a map by their range in each small square cell.
 #pragma once
 
 #include "common/simd/target.hpp"
@@ -10,7 +10,7 @@ inline constexpr int kCellSide = kTileHeight;
 
 /// The range of the positions in a square cell of output pixels.
 struct CellExtent {
-  Position low;  ///< Its x is kNowhere if some pixel looks nowhere, and the other fields then mean nothing.
+  Position low;  ///< `low.x` is kNowhere if some pixel has no source, and the other fields are then invalid.
   Position high;
   int longest_step = 0;  ///< No two neighbours in the cell differ by more, in x or in y.
 };

@@ -1,10 +1,9 @@
 // The sampler behind rotate, warp and remap: each output sample is the input, interpolated at some position.
 //
-// Here whole coordinates are pixel centres. `nearest` takes floor(x + 0.5), and `cubic` has A = -0.75. The
+// Integer coordinates are pixel centres. `nearest` takes floor(x + 0.5), and `cubic` has A = -0.75. The
 // border rule applies to each tap, so a constant border blends into the edge. A position that is not finite
-// gives the border colour under every rule. Positions are exact to 1/1024 pixel up to kFarthest, and held
-// near there beyond it. Each plane is sampled by itself. Chroma is read from, and written to, where the
-// layout says that it is sited.
+// gives the border colour under every rule. Positions are exact to 1/1024 pixel up to kFarthest, and larger
+// ones are clamped to about that. Each plane is sampled separately, with the layout's chroma siting.
 #pragma once
 
 #include <cstdint>
@@ -26,20 +25,20 @@ struct Params : BorderParams {
 
 class PositionMap;
 
-/// `to_source` takes an output pixel to its position in the input. It is finite.
+/// `to_source` maps an output pixel to its position in the input. Its elements must be finite.
 Planned plan(const Params& params, const Matrix3& to_source, const Layout& in, const Layout& out,
              const Executor& executor);
 
-/// The map was built for `out`.
+/// `map` must have been built for `out`.
 Planned plan(const Params& params, std::shared_ptr<const PositionMap> map, const Layout& in,
              const Layout& out, const Executor& executor);
 
-/// Where a point of the input goes, with (0, 0) the frame's corner, as boxes have it. `to_source` has an
-/// inverse.
+/// Returns the matrix that maps input points to output points, with (0, 0) at the frame's corner, as for
+/// boxes. `to_source` must have an inverse.
 Matrix3 geometry(const Matrix3& to_source);
 
-/// The map that takes the corner pixels of an output to these points, clockwise from the top left.
-/// Nothing unless they make a convex shape, which may be mirrored.
+/// Returns the map that takes the corner pixels of an output to these points, clockwise from the top left.
+/// Returns nothing unless they make a convex shape, which may be mirrored.
 std::optional<Matrix3> to_corners(Size out, const std::array<Point, 4>& corners);
 
 }  // namespace hipcv::warp

@@ -1,4 +1,4 @@
-// A thread makes 16 bytes of a few rows. Only those that meet a side of the input look up each pixel.
+// Each thread writes 16 bytes of a few rows. Only threads at the input's edges look up pixels one by one.
 #include <memory>
 
 #include "common/gpu/chunk.hpp"
@@ -22,7 +22,7 @@ struct Job {
 /// Planes of one shape, each in its layer of the grid.
 using Jobs = std::array<Job, kMaxPlanes>;
 
-/// The bytes from `start` of a row in which every pixel is `pixel`.
+/// Returns the 16 bytes at offset `start` of a row in which every pixel is `pixel`.
 template <int Size>
 HIPCV_DEVICE Bytes all_alike(std::uint32_t pixel, int start) {
   Bytes bytes;
@@ -44,7 +44,7 @@ HIPCV_DEVICE std::uint32_t pixel_at(const Job& job, int x, int y) {
   return pixel;
 }
 
-/// Bytes [start, start + count) of what an input row gives, by this `pixel` of each sample.
+/// Returns output bytes [start, start + count), read from input row y. `pixel` is as in Axis::source().
 template <int Size>
 HIPCV_DEVICE Bytes read_line(const Job& job, int y, int pixel, int start, int count) {
   const Axis& columns = job.plane.columns;
@@ -59,7 +59,7 @@ HIPCV_DEVICE Bytes read_line(const Job& job, int y, int pixel, int start, int co
     return all_alike<Size>(pixel_at<Size>(job, columns.source(first, pixel), y), start);
   }
 
-  constexpr int kPixels = divide_up(kBytes, Size);  // From any of its bytes, if a pixel has three
+  constexpr int kPixels = divide_up(kBytes, Size);  // Enough even if `start` is inside a 3-byte pixel
   gpu::Chunk<round_up(kPixels * Size + 1, 4)> pixels;
   HIPCV_UNROLL
   for (int i = 0; i < kPixels; ++i) {
@@ -94,7 +94,7 @@ HIPCV_DEVICE Bytes average_lines(const Job& job, int y, int start, int count) {
   return mean;
 }
 
-/// `Mixes` unless every output sample has one source.
+/// `Mixes` is true if some output sample is the mean of several input samples.
 template <class Pixel, bool Mixes>
 __global__ void __launch_bounds__(kThreads.width* kThreads.height) make_rows(const Jobs jobs) {
   const Job& job = jobs[gpu::layer()];

@@ -5,7 +5,7 @@
 
 HIPCV_SIMD_BEGIN(window)
 
-/// Two rows, each by the first and by the last pixel of its samples.
+/// The four lines to average: two input rows, each read with `pixel` 0 and 1 of Axis::source().
 using Lines = std::array<const std::uint8_t*, 4>;
 
 template <class Sample>
@@ -22,7 +22,7 @@ void average(const Lines& shared_lines, int low_padding, const View& from, std::
       if constexpr (sizeof(Sample) == 2) return hn::ShiftRightSame(read, low_padding);
       return read;
     });
-    // Both means round up. Where that made their own mean one too high, take it back.
+    // AverageRound() rounds up, so a mean of two means can be 1 too high. The last term corrects that.
     const auto upper = hn::AverageRound(v[0], v[1]);
     const auto lower = hn::AverageRound(v[2], v[3]);
     auto mean =

@@ -1,4 +1,4 @@
-// Which input samples each output sample is made of.
+// Maps each output sample of a crop or border to the input samples that it is made of.
 #pragma once
 
 #include <array>
@@ -11,14 +11,15 @@ namespace hipcv::window {
 
 /// One axis of one plane.
 struct Axis {
-  int origin = 0;  ///< In pixels, as are the next two
+  int origin = 0;  ///< In pixels, as are `in_pixels` and `out_pixels`
   int in_pixels = 0;
   int out_pixels = 0;
   int shift = 0;        ///< The plane's subsampling
-  int field_shift = 0;  ///< 1 down an interlaced frame, and otherwise 0
+  int field_shift = 0;  ///< 1 for the vertical axis of an interlaced frame, and otherwise 0
   Border border{};
 
-  /// The input sample under the first (0) or last (1) `pixel` of an output sample, or kUseBorderColor.
+  /// Returns the input sample under the first (0) or last (1) `pixel` that an output sample covers. Returns
+  /// kUseBorderColor if that pixel lies in a constant border.
   constexpr int source(int sample, int pixel) const {
     int field = sample & field_shift;
     int position = sample >> field_shift << shift;
@@ -32,8 +33,8 @@ struct Axis {
     return found < subsampled(in_pixels, shift) ? found : std::max(found - 2, 0);
   }
 
-  // With no fields, output sample s from inner_begin() to inner_end() has source(s, pixel) = s +
-  // inner_offset(pixel).
+  // Unless the axis is interlaced, each output sample s in [inner_begin(), inner_end()) has
+  // `source(s, pixel) == s + inner_offset(pixel)`.
   constexpr int inner_begin() const { return subsampled(std::max(-origin, 0), shift); }
   constexpr int inner_end() const { return std::min(in_pixels - origin, out_pixels) >> shift; }
   constexpr int inner_offset(int pixel) const { return (origin + pixel * shift) >> shift; }
@@ -42,7 +43,7 @@ struct Axis {
 struct Plane {
   Axis columns;
   Axis rows;
-  std::uint32_t color = 0;  ///< From plane_pixel()
+  std::uint32_t color = 0;  ///< The border colour, from plane_pixel()
   int low_padding = 0;
 };
 

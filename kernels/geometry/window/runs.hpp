@@ -1,4 +1,4 @@
-// A row of the output as a few runs, each of which is one vector loop.
+// Describes an output row as a few runs, each of which one vector loop can fill, copy or mirror.
 #pragma once
 
 #include <vector>
@@ -18,7 +18,7 @@ struct Run {
 
 using Runs = std::vector<Run>;
 
-/// Axis::source() for this `pixel` of every output sample.
+/// Returns `columns.source(x, pixel)` for every output sample x, encoded as runs.
 Runs runs_of(const Axis& columns, int pixel);
 
 }  // namespace hipcv::window

@@ -1,4 +1,4 @@
-// A window on a frame and its surroundings: a crop where it lies inside, and a border where it reaches out.
+// Cuts a window from a frame. This crops where the window is inside, and adds a border where it is outside.
 //
 // out(x, y) = in(x + params.x, y + params.y), through the border rule. That is exact for full-size planes.
 // A chroma sample is the rounded mean of the chroma under each of its pixels, which is one sample at an even
@@ -17,7 +17,7 @@ struct Params : BorderParams {
   int y = 0;
 };
 
-/// Where a point of the input goes.
+/// Returns the matrix that maps input points to output points.
 Matrix3 geometry(const Params& params, const Layout& in);
 
 /// The window has the size of `out`.
