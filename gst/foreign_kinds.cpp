@@ -17,7 +17,7 @@ class Library {
     for (const char* name : names) handle_ = handle_ != nullptr ? handle_ : dlopen(name, RTLD_LAZY);
   }
 
-  /// Null if there is no such function, or no such library.
+  /// Returns null if there is no such function, or no such library.
   template <class Signature>
   Signature* find(const char* name) const {
     return handle_ != nullptr ? reinterpret_cast<Signature*>(dlsym(handle_, name)) : nullptr;
@@ -37,7 +37,7 @@ const Library& hip_library() {
   return library;
 }
 
-/// A GstCudaContext for the device's primary context, which is where our kernels run. It is kept for good.
+/// Returns a GstCudaContext for the GPU's primary context, in which our kernels run. It is never freed.
 Result<GstObject*> cuda_context_of(gpu::Device& device) {
   static std::mutex mutex;
   static std::map<int, GstObject*> contexts;
@@ -87,7 +87,7 @@ Result<GstObject*> cuda_context_of(gpu::Device& device) {
       return cuda_library().find<GstContext*(GstObject*)>("gst_context_new_cuda_context")(*context);
     }};
 
-/// It uses the primary context already, so there is none to share.
+/// GStreamer's HIP plugin already uses the primary context, so there is no context to share.
 [[maybe_unused]] constexpr ForeignKind kHip{
     "memory:HIPMemory", "HIPMemory",
     [](GstMemory* memory) {

@@ -9,25 +9,27 @@
 namespace hipcv::gst {
 namespace {
 
-GQuark feed_quark() {
-  static const GQuark quark = g_quark_from_static_string("hipcv-feed");
+GQuark sink_quark() {
+  static const GQuark quark = g_quark_from_static_string("hipcv-sink-pad");
   return quark;
 }
 
-Feed& feed_of(gpointer pad) { return *static_cast<Feed*>(g_object_get_qdata(G_OBJECT(pad), feed_quark())); }
+SinkPad& sink_of(gpointer pad) {
+  return *static_cast<SinkPad*>(g_object_get_qdata(G_OBJECT(pad), sink_quark()));
+}
 
-void forget_flushed(const Feeds& feeds) {
-  for (Feed* feed : feeds) {
-    if (feed->was_flushed.exchange(false)) feed->forget_frames();
+void forget_flushed(const SinkPads& sinks) {
+  for (SinkPad* sink : sinks) {
+    if (sink->was_flushed.exchange(false)) sink->forget_frames();
   }
 }
 
 }  // namespace
 
-Arrival Feed::peek() const {
-  Arrival next{Owned<GstBuffer>(gst_aggregator_pad_peek_buffer(pad)), port};
+QueuedBuffer SinkPad::peek() const {
+  QueuedBuffer next{Owned<GstBuffer>(gst_aggregator_pad_peek_buffer(pad)), info};
   next.serial = next_serial();
-  next.stream = stream;
+  next.pad_index = index;
   GST_OBJECT_LOCK(pad);
   const GstSegment segment = pad->segment;
   GST_OBJECT_UNLOCK(pad);
@@ -37,27 +39,27 @@ Arrival Feed::peek() const {
 
   const GstClockTime pts = next.buffer->pts;
   GstClockTime duration = next.buffer->duration;
-  if (!GST_CLOCK_TIME_IS_VALID(duration) && port.video.fps_n > 0) {
-    duration = gst_util_uint64_scale_int(GST_SECOND, port.video.fps_d, port.video.fps_n);
+  if (!GST_CLOCK_TIME_IS_VALID(duration) && info.video.fps_n > 0) {
+    duration = gst_util_uint64_scale_int(GST_SECOND, info.video.fps_d, info.video.fps_n);
   }
-  // What lies outside the segment counts as at its edge.
+  // A time outside the segment is clamped to the segment's edge.
   const auto running = [&](GstClockTime time) {
     return gst_segment_to_running_time(&segment, GST_FORMAT_TIME,
                                        std::min(std::max(time, segment.start), segment.stop));
   };
   next.start = running(pts);
   if (GST_CLOCK_TIME_IS_VALID(duration)) next.end = running(pts + duration);
-  if (next.end < next.start) std::swap(next.start, next.end);  // It plays backwards
+  if (next.end < next.start) std::swap(next.start, next.end);  // The segment plays backwards
   return next;
 }
 
-Feeds::Feeds(GstElement* element) {
+SinkPads::SinkPads(GstElement* element) {
   const ObjectLock lock(element);
   for (const GList* item = element->sinkpads; item != nullptr; item = item->next) {
     pads_.push_back(Owned<GstPad>(GST_PAD(gst_object_ref(item->data))));
-    feeds_.push_back(&feed_of(item->data));
+    sinks_.push_back(&sink_of(item->data));
   }
-  std::ranges::sort(feeds_, {}, &Feed::stream);
+  std::ranges::sort(sinks_, {}, &SinkPad::index);
 }
 
 Aggregator::Aggregator(Parts parts) : Element(std::move(parts)) {
@@ -80,10 +82,10 @@ void Aggregator::init_class(GstAggregatorClass* klass) {
   klass->create_new_pad = Callback<&Aggregator::create_pad, nullptr>::call;
   klass->sink_event = Callback<&Aggregator::sink_event>::call;
   klass->sink_query = Callback<&Aggregator::sink_query>::call;
-  klass->sink_query_pre_queue = Callback<&Aggregator::answer_at_once>::call;
-  klass->negotiate = Callback<&Aggregator::note_reconfiguration>::call;
-  klass->get_next_time = Callback<&Aggregator::next_time_of_feeds, GST_CLOCK_TIME_NONE>::call;
-  klass->aggregate = Callback<&Aggregator::aggregate_feeds, GST_FLOW_ERROR>::call;
+  klass->sink_query_pre_queue = Callback<&Aggregator::query_before_queue>::call;
+  klass->negotiate = Callback<&Aggregator::forget_negotiation>::call;
+  klass->get_next_time = Callback<&Aggregator::next_time_of_pads, GST_CLOCK_TIME_NONE>::call;
+  klass->aggregate = Callback<&Aggregator::aggregate_pads, GST_FLOW_ERROR>::call;
 }
 
 const GstAggregatorClass& Aggregator::parent_class() {
@@ -91,12 +93,12 @@ const GstAggregatorClass& Aggregator::parent_class() {
   return *klass;
 }
 
-GstAggregatorPad* Aggregator::make_pad(GstPadTemplate* pad_template, const char* name, int stream) {
-  auto* feed = new Feed{nullptr, stream};
-  auto* pad = feed->pad = GST_AGGREGATOR_PAD(g_object_new(GST_TYPE_AGGREGATOR_PAD, "name", name, "direction",
+GstAggregatorPad* Aggregator::make_pad(GstPadTemplate* pad_template, const char* name, int index) {
+  auto* sink = new SinkPad{nullptr, index};
+  auto* pad = sink->pad = GST_AGGREGATOR_PAD(g_object_new(GST_TYPE_AGGREGATOR_PAD, "name", name, "direction",
                                                           GST_PAD_SINK, "template", pad_template, nullptr));
-  g_object_set_qdata_full(G_OBJECT(pad), feed_quark(), feed,
-                          [](gpointer data) { delete static_cast<Feed*>(data); });
+  g_object_set_qdata_full(G_OBJECT(pad), sink_quark(), sink,
+                          [](gpointer data) { delete static_cast<SinkPad*>(data); });
   GST_PAD_SET_ACCEPT_INTERSECT(pad);  // Caps may lack a field of the template, such as framerate
   watch_caps(GST_PAD(pad));
   return pad;
@@ -107,14 +109,14 @@ GstAggregatorPad* Aggregator::create_pad(GstPadTemplate* pad_template, const gch
   return request_pad(pad_template, name);
 }
 
-void Aggregator::screen_caps(GstPad* pad, GstCaps* caps) {
+void Aggregator::check_caps_event(GstPad* pad, GstCaps* caps) {
   if (gst_pad_query_accept_caps(pad, caps)) return;
   const Status status = check_input(GST_PAD_PAD_TEMPLATE(pad), GST_PAD_NAME(pad), caps);
-  caps_succeeded(status ? explain_refused_output(base()->srcpad, caps) : status, Fault::stream);
+  caps_succeeded(status ? explain_refused_output(base()->srcpad, caps) : status, ErrorKind::stream);
 }
 
-/// GstAggregator drops tags, and the start of a new stream, which is what ends the old stream's tags.
-void Aggregator::carry_on(GstEvent* event) {
+/// GstAggregator drops tag and stream-start events, so we send them on. A new stream ends the old tags.
+void Aggregator::keep_event(GstEvent* event) {
   if (GST_EVENT_TYPE(event) == GST_EVENT_TAG) {
     GstTagList* tags = nullptr;
     gst_event_parse_tag(event, &tags);
@@ -135,30 +137,31 @@ void Aggregator::send_tags() {
 }
 
 bool Aggregator::sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) {
-  Feed& feed = feed_of(pad);
-  if (GST_EVENT_TYPE(event.get()) == GST_EVENT_FLUSH_STOP) feed.was_flushed = true;
-  if (is_carried_on(feed)) carry_on(event.get());
+  SinkPad& sink = sink_of(pad);
+  if (GST_EVENT_TYPE(event.get()) == GST_EVENT_FLUSH_STOP) sink.was_flushed = true;
+  if (is_main_input(sink)) keep_event(event.get());
   if (GST_EVENT_TYPE(event.get()) != GST_EVENT_CAPS) {
     return parent_class().sink_event(base(), pad, event.release()) != FALSE;
   }
-  GstCaps* caps = nullptr;
-  gst_event_parse_caps(event.get(), &caps);
-  const Result<Port> port = video_port(caps);
-  feed.caps.reset(port ? gst_caps_ref(caps) : nullptr);
-  if (!port) return caps_succeeded(fail("on ", GST_PAD_NAME(pad), ", ", port.error().message), Fault::stream);
-  feed.port = *port;
+  GstCaps* caps = caps_of(event.get());
+  const Result<CapsInfo> info = parse_video_caps(caps);
+  sink.caps.reset(info ? gst_caps_ref(caps) : nullptr);
+  if (!info) {
+    return caps_succeeded(fail("on ", GST_PAD_NAME(pad), ", ", info.error().message), ErrorKind::stream);
+  }
+  sink.info = *info;
   return true;
 }
 
 bool Aggregator::sink_query(GstAggregatorPad* pad, GstQuery* query) {
   return parent_class().sink_query(base(), pad, query) ||
          (GST_QUERY_TYPE(query) == GST_QUERY_CONTEXT &&
-          Backends::share_context(static_cast<const KernelSettings&>(*settings()), query));
+          Backends::share_context(settings()->as<KernelSettings>(), query));
 }
 
-/// The output's caps depend on the frames, so announce() does the work.
-bool Aggregator::note_reconfiguration() {
-  announced_.reset();
+/// The output's caps depend on the frames, so negotiate_output() negotiates them later.
+bool Aggregator::forget_negotiation() {
+  negotiated_.reset();
   return true;
 }
 
@@ -168,7 +171,7 @@ Result<Owned<GstCaps>> Aggregator::caps_for_downstream(GstCaps* caps) const {
     return Owned<GstCaps>(gst_caps_ref(caps));
   }
   const Owned<GstCaps> wanted(gst_pad_peer_query_caps(source, caps));
-  const Owned<GstCaps> candidates(gst_caps_intersect_full(wanted.get(), caps, GST_CAPS_INTERSECT_FIRST));
+  const Owned<GstCaps> candidates = intersect_caps(wanted.get(), caps);
   if (!gst_caps_is_empty(candidates.get())) {
     Owned<GstCaps> completed = complete_caps(caps, candidates.get());
     if (gst_pad_peer_query_accept_caps(source, completed.get())) return completed;
@@ -176,43 +179,42 @@ Result<Owned<GstCaps>> Aggregator::caps_for_downstream(GstCaps* caps) const {
   return explain_refused_output(source, caps);
 }
 
-GstFlowReturn Aggregator::announce(GstCaps* caps, const Port& port) {
-  if (announced_ && gst_caps_is_equal(announced_.get(), caps)) return GST_FLOW_OK;
+GstFlowReturn Aggregator::negotiate_output(GstCaps* caps, const CapsInfo& info) {
+  if (negotiated_ && gst_caps_is_equal(negotiated_.get(), caps)) return GST_FLOW_OK;
   GstPad* source = base()->srcpad;
   const Result<Owned<GstCaps>> output = caps_for_downstream(caps);
   if (!output) {
     const Owned<GstPad> peer(gst_pad_get_peer(source));
     if (GST_PAD_IS_FLUSHING(source) || !peer || GST_PAD_IS_FLUSHING(peer.get())) return GST_FLOW_FLUSHING;
-    caps_succeeded(output.error(), Fault::stream);
+    caps_succeeded(output.error(), ErrorKind::stream);
     return GST_FLOW_NOT_NEGOTIATED;
   }
   const Owned<GstCaps> current(gst_pad_get_current_caps(source));
   if (!current || !gst_caps_is_equal(current.get(), output->get())) {
     gst_aggregator_set_src_caps(base(), output->get());
   }
-  const guint held_before = pools_.downstream_holds();
-  pools_.ask_downstream(source, output->get(), port);
-  announced_.reset(gst_caps_ref(caps));
+  const guint held_before = path_.pools().downstream_holds();
+  path_.pools().ask_downstream(source, output->get(), info);
+  negotiated_.reset(gst_caps_ref(caps));
 
   // Upstream sized its pool before we knew how many of its buffers downstream would hold.
-  if (pools_.downstream_holds() > held_before) {
-    for (const Feed* feed : Feeds(element())) {
-      if (is_carried_on(*feed)) gst_pad_push_event(GST_PAD(feed->pad), gst_event_new_reconfigure());
+  if (path_.pools().downstream_holds() > held_before) {
+    for (const SinkPad* sink : SinkPads(element())) {
+      if (is_main_input(*sink)) gst_pad_push_event(GST_PAD(sink->pad), gst_event_new_reconfigure());
     }
   }
   return GST_FLOW_OK;
 }
 
 GstFlowReturn Aggregator::finish(Owned<GstBuffer> output) {
-  GST_OBJECT_LOCK(base());
   if (GST_BUFFER_PTS_IS_VALID(output.get())) {
+    const ObjectLock lock(base());
     GST_AGGREGATOR_PAD(base()->srcpad)->segment.position = output->pts;
   }
-  GST_OBJECT_UNLOCK(base());
   return gst_aggregator_finish_buffer(base(), output.release());
 }
 
-/// The gap sets out as a buffer, which the constructor's probe turns into an event.
+/// The gap is pushed as a buffer, which the constructor's probe turns into an event.
 GstFlowReturn Aggregator::finish_gap(GstClockTime pts, GstClockTime duration) {
   Owned<GstBuffer> gap(gst_buffer_new());
   gap->pts = GST_CLOCK_TIME_IS_VALID(pts) ? pts : GST_AGGREGATOR_PAD(base()->srcpad)->segment.start;
@@ -223,66 +225,55 @@ GstFlowReturn Aggregator::finish_gap(GstClockTime pts, GstClockTime duration) {
 
 /// GstAggregator would queue a query behind the pad's frame, which may be waiting for another pad's. If a tee
 /// feeds both, that frame then never comes.
-bool Aggregator::answer_at_once(GstAggregatorPad* pad, GstQuery* query) {
+bool Aggregator::query_before_queue(GstAggregatorPad* pad, GstQuery* query) {
   if (GST_QUERY_TYPE(query) == GST_QUERY_DRAIN) return true;
   if (GST_QUERY_TYPE(query) != GST_QUERY_ALLOCATION) return sink_query(pad, query);
-  return propose_pool(element(), query, Backends::device_for(static_cast<const KernelSettings&>(*settings())),
-                      buffers_kept(feed_of(pad)));
+  return propose_pool(element(), query, Backends::device_for(settings()->as<KernelSettings>()),
+                      buffers_kept(sink_of(pad)));
 }
 
 Status Aggregator::prepare(const SharedSettings& next, GstCaps* /*caps*/) {
-  HIPCV_TRY(backends_.runner_for(static_cast<const KernelSettings&>(*next)));
+  HIPCV_TRY(path_.backends().runner_for(next->as<KernelSettings>()));
   return {};
 }
 
-bool Aggregator::adopt_settings(const Feed& feed, GstBuffer* frame) {
-  follow_controllers(feed.pad->segment, frame);
-  if (!is_running()) return succeeded(put_in_force(requested().get(), feed.caps.get()), Fault::settings);
-  if (has_news()) change_while_running(feed.caps.get());
+bool Aggregator::adopt_settings(const SinkPad& sink, GstBuffer* frame) {
+  sync_controllers(sink.pad->segment, frame);
+  if (!is_running()) {
+    return succeeded(apply_settings(requested().get(), sink.caps.get()), ErrorKind::settings);
+  }
+  if (settings_changed()) try_new_settings(sink.caps.get());
   return true;
 }
 
-std::optional<DeviceRunner*> Aggregator::choose_runner(std::span<const Operand> inputs) {
-  for (const Operand& input : inputs) {
-    const auto planes = input.buffer != nullptr ? locate_planes(input.buffer, *input.port) : PlaneOffsets();
-    if (!succeeded(planes ? Status() : planes.error(), Fault::stream)) return std::nullopt;
-  }
-  const Result<DeviceRunner*> runner =
-      backends_.runner_for(static_cast<const KernelSettings&>(*settings()), inputs);
-  if (!succeeded(runner ? Status() : runner.error(), Fault::resource)) return std::nullopt;
-  backends_.report(element(), *runner);
-  return *runner;
-}
-
-GstClockTime Aggregator::next_time_of_feeds() {
-  forget_flushed(Feeds(element()));
+GstClockTime Aggregator::next_time_of_pads() {
+  forget_flushed(SinkPads(element()));
   return next_time();
 }
 
-GstFlowReturn Aggregator::aggregate_feeds(gboolean timeout) {
-  const Feeds feeds(element());
-  forget_flushed(feeds);
-  std::vector<int> streams;
-  for (const Feed* feed : feeds) {
-    if (!feed->caps && feed->peek().has_picture()) return GST_FLOW_NOT_NEGOTIATED;
-    streams.push_back(feed->stream);
+GstFlowReturn Aggregator::aggregate_pads(gboolean timeout) {
+  const SinkPads sinks(element());
+  forget_flushed(sinks);
+  std::vector<int> indices;
+  for (const SinkPad* sink : sinks) {
+    if (!sink->caps && sink->peek().has_picture()) return GST_FLOW_NOT_NEGOTIATED;
+    indices.push_back(sink->index);
   }
-  backends_.keep_only_streams(streams);
-  return aggregate(feeds, timeout != FALSE);
+  path_.backends().keep_only_pads(indices);
+  return aggregate(sinks, timeout != FALSE);
 }
 
 void Aggregator::reset() {
   const auto forget = [](GstElement* /*element*/, GstPad* pad, gpointer /*data*/) -> gboolean {
-    feed_of(pad).caps.reset();
-    feed_of(pad).forget_frames();
+    sink_of(pad).caps.reset();
+    sink_of(pad).forget_frames();
     return TRUE;
   };
-  gst_element_foreach_sink_pad(element(), forget, nullptr);  // Not Feeds: stopping must need no memory
-  announced_.reset();
+  gst_element_foreach_sink_pad(element(), forget, nullptr);  // Unlike SinkPads, this allocates nothing
+  negotiated_.reset();
   stream_id_.clear();
   waiting_tags_ = {};
-  pools_.reset();
-  backends_.reset();
+  path_.reset();
 }
 
 }  // namespace hipcv::gst

@@ -1,65 +1,65 @@
-// An element with several inputs: its pads, its output's caps and pools, and its back end.
+// The base class of elements with several inputs. It looks after their pads and negotiates their output.
 #pragma once
 
 #include <gst/base/gstaggregator.h>
 
 #include <array>
 #include <atomic>
-#include <optional>
 #include <vector>
 
-#include "gst/base/exec/backends.hpp"
-#include "gst/base/memory/pools.hpp"
+#include "gst/base/exec/frame_path.hpp"
 
 namespace hipcv::gst {
 
 /// A frame that has reached a sink pad. Its times are running times, and either may be GST_CLOCK_TIME_NONE.
-struct Arrival {
+struct QueuedBuffer {
   Owned<GstBuffer> buffer;
-  Port port;
+  CapsInfo info;
   GstClockTime start = GST_CLOCK_TIME_NONE;
   GstClockTime end = GST_CLOCK_TIME_NONE;
   std::uint64_t serial = 0;
-  int stream = 0;
+  int pad_index = 0;
 
   bool has_picture() const { return buffer && !is_empty_gap(buffer.get()); }
-  Operand operand() const { return has_picture() ? Operand{buffer.get(), &port, serial, stream} : Operand{}; }
+  PadBuffer pad_buffer() const {
+    return has_picture() ? PadBuffer{buffer.get(), &info, serial, pad_index} : PadBuffer{};
+  }
 };
 
-/// What is known of a sink pad. It lives as long as the pad, and belongs to the aggregating thread.
-struct Feed {
+/// Our state for one sink pad. It lives as long as the pad, and belongs to the aggregating thread.
+struct SinkPad {
   GstAggregatorPad* pad;
-  int stream;
+  int index;
   Owned<GstCaps> caps{};
-  Port port{};
-  Arrival held{};                                  ///< For a subclass that shows a frame more than once
-  GstClockTime last_missed = GST_CLOCK_TIME_NONE;  ///< For a subclass: the last output that went without it
-  std::atomic<bool> was_flushed = false;           ///< Any thread may set it
+  CapsInfo info{};
+  QueuedBuffer held{};                             ///< A subclass keeps a frame here to use it later
+  GstClockTime last_missed = GST_CLOCK_TIME_NONE;  ///< The time of the last output that lacked this pad
+  std::atomic<bool> was_flushed = false;           ///< Any thread may set this
 
   void forget_frames() {
     held = {};
     last_missed = GST_CLOCK_TIME_NONE;
   }
 
-  /// The next frame, which stays in the pad's queue. It has no buffer if there is none.
-  Arrival peek() const;
+  /// Returns the next frame, which stays in the pad's queue. The result has no buffer if the queue is empty.
+  QueuedBuffer peek() const;
   void drop() const { gst_aggregator_pad_drop_buffer(pad); }
   bool has_ended() const { return gst_aggregator_pad_is_eos(pad) != FALSE; }
 };
 
-/// The sink pads at one moment, in the order of their streams.
-class Feeds {
+/// A snapshot of an element's sink pads, sorted by index.
+class SinkPads {
  public:
-  explicit Feeds(GstElement* element);
+  explicit SinkPads(GstElement* element);
 
-  auto begin() const { return feeds_.begin(); }
-  auto end() const { return feeds_.end(); }
-  std::size_t size() const { return feeds_.size(); }
-  Feed& operator[](std::size_t index) const { return *feeds_[index]; }
+  auto begin() const { return sinks_.begin(); }
+  auto end() const { return sinks_.end(); }
+  std::size_t size() const { return sinks_.size(); }
+  SinkPad& operator[](std::size_t index) const { return *sinks_[index]; }
 
  private:
   std::vector<Owned<GstPad>> pads_;
-  std::vector<Feed*> feeds_;
+  std::vector<SinkPad*> sinks_;
 };
 
 class Aggregator : public Element {
@@ -71,76 +71,71 @@ class Aggregator : public Element {
   static GType parent_type() { return GST_TYPE_AGGREGATOR; }
   static Properties properties() { return Backends::properties(); }
 
-  /// A subclass's own calls this first.
+  /// A subclass's init_class() must call this first.
   static void init_class(GstAggregatorClass* klass);
 
  protected:
-  /// Times that are this close are one moment, whatever rounding a container has done.
+  /// Times that are this close count as equal, because containers round timestamps.
   static constexpr GstClockTime kTolerance = 2 * GST_MSECOND;
 
   static const GstAggregatorClass& parent_class();
   GstAggregator* base() const { return GST_AGGREGATOR_CAST(element()); }
 
-  /// The pad is floating.
-  GstAggregatorPad* make_pad(GstPadTemplate* pad_template, const char* name, int stream);
+  /// Makes a sink pad, and returns a floating reference to it.
+  GstAggregatorPad* make_pad(GstPadTemplate* pad_template, const char* name, int index);
 
-  /// For a request pad. Null refuses it.
+  /// Makes a request pad, or returns null to refuse the request.
   virtual GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) = 0;
 
-  /// Makes what it can of the frames that have come. With `timeout`, a live source is late, and is not waited
-  /// for.
-  virtual GstFlowReturn aggregate(const Feeds& feeds, bool timeout) = 0;
+  /// Makes output from the queued frames. `timeout` means that a live input is late, and is not waited for.
+  virtual GstFlowReturn aggregate(const SinkPads& sinks, bool timeout) = 0;
 
-  /// The running time of the next output, or GST_CLOCK_TIME_NONE to wait for a frame.
+  /// Returns the running time of the next output, or GST_CLOCK_TIME_NONE to wait for a frame.
   virtual GstClockTime next_time() = 0;
 
-  /// Whether the output carries on this input's stream, and so has its tags and may be its buffers.
-  virtual bool is_carried_on(const Feed& feed) const { return feed.stream == 0; }
+  /// Returns whether the output continues this input's stream, with its tags and perhaps its buffers.
+  virtual bool is_main_input(const SinkPad& sink) const { return sink.index == 0; }
 
   virtual bool sink_event(GstAggregatorPad* pad, Owned<GstEvent> event);
   virtual bool sink_query(GstAggregatorPad* pad, GstQuery* query);
 
-  /// How many of a pad's buffers may be held from here on.
-  virtual guint buffers_kept(const Feed& /*feed*/) const { return 2; }
+  /// Returns how many of a pad's buffers this element and those downstream may hold at once.
+  virtual guint buffers_kept(const SinkPad& /*sink*/) const { return 2; }
 
-  /// Puts the latest settings in force for this frame of this pad.
-  bool adopt_settings(const Feed& feed, GstBuffer* frame);
+  /// Applies the latest settings, with controlled properties at their values for this frame.
+  bool adopt_settings(const SinkPad& sink, GstBuffer* frame);
 
-  /// These caps, with any field added that downstream cannot do without; or why it does not take them.
+  /// Returns these caps with any field that downstream requires added, or why downstream refuses them.
   Result<Owned<GstCaps>> caps_for_downstream(GstCaps* caps) const;
 
-  /// Sends these caps, unless downstream has them, and learns what buffers it takes.
-  GstFlowReturn announce(GstCaps* caps, const Port& port);
+  /// Sends these caps downstream, unless they are current, and runs the allocation query.
+  GstFlowReturn negotiate_output(GstCaps* caps, const CapsInfo& info);
 
-  /// Pushes an output, or says that there is none for this time.
+  /// These push an output buffer, or a gap event in place of one.
   GstFlowReturn finish(Owned<GstBuffer> output);
   GstFlowReturn finish_gap(GstClockTime pts, GstClockTime duration);
-
-  /// Checks that the inputs hold their frames, and says where to run. A failure is posted.
-  std::optional<DeviceRunner*> choose_runner(std::span<const Operand> inputs);
 
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
 
-  OutputPools& pools() { return pools_; }
-  const OutputPools& pools() const { return pools_; }
+  FramePath& path() { return path_; }
+  const FramePath& path() const { return path_; }
 
  private:
-  void read(guint /*id*/, GValue* value) const final { backends_.read(value); }
-  void screen_caps(GstPad* pad, GstCaps* caps) final;
-  bool note_reconfiguration();
-  bool answer_at_once(GstAggregatorPad* pad, GstQuery* query);
+  void read(guint /*id*/, GValue* value) const final { path_.backends().read(value); }
+  void check_caps_event(GstPad* pad, GstCaps* caps) final;
+  bool forget_negotiation();
+  bool query_before_queue(GstAggregatorPad* pad, GstQuery* query);
   GstAggregatorPad* create_pad(GstPadTemplate* pad_template, const gchar* name, const GstCaps* caps);
-  GstFlowReturn aggregate_feeds(gboolean timeout);
-  GstClockTime next_time_of_feeds();
-  void carry_on(GstEvent* event);
+  GstFlowReturn aggregate_pads(gboolean timeout);
+  GstClockTime next_time_of_pads();
+  void keep_event(GstEvent* event);
   void send_tags();
 
-  Backends backends_;
-  OutputPools pools_;
-  Owned<GstCaps> announced_;
-  std::string stream_id_;                        ///< Of the input that is carried on
-  std::array<Owned<GstEvent>, 2> waiting_tags_;  ///< That input's, for each GstTagScope
+  FramePath path_{*this};
+  Owned<GstCaps> negotiated_;
+  std::string stream_id_;                        ///< The main input's stream id
+  std::array<Owned<GstEvent>, 2> waiting_tags_;  ///< Its unsent tags, for each GstTagScope
 };
 
 }  // namespace hipcv::gst

@@ -23,7 +23,7 @@ void Annotator::init_class(GstBaseTransformClass* klass) {
 }
 
 Status Annotator::prepare(const SharedSettings& next, GstCaps* /*caps*/) {
-  const auto& annotation = static_cast<const Annotation&>(*next);
+  const auto& annotation = next->as<Annotation>();
   HIPCV_TRY(annotation.open(*this));
   gst_base_transform_set_passthrough(base(), annotation.is_idle());
   return {};
@@ -37,7 +37,7 @@ bool Annotator::set_caps(GstCaps* in, GstCaps* /*out*/) {
     return true;
   }
   return gst_video_info_from_caps(&video_, in) ||
-         caps_succeeded(fail("the caps do not describe a video frame"), Fault::stream);
+         caps_succeeded(fail("the caps do not describe a video frame"), ErrorKind::stream);
 }
 
 GstFlowReturn Annotator::make_writable(GstBuffer* input, GstBuffer** output) {
@@ -49,11 +49,12 @@ GstFlowReturn Annotator::make_writable(GstBuffer* input, GstBuffer** output) {
 GstFlowReturn Annotator::annotate(GstBuffer* buffer) {
   const auto annotation = std::static_pointer_cast<const Annotation>(settings());
   const std::optional<Geometry> tensor = video_.width == 0 ? tensor_geometry_of(buffer) : std::nullopt;
-  const Subject frame{*this, buffer, tensor ? tensor->size : Size{video_.width, video_.height}, video_,
-                      base()->segment};
+  const AnnotatedFrame frame{*this, buffer, tensor ? tensor->size : Size{video_.width, video_.height}, video_,
+                             base()->segment};
   annotation->notice(frame);
-  return gst_base_transform_is_passthrough(base()) ? GST_FLOW_OK
-                                                   : flow_of(annotation->annotate(frame), Fault::resource);
+  return gst_base_transform_is_passthrough(base())
+             ? GST_FLOW_OK
+             : flow_of(annotation->annotate(frame), ErrorKind::resource);
 }
 
 }  // namespace hipcv::gst

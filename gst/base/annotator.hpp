@@ -1,5 +1,4 @@
-// Elements that read or change a frame's metas and touch no pixels. They take any format in any memory,
-// and tensors.
+// The base class of elements that change only metas. They take tensors, and any video format in any memory.
 #pragma once
 
 #include <gst/video/video.h>
@@ -11,29 +10,29 @@ namespace hipcv::gst {
 
 class Annotator;
 
-/// A frame on its way through an Annotator.
-struct Subject {
+/// What an annotation is told about the current frame.
+struct AnnotatedFrame {
   Element& element;
-  GstBuffer* buffer;          ///< Writable, though its memory may not be
-  Size size;                  ///< Of the picture or tensor. It is zero for a batch of crops.
+  GstBuffer* buffer;          ///< The buffer is writable, though its memory may not be
+  Size size;                  ///< The size of the picture or tensor, or zero for a batch of crops
   const GstVideoInfo& video;  ///< For a tensor, only the frame rate is set
   const GstSegment& segment;
 };
 
 class Annotation : public Settings {
  public:
-  using Host = Annotator;
+  using BaseClass = Annotator;
 
-  /// Then buffers go through untouched.
+  /// Returns whether these settings do nothing, so that buffers pass through untouched.
   virtual bool is_idle() const { return false; }
 
-  /// Opens whatever these settings need, in the element's state. On failure nothing may have changed.
+  /// Opens any files that these settings need, in the element's state. A failure must change nothing.
   virtual Status open(Element& /*element*/) const { return {}; }
 
-  /// For every frame, idle or not, before annotate(). The buffer may not be writable.
-  virtual void notice(const Subject& /*frame*/) const {}
+  /// Sees every frame before annotate() does, even when idle. The buffer may not be writable.
+  virtual void notice(const AnnotatedFrame& /*frame*/) const {}
 
-  virtual Status annotate(const Subject& frame) const = 0;
+  virtual Status annotate(const AnnotatedFrame& frame) const = 0;
 };
 
 class Annotator : public Transform {
@@ -46,7 +45,7 @@ class Annotator : public Transform {
  protected:
   const GstVideoInfo& video() const { return video_; }
 
-  /// Gives the buffer that goes on.
+  /// Gives the buffer that annotate() will change, and that then goes downstream.
   virtual GstFlowReturn make_writable(GstBuffer* input, GstBuffer** output);
 
  private:

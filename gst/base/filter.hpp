@@ -1,19 +1,13 @@
-// The element that hosts an Operator: it negotiates, picks a back end and buffers for each frame, and runs
-// it.
+// The base class of elements that run an Operator. It negotiates, and hands each frame to its FramePath.
 #pragma once
 
-#include <memory>
-#include <mutex>
-#include <optional>
-
+#include "gst/base/exec/frame_path.hpp"
 #include "gst/base/exec/plan.hpp"
-#include "gst/base/memory/pools.hpp"
 #include "gst/base/transform.hpp"
-#include "gst/elements/tensor/crops.hpp"
 
 namespace hipcv::gst {
 
-class Filter final : public Transform {
+class Filter : public Transform {
  public:
   explicit Filter(Parts parts);
 
@@ -21,16 +15,24 @@ class Filter final : public Transform {
   static std::vector<PadDescription> pads(const Operator& defaults);
   static void init_class(GstBaseTransformClass* klass);
 
+ protected:
+  /// Returns the plan for the current caps, or null before there are any.
+  const Plan* plan() const { return plan_.get(); }
+  FramePath& path() { return path_; }
+
+  /// Gives the next output. GstBaseTransform calls it after each input, until it gives none.
+  virtual GstFlowReturn generate_output(GstBuffer** output);
+  void reset() override;
+
  private:
-  /// The settings in force, with whatever files have been read for them.
+  /// Returns the applied settings, with the contents of any files that have been read for them.
   std::shared_ptr<const Operator> op() const;
 
   // Settings and caps
-  void read(guint /*id*/, GValue* value) const override { backends_.read(value); }
+  void read(guint /*id*/, GValue* value) const override { path_.backends().read(value); }
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
-  void reset() override;
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
-  GstPad* pad_opposite(GstPadDirection direction) const;
+  GstPad* opposite_pad(GstPadDirection direction) const;
   bool query(GstPadDirection direction, GstQuery* query) override;
   Owned<GstCaps> caps_answer(const Operator& op, GstPadDirection direction, GstCaps* filter) const;
   Owned<GstCaps> usable_part_of(Owned<GstCaps> caps) const override;
@@ -45,45 +47,24 @@ class Filter final : public Transform {
   void install(std::unique_ptr<Plan> plan);
   void warn_of_plan();
 
-  // Allocation
-  bool unit_size(GstCaps* caps, gsize* size);
+  // Allocation and events
   bool filter_meta(GstQuery* query, GType api, const GstStructure* params);
   bool propose_allocation(GstQuery* downstream, GstQuery* query);
   bool decide_allocation(GstQuery* query);
-
-  // Events
   bool sink_event(Owned<GstEvent> event) override;
-  bool source_event(Owned<GstEvent> event);
-
-  // Frames
-  bool may_forward(GstBuffer* input) const;
-  GstFlowReturn copy_to_default_layout(GstBuffer* input, GstBuffer** output);
-  GstFlowReturn choose_variant(GstBuffer* input);
-  GstFlowReturn acquire_output(GstBuffer* input, GstBuffer** output);
-  GstFlowReturn choose_output(GstBuffer* input, GstBuffer** output);
-  GstFlowReturn transform(GstBuffer* input, GstBuffer* output);
-  GstFlowReturn generate(GstBuffer** output);
-  GstFlowReturn begin_crops(Owned<GstBuffer> input);
+  bool src_event(Owned<GstEvent> event);
 
   // These belong to the streaming thread.
-  Backends backends_;
+  FramePath path_{*this};
   std::unique_ptr<Plan> plan_;
-  OutputPools pools_;
-  std::string misfit_;  ///< The last warning that the settings do not suit the input's size, while that is so
-  bool offered_video_meta_ = false;  ///< On our own account, not downstream's
-
-  /// For the frame in hand. No variant means nothing to do.
-  Plan::Variant* variant_ = nullptr;
-  DeviceRunner* runner_ = nullptr;
-  Effect effect_ = Effect::none;
-  Owned<GstBuffer> cropped_;
-  Crops crops_;  ///< Those of `cropped_` that are in no batch yet
+  std::string size_warning_;         ///< The last warning about the input's size, for as long as it holds
+  bool offered_video_meta_ = false;  ///< We told upstream that we read any strides, whatever downstream reads
 
   /// Other threads read these parts of the plan.
   mutable std::mutex shared_mutex_;
   std::shared_ptr<const Operator> planned_settings_;
   std::shared_ptr<const Operator> loaded_settings_;
-  std::optional<PointMap> pointer_motion_;
+  std::optional<PointMap> navigation_map_;
 };
 
 }  // namespace hipcv::gst

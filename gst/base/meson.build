@@ -1,8 +1,6 @@
 base = files(
   'aggregator.cpp',
   'annotator.cpp',
-  'area_operator.cpp',
-  'area_settings.cpp',
   'caps/caps.cpp',
   'caps/caps_messages.cpp',
   'caps/fixate_caps.cpp',
@@ -15,10 +13,11 @@ base = files(
   'detections/selection.cpp',
   'detections/sidecar.cpp',
   'exec/backends.cpp',
+  'exec/frame_path.cpp',
   'exec/plan.cpp',
+  'exec/processor.cpp',
   'exec/runner.cpp',
   'filter.cpp',
-  'filter_frames.cpp',
   'memory/borrow.cpp',
   'memory/foreign_memory.cpp',
   'memory/frames.cpp',
@@ -26,19 +25,14 @@ base = files(
   'memory/pools.cpp',
   'meta/geometry_meta.cpp',
   'meta/metas.cpp',
-  'meta/overlay_meta.cpp',
   'meta/patch.cpp',
   'meta/stash_meta.cpp',
-  'meta/stock_motion.cpp',
   'mixer.cpp',
   'object/element.cpp',
   'object/element_type.cpp',
   'object/property.cpp',
   'object/upstream.cpp',
+  'roi_operator.cpp',
   'transform.cpp',
 )
-if analytics.found()
-  base += files('detections/analytics.cpp', 'detections/analytics_mask.cpp')
-else
-  base += files('detections/analytics_absent.cpp')
-endif
+base += files(analytics.found() ? 'detections/analytics.cpp' : 'detections/analytics_absent.cpp')

@@ -5,59 +5,58 @@
 #include "gst/base/detections/detection_history.hpp"
 #include "gst/base/detections/regions.hpp"
 #include "gst/base/memory/borrow.hpp"
-#include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-/// As the buffers of a frozen image do. Memory that two buffers hold cannot change.
-bool have_one_picture(const Arrival& a, const Arrival& b) {
+/// Returns whether two buffers share their pixels, as imagefreeze's do. Shared memory cannot change.
+bool have_one_picture(const QueuedBuffer& a, const QueuedBuffer& b) {
   if (a.buffer == b.buffer) return true;
-  const auto only_memory = [](const Arrival& frame) {
+  const auto only_memory = [](const QueuedBuffer& frame) {
     GstBuffer* buffer = frame.buffer.get();
     const bool is_plain =
-        buffer != nullptr && gst_buffer_n_memory(buffer) == 1 && has_default_layout(buffer, frame.port);
+        buffer != nullptr && gst_buffer_n_memory(buffer) == 1 && has_default_layout(buffer, frame.info);
     return is_plain ? gst_buffer_peek_memory(buffer, 0) : nullptr;
   };
-  return only_memory(a) != nullptr && only_memory(a) == only_memory(b) && a.port.layout == b.port.layout;
+  return only_memory(a) != nullptr && only_memory(a) == only_memory(b) && a.info.layout == b.info.layout;
 }
 
 }  // namespace
 
-Mixer::Mixer(Parts parts) : Aggregator(std::move(parts)), inlets_(op()->inlets()) {
-  for (int i = 0; i < std::ssize(inlets_) && !inlets_[i].is_optional; ++i) {
+Mixer::Mixer(Parts parts) : Aggregator(std::move(parts)), templates_(op()->sink_templates()) {
+  for (int i = 0; i < std::ssize(templates_) && !templates_[i].is_optional; ++i) {
     GstAggregatorPad* pad =
-        make_pad(gst_element_get_pad_template(element(), inlets_[i].name), inlets_[i].name, i);
-    if (i == 0) lead_pad_ = pad;
+        make_pad(gst_element_get_pad_template(element(), templates_[i].name), templates_[i].name, i);
+    if (i == 0) main_pad_ = pad;
     gst_element_add_pad(element(), GST_PAD(pad));
   }
 }
 
 Properties Mixer::properties() {
-  return Properties{flag("repeat-after-eos", &JointOperator::repeat_after_eos,
+  return Properties{flag("repeat-after-eos", &MixOperator::repeat_after_eos,
                          "Go on using the second input's last frame when that input has ended")} +
          Aggregator::properties();
 }
 
-std::vector<PadDescription> Mixer::pads(const JointOperator& defaults) {
+std::vector<PadDescription> Mixer::pads(const MixOperator& defaults) {
   std::vector<PadDescription> pads;
-  for (const auto& [name, formats, is_optional] : defaults.inlets()) {
+  for (const auto& [name, formats, is_optional] : defaults.sink_templates()) {
     pads.push_back({name, GST_PAD_SINK, pad_caps(formats), is_optional ? GST_PAD_REQUEST : GST_PAD_ALWAYS,
                     GST_TYPE_AGGREGATOR_PAD});
   }
-  pads.push_back(
-      {"src", GST_PAD_SRC, pad_caps(defaults.inlets()[0].formats), GST_PAD_ALWAYS, GST_TYPE_AGGREGATOR_PAD});
+  pads.push_back({"src", GST_PAD_SRC, pad_caps(defaults.sink_templates()[0].formats), GST_PAD_ALWAYS,
+                  GST_TYPE_AGGREGATOR_PAD});
   return pads;
 }
 
 GstAggregatorPad* Mixer::request_pad(GstPadTemplate* pad_template, const char* /*name*/) {
-  const char* name = inlets_.back().name;
+  const char* name = templates_.back().name;
   if (Owned<GstPad>(gst_element_get_static_pad(element(), name))) return nullptr;
-  return make_pad(pad_template, name, static_cast<int>(inlets_.size()) - 1);
+  return make_pad(pad_template, name, static_cast<int>(templates_.size()) - 1);
 }
 
 bool Mixer::sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) {
-  if (pad == lead_pad_ && GST_EVENT_TYPE(event.get()) == GST_EVENT_SEGMENT) {
+  if (pad == main_pad_ && GST_EVENT_TYPE(event.get()) == GST_EVENT_SEGMENT) {
     const GstSegment* segment = nullptr;
     gst_event_parse_segment(event.get(), &segment);
     gst_aggregator_update_segment(base(), segment);
@@ -67,7 +66,7 @@ bool Mixer::sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) {
 
 /// The first input's caps are the output's.
 bool Mixer::sink_query(GstAggregatorPad* pad, GstQuery* query) {
-  if (pad != lead_pad_ || GST_QUERY_TYPE(query) != GST_QUERY_CAPS) return Aggregator::sink_query(pad, query);
+  if (pad != main_pad_ || GST_QUERY_TYPE(query) != GST_QUERY_CAPS) return Aggregator::sink_query(pad, query);
   GstCaps* filter = nullptr;
   gst_query_parse_caps(query, &filter);
   const Owned<GstCaps> all(gst_pad_get_pad_template_caps(GST_PAD(pad)));
@@ -77,108 +76,102 @@ bool Mixer::sink_query(GstAggregatorPad* pad, GstQuery* query) {
       gst_caps_append(wanted.get(), only_in(&kind, all.get()).release());
     }
   }
-  if (filter != nullptr) {
-    wanted.reset(gst_caps_intersect_full(filter, wanted.get(), GST_CAPS_INTERSECT_FIRST));
-  }
+  if (filter != nullptr) wanted = intersect_caps(filter, wanted.get());
   gst_query_set_caps_result(query,
                             Owned<GstCaps>(gst_pad_peer_query_caps(base()->srcpad, wanted.get())).get());
   return true;
 }
 
-guint Mixer::buffers_kept(const Feed& feed) const {
-  return Aggregator::buffers_kept(feed) + (feed.pad == lead_pad_ ? pools().downstream_holds() : 0);
+guint Mixer::buffers_kept(const SinkPad& sink) const {
+  return Aggregator::buffers_kept(sink) + (sink.pad == main_pad_ ? path().pools().downstream_holds() : 0);
 }
 
 Status Mixer::prepare(const SharedSettings& next, GstCaps* caps) {
   HIPCV_TRY(Aggregator::prepare(next, caps));
-  if (!static_cast<const KernelSettings&>(*next).can_use_kernels_of(*op())) kernel_.reset();
+  if (!next->as<KernelSettings>().can_use_kernels_of(*op())) processors_.clear();
   return {};
 }
 
 void Mixer::reset() {
-  kernel_.reset();
+  processors_.clear();
   has_mixed_ = false;
   Aggregator::reset();
 }
 
 GstClockTime Mixer::next_time() {
-  const Feeds feeds(element());
-  if (feeds[0].has_ended()) return 0;
-  const Arrival lead = feeds[0].peek();
-  return lead.buffer && !GST_CLOCK_TIME_IS_VALID(lead.start) ? 0 : lead.start;
+  const SinkPads sinks(element());
+  if (sinks[0].has_ended()) return 0;
+  const QueuedBuffer first = sinks[0].peek();
+  return first.buffer && !GST_CLOCK_TIME_IS_VALID(first.start) ? 0 : first.start;
 }
 
-/// Makes the feed hold what it shows at `time`. False if that cannot be known until more of it comes.
-/// A frame stays in the pad's queue while it is shown, so that nothing waits for the one after it.
-bool Mixer::catch_up(Feed& feed, GstClockTime time, bool timeout) const {
-  Arrival& held = feed.held;
+/// Sets `sink.held` to the pad's frame at `time`, or returns false if that depends on frames still to come. A
+/// frame stays in the pad's queue while it is shown, so that nothing waits for the one after it.
+bool Mixer::catch_up(SinkPad& sink, GstClockTime time, bool timeout) const {
+  QueuedBuffer& held = sink.held;
   const auto is_known = [](GstClockTime moment) { return GST_CLOCK_TIME_IS_VALID(moment); };
   const GstClockTime now = is_known(time) ? time + kTolerance : time;
   while (true) {
-    Arrival next = feed.peek();
+    QueuedBuffer next = sink.peek();
     if (!next.buffer) break;
     const bool is_timed = is_known(now) && is_known(next.start);
     if (is_timed && next.start > now) return true;
     if (have_one_picture(next, held)) next.serial = held.serial;
     held = std::move(next);
     if (is_timed && is_known(held.end) && held.end > now) return true;
-    feed.drop();
-    if (!is_timed) return true;  // Frames are then paired in order
+    sink.drop();
+    if (!is_timed) return true;  // Frames with no times are paired in order
   }
-  if (!feed.has_ended()) return timeout;
-  const bool stays = op()->repeat_after_eos || inlets_[feed.stream].is_optional || !is_known(held.end);
+  if (!sink.has_ended()) return timeout;
+  const bool stays = op()->repeat_after_eos || templates_[sink.index].is_optional || !is_known(held.end);
   if (!stays) held = {};
   return true;
 }
 
-GstFlowReturn Mixer::aggregate(const Feeds& feeds, bool timeout) {
-  Arrival lead = feeds[0].peek();
-  if (!lead.buffer) return feeds[0].has_ended() ? GST_FLOW_EOS : GST_AGGREGATOR_FLOW_NEED_DATA;
-  for (std::size_t i = 1; i < feeds.size(); ++i) {
-    if (!catch_up(feeds[i], lead.start, timeout)) return GST_AGGREGATOR_FLOW_NEED_DATA;
+GstFlowReturn Mixer::aggregate(const SinkPads& sinks, bool timeout) {
+  QueuedBuffer first = sinks[0].peek();
+  if (!first.buffer) return sinks[0].has_ended() ? GST_FLOW_EOS : GST_AGGREGATOR_FLOW_NEED_DATA;
+  for (std::size_t i = 1; i < sinks.size(); ++i) {
+    if (!catch_up(sinks[i], first.start, timeout)) return GST_AGGREGATOR_FLOW_NEED_DATA;
   }
-  feeds[0].drop();
-  if (!feeds[0].caps) return GST_FLOW_OK;  // A gap before any stream
-  if (!adopt_settings(feeds[0], lead.buffer.get())) return GST_FLOW_ERROR;
-  if (const GstFlowReturn flow = announce(feeds[0].caps.get(), lead.port); flow != GST_FLOW_OK) return flow;
-  if (!lead.has_picture()) return finish_gap(lead.buffer->pts, lead.buffer->duration);
-  return mix(feeds, std::move(lead));
+  sinks[0].drop();
+  if (!sinks[0].caps) return GST_FLOW_OK;  // A gap has come before any caps
+  if (!adopt_settings(sinks[0], first.buffer.get())) return GST_FLOW_ERROR;
+  const GstFlowReturn flow = negotiate_output(sinks[0].caps.get(), first.info);
+  if (flow != GST_FLOW_OK) return flow;
+  if (!first.has_picture()) return finish_gap(first.buffer->pts, first.buffer->duration);
+  return mix(sinks, std::move(first));
 }
 
-Result<Kernel*> Mixer::kernel_for(std::span<const Operand> inputs, DeviceRunner* runner) {
+Result<Processor*> Mixer::processor_for(std::span<const PadBuffer> inputs) {
   std::vector<Layout> layouts;
-  for (const Operand& input : inputs) {
+  for (const PadBuffer& input : inputs) {
     if (input.buffer == nullptr) return nullptr;
-    layouts.push_back(input.port->layout_of(input.buffer));
+    layouts.push_back(input.info->layout_of(input.buffer));
   }
-  if (kernel_ && layouts == layouts_ && runner == runner_) return kernel_.get();
+  gpu::Stream* stream = path().stream();
+  if (Processor* known = processors_.find(stream, layouts)) return known;
   if (const Status fit = op()->check_sizes(layouts); !fit) {
     if (!has_mixed_) return fit.error();
     warn_once(fit.error().message + ". One is stretched to fit the other");
   }
   has_mixed_ = true;
-  Planned kernel = op()->plan(layouts, {.stream = stream_of(runner), .threads = op()->threads});
-  HIPCV_TRY(kernel);
-  kernel_ = std::move(*kernel);
-  layouts_ = layouts;
-  runner_ = runner;
-  return kernel_.get();
+  return processors_.add(stream, layouts, op()->plan(layouts, {.stream = stream, .threads = op()->threads}));
 }
 
-/// The output has the first input's detections. Those of the second are added, unless they repeat one of
-/// those.
-void Mixer::merge_detections(const Feeds& feeds, Arrival& output) const {
-  const Arrival& second = feeds[1].held;
-  const std::string own_loss = find_lost_detections(GST_PAD(lead_pad_), output.buffer.get(), output.start);
+/// Adds the second input's detections to the output, except those that the first input has too.
+void Mixer::merge_detections(const SinkPads& sinks, QueuedBuffer& output) const {
+  const QueuedBuffer& second = sinks[1].held;
+  const std::string own_loss = find_lost_detections(GST_PAD(main_pad_), output.buffer.get(), output.start);
   if (!second.has_picture()) return;
-  const std::string loss = find_lost_detections(GST_PAD(feeds[1].pad), second.buffer.get(), second.start);
+  const std::string loss = find_lost_detections(GST_PAD(sinks[1].pad), second.buffer.get(), second.start);
   if (loss.empty() && !has_record_of_detections(second.buffer.get())) return;
 
   if (!gst_buffer_is_writable(output.buffer.get())) output.buffer = borrow_frame(output.buffer.get());
-  const Size size = output.port.layout.size();
+  const Size size = output.info.layout.size();
   Detections all = detections_of(output.buffer.get(), size);
   all.add_warning(own_loss);
-  const Size from = second.port.layout.size();
+  const Size from = second.info.layout.size();
   if (const std::optional<Rect> place = op()->placement(size, from)) {
     add_moved_detections(second.buffer.get(), output.buffer.get(),
                          {Matrix3::placing(from, *place), from, size}, all);
@@ -187,37 +180,25 @@ void Mixer::merge_detections(const Feeds& feeds, Arrival& output) const {
   record_detections(all, output.buffer.get(), size);
 }
 
-GstFlowReturn Mixer::mix(const Feeds& feeds, Arrival lead) {
-  std::vector<Operand> inputs{lead.operand()};
-  for (std::size_t i = 1; i < feeds.size(); ++i) inputs.push_back(feeds[i].held.operand());
-  const std::optional<DeviceRunner*> runner = choose_runner(inputs);
-  if (!runner) return GST_FLOW_ERROR;
-  const Result<Kernel*> kernel = kernel_for(inputs, *runner);
-  if (!kernel) return flow_of(kernel.error(), Fault::stream);
+GstFlowReturn Mixer::mix(const SinkPads& sinks, QueuedBuffer first) {
+  std::vector<PadBuffer> inputs{first.pad_buffer()};
+  for (std::size_t i = 1; i < sinks.size(); ++i) inputs.push_back(sinks[i].held.pad_buffer());
+  const std::shared_ptr<const MixOperator> settings = op();
+  if (!path().choose_backend(*settings, inputs)) return GST_FLOW_ERROR;
+  const Result<Processor*> processor = processor_for(inputs);
+  if (!processor) return flow_of(processor.error(), ErrorKind::stream);
 
-  GstBuffer* input = lead.buffer.get();
-  const Effect effect = *kernel != nullptr ? op()->begin_frame(**kernel, inputs) : Effect::none;
-  const bool may_forward = lead.port.memory != nullptr || pools().downstream_reads_video_meta() ||
-                           has_default_layout(input, lead.port);
-  Owned<GstBuffer> fresh;
-  if (!may_forward || (effect != Effect::none && !can_change(input, *runner))) {
-    const GstFlowReturn flow = pools().acquire(*this, nullptr, *runner, fresh);
-    if (flow != GST_FLOW_OK) return flow;
-    copy_timing(input, fresh.get());
-    carry_metas(input, fresh.get(), {lead.port, lead.port, std::nullopt});
-  }
-  Status status;
-  if (effect != Effect::none) {
-    GstBuffer* output = fresh ? fresh.get() : input;
-    GST_BUFFER_FLAG_UNSET(output, GST_BUFFER_FLAG_GAP);
-    status = run({*kernel, inputs, {output, &lead.port}, true}, *runner);
-  } else if (fresh) {
-    status = copy_pixels(input, fresh.get(), lead.port);
-  }
-  if (!succeeded(status, Fault::resource)) return GST_FLOW_ERROR;
-  if (fresh) lead.buffer = std::move(fresh);
-  merge_detections(feeds, lead);
-  return finish(std::move(lead.buffer));
+  const Layout& layout = first.info.layout;
+  const std::optional<Rect> place = settings->placement(layout.size(), sinks[1].held.info.layout.size());
+  const bool shows = place && !intersect(*place, layout.bounds()).empty();
+  const FrameJob job{.processor = shows ? *processor : nullptr,
+                     .settings = *settings,
+                     .inputs = inputs,
+                     .change = {first.info, first.info, std::nullopt},
+                     .reads_output = true};
+  if (const GstFlowReturn flow = path().process(job, first.buffer); flow != GST_FLOW_OK) return flow;
+  merge_detections(sinks, first);
+  return finish(std::move(first.buffer));
 }
 
 }  // namespace hipcv::gst

@@ -1,43 +1,40 @@
-// The element that hosts a JointOperator. The first input leads: each of its frames gives one output, with
-// its caps, times and metas, and each other input supplies the frame that it shows at that moment.
+// The base class of elements that run a MixOperator. Each frame of the first input gives one output, with its
+// caps, times and metas. Each other input supplies the frame that it shows at that moment.
 #pragma once
 
 #include <vector>
 
 #include "gst/base/aggregator.hpp"
-#include "gst/base/operator.hpp"
 
 namespace hipcv::gst {
 
 class Mixer;
 
-class JointOperator : public KernelSettings {
+class MixOperator : public KernelSettings {
  public:
-  using Host = Mixer;
+  using BaseClass = Mixer;
 
-  struct Inlet {
+  struct SinkTemplate {
     const char* name;
     FormatList formats;
-    /// A request pad, which comes last. Once it is there it is needed, and its last frame stays when it ends.
+    /// Only the last pad may be optional. Once requested it is needed, and its last frame stays after EOS.
     bool is_optional = false;
   };
 
   bool repeat_after_eos = false;
 
-  virtual std::vector<Inlet> inlets() const = 0;
+  virtual std::vector<SinkTemplate> sink_templates() const = 0;
 
   /// Fails if the inputs' sizes do not suit each other. At the start that is an error. Later it is a warning,
   /// since senders change their resolution, and plan() then stretches one of them.
   virtual Status check_sizes(std::span<const Layout> in) const = 0;
 
-  /// Where the second input's pixels show in the output, if they do. Its detections go there too.
+  /// Returns where the second input shows in the output, if it does. Its detections are moved there too.
   virtual std::optional<Rect> placement(Size first, Size second) const = 0;
 
-  /// A JointKernel, for the inputs that there are.
-  virtual Planned plan(std::span<const Layout> in, const Executor& executor) const = 0;
-
-  /// Called only when every input has a frame. Until then the first passes unchanged.
-  virtual Effect begin_frame(Kernel& kernel, std::span<const Operand> inputs) const = 0;
+  /// Plans for the inputs that have pads. The processor is used only while each of them has a frame and the
+  /// second one shows. At other times the first input passes through unchanged.
+  virtual PlannedProcessor plan(std::span<const Layout> in, const Executor& executor) const = 0;
 };
 
 class Mixer final : public Aggregator {
@@ -45,34 +42,30 @@ class Mixer final : public Aggregator {
   explicit Mixer(Parts parts);
 
   static Properties properties();
-  static std::vector<PadDescription> pads(const JointOperator& defaults);
+  static std::vector<PadDescription> pads(const MixOperator& defaults);
 
  private:
-  std::shared_ptr<const JointOperator> op() const {
-    return std::static_pointer_cast<const JointOperator>(settings());
+  std::shared_ptr<const MixOperator> op() const {
+    return std::static_pointer_cast<const MixOperator>(settings());
   }
 
   GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) override;
   bool sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) override;
   bool sink_query(GstAggregatorPad* pad, GstQuery* query) override;
-  guint buffers_kept(const Feed& feed) const override;
+  guint buffers_kept(const SinkPad& sink) const override;
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
 
   GstClockTime next_time() override;
-  GstFlowReturn aggregate(const Feeds& feeds, bool timeout) override;
-  bool catch_up(Feed& feed, GstClockTime time, bool timeout) const;
-  Result<Kernel*> kernel_for(std::span<const Operand> inputs, DeviceRunner* runner);
-  void merge_detections(const Feeds& feeds, Arrival& output) const;
-  GstFlowReturn mix(const Feeds& feeds, Arrival lead);
+  GstFlowReturn aggregate(const SinkPads& sinks, bool timeout) override;
+  bool catch_up(SinkPad& sink, GstClockTime time, bool timeout) const;
+  Result<Processor*> processor_for(std::span<const PadBuffer> inputs);
+  void merge_detections(const SinkPads& sinks, QueuedBuffer& output) const;
+  GstFlowReturn mix(const SinkPads& sinks, QueuedBuffer first);
 
-  std::vector<JointOperator::Inlet> inlets_;
-  GstAggregatorPad* lead_pad_ = nullptr;
-
-  /// The kernel, and what it was planned for.
-  std::unique_ptr<Kernel> kernel_;
-  std::vector<Layout> layouts_;
-  DeviceRunner* runner_ = nullptr;
+  std::vector<MixOperator::SinkTemplate> templates_;
+  GstAggregatorPad* main_pad_ = nullptr;
+  ProcessorCache processors_;
   bool has_mixed_ = false;
 };
 

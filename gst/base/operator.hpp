@@ -1,103 +1,84 @@
-// What an element that touches pixels has to say for itself. Filter does everything else.
+// An operator is the settings and kernel of an element that changes pixels. Filter does everything else.
 #pragma once
 
-#include <gst/gst.h>
-
-#include <cstdint>
 #include <optional>
 
-#include "common/exec/kernel.hpp"
 #include "common/geometry/point_map.hpp"
-#include "gst/base/caps/caps_rule.hpp"
+#include "common/image/border.hpp"
 #include "gst/base/exec/backends.hpp"
 
 namespace hipcv::gst {
 
 class Filter;
-struct BatchSettings;
 
-/// What a kernel needs for one frame. In each case it must also be able to fill a separate output.
-enum class Effect : std::uint8_t {
-  none,      ///< It would change nothing
-  inspect,   ///< Nor would it, but it must see the frame
-  in_place,  ///< It can take one frame as both input and output
-  new_frame,
+/// Who chooses the output's size.
+enum class Sizing : std::uint8_t {
+  kept,       ///< The output has the input's size
+  set,        ///< The output has Output::size
+  at_least,   ///< The output has Output::size, or is larger to suit the format or downstream
+  suggested,  ///< The output has Output::size, unless downstream wants another
+  scaled,     ///< Downstream chooses, and any side that it leaves open keeps the picture's shape
 };
 
-/// For a plan() that gives a particular kind of kernel.
-template <class Particular>
-Planned as_kernel(Result<std::unique_ptr<Particular>> planned) {
-  HIPCV_TRY(planned);
-  return std::move(*planned);
-}
+/// How an operator's output caps may differ from its input caps. By default they are the same.
+struct CapsRule {
+  bool any_format = false;  ///< The format, colorimetry and chroma siting may all change
+  Sizing sizing = Sizing::kept;
+  bool prefers_square_pixels = false;
+  bool only_progressive = false;
+  bool transposes = false;     ///< Width and height swap, for the frame and for a pixel
+  bool reverses_rows = false;  ///< The rows are reversed, which swaps the fields of a frame of even height
 
-/// A frame on its way through an element.
-struct Passage {
-  Element& element;
-  GstBuffer* buffer;
-  const Port& port;
+  bool operator==(const CapsRule&) const = default;
+};
+
+/// An operator's description of its output.
+struct Output {
+  // These depend only on the settings.
+  FormatList formats;  ///< The video formats that the kernel takes
+  CapsRule caps{};
+  std::optional<int> added_width{};  ///< For Sizing::set: output less input, if that is the same at any size
+  std::optional<int> added_height{};
+  Border border = Border::constant;    ///< What the output shows beyond the input's edges
+  bool may_forward_input = false;      ///< The processor may return an Effect other than new_frame
+  bool needs_every_detection = false;  ///< QoS must not drop a frame that has detections
+
+  // These also depend on the input's layout.
+  std::optional<Size> size{};      ///< The default is the input's. If it is impossible, plan() says why.
+  std::optional<Layout> tensor{};  ///< The output's layout, for an operator that makes tensors
+  /// An error refuses new settings that do not suit the input's size. A running stream that changes to such a
+  /// size gets only a warning, so plan() must still do the best that it can.
+  Status size_check{};
+
+  // These also depend on the output's layout. Detections, metas and navigation events follow the pixels.
+  bool is_identity = false;                     ///< The output equals the input, so buffers pass through
+  std::optional<Matrix3> geometry{};            ///< Where each point of the input goes, if pixels move
+  std::shared_ptr<const PixelMap> pixel_map{};  ///< This replaces `geometry` where no matrix fits
+  bool scatters = false;                        ///< Pixels go to several places, so nothing follows them
 };
 
 class Operator : public KernelSettings {
  public:
-  using Host = Filter;
+  using BaseClass = Filter;
 
-  /// The kernel's own list.
-  virtual FormatList formats() const = 0;
+  /// Until caps are fixed, `out` is null, a side of `in` that is not known is 0, and the settings may not
+  /// have passed check(). Fields that depend on what is missing are then ignored.
+  virtual Output describe_output(const Layout& in, const Layout* out) const = 0;
 
-  virtual CapsRule caps_rule() const { return {}; }
+  /// Describes the output while its caps are not fixed.
+  Output output_for(const Layout& in = {}) const { return describe_output(in, nullptr); }
 
-  /// For Sizing::set and suggested. If no frame can have that size, plan() says why.
-  virtual Size output_size(Size in, double /*pixel_aspect*/) const { return in; }
-
-  /// For Sizing::set: the input that would give this output. A side that is not positive may be any.
-  virtual Size input_size(Size /*out*/) const { return {}; }
-
-  /// Fails if the settings do not suit frames of this size. New settings are then refused. A running stream
-  /// that changes to this size only gets a warning, so plan() must still do the best that it can.
-  virtual Status check_fit(Size /*in*/) const { return {}; }
-
-  /// The output, for an operator that makes tensors.
-  virtual std::optional<Layout> tensor_layout(Size /*in*/) const { return std::nullopt; }
-
-  /// For an operator that reads files: a copy of itself that holds what they give for this stream. All that
-  /// follows is asked of that copy, and so is this after a change of caps. So a file is not needed again
-  /// while the settings last.
+  /// An operator that reads files returns a copy of itself that holds their contents. That copy then replaces
+  /// it, even when the caps change, so the files are not needed again until the settings change.
   virtual Result<std::shared_ptr<const Operator>> loaded(const Layout& /*in*/, const Layout& /*out*/) const {
     return nullptr;
   }
 
-  /// Whether the output would be the input. Buffers then pass through.
-  virtual bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const { return false; }
+  /// Plans the kernel, and returns a processor for it: see make_processor().
+  virtual PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const = 0;
 
-  /// Where a point of the input goes, if pixels move. Boxes, metas and pointer events follow it.
-  virtual std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& /*out*/) const {
-    return std::nullopt;
-  }
-
-  /// In place of geometry(), where no matrix can say it.
-  virtual std::shared_ptr<const PixelMap> pixel_map() const { return nullptr; }
-
-  /// Whether begin_frame() ever lets an input buffer go downstream.
-  virtual bool may_pass_buffers_on() const { return false; }
-
-  /// Whether a frame with detections must reach begin_frame() even if it is too late to be shown.
-  virtual bool needs_every_detection() const { return false; }
-
-  virtual Planned plan(const Layout& in, const Layout& out, const Executor& executor) const = 0;
-
-  /// Gives a kernel from plan() whatever it needs from this frame's metas.
-  virtual Effect begin_frame(Kernel& /*kernel*/, const Passage& /*input*/) const { return Effect::new_frame; }
-
-  /// After the kernel has run, or been queued. The buffer is writable, though its memory may not be.
-  virtual void end_frame(Kernel& /*kernel*/, const Passage& /*output*/) const {}
-
-  /// For an operator that makes any number of batches of a frame, whose kernel is a resample::Batch.
-  /// The two functions above are then not called.
-  virtual const BatchSettings* batching() const { return nullptr; }
-
-  /// Sees each event on its way downstream, and may replace it. It is called on the latest
-  /// settings, and may keep what it learns by updating them.
+  /// Sees each event on its way downstream, and may replace it. It is called on the latest settings, and may
+  /// keep what it learns by updating them.
   virtual void observe(Owned<GstEvent>& /*event*/, SettingsCell& /*settings*/) const {}
 };
 

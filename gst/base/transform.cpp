@@ -33,13 +33,13 @@ const GstBaseTransformClass& Transform::parent_class() {
 void Transform::before_buffer(GstBuffer* buffer) {
   forget_caps_error();
   if (is_required_downstream(base()->srcpad, buffer)) {
-    gst_base_transform_update_qos(base(), 1, -1, 0);  // The sum is GST_CLOCK_TIME_NONE, so nothing is late
+    gst_base_transform_update_qos(base(), 1, -1, 0);  // A timestamp of 0 less 1 means that nothing is late
   }
-  follow_controllers(base()->segment, buffer);
-  if (is_running() && has_news()) {
+  sync_controllers(base()->segment, buffer);
+  if (is_running() && settings_changed()) {
     const Owned<GstCaps> caps(gst_pad_get_current_caps(base()->sinkpad));
     before_change(buffer);
-    if (caps) change_while_running(caps.get());
+    if (caps) try_new_settings(caps.get());
   }
 }
 
@@ -49,9 +49,8 @@ bool Transform::sink_event(Owned<GstEvent> event) {
     interrupt_state(type);
   }
   if (type == GST_EVENT_CAPS && !is_running()) {
-    GstCaps* caps = nullptr;
-    gst_event_parse_caps(event.get(), &caps);
-    if (!caps_succeeded(put_in_force(requested().get(), caps), Fault::settings)) return false;
+    GstCaps* caps = caps_of(event.get());
+    if (!caps_succeeded(apply_settings(requested().get(), caps), ErrorKind::settings)) return false;
   }
   return parent_class().sink_event(base(), event.release()) != FALSE;
 }
@@ -60,16 +59,16 @@ bool Transform::query(GstPadDirection direction, GstQuery* query) {
   return parent_class().query(base(), direction, query) != FALSE;
 }
 
-/// Unlike a buffer or an event, a query is let in by a pad that has been shut. An allocation query would then
-/// race with stop(), and leave a pool behind.
+/// An inactive pad refuses buffers and events, but not queries. An allocation query would then race with
+/// stop(), and leave a pool behind.
 bool Transform::query_unless_stopped(GstPadDirection direction, GstQuery* asked) {
   const bool is_serialized = (gst_query_type_get_flags(asked->type) & GST_QUERY_TYPE_SERIALIZED) != 0;
   return (!is_serialized || gst_pad_is_active(base()->sinkpad)) && query(direction, asked);
 }
 
-void Transform::screen_caps(GstPad* pad, GstCaps* caps) {
-  if (is_running()) change_while_running(caps);  // Settings that are waiting, or were refused, may suit these
-  caps_succeeded(check_input(GST_PAD_PAD_TEMPLATE(pad), nullptr, caps), Fault::stream);
+void Transform::check_caps_event(GstPad* pad, GstCaps* caps) {
+  if (is_running()) try_new_settings(caps);  // Pending or refused settings may suit these caps
+  caps_succeeded(check_input(GST_PAD_PAD_TEMPLATE(pad), nullptr, caps), ErrorKind::stream);
 }
 
 }  // namespace hipcv::gst

@@ -1,4 +1,4 @@
-// An element with one input and one output.
+// The base class of elements with one input and one output.
 #pragma once
 
 #include <gst/base/gstbasetransform.h>
@@ -16,18 +16,18 @@ class Transform : public Element {
   static GType parent_type() { return GST_TYPE_BASE_TRANSFORM; }
   static Properties properties() { return {}; }
 
-  /// A subclass's own calls this first.
+  /// A subclass's init_class() must call this first.
   static void init_class(GstBaseTransformClass* klass);
 
  protected:
   static std::vector<PadDescription> pads_with(Owned<GstCaps> sink, Owned<GstCaps> source);
 
-  /// GstBaseTransform's own functions.
+  /// Returns GstBaseTransform's class, for chaining up.
   static const GstBaseTransformClass& parent_class();
 
   GstBaseTransform* base() const { return GST_BASE_TRANSFORM_CAST(element()); }
 
-  /// Called with the buffer for which new settings are about to be tried.
+  /// This is called just before new settings are tried, with the buffer that they would first apply to.
   virtual void before_change(GstBuffer* /*buffer*/) {}
 
   virtual bool sink_event(Owned<GstEvent> event);
@@ -36,7 +36,7 @@ class Transform : public Element {
  private:
   bool query_unless_stopped(GstPadDirection direction, GstQuery* asked);
   void before_buffer(GstBuffer* buffer);
-  void screen_caps(GstPad* pad, GstCaps* caps) final;
+  void check_caps_event(GstPad* pad, GstCaps* caps) final;
 };
 
 }  // namespace hipcv::gst

@@ -18,7 +18,7 @@ inline Properties border_properties() {
                        "The constant border's colour, as 0xAARRGGBB")};
 }
 
-/// For settings that include warp::Params.
+/// Returns the properties for settings that include warp::Params.
 inline Properties sampling_properties() {
   const GType interpolation =
       enum_type("GstHipCvInterpolation",

@@ -2,7 +2,6 @@ elements = files(
   'analysis/histogram.cpp',
   'analysis/nms.cpp',
   'analysis/restore.cpp',
-  'analysis/restorer.cpp',
   'analysis/stash.cpp',
   'color/balance.cpp',
   'color/convert.cpp',
@@ -38,8 +37,7 @@ elements = files(
   'regions/stream_clock.cpp',
   'regions/timeline.cpp',
   'tensor/batch.cpp',
-  'tensor/batcher.cpp',
-  'tensor/crops.cpp',
+  'tensor/crop_batches.cpp',
   'tensor/tensor.cpp',
 )
 elements += files(pango.found() ? 'draw/text.cpp' : 'draw/text_absent.cpp')

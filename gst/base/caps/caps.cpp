@@ -44,9 +44,9 @@ const char* tensor_type_name(SampleType type) {
 
 }  // namespace
 
-Result<Port> video_port(const GstCaps* caps) {
-  Port port;
-  GstVideoInfo& video = port.video;
+Result<CapsInfo> parse_video_caps(const GstCaps* caps) {
+  CapsInfo info;
+  GstVideoInfo& video = info.video;
   if (!gst_video_info_from_caps(&video, caps)) {
     return fail("the caps do not describe a video frame. Give them a format, a width and a height");
   }
@@ -62,7 +62,7 @@ Result<Port> video_port(const GstCaps* caps) {
     return fail("interlace-mode=", gst_video_interlace_mode_to_string(video.interlace_mode),
                 " is not supported: the fields must be interleaved. Put deinterlace before this element");
   }
-  port.layout = {*format,
+  info.layout = {*format,
                  video.width,
                  video.height,
                  weights_of(video),
@@ -71,8 +71,8 @@ Result<Port> video_port(const GstCaps* caps) {
                   (video.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0},
                  video.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED,
                  video.par_n > 0 && video.par_d > 0 ? static_cast<double>(video.par_n) / video.par_d : 1};
-  port.memory = foreign_kind_in(gst_caps_get_features(caps, 0));
-  return port;
+  info.memory = foreign_kind_in(gst_caps_get_features(caps, 0));
+  return info;
 }
 
 Size frame_size_in(const GstCaps* caps) {

@@ -1,4 +1,4 @@
-// Between GStreamer's caps and our layouts.
+// Converts between GStreamer's caps and our layouts.
 #pragma once
 
 #include <gst/video/video.h>
@@ -9,15 +9,15 @@
 
 namespace hipcv::gst {
 
-/// What travels on one pad.
-struct Port {
+/// What a pad's fixed caps say, as GstVideoInfo does for video alone.
+struct CapsInfo {
   Layout layout;
-  GstVideoInfo video{};                 ///< Zero for a tensor
-  const ForeignKind* memory = nullptr;  ///< Null for system memory, ours included
+  GstVideoInfo video{};                 ///< This is all zero for a tensor
+  const ForeignKind* memory = nullptr;  ///< This is null for system memory and for our own
 
   bool is_tensor() const { return layout.tensor_type.has_value(); }
 
-  /// In mixed mode, whether it has fields depends on the buffer.
+  /// Returns the layout of one buffer. In mixed mode, the buffer's flags say whether it has fields.
   Layout layout_of(GstBuffer* buffer) const {
     Layout own = layout;
     own.interlaced = layout.interlaced || (video.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
@@ -25,29 +25,29 @@ struct Port {
     return own;
   }
 
-  /// The size of a buffer with default strides.
+  /// Returns the size of a buffer with default strides.
   std::size_t buffer_bytes() const { return is_tensor() ? dense_bytes(layout) : video.size; }
 };
 
-/// `caps` are fixed video caps. The layout is interlaced only if every frame is.
-Result<Port> video_port(const GstCaps* caps);
+/// Reads fixed video caps. The layout is marked as interlaced only if every frame is.
+Result<CapsInfo> parse_video_caps(const GstCaps* caps);
 
-/// `caps` are fixed, and of any format. A side that they do not state is 0.
+/// Returns the size in fixed caps of any format. A side that they do not state is 0.
 Size frame_size_in(const GstCaps* caps);
 
 /// Refuses a change to or from HDR. A change between other transfer functions is only a new label.
 Status check_transfer(const GstVideoColorimetry& in, const GstVideoColorimetry& out);
 
-/// Every size that we take, in these formats.
+/// Returns caps for these formats in system memory, at every size that we take.
 Owned<GstCaps> video_caps(FormatList formats);
 
-/// The same, in every memory that kernels can use.
+/// Returns video_caps() in every kind of memory that kernels can use.
 inline Owned<GstCaps> pad_caps(FormatList formats) { return with_foreign_memories(video_caps(formats)); }
 
-/// Raw video in any format and memory.
+/// Returns caps for raw video in any format and memory.
 inline Owned<GstCaps> any_video_caps() { return Owned<GstCaps>(gst_caps_from_string("video/x-raw(ANY)")); }
 
-/// NNStreamer's caps, for any tensor of ours.
+/// Returns NNStreamer's caps for any tensor that we can make.
 Owned<GstCaps> tensor_caps();
 
 /// Narrows a structure of tensor_caps() to a layout. A side of 0 leaves the dimensions open.

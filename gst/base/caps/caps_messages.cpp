@@ -15,13 +15,13 @@ constexpr const char* kMediaType = "media type";
 constexpr const char* kFeatures = "kind of memory";
 
 struct Conflict {
-  std::string field;  ///< A field's name, or one of the two above
+  std::string field;  ///< A field's name, or kMediaType or kFeatures
   std::string given;
   std::string wanted;
 };
 
 std::string text_of(const GValue* value) {
-  constexpr guint kMostListed = 24;
+  constexpr guint kMaxListed = 24;
   if (G_VALUE_HOLDS_STRING(value) && g_value_get_string(value) != nullptr) return g_value_get_string(value);
   if (GST_VALUE_HOLDS_INT_RANGE(value) && gst_value_get_int_range_step(value) == 1) {
     return fail("from ", gst_value_get_int_range_min(value), " to ", gst_value_get_int_range_max(value))
@@ -33,17 +33,17 @@ std::string text_of(const GValue* value) {
   }
   const guint count = gst_value_list_get_size(value);
   std::string text = "one of";
-  for (guint i = 0; i < std::min(count, kMostListed); ++i) {
+  for (guint i = 0; i < std::min(count, kMaxListed); ++i) {
     text += (i == 0 ? " " : ", ") + text_of(gst_value_list_get_value(value, i));
   }
-  return count > kMostListed ? text + " and others" : text;
+  return count > kMaxListed ? text + " and others" : text;
 }
 
 std::string text_of(const GstCapsFeatures* features) {
   return Owned<gchar>(gst_caps_features_to_string(features)).get();
 }
 
-/// The fields come first, in the order of `given`.
+/// Lists the fields that conflict, in the order of `given`, and then any conflict of caps features.
 std::vector<Conflict> conflicts_between(const GstStructure* given, const GstCapsFeatures* given_features,
                                         const GstStructure* wanted, const GstCapsFeatures* wanted_features) {
   std::vector<Conflict> conflicts;
@@ -61,7 +61,7 @@ std::vector<Conflict> conflicts_between(const GstStructure* given, const GstCaps
   return conflicts;
 }
 
-/// The conflicts of the two structures that come nearest to agreeing. There are none if the caps intersect.
+/// Returns the conflicts of the two structures that agree best. There are none if the caps intersect.
 std::vector<Conflict> fewest_conflicts(const GstCaps* given, const GstCaps* wanted) {
   std::vector<Conflict> fewest{{kMediaType, gst_structure_get_name(gst_caps_get_structure(given, 0)),
                                 gst_structure_get_name(gst_caps_get_structure(wanted, 0))}};
@@ -83,7 +83,7 @@ bool is_our_format(std::string_view name) {
   return std::ranges::any_of(kAllFormats, [&](Format format) { return describe(format).name == name; });
 }
 
-/// What to put before an element that cannot take its input.
+/// Returns the name of what to put before an element that cannot take its input.
 const char* remedy_for_input(const Conflict& conflict) {
   const auto mentions = [&](const char* word) { return conflict.given.find(word) != std::string::npos; };
   if (conflict.field == kMediaType) {
@@ -118,7 +118,7 @@ std::string advice_for_output(const Conflict& conflict, bool is_tensor) {
   return "Take " + conflict.field + " out of the caps downstream";
 }
 
-/// As in "NV12 at 640x360".
+/// Returns a short description, such as "NV12 at 640x360".
 std::string summary_of(const GstCaps* caps) {
   const GstStructure* fields = gst_caps_get_structure(caps, 0);
   const auto text = [&](const char* field) {
@@ -138,7 +138,7 @@ Error explain_refused_input(const GstCaps* offer, const GstCaps* taken) {
   }
   const Conflict& first = conflicts[0];
   const char* remedy = remedy_for_input(first);
-  if (first.field == "format") {  // The list is long, so it comes last
+  if (first.field == "format") {  // The list of formats is long, so it comes last
     return fail("the input's format is ", first.given, ", which this element does not take. Put ", remedy,
                 " before it, to get ", first.wanted);
   }

@@ -1,4 +1,4 @@
-// Words for caps that do not fit: the one field that is in the way, and the element that would mend it.
+// Error messages for caps that do not fit. Each names one conflicting field, and an element to fix it.
 #pragma once
 
 #include <gst/gst.h>
@@ -7,10 +7,10 @@
 
 namespace hipcv::gst {
 
-/// Why nothing in `offer` is among the caps that a sink pad takes. Neither is empty or ANY.
+/// Explains why a sink pad that takes `taken` refuses all of `offer`. Neither may be empty or ANY.
 Error explain_refused_input(const GstCaps* offer, const GstCaps* taken);
 
-/// Why the peer of `source` takes nothing in `output`, which is not empty.
+/// Explains why the peer of `source` refuses all of `output`, which must not be empty.
 Error explain_refused_output(GstPad* source, const GstCaps* output);
 
 }  // namespace hipcv::gst

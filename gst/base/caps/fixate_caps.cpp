@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* kPixelAspect = "pixel-aspect-ratio";
 
-/// The strings that a field allows: none if it is absent.
+/// Returns the strings that a field allows, or none if the field is absent.
 std::vector<std::string> strings_of(const GstStructure* structure, const char* field) {
   const GValue* value = gst_structure_get_value(structure, field);
   if (value != nullptr && G_VALUE_HOLDS_STRING(value)) return {g_value_get_string(value)};
@@ -36,7 +36,7 @@ int choose_string(GstStructure* structure, const char* field, const Cost& cost) 
   return cost(best);
 }
 
-/// Losing something costs more than any amount of mere change.
+/// Scores a conversion. Losing colour, alpha, chroma or depth costs more than any lossless change.
 int format_cost(const GstVideoFormatInfo& from, const std::string& name) {
   const GstVideoFormatInfo& to = *gst_video_format_get_info(gst_video_format_from_string(name.c_str()));
   const auto family = [](const GstVideoFormatInfo& f) {
@@ -50,7 +50,7 @@ int format_cost(const GstVideoFormatInfo& from, const std::string& name) {
          (family(from) != family(to) ? 8 : 0) + (from.format != to.format ? 1 : 0);
 }
 
-/// What encoders need each side to be a multiple of: a whole chroma sample, in each field.
+/// Returns what encoders need each side to be a multiple of, so that each field has whole chroma samples.
 Size encoder_multiples(const GstStructure* out, const GstVideoInfo& in) {
   const char* name = gst_structure_get_string(out, "format");
   const GstVideoFormatInfo& format =
@@ -58,7 +58,7 @@ Size encoder_multiples(const GstStructure* out, const GstVideoInfo& in) {
   return {1 << format.w_sub[1], (GST_VIDEO_INFO_IS_INTERLACED(&in) ? 2 : 1) << format.h_sub[1]};
 }
 
-/// The allowed length that is nearest to `wanted`. From a range it is a multiple of `multiple`, if any is.
+/// Returns the allowed length nearest to `wanted`. From a range it picks a multiple of `multiple` if it can.
 int nearest_length(const GValue* allowed, double wanted, int multiple) {
   if (G_VALUE_HOLDS_INT(allowed)) return g_value_get_int(allowed);
   if (GST_VALUE_HOLDS_LIST(allowed)) {
@@ -80,7 +80,7 @@ Size nearest_size(const GstStructure* out, Size wanted, Size multiples) {
           nearest_length(gst_structure_get_value(out, "height"), wanted.height, multiples.height)};
 }
 
-/// The allowed size whose width is `shape` times its height, as near to `height` as can be.
+/// Returns the allowed size whose width is `shape` times its height, with a height near to `height`.
 Size nearest_size_of_shape(const GstStructure* out, int height, double shape, Size multiples) {
   const GValue* heights = gst_structure_get_value(out, "height");
   // The first height may give a width that is out of range, which then limits the height.
@@ -91,7 +91,7 @@ Size nearest_size_of_shape(const GstStructure* out, int height, double shape, Si
   return {width, is_only_rounded ? first_height : nearest_length(heights, width / shape, multiples.height)};
 }
 
-/// Returns the ratio that it became.
+/// Fixes the pixel aspect ratio as near to the given one as it can be, and returns the result.
 double fixate_pixel_aspect(GstStructure* structure, int numerator, int denominator) {
   if (gst_structure_has_field(structure, kPixelAspect)) {
     gst_structure_fixate_field_nearest_fraction(structure, kPixelAspect, numerator, denominator);
@@ -101,9 +101,9 @@ double fixate_pixel_aspect(GstStructure* structure, int numerator, int denominat
   return numerator > 0 ? static_cast<double>(numerator) / denominator : 1;
 }
 
-/// Fixes the pixels' shape, and returns the size. They keep the picture's shape on screen: by a free side if
-/// there is one, and otherwise by the pixels' shape.
-Size scaled_size(const CapsRule& rule, const Port& in, GstStructure* out) {
+/// Fixes the pixel aspect ratio, and returns the size. The display aspect ratio is kept by choosing a side
+/// that is open, or if both sides are fixed, by choosing the pixel aspect ratio.
+Size scaled_size(const CapsRule& rule, const CapsInfo& in, GstStructure* out) {
   int numerator = rule.prefers_square_pixels ? 1 : in.video.par_n;
   int denominator = rule.prefers_square_pixels ? 1 : in.video.par_d;
   Size fixed;
@@ -119,8 +119,8 @@ Size scaled_size(const CapsRule& rule, const Port& in, GstStructure* out) {
   return nearest_size_of_shape(out, in.video.height, shape, encoder_multiples(out, in.video));
 }
 
-/// A size that the input or the settings give is kept as it is. One that is ours to choose suits encoders.
-void fixate_size(const CapsRule& rule, const Port& in, Size wanted, GstStructure* out) {
+/// A size from the input or the settings is kept exactly. A size that we choose is rounded to suit encoders.
+void fixate_size(const CapsRule& rule, const CapsInfo& in, Size wanted, GstStructure* out) {
   if (rule.sizing == Sizing::kept || rule.sizing == Sizing::set) return;
   Size size = wanted;
   if (rule.sizing == Sizing::scaled) {
@@ -131,7 +131,7 @@ void fixate_size(const CapsRule& rule, const Port& in, Size wanted, GstStructure
   gst_structure_set(out, "width", G_TYPE_INT, size.width, "height", G_TYPE_INT, size.height, nullptr);
 }
 
-/// What the output's caps mean by default.
+/// Returns the video info that these caps would have with the default colorimetry and chroma siting.
 GstVideoInfo defaults_of(const GstStructure* structure) {
   const Owned<GstCaps> caps(gst_caps_new_full(gst_structure_copy(structure), nullptr));
   gst_structure_remove_fields(gst_caps_get_structure(caps.get(), 0), "colorimetry", "chroma-site", nullptr);
@@ -142,7 +142,7 @@ GstVideoInfo defaults_of(const GstStructure* structure) {
   return info;
 }
 
-/// The defaults depend on the height, so what the input only implied must sometimes be spelled out.
+/// The default colorimetry depends on the height, so the output may have to state what the input implied.
 int fixate_colorimetry(const GstStructure* input, const GstVideoInfo& in, const GstVideoInfo& defaults,
                        GstStructure* out) {
   GstVideoColorimetry wanted = in.colorimetry;
@@ -179,8 +179,8 @@ void fixate_siting(const GstStructure* input, const GstVideoInfo& in, const GstV
   }
 }
 
-/// Fixes one candidate, and says how far it is from ideal, most important first.
-std::tuple<int, bool, double> fixate(const CapsRule& rule, const GstStructure* input, const Port& in,
+/// Fixes one candidate, and returns its costs, with the most important first.
+std::tuple<int, bool, double> fixate(const CapsRule& rule, const GstStructure* input, const CapsInfo& in,
                                      Size wanted, GstStructure* out) {
   int cost = choose_string(out, "format",
                            [&](const std::string& name) { return format_cost(*in.video.finfo, name); });
@@ -208,7 +208,7 @@ std::tuple<int, bool, double> fixate(const CapsRule& rule, const GstStructure* i
           factor(defaults.width, wanted.width) * factor(defaults.height, wanted.height)};
 }
 
-Owned<GstCaps> best_candidate(const CapsRule& rule, const GstCaps* input, const Port& in, Size wanted,
+Owned<GstCaps> best_candidate(const CapsRule& rule, const GstCaps* input, const CapsInfo& in, Size wanted,
                               const GstCaps* candidates) {
   Owned<GstCaps> best;
   std::tuple<int, bool, double> lowest;
@@ -226,16 +226,16 @@ Owned<GstCaps> best_candidate(const CapsRule& rule, const GstCaps* input, const 
 }  // namespace
 
 Owned<GstCaps> complete_caps(const GstCaps* input, const GstCaps* candidates) {
-  const Result<Port> in = video_port(input);
+  const Result<CapsInfo> in = parse_video_caps(input);
   return in ? best_candidate({}, input, *in, in->layout.size(), candidates)
             : Owned<GstCaps>(gst_caps_copy(input));
 }
 
 Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCaps* candidates) {
-  const Result<Port> in = video_port(input);
-  if (!in || op.tensor_layout({})) return Owned<GstCaps>(gst_caps_fixate(gst_caps_copy(candidates)));
-  return best_candidate(op.caps_rule(), input, *in,
-                        op.output_size(in->layout.size(), in->layout.pixel_aspect), candidates);
+  const Result<CapsInfo> in = parse_video_caps(input);
+  const Output output = in ? op.output_for(in->layout) : Output();
+  if (!in || output.tensor) return Owned<GstCaps>(gst_caps_fixate(gst_caps_copy(candidates)));
+  return best_candidate(output.caps, input, *in, output.size.value_or(in->layout.size()), candidates);
 }
 
 }  // namespace hipcv::gst

@@ -1,4 +1,4 @@
-// Which caps an operator can make of others, and which of those it likes best.
+// Works out which caps an operator can make from others, and picks the best of them.
 #pragma once
 
 #include "gst/base/object/handle.hpp"
@@ -6,19 +6,19 @@
 
 namespace hipcv::gst {
 
-/// All that the other pad could have, when the pad of this `direction` has `caps`.
-/// Fields that the operator does not change are kept, known to us or not.
+/// Returns all the caps that the other pad could have when the pad of this `direction` has `caps`. Fields
+/// that the operator does not change are kept, including those that we do not know.
 Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps);
 
 /// Narrows caps to progressive video. With `or_unstated`, structures that have no interlace-mode are kept
 /// too, after the rest. Such caps mean progressive, but are not a subset of those that say so.
 Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated);
 
-/// The output that loses least of `input`, which is fixed: its format, shape and colorimetry where they can
-/// be had. `candidates` is not empty.
+/// Picks the candidate that best keeps the format, shape and colorimetry of `input`, which is fixed. There
+/// must be at least one candidate.
 Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCaps* candidates);
 
-/// The same for an output that is the input, where each candidate only adds fields that `input` lacks.
+/// Does as fixate_caps() for an output that equals the input, where candidates only add fields to `input`.
 Owned<GstCaps> complete_caps(const GstCaps* input, const GstCaps* candidates);
 
 }  // namespace hipcv::gst

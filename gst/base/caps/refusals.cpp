@@ -15,7 +15,7 @@ Owned<Object> reference_to(Object* object) {
   return Owned<Object>(object != nullptr ? static_cast<Object*>(gst_object_ref(object)) : nullptr);
 }
 
-/// The children of each bin that holds the element.
+/// Returns the children of every bin that holds the element, at any depth.
 std::vector<Owned<GstElement>> elements_around(GstElement* element) {
   std::vector<Owned<GstElement>> all;
   for (Owned<GstObject> bin(gst_element_get_parent(element)); bin && GST_IS_BIN(bin.get());
@@ -26,53 +26,51 @@ std::vector<Owned<GstElement>> elements_around(GstElement* element) {
   return all;
 }
 
-/// An input of ours that may be why a pad's stream goes nowhere.
-struct Suspect {
+/// An input of one of our elements, which may be the reason that a stream upstream is stuck.
+struct WatchedInput {
   Owned<GstElement> element;
   GstPadTemplate* pad_template;
-  Owned<GstPad> pad;    ///< Null if none has been requested
-  Owned<GstPad> entry;  ///< Where the stream would go next: `pad`, or a sink pad further upstream
+  Owned<GstPad> pad;    ///< This is null if the pad has not been requested
+  Owned<GstPad> entry;  ///< The next pad that the stream would enter: `pad`, or one further upstream
 };
 
-/// While this thread asks what would become of a stream, the offer that reaches the suspect's pad is kept
-/// here.
-struct Trial {
+/// While this thread sends a trial caps query from upstream, the filter that reaches `pad` is kept here.
+struct CapsTrial {
   GstPad* pad;
   Owned<GstCaps> offer;
 };
 
-thread_local Trial* current_trial = nullptr;
+thread_local CapsTrial* current_trial = nullptr;
 
-/// What the elements in between could make of the stream. Null if it can flow, or if it stops before the
-/// suspect.
-Owned<GstCaps> offer_that_fails(const Suspect& suspect, GstCaps* stream) {
-  if (suspect.entry == suspect.pad) return Owned<GstCaps>(gst_caps_ref(stream));
-  Trial trial{suspect.pad.get(), nullptr};
-  Trial* const outer = std::exchange(current_trial, &trial);
-  const Owned<GstCaps> answer(gst_pad_query_caps(suspect.entry.get(), stream));
+/// Returns the caps that the elements in between would offer to the watched input. The result is null if the
+/// stream can flow, or if it is refused before it gets there.
+Owned<GstCaps> offer_that_fails(const WatchedInput& input, GstCaps* stream) {
+  if (input.entry == input.pad) return Owned<GstCaps>(gst_caps_ref(stream));
+  CapsTrial trial{input.pad.get(), nullptr};
+  CapsTrial* const outer = std::exchange(current_trial, &trial);
+  const Owned<GstCaps> answer(gst_pad_query_caps(input.entry.get(), stream));
   current_trial = outer;
   return gst_caps_is_empty(answer.get()) ? std::move(trial.offer) : nullptr;
 }
 
-Status judge(const Suspect& suspect, GstPad* source) {
+Status check_stream(const WatchedInput& input, GstPad* source) {
   const Owned<GstCaps> stream(gst_pad_get_current_caps(source));
-  const Owned<GstCaps> offer = stream ? offer_that_fails(suspect, stream.get()) : nullptr;
+  const Owned<GstCaps> offer = stream ? offer_that_fails(input, stream.get()) : nullptr;
   if (!offer) return {};
-  return Element::of(suspect.element.get())
-      .check_input(suspect.pad_template, suspect.pad ? GST_PAD_NAME(suspect.pad.get()) : nullptr,
-                   offer.get());
+  return Element::of(input.element.get())
+      .check_input(input.pad_template, input.pad ? GST_PAD_NAME(input.pad.get()) : nullptr, offer.get());
 }
 
-/// The caps are on their way over a link, and the far side is about to refuse them.
-void report_refused_caps(const Suspect& suspect, GstPad* source) {
-  if (Owned<GstPad>(gst_pad_get_peer(source)) != suspect.entry) return;
-  const Owned<GstElement> receiver(gst_pad_get_parent_element(suspect.entry.get()));
+/// Reports caps that are crossing a link and that the far side is about to refuse.
+void report_refused_caps(const WatchedInput& input, GstPad* source) {
+  if (Owned<GstPad>(gst_pad_get_peer(source)) != input.entry) return;
+  const Owned<GstElement> receiver(gst_pad_get_parent_element(input.entry.get()));
   const Element* ours = Element::find(receiver.get());
   if (ours != nullptr && ours->has_refused_caps()) return;  // One error is enough
-  Element::of(suspect.element.get()).caps_succeeded(judge(suspect, source), Fault::stream);
+  Element::of(input.element.get()).caps_succeeded(check_stream(input, source), ErrorKind::stream);
 }
 
-/// Whether a sink that this element feeds keeps the pipeline from starting until it has data.
+/// Returns whether a sink downstream of this element keeps the pipeline from starting until it has data.
 bool holds_up_preroll(GstElement* element) {
   if (GST_IS_BASE_SINK(element)) return gst_base_sink_is_async_enabled(GST_BASE_SINK(element)) != FALSE;
   if (GST_OBJECT_FLAG_IS_SET(element, GST_ELEMENT_FLAG_SINK)) {
@@ -85,55 +83,54 @@ bool holds_up_preroll(GstElement* element) {
   });
 }
 
-/// A buffer is leaving a pad that nobody has linked. That is only a warning if the decoder's other streams
-/// can play on.
-void report_failed_link(const Suspect& suspect, GstPad* source) {
-  if (gst_pad_is_linked(source) || (suspect.entry && gst_pad_is_linked(suspect.entry.get()))) return;
+/// Reports a buffer that leaves an unlinked pad. It is only a warning if the decoder's other streams play on.
+void report_failed_link(const WatchedInput& input, GstPad* source) {
+  if (gst_pad_is_linked(source) || (input.entry && gst_pad_is_linked(input.entry.get()))) return;
   const Owned<GstCaps> stream(gst_pad_get_current_caps(source));
   const Owned<GstElement> decoder(gst_pad_get_parent_element(source));
   if (!stream || !decoder ||
       !gst_structure_has_name(gst_caps_get_structure(stream.get(), 0), "video/x-raw")) {
     return;
   }
-  const Status status = judge(suspect, source);
+  const Status status = check_stream(input, source);
   if (status) return;
   const bool has_other_streams =
       std::ranges::any_of(items_of<GstPad>(gst_element_iterate_src_pads(decoder.get())),
                           [](const auto& pad) { return gst_pad_is_linked(pad.get()) != FALSE; });
-  Element& element = Element::of(suspect.element.get());
-  if (has_other_streams && !(suspect.entry && holds_up_preroll(suspect.element.get()))) {
+  Element& element = Element::of(input.element.get());
+  if (has_other_streams && !(input.entry && holds_up_preroll(input.element.get()))) {
     element.warn_once(status.error().message);
   } else {
-    element.caps_succeeded(status, Fault::stream);
+    element.caps_succeeded(status, ErrorKind::stream);
   }
 }
 
 /// A caps event that was refused is sent again ahead of whatever comes next, so the probe sees it.
 GstPadProbeReturn report_if_stuck(GstPad* source, GstPadProbeInfo* info, gpointer data) noexcept {
-  const Suspect& suspect = *static_cast<Suspect*>(data);
+  const WatchedInput& input = *static_cast<WatchedInput*>(data);
   const bool is_event = (info->type & GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM) != 0;
   if (is_event && (GST_EVENT_TYPE(info->data) != GST_EVENT_CAPS || !gst_pad_is_linked(source))) {
     return GST_PAD_PROBE_OK;
   }
   try {
-    (is_event ? report_refused_caps : report_failed_link)(suspect, source);
+    (is_event ? report_refused_caps : report_failed_link)(input, source);
   } catch (const std::exception& exception) {
-    Element::of(suspect.element.get()).report(exception);
+    Element::of(input.element.get()).report(exception);
   }
   return GST_PAD_PROBE_REMOVE;
 }
 
-/// Set on a pad that has had a probe of ours.
+/// This quark marks a pad to which we have added a probe.
 GQuark watched_quark() {
   static const GQuark quark = g_quark_from_static_string("hipcv-watched");
   return quark;
 }
 
-void watch_source(GstPad* source, Suspect suspect) {
+void watch_source(GstPad* source, WatchedInput input) {
   g_object_set_qdata(G_OBJECT(source), watched_quark(), source);
   gst_pad_add_probe(source, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM, report_if_stuck,
-                    new Suspect(std::move(suspect)),
-                    [](gpointer data) { delete static_cast<Suspect*>(data); });
+                    new WatchedInput(std::move(input)),
+                    [](gpointer data) { delete static_cast<WatchedInput*>(data); });
 }
 
 bool has_undelivered_caps(GstPad* source, GstPad* sink) {
@@ -142,7 +139,7 @@ bool has_undelivered_caps(GstPad* source, GstPad* sink) {
   return sent && (!received || !gst_caps_is_equal(sent.get(), received.get()));
 }
 
-/// `pad`, and the sink pads upstream of it as far as a source or an element with several inputs.
+/// Returns `pad` and the sink pads upstream of it, as far as a source or an element with several inputs.
 std::vector<Owned<GstPad>> sink_pads_leading_to(GstPad* pad) {
   std::vector<Owned<GstPad>> sinks;
   sinks.push_back(reference_to(pad));
@@ -157,7 +154,7 @@ std::vector<Owned<GstPad>> sink_pads_leading_to(GstPad* pad) {
   return sinks;
 }
 
-/// The source pads of each element that is emitting a signal, as decodebin is while its new pad is tried.
+/// Returns the source pads of each element that is emitting a signal, as decodebin is during pad-added.
 std::vector<Owned<GstPad>> pads_being_linked_to(GstPad* entry) {
   std::vector<Owned<GstPad>> pads;
   const Owned<GstElement> owner(gst_pad_get_parent_element(entry));
@@ -177,8 +174,8 @@ GstPadTemplate* request_template_of(GstElement* element) {
   return nullptr;
 }
 
-/// It runs after the handlers that try to link the pad. If they asked an element of ours, the pad was meant
-/// for that.
+/// This runs after the pad-added handlers that try to link the pad. If they queried an element of ours, the
+/// pad is already watched on behalf of that element.
 void watch_new_pad(GstElement* /*decoder*/, GstPad* pad, GstElement* element) noexcept {
   if (!GST_PAD_IS_SRC(pad) || gst_pad_is_linked(pad) ||
       g_object_get_qdata(G_OBJECT(pad), watched_quark()) != nullptr) {
@@ -241,7 +238,7 @@ void watch_decoders_beside(GstElement* element) {
   for (const Owned<GstElement>& other : elements_around(element)) {
     if (!GST_IS_BIN(other.get())) continue;
     g_signal_handlers_disconnect_by_func(other.get(), reinterpret_cast<gpointer>(watch_new_pad),
-                                         element);  // An earlier run's
+                                         element);  // An earlier run may have connected it
     g_signal_connect_object(other.get(), "pad-added", G_CALLBACK(watch_new_pad), element, G_CONNECT_AFTER);
   }
 }

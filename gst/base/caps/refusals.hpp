@@ -10,7 +10,7 @@
 
 namespace hipcv::gst {
 
-/// `pad` is a sink pad of one of our elements.
+/// Watches the queries on a sink pad of one of our elements.
 void watch_for_refusals(GstPad* pad);
 
 /// Watches the pads that the decoders beside `element` add from now on. A request pad needs this, because

@@ -12,7 +12,7 @@ void copy_field(const GstStructure* from, const char* name, GstStructure* to, co
   }
 }
 
-/// A side that is not fixed is 0.
+/// Returns the size in a structure. A side that is not fixed is 0.
 Size size_in(const GstStructure* structure) {
   Size size;
   gst_structure_get_int(structure, "width", &size.width);
@@ -20,7 +20,7 @@ Size size_in(const GstStructure* structure) {
   return size;
 }
 
-/// A size that cannot be is held to one that can, so that the plan gets to say what is wrong.
+/// Sets the other pad's size. An impossible size is clamped, so that planning can later say what is wrong.
 void set_size(const Operator& op, GstPadDirection direction, GstStructure* structure) {
   const Size size = size_in(structure);
   gst_structure_remove_fields(structure, "width", "height", nullptr);
@@ -28,11 +28,14 @@ void set_size(const Operator& op, GstPadDirection direction, GstStructure* struc
   int numerator = 1;
   int denominator = 1;
   gst_structure_get_fraction(structure, "pixel-aspect-ratio", &numerator, &denominator);
-  const Size other = direction == GST_PAD_SRC
-                         ? op.input_size(size)
-                         : op.output_size(size, numerator > 0 ? 1.0 * numerator / denominator : 1);
+  const double pixel_aspect = numerator > 0 ? 1.0 * numerator / denominator : 1;
+  const Output output =
+      op.output_for({.width = size.width, .height = size.height, .pixel_aspect = pixel_aspect});
+  const Size input{output.added_width ? size.width - *output.added_width : 0,  // A side of 0 may be any.
+                   output.added_height ? size.height - *output.added_height : 0};
+  const Size other = direction == GST_PAD_SRC ? input : output.size.value_or(size);
   for (const auto& [name, side] : {std::pair{"width", other.width}, {"height", other.height}}) {
-    if (direction == GST_PAD_SINK && op.caps_rule().sizing == Sizing::at_least && side < kMaxFrameSide) {
+    if (direction == GST_PAD_SINK && output.caps.sizing == Sizing::at_least && side < kMaxFrameSide) {
       gst_structure_set(structure, name, GST_TYPE_INT_RANGE, std::max(side, 1), kMaxFrameSide, nullptr);
     } else if (side > 0 || direction == GST_PAD_SINK) {
       gst_structure_set(structure, name, G_TYPE_INT, clamped(side, 1, kMaxFrameSide), nullptr);
@@ -52,7 +55,7 @@ void transpose(const GstStructure* from, GstStructure* to) {
   }
 }
 
-/// False if the structure is only for interlaced video.
+/// Narrows a structure to progressive video, or returns false if it allows only interlaced video.
 bool keep_progressive(GstStructure* structure) {
   const GValue* modes = gst_structure_get_value(structure, "interlace-mode");
   if (modes == nullptr) return true;
@@ -75,8 +78,8 @@ void reverse_rows(GstStructure* structure) {
   }
 }
 
-Owned<GstStructure> other_video(const Operator& op, GstPadDirection direction, const GstStructure* from) {
-  const CapsRule rule = op.caps_rule();
+Owned<GstStructure> other_video(const Operator& op, const CapsRule& rule, GstPadDirection direction,
+                                const GstStructure* from) {
   Owned<GstStructure> to(gst_structure_copy(from));
   if (rule.only_progressive && !keep_progressive(to.get())) return nullptr;
   if (rule.transposes) transpose(from, to.get());
@@ -85,8 +88,8 @@ Owned<GstStructure> other_video(const Operator& op, GstPadDirection direction, c
   return to;
 }
 
-/// Upstream may send a size that the settings cannot use, and is then told why. An empty answer would say
-/// nothing.
+/// Removes the fields that the operator can change. Upstream is offered even sizes that the settings cannot
+/// use, so that it gets an error message and not an empty answer.
 Owned<GstStructure> widened(const CapsRule& rule, GstPadDirection direction, const GstStructure* from) {
   Owned<GstStructure> to(gst_structure_copy(from));
   if (rule.any_format) gst_structure_remove_fields(to.get(), "format", "colorimetry", "chroma-site", nullptr);
@@ -104,9 +107,9 @@ Owned<GstStructure> across_tensor(const Operator& op, GstPadDirection direction,
                              ? gst_structure_new_empty("video/x-raw")
                              : gst_structure_copy(gst_caps_get_structure(tensor_caps().get(), 0)));
   if (gst_structure_has_field(from, "framerate")) copy_field(from, "framerate", to.get(), "framerate");
-  if (const std::optional tensor = op.tensor_layout(size_in(from)); tensor && direction == GST_PAD_SINK) {
-    describe_tensor(*tensor, to.get());
-  }
+  const Size size = size_in(from);
+  const std::optional<Layout> tensor = op.output_for({.width = size.width, .height = size.height}).tensor;
+  if (tensor && direction == GST_PAD_SINK) describe_tensor(*tensor, to.get());
   return to;
 }
 
@@ -130,8 +133,7 @@ Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated) {
 }
 
 Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps) {
-  const CapsRule rule = op.caps_rule();
-  const bool makes_tensors = op.tensor_layout({}).has_value();
+  const Output output = op.output_for();
   GstCaps* closest = gst_caps_new_empty();
   GstCaps* wider = gst_caps_new_empty();
   for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
@@ -142,17 +144,16 @@ Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, con
       continue;
     }
     Owned<GstStructure> to =
-        makes_tensors ? across_tensor(op, direction, from) : other_video(op, direction, from);
+        output.tensor ? across_tensor(op, direction, from) : other_video(op, output.caps, direction, from);
     if (!to) continue;
-    wider = gst_caps_merge_structure(wider, widened(rule, direction, to.get()).release());
+    wider = gst_caps_merge_structure(wider, widened(output.caps, direction, to.get()).release());
     closest = gst_caps_merge_structure(closest, to.release());
   }
   // What needs no conversion comes first, so that neighbours choose it when they can.
   const Owned<GstCaps> all(gst_caps_merge(closest, wider));
   const Owned<GstCaps> supported =
-      makes_tensors && direction == GST_PAD_SINK ? tensor_caps() : video_caps(op.formats());
-  return with_foreign_memories(
-      Owned<GstCaps>(gst_caps_intersect_full(all.get(), supported.get(), GST_CAPS_INTERSECT_FIRST)));
+      output.tensor && direction == GST_PAD_SINK ? tensor_caps() : video_caps(output.formats);
+  return with_foreign_memories(intersect_caps(all.get(), supported.get()));
 }
 
 }  // namespace hipcv::gst

@@ -1,4 +1,4 @@
-// The relation meta can only grow, so moving or dropping a detection builds another.
+// A relation meta cannot lose entries, so moving or dropping a detection builds a new meta.
 #include "gst/base/detections/analytics.hpp"
 
 #include <gst/analytics/analytics.h>
@@ -8,8 +8,8 @@
 #include <cstring>
 #include <map>
 
-#include "gst/base/detections/analytics_mask.hpp"
 #include "gst/base/meta/metas.hpp"
+#include "gst/base/meta/patch.hpp"
 
 namespace hipcv::gst::analytics {
 namespace {
@@ -21,8 +21,10 @@ Entry entry_of(const Region& region) {
   return {region.entry, reinterpret_cast<Relations*>(region.relations)};
 }
 
+GstAnalyticsMtdType type_of(Entry entry) { return gst_analytics_mtd_get_mtd_type(&entry); }
+
 /// GStreamer leaves an entry with no type where it has failed to move one.
-bool is_valid(Entry entry) { return gst_analytics_mtd_get_mtd_type(&entry) != 0; }
+bool is_valid(Entry entry) { return type_of(entry) != 0; }
 
 std::vector<Entry> entries_of(Relations* relations, GstAnalyticsMtdType type = GST_ANALYTICS_MTD_TYPE_ANY) {
   std::vector<Entry> entries;
@@ -34,7 +36,7 @@ std::vector<Entry> entries_of(Relations* relations, GstAnalyticsMtdType type = G
   return entries;
 }
 
-/// Those that `entry` has a relation to.
+/// Returns the entries to which `entry` has a relation.
 std::vector<Entry> relatives_of(const Entry& entry, GstAnalyticsMtdType type = GST_ANALYTICS_MTD_TYPE_ANY) {
   std::vector<Entry> relatives;
   gpointer state = nullptr;
@@ -46,7 +48,7 @@ std::vector<Entry> relatives_of(const Entry& entry, GstAnalyticsMtdType type = G
 }
 
 struct Detection {
-  Rect box;  ///< Before it is turned about its middle
+  Rect box;  ///< The box before it is rotated about its centre
   float angle = 0;
   float confidence = 0;
 
@@ -72,8 +74,8 @@ struct Detection {
   }
 };
 
-/// A slanting box keeps its angle where the picture keeps its shape and is not turned. A copy that a border
-/// has made moves in another way than `motion` says.
+/// A rotated box keeps its angle only if the picture is shifted or evenly scaled. `is_copy` marks a copy made
+/// by a reflecting or wrapping border, which `motion` does not describe.
 Entry add_detection(const Region& region, const PointMap& motion, bool is_copy, Relations* to) {
   const Detection old(entry_of(region));
   Entry entry{};
@@ -101,7 +103,7 @@ Entry add_detection(const Region& region, const PointMap& motion, bool is_copy, 
 
 const GstAnalyticsMtdImpl* kind_of(Entry entry) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a type is defined as this address
-  return reinterpret_cast<const GstAnalyticsMtdImpl*>(gst_analytics_mtd_get_mtd_type(&entry));
+  return reinterpret_cast<const GstAnalyticsMtdImpl*>(type_of(entry));
 }
 
 std::span<const std::byte> bytes_of(Entry entry) {
@@ -116,7 +118,7 @@ Relations* relations_for(GstBuffer* buffer, std::size_t entries) {
   return gst_buffer_add_analytics_relation_meta_full(buffer, &room);
 }
 
-/// An entry of any kind is copied as its bytes, and then told so, which lets it take references.
+/// Copies an entry of any type as bytes. Its own transform function is then called, to take any references.
 Entry add_twin(const Entry& entry, GstBuffer* from, GstBuffer* to) {
   const std::span bytes = bytes_of(entry);
   Entry twin{};
@@ -129,12 +131,42 @@ Entry add_twin(const Entry& entry, GstBuffer* from, GstBuffer* to) {
   return twin;
 }
 
-/// One that has a place in the picture is moved by us if it is a mask, and otherwise by GStreamer, or
-/// dropped.
+#if GST_CHECK_VERSION(1, 26, 0)
+/// GStreamer can only shift and scale a segmentation mask. This returns nothing if it has left the frame.
+std::optional<Entry> add_moved_mask(Entry mask, const PointMap& motion, Relations* to) {
+  gint x = 0;
+  gint y = 0;
+  guint width = 0;
+  guint height = 0;
+  const Owned<GstBuffer> picture(gst_analytics_segmentation_mtd_get_mask(&mask, &x, &y, &width, &height));
+  std::optional<Patch> moved =
+      move_patch(picture.get(), bounded_box(x, y, width, height), motion, Overhang::cut);
+  if (!moved) return std::nullopt;
+
+  std::vector<guint> ids(gst_analytics_segmentation_mtd_get_region_count(&mask));
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    ids[i] = gst_analytics_segmentation_mtd_get_region_id(&mask, i);
+  }
+  // GStreamer has no function that gives a mask's type. It is the first thing in the entry.
+  GstSegmentationType type{};
+  std::memcpy(&type, gst_analytics_relation_meta_get_mtd_data(mask.meta, mask.id), sizeof type);
+  Entry added{};
+  const Rect& place = moved->place;
+  gst_analytics_relation_meta_add_segmentation_mtd(to, moved->picture.release(), type, ids.size(), ids.data(),
+                                                   place.x, place.y, place.width, place.height, &added);
+  return added;
+}
+#endif
+
+/// Copies an entry that is not a detection. We move a mask, and GStreamer moves or drops any other kind.
 std::optional<Entry> add_other(const Entry& entry, GstBuffer* from, GstBuffer* to, const PointMap& motion) {
   const bool moves = motion.map || motion.forward != Matrix3{} || motion.from != motion.to;
   if (!moves || kind_of(entry)->mtd_meta_transform == nullptr) return add_twin(entry, from, to);
-  if (is_mask(entry)) return add_moved_mask(entry, motion, relations_for(to, 1));
+#if GST_CHECK_VERSION(1, 26, 0)
+  if (type_of(entry) == gst_analytics_segmentation_mtd_get_mtd_type()) {
+    return add_moved_mask(entry, motion, relations_for(to, 1));
+  }
+#endif
   const Owned<GstBuffer> before(gst_buffer_new());
   const Owned<GstBuffer> after(gst_buffer_new());
   GstVideoInfo in;
@@ -147,47 +179,47 @@ std::optional<Entry> add_other(const Entry& entry, GstBuffer* from, GstBuffer* t
   return moved.empty() ? std::nullopt : std::optional(add_twin(moved[0], after.get(), to));
 }
 
-struct Fate {
+struct EntryCopy {
   Entry entry{};
-  std::vector<const Region*> detections;  ///< Several where a border has made copies
+  std::vector<const Region*> detections;  ///< There are several if a border has made copies
   std::vector<Entry> relatives;
   bool has_dropped_owner = false;
   bool has_kept_owner = false;
   std::vector<guint> results;
 
-  void note_owner(const Fate& other) {
+  void note_owner(const EntryCopy& other) {
     for (const Region* owner : other.detections) {
       (owner->is_dropped ? has_dropped_owner : has_kept_owner) = true;
     }
   }
 };
 
-std::map<guint, Fate> fates_for(std::span<const Region> regions, Relations* relations) {
-  std::map<guint, Fate> fates;
+std::map<guint, EntryCopy> copies_for(std::span<const Region> regions, Relations* relations) {
+  std::map<guint, EntryCopy> copies;
   for (const Entry& entry : entries_of(relations)) {
-    fates[entry.id].entry = entry;
-    fates[entry.id].relatives = relatives_of(entry);
+    copies[entry.id].entry = entry;
+    copies[entry.id].relatives = relatives_of(entry);
   }
   for (const Region& region : regions) {
-    if (region.relations != nullptr) fates[region.entry].detections.push_back(&region);
+    if (region.relations != nullptr) copies[region.entry].detections.push_back(&region);
   }
-  for (auto& [id, fate] : fates) {
-    for (const Entry& relative : fate.relatives) {
-      fate.note_owner(fates[relative.id]);
-      fates[relative.id].note_owner(fate);
+  for (auto& [id, copied] : copies) {
+    for (const Entry& relative : copied.relatives) {
+      copied.note_owner(copies[relative.id]);
+      copies[relative.id].note_owner(copied);
     }
   }
-  return fates;
+  return copies;
 }
 
-void copy_relations(const std::map<guint, Fate>& fates, Relations* to) {
-  for (const auto& [id, fate] : fates) {
-    for (const Entry& relative : fate.relatives) {
-      const std::vector<guint>& others = fates.at(relative.id).results;
-      if (fate.results.empty() || others.empty()) continue;
+void copy_relations(const std::map<guint, EntryCopy>& copies, Relations* to) {
+  for (const auto& [id, copied] : copies) {
+    for (const Entry& relative : copied.relatives) {
+      const std::vector<guint>& others = copies.at(relative.id).results;
+      if (copied.results.empty() || others.empty()) continue;
       const GstAnalyticsRelTypes kind =
-          gst_analytics_relation_meta_get_relation(fate.entry.meta, id, relative.id);
-      for (const guint result : fate.results) {
+          gst_analytics_relation_meta_get_relation(copied.entry.meta, id, relative.id);
+      for (const guint result : copied.results) {
         gst_analytics_relation_meta_set_relation(to, kind, result, others[0]);
       }
     }
@@ -196,7 +228,7 @@ void copy_relations(const std::map<guint, Fate>& fates, Relations* to) {
 
 }  // namespace
 
-bool is_its(GType api) { return api == GST_ANALYTICS_RELATION_META_API_TYPE; }
+bool is_relation_meta(GType api) { return api == GST_ANALYTICS_RELATION_META_API_TYPE; }
 
 bool has_detections(GstBuffer* buffer) {
   Relations* relations = gst_buffer_get_analytics_relation_meta(buffer);
@@ -227,7 +259,7 @@ Regions detections_of(GstBuffer* buffer) {
 
 std::optional<double> confidence_of(const Region& region) {
   const float confidence = Detection(entry_of(region)).confidence;
-  return confidence != -1 ? std::optional<double>(confidence) : std::nullopt;  // Its detectors' "not known"
+  return confidence != -1 ? std::optional<double>(confidence) : std::nullopt;  // A value of -1 means unknown
 }
 
 std::optional<std::int64_t> track_of(const Region& region) {
@@ -241,31 +273,31 @@ std::optional<std::int64_t> track_of(const Region& region) {
 
 std::vector<guint> copy(std::span<const Region> regions, GstBuffer* from, GstBuffer* to,
                         const PointMap& motion) {
-  std::map<guint, Fate> fates = fates_for(regions, gst_buffer_get_analytics_relation_meta(from));
-  if (fates.empty()) return {};
+  std::map<guint, EntryCopy> copies = copies_for(regions, gst_buffer_get_analytics_relation_meta(from));
+  if (copies.empty()) return {};
   std::vector<guint> ids(regions.size());
-  Relations* relations = relations_for(to, fates.size());
+  Relations* relations = relations_for(to, copies.size());
   const std::vector<Entry> earlier = entries_of(relations);
   const auto is_there = [&](const Entry& entry) {
     return std::ranges::any_of(earlier, [&](const Entry& other) {
       return kind_of(other) == kind_of(entry) && std::ranges::equal(bytes_of(other), bytes_of(entry));
     });
   };
-  for (auto& [id, fate] : fates) {
-    for (const Region* detection : fate.detections) {
+  for (auto& [id, copied] : copies) {
+    for (const Region* detection : copied.detections) {
       if (detection->is_dropped) continue;
-      fate.results.push_back(
-          add_detection(*detection, motion, detection != fate.detections[0], relations).id);
-      ids[detection - regions.data()] = fate.results.back();
+      copied.results.push_back(
+          add_detection(*detection, motion, detection != copied.detections[0], relations).id);
+      ids[detection - regions.data()] = copied.results.back();
     }
-    if (fate.detections.empty() &&
-        (fate.has_kept_owner || (!fate.has_dropped_owner && !is_there(fate.entry)))) {
-      if (const std::optional<Entry> added = add_other(fate.entry, from, to, motion)) {
-        fate.results = {added->id};
+    if (copied.detections.empty() &&
+        (copied.has_kept_owner || (!copied.has_dropped_owner && !is_there(copied.entry)))) {
+      if (const std::optional<Entry> added = add_other(copied.entry, from, to, motion)) {
+        copied.results = {added->id};
       }
     }
   }
-  copy_relations(fates, relations);
+  copy_relations(copies, relations);
   return ids;
 }
 

@@ -8,10 +8,10 @@
 
 namespace hipcv::gst::analytics {
 
-bool is_its(GType api);
+bool is_relation_meta(GType api);
 bool has_detections(GstBuffer* buffer);
 
-/// Empty unless the frame has GstAnalytics results and this build cannot read them.
+/// Returns a warning if the frame has GstAnalytics results that this build cannot read, or else nothing.
 std::string why_unreadable(GstBuffer* buffer);
 
 Regions detections_of(GstBuffer* buffer);

@@ -4,7 +4,7 @@
 
 namespace hipcv::gst::analytics {
 
-bool is_its(GType /*api*/) { return false; }
+bool is_relation_meta(GType /*api*/) { return false; }
 
 /// Results that cannot be read may well be detections.
 bool has_detections(GstBuffer* buffer) {

@@ -12,17 +12,17 @@ int largest_gap(const Rect& a, const Rect& b) {
                    std::abs(a.bottom() - b.bottom())});
 }
 
-/// Boxes by label and top-left corner.
+/// Maps a label and a top-left corner to a box's index.
 using CornerIndex = std::multimap<std::tuple<GQuark, int, int>, int>;
 
 CornerIndex::const_iterator best_match(const LabelledBox& one, std::span<const LabelledBox> offered,
                                        const CornerIndex& index, int slack) {
-  constexpr int kMostTries = 256;  // Keeps a crowd of boxes in one place from taking quadratic time
+  constexpr int kMaxTries = 256;  // This keeps many boxes in one place from taking quadratic time
   const Rect& box = one.box;
   auto best = index.end();
   std::pair<bool, int> least{true, slack + 1};
   auto next = index.lower_bound({one.type, box.x - slack, box.y - slack});
-  for (int tries = 0; tries < kMostTries && next != index.end() && least != std::pair(false, 0); ++tries) {
+  for (int tries = 0; tries < kMaxTries && next != index.end() && least != std::pair(false, 0); ++tries) {
     const auto [type, x, y] = next->first;
     if (type != one.type || x > box.x + slack) break;
     if (std::abs(y - box.y) > slack) {
@@ -45,7 +45,7 @@ std::vector<int> match_boxes(std::span<const LabelledBox> wanted, std::span<cons
   const auto agree = [&](const LabelledBox& a, const LabelledBox& b) {
     return a.type == b.type && a.id == b.id && largest_gap(a.box, b.box) <= slack;
   };
-  if (std::ranges::equal(wanted, offered, agree)) {  // The usual case
+  if (std::ranges::equal(wanted, offered, agree)) {  // Usually the two lists are the same
     std::iota(matches.begin(), matches.end(), 0);
     return matches;
   }

@@ -18,8 +18,8 @@ struct LabelledBox {
 
 inline constexpr int kNoMatch = -1;
 
-/// For each box of `wanted`, the index of one in `offered`, or kNoMatch. None is used twice. A match has the
-/// same label, and no edge further than `slack` pixels away. The same id is preferred, and then the nearest.
+/// Returns, for each box of `wanted`, the index of its match in `offered`, or kNoMatch. No box is used twice.
+/// A match has the same label, and every edge within `slack` pixels. The same id wins, and then the nearest.
 std::vector<int> match_boxes(std::span<const LabelledBox> wanted, std::span<const LabelledBox> offered,
                              int slack);
 

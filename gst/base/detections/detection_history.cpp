@@ -24,24 +24,24 @@ struct DetectionRun {
   GstClockTimeDiff last;
 };
 
-/// It belongs to a sink pad.
-struct Arrivals {
-  GstClockTimeDiff time = G_MAXINT64;  ///< Of the latest frame
+/// What has arrived at one sink pad so far.
+struct ReceivedFrames {
+  GstClockTimeDiff time = G_MAXINT64;  ///< The running time of the latest frame
   GstClockTimeDiff time_of_detections = 0;
   std::int64_t frames = 0;
   bool has_had_detections = false;
 
-  static Arrivals& at(GstPad* sink) {
+  static ReceivedFrames& at(GstPad* sink) {
     static const GQuark name = g_quark_from_static_string("hipcv-arrivals");
     if (g_object_get_qdata(G_OBJECT(sink), name) == nullptr) {
-      g_object_set_qdata_full(G_OBJECT(sink), name, new Arrivals,
-                              [](gpointer data) { delete static_cast<Arrivals*>(data); });
+      g_object_set_qdata_full(G_OBJECT(sink), name, new ReceivedFrames,
+                              [](gpointer data) { delete static_cast<ReceivedFrames*>(data); });
     }
-    return *static_cast<Arrivals*>(g_object_get_qdata(G_OBJECT(sink), name));
+    return *static_cast<ReceivedFrames*>(g_object_get_qdata(G_OBJECT(sink), name));
   }
 };
 
-/// It belongs to a source pad, and allocates nothing as frames pass.
+/// Records when detections have left one source pad. It allocates nothing as frames pass.
 class DetectionHistory {
  public:
   /// Until some frame in the process has had detections, there is no need to look upstream.
@@ -66,10 +66,7 @@ class DetectionHistory {
       frames_ = 0;
       has_bad_times_ = false;
     }
-    if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) return;
-    GstCaps* caps = nullptr;
-    gst_event_parse_caps(event, &caps);
-    size_ = frame_size_in(caps);
+    if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS) size_ = frame_size_in(caps_of(event));
   }
 
   void note(GstBuffer* frame) {
@@ -92,22 +89,22 @@ class DetectionHistory {
     }
   }
 
-  /// Whether the frame that has just arrived had detections here, or a whole run has begun since the last
-  /// ones arrived. `segment` is the receiver's, or null if it is not one that has come from here.
-  bool has_sent(const Arrivals& arrivals, const GstSegment* segment) const {
+  /// Returns whether the frame that the receiver has just got had detections here, or a whole run of them has
+  /// begun since the receiver last got any. `segment` is the receiver's, or null if a mixer lies between.
+  bool has_sent(const ReceivedFrames& received, const GstSegment* segment) const {
     const std::scoped_lock lock(mutex_);
     if (has_bad_times_) {
-      return count_ > 0 && !arrivals.has_had_detections && arrivals.frames >= frames_to_first_run_;
+      return count_ > 0 && !received.has_had_detections && received.frames >= frames_to_first_run_;
     }
 
     // concat, and a pad's offset, move running time by changing the segment.
     const bool is_same =
         segment != nullptr && segment->start == segment_.start && segment->time == segment_.time;
     const GstClockTimeDiff shift = is_same ? GST_CLOCK_DIFF(segment_.base, segment->base) : 0;
-    const GstClockTimeDiff now = arrivals.time - shift;
+    const GstClockTimeDiff now = received.time - shift;
     const auto is_missed = [&](const DetectionRun& run) {
       return run.first <= now + kTimeRounding &&
-             (run.last >= now - kTimeRounding || run.first > arrivals.time_of_detections - shift);
+             (run.last >= now - kTimeRounding || run.first > received.time_of_detections - shift);
     };
     return std::ranges::any_of(std::span(runs_).first(std::min(count_, runs_.size())), is_missed);
   }
@@ -116,7 +113,7 @@ class DetectionHistory {
   mutable std::mutex mutex_;
   GstSegment segment_{};
   Size size_;
-  std::array<DetectionRun, 128> runs_{};  ///< The latest, in a ring
+  std::array<DetectionRun, 128> runs_{};  ///< A ring of the latest runs
   std::size_t count_ = 0;
   bool is_in_run_ = false;
 
@@ -127,7 +124,7 @@ class DetectionHistory {
   std::int64_t frames_to_first_run_ = 0;
 };
 
-/// Empty for a bin's pad.
+/// Returns the name of the pad's element, or nothing for a bin's pad.
 std::string owner_of(GstPad* pad) {
   const Owned<GstObject> parent(gst_pad_get_parent(pad));
   return parent && !GST_IS_PROXY_PAD(pad) ? Owned<gchar>(gst_object_get_name(parent.get())).get() : "";
@@ -174,7 +171,7 @@ void keep_detection_history(GstPad* source) {
 
 std::string find_lost_detections(GstPad* sink, GstBuffer* frame, GstClockTime time) {
   const auto now = static_cast<GstClockTimeDiff>(GST_CLOCK_TIME_IS_VALID(time) ? time : 0);
-  Arrivals& last = Arrivals::at(sink);
+  ReceivedFrames& last = ReceivedFrames::at(sink);
   const bool starts_afresh = now < std::exchange(last.time, now);
   if (starts_afresh) last.time_of_detections = now - kTimeRounding;
   ++last.frames;

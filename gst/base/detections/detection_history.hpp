@@ -1,5 +1,5 @@
-// When frames with detections have left each element of ours. Many stock elements drop detections, and some
-// drop every meta, so an element further on can only learn of the loss by asking upstream.
+// Records when frames with detections left each of our elements. Many stock elements drop detections, and
+// some drop every meta, so an element downstream can learn of the loss only by asking upstream.
 #pragma once
 
 #include <string>
@@ -11,14 +11,14 @@ namespace hipcv::gst {
 /// Keeps the history of a source pad from now on.
 void keep_detection_history(GstPad* source);
 
-/// Call it for each frame that reaches `sink`, with its running time. Empty unless detections that an element
-/// of ours has sent this way have not arrived.
+/// Returns a warning if detections that one of our elements sent towards `sink` have not arrived, or else
+/// nothing. Call this for each frame that reaches `sink`, with the frame's running time.
 std::string find_lost_detections(GstPad* sink, GstBuffer* frame, GstClockTime time);
 
-/// Says that an element holds detections from frame to frame, so that it must see them all, however late.
+/// Marks an element that holds detections between frames, so that QoS upstream drops no frame that has any.
 void require_every_detection(GstElement* transform);
 
-/// Whether the element that has this source pad must not drop this frame for being late.
+/// Returns whether the element with this source pad must keep this frame even if it is late.
 bool is_required_downstream(GstPad* source, GstBuffer* frame);
 
 }  // namespace hipcv::gst

@@ -108,7 +108,7 @@ std::optional<Region> add_region(GstBuffer* buffer, const RectF& box, const std:
   const Rect pixels = box.pixels();
   const Rect kept = intersect(pixels, {0, 0, G_MAXINT, G_MAXINT});
   if (kept.empty() && !pixels.empty()) return std::nullopt;
-  const RectF uncut = intersect(box, RectF::of(pixels));  // Which limits a vast one
+  const RectF uncut = intersect(box, RectF::of(pixels));  // This limits the size of a huge box
   GstVideoRegionOfInterestMeta* meta = gst_buffer_add_video_region_of_interest_meta(
       buffer, printable(label.c_str()).c_str(), kept.x, kept.y, kept.width, kept.height);
   meta->id = id;

@@ -13,48 +13,47 @@
 
 namespace hipcv::gst {
 
-/// It lasts as long as the buffer's metas stay as they are.
+/// A region points into its buffer's metas, so it is valid only until those change.
 struct Region {
-  /// In whole pixels. A coordinate that wrapped around on its way into an unsigned field is negative again
-  /// here. For a slanting box it is the upright one that holds it.
+  /// The box in whole pixels. A negative coordinate that wrapped around in an unsigned field is negative
+  /// again here. For a rotated box, this is the upright box that holds it.
   Rect box;
-  RectF exact;  ///< Before rounding
-  RectF uncut;  ///< With whatever a frame's edge has cut off, or a generous guess at that
+  RectF exact;  ///< The box before rounding
+  RectF uncut;  ///< The box with whatever a frame's edge has cut off, or a generous guess at that
   GQuark type = 0;
   int id = 0;
-  GstVideoRegionOfInterestMeta* meta = nullptr;  ///< Null if only GstAnalytics has it
-  GstMeta* relations = nullptr;                  ///< Null unless GstAnalytics has it
-  guint entry = 0;                               ///< Its id in `relations`
-  int index = 0;                                 ///< Its place among the frame's detections
-  /// The pixels that may show some of it. Each resampling spreads it to the whole of the pixels on its edge.
+  GstVideoRegionOfInterestMeta* meta = nullptr;  ///< This is null if only GstAnalytics has the region
+  GstMeta* relations = nullptr;                  ///< This is null unless GstAnalytics has the region
+  guint entry = 0;                               ///< The region's id in `relations`
+  int index = 0;                                 ///< The region's place among the frame's detections
+  /// The pixels that may show some of the object. Each resampling spreads it over the pixels on its edge.
   Rect reach{};
-  bool is_dropped = false;  ///< For copy_regions() and prune_regions()
+  bool is_dropped = false;  ///< If set, copy_regions() and prune_regions() leave it out
 
   const char* label() const { return type != 0 ? g_quark_to_string(type) : ""; }
 
-  /// The label as valid UTF-8, cut to its limit.
+  /// Returns the label as valid UTF-8, cut to 256 characters.
   std::string printable_label() const;
 
-  /// The `confidence` of the `detection` param, in any type of number, or else the entry's. Without one, a
-  /// region counts as sure.
+  /// Returns `confidence` from the `detection` param or the GstAnalytics entry. A missing one counts as 1.
   std::optional<double> stated_confidence() const;
   double confidence() const { return stated_confidence().value_or(1); }
 
-  /// The `id` of the `object_id` param, as in DL Streamer, or else that of a related tracking entry.
+  /// Returns `id` from the `object_id` param, as in DL Streamer, or else from a related tracking entry.
   std::optional<std::int64_t> track() const;
 
-  /// A field of a param, as any type that it converts to.
+  /// Returns a field of a param as an integer, if it can be converted to one.
   std::optional<std::int64_t> whole_field(const char* param, const char* field) const;
 
-  /// Whether the region meta names the GstAnalytics entry by its id, as DL Streamer's do.
+  /// Returns whether the region meta names the GstAnalytics entry by its id, as DL Streamer's do.
   bool is_paired_by_id() const {
     return meta != nullptr && relations != nullptr && std::cmp_equal(id, entry);
   }
 
-  /// Moves it with the pixels, or drops it if none of them arrives.
+  /// Moves the region with the pixels, or drops it if all of them leave the frame.
   void follow(const PointMap& motion);
 
-  /// Gives it the other's boxes.
+  /// Copies the boxes of another region.
   void move_to(const Region& other) {
     box = other.box;
     exact = other.exact;
@@ -65,14 +64,14 @@ struct Region {
 
 using Regions = std::vector<Region>;
 
-/// A box that ends on the frame's edge may have been cut there. This gives one whose ellipse holds that of
-/// any box that it might have been cut from.
+/// A box that ends on the frame's edge may have been cut there. This returns a box whose ellipse holds the
+/// ellipse of any box that it might have been cut from.
 RectF guess_uncut(const RectF& box, Size frame);
 
-/// The box that `x_min` to `y_max` of the `detection` param give, as shares of the frame, if it has them.
+/// Returns the box that the `detection` param gives in `x_min` to `y_max`, as fractions of the frame.
 std::optional<RectF> stated_subpixel_box(GstVideoRegionOfInterestMeta* meta, Size frame);
 
-/// Brings those four fields up to date, if it has them.
+/// Updates `x_min` to `y_max` in the `detection` param, if the meta has them.
 void restate_subpixel_box(GstVideoRegionOfInterestMeta* meta, const RectF& box, Size frame);
 
 /// Adds a region meta. It cannot hold a negative corner, so what lies above or left of the frame is cut off.

@@ -108,14 +108,14 @@ void apply_sidecar(const Sidecar& sidecar, Size frame, Detections& found) {
   }
 }
 
-/// Renumbers a region meta that names a GstAnalytics entry, as those entries have been.
+/// Updates the ids in a region meta that names a GstAnalytics entry, after the entries are renumbered.
 void renumber(GstVideoRegionOfInterestMeta* meta, guint entry, const std::map<int, int>& paired_ids) {
   const auto parent = paired_ids.find(meta->parent_id);
   if (parent != paired_ids.end()) meta->parent_id = parent->second;
   meta->id = static_cast<int>(entry);
 }
 
-/// From the old id of each such pair to its new one, or to -1 if it has gone.
+/// Maps the old id of each region that is paired with an entry to its new id, or to -1 if it is dropped.
 std::map<int, int> new_paired_ids(const Regions& regions, const std::vector<guint>& entries) {
   std::map<int, int> ids;
   for (std::size_t i = 0; i < regions.size(); ++i) {
@@ -129,7 +129,8 @@ std::map<int, int> new_paired_ids(const Regions& regions, const std::vector<guin
 }  // namespace
 
 bool holds_regions(GType api) {
-  return api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE || api == sidecar_api() || analytics::is_its(api);
+  return api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE || api == sidecar_api() ||
+         analytics::is_relation_meta(api);
 }
 
 bool has_detections(GstBuffer* buffer) {
@@ -196,7 +197,7 @@ void prune_regions(const Regions& regions, GstBuffer* buffer) {
     }
   }
 
-  // This takes one walk, where taking off each meta would walk the list from its start.
+  // The metas are removed in one walk of the list, since removing each one would start from its head.
   std::span<const Region> rest = regions;
   const auto visit = [](GstBuffer* /*buffer*/, GstMeta** meta, gpointer data) -> gboolean {
     auto& next = *static_cast<std::span<const Region>*>(data);

@@ -8,13 +8,13 @@ namespace hipcv::gst {
 /// The most regions that an element draws or works on in one frame.
 inline constexpr int kMaxRegions = 10000;
 
-/// The most that a `margin` property may be.
-inline constexpr double kMostMargin = 10;
+/// The largest value of a `margin` property.
+inline constexpr double kMaxMargin = 10;
 
 struct Detections {
   Regions regions;
 
-  /// Why some may be missing or misplaced. It travels on to the element that would have hidden them.
+  /// Why some detections may be missing or misplaced. It travels to the element that would have hidden them.
   std::string warning{};
 
   /// Keeps the first warning.
@@ -23,15 +23,15 @@ struct Detections {
   }
 };
 
-/// Whether metas of this kind are ones that the functions below look after.
+/// Returns whether metas of this kind hold detections, which the functions below look after.
 bool holds_regions(GType api);
 
 bool has_detections(GstBuffer* buffer);
 
-/// Whether it has detections, or an element of ours has left word on it that it had some.
+/// Returns whether the buffer has detections, or a sidecar meta that shows that it once had some.
 bool has_record_of_detections(GstBuffer* buffer);
 
-/// In the order that they were added, with those that only GstAnalytics has last.
+/// Returns the detections in the order that they were added. Those that only GstAnalytics has come last.
 Detections detections_of(GstBuffer* buffer, Size frame);
 
 /// Adds to `to` the regions of `from` that are not dropped, with their boxes as they now are, and with all
@@ -44,10 +44,10 @@ std::vector<GstVideoRegionOfInterestMeta*> copy_regions(const Regions& regions, 
 /// detections of `to`, has already. They are added to `present` too.
 void add_moved_detections(GstBuffer* from, GstBuffer* to, const PointMap& motion, Detections& present);
 
-/// Takes the dropped ones off a writable buffer. `regions` are all that it has.
+/// Removes the dropped regions from a writable buffer. `regions` must be all of the buffer's detections.
 void prune_regions(const Regions& regions, GstBuffer* buffer);
 
-/// Keeps on a writable buffer what its metas cannot say of its detections. Call it after changing them.
+/// Writes the exact boxes and any warning to a writable buffer's sidecar meta. Call this after any change.
 void record_detections(const Detections& detections, GstBuffer* buffer, Size frame);
 
 }  // namespace hipcv::gst

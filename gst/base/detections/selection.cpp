@@ -11,7 +11,7 @@
 namespace hipcv::gst {
 namespace {
 
-/// The whole text comes first, since a label may itself hold a comma.
+/// Splits a list of labels. The whole text is also a label, since a label may itself hold a comma.
 std::vector<std::string> labels_in(const std::string& list) {
   std::vector<std::string> labels{list};
   if (list.find(',') == std::string::npos) return labels;
@@ -22,7 +22,7 @@ std::vector<std::string> labels_in(const std::string& list) {
   return labels;
 }
 
-/// The label without letter case, spaces, punctuation or a plural's ending.
+/// Returns the label without letter case, spaces, punctuation or a plural ending.
 std::string stem_of(const char* label) {
   const Owned<gchar> folded(g_utf8_casefold(Owned<gchar>(g_utf8_make_valid(label, -1)).get(), -1));
   std::string stem = Owned<gchar>(g_utf8_normalize(folded.get(), -1, G_NORMALIZE_ALL)).get();
@@ -31,8 +31,8 @@ std::string stem_of(const char* label) {
   return stem;
 }
 
-/// Whether one letter changed, added, left out or swapped with the next makes one of the other.
-bool is_one_slip_from(std::string_view a, std::string_view b) {
+/// Returns whether the words differ by one letter that is changed, added, left out or swapped with the next.
+bool is_one_typo_from(std::string_view a, std::string_view b) {
   const auto shared = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   a.remove_prefix(shared);
   b.remove_prefix(shared);
@@ -44,11 +44,11 @@ bool is_one_slip_from(std::string_view a, std::string_view b) {
   return is_swap || after(a, 1) == after(b, 1) || after(a, 1) == b || a == after(b, 1);
 }
 
-/// Short words and numbered labels are often one letter apart on purpose: "car" and "cat", "zone1" and
-/// "zone2".
+/// Returns whether `label` was probably meant. Short or numbered labels often differ by one letter on
+/// purpose, as "car" and "cat" or "zone1" and "zone2" do.
 bool is_near_miss(const std::string& wanted, const char* label) {
-  constexpr std::size_t kShortestWithSlips = 5;
-  const bool may_be_slip = wanted.size() >= kShortestWithSlips && !g_ascii_isdigit(wanted.back());
+  constexpr std::size_t kShortestWithTypos = 5;
+  const bool may_be_typo = wanted.size() >= kShortestWithTypos && !g_ascii_isdigit(wanted.back());
   const auto words = [](const char* text) {
     std::string spaced = std::string(" ") + text + ' ';
     std::ranges::replace_if(spaced, [](char letter) { return g_ascii_ispunct(letter); }, ' ');
@@ -57,7 +57,7 @@ bool is_near_miss(const std::string& wanted, const char* label) {
   const bool is_longer_name = wanted.find(',') == std::string::npos && *label != '\0' &&
                               words(wanted.c_str()).ends_with(words(label));
   return stem_of(wanted.c_str()) == stem_of(label) || is_longer_name ||
-         (may_be_slip && is_one_slip_from(wanted, label));
+         (may_be_typo && is_one_typo_from(wanted, label));
 }
 
 }  // namespace
@@ -93,22 +93,22 @@ Detections received_detections(Element& element, GstBuffer* frame, Size size) {
 }
 
 std::string list_of_labels(const Regions& regions) {
-  constexpr std::size_t kMostNamed = 8;
+  constexpr std::size_t kMaxNamed = 8;
   std::vector<GQuark> named;
   std::string list;
   for (const Region& region : regions) {
     if (std::ranges::find(named, region.type) != named.end()) continue;
-    if (named.size() == kMostNamed) return list + " and more";
+    if (named.size() == kMaxNamed) return list + " and more";
     list += (named.empty() ? "\"" : ", \"") + region.printable_label() + '"';
     named.push_back(region.type);
   }
   return list;
 }
 
-void cut_to_limit(Regions& regions, Element& element, const char* fate, std::size_t limit) {
+void cut_to_limit(Regions& regions, Element& element, const char* consequence, std::size_t limit) {
   if (regions.size() <= limit) return;
   regions.resize(limit);
-  element.warn_once(fail("a frame has more than ", limit, " regions, and the rest ", fate).message);
+  element.warn_once(fail("a frame has more than ", limit, " regions, and the rest ", consequence).message);
 }
 
 }  // namespace hipcv::gst

@@ -10,16 +10,17 @@ namespace hipcv::gst {
 /// nearly one of them gives a warning, as do detections that may be missing or misplaced.
 Regions select_regions(const Detections& detections, const std::string& roi_label, Element& element);
 
-/// The detections of a frame that has reached an element with one input. Any loss upstream is their warning.
+/// Returns the detections of a frame at an element with one input, with a warning if any were lost upstream.
 Detections received_detections(Element& element, GstBuffer* frame, Size size);
 
-/// The start of a warning about `roi_label`. An element gives only one such warning for each value.
+/// Returns the start of a warning about `roi_label`. An element posts only one for each value.
 inline std::string label_warning_topic(const std::string& roi_label) { return "roi-label=" + roi_label; }
 
-/// For a message: some of the distinct labels, in quotes.
+/// Returns the first few distinct labels, in quotes, for a message.
 std::string list_of_labels(const Regions& regions);
 
-/// Keeps the first ones, with a warning. `fate` completes "the rest".
-void cut_to_limit(Regions& regions, Element& element, const char* fate, std::size_t limit = kMaxRegions);
+/// Keeps only the first `limit` regions, with a warning that ends "and the rest" plus `consequence`.
+void cut_to_limit(Regions& regions, Element& element, const char* consequence,
+                  std::size_t limit = kMaxRegions);
 
 }  // namespace hipcv::gst

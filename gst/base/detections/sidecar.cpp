@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "common/geometry/tracing.hpp"
-#include "gst/base/meta/stock_motion.hpp"
+#include "gst/base/meta/geometry_meta.hpp"
 
 namespace hipcv::gst {
 namespace {

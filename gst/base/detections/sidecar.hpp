@@ -13,7 +13,7 @@
 namespace hipcv::gst {
 
 struct Sidecar {
-  /// As in Region.
+  /// The fields have the same meanings as in Region.
   struct Item {
     GQuark type;
     Rect box;
@@ -22,23 +22,22 @@ struct Sidecar {
     Rect reach;
   };
 
-  Size size;  ///< Of the frame that the boxes are on
+  Size size;  ///< The size of the frame that the boxes are on
 
-  /// How far the detections' own boxes may be from these, in pixels. It is 0 until a stock element moves
-  /// them.
+  /// How many pixels the detections' own boxes may be from these. It is 0 until a stock element moves them.
   double slack = 0;
-  std::shared_ptr<const std::vector<Item>> items{};  ///< May be null
+  std::shared_ptr<const std::vector<Item>> items{};  ///< This may be null
 
-  /// Why some detections may be missing or misplaced. Usually null.
+  /// Why some detections may be missing or misplaced. This is usually null.
   std::shared_ptr<const std::string> warning{};
 };
 
 GType sidecar_api();
 
-/// Null if there is none.
+/// Returns null if the buffer has no sidecar.
 const Sidecar* sidecar_of(GstBuffer* buffer);
 
-/// In place of any that the writable buffer has.
+/// Gives a writable buffer this sidecar, in place of any that it has.
 void set_sidecar(GstBuffer* buffer, Sidecar sidecar);
 
 }  // namespace hipcv::gst

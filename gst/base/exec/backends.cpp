@@ -5,7 +5,7 @@
 namespace hipcv::gst {
 namespace {
 
-constexpr int kMostThreads = 1024;
+constexpr int kMaxThreads = 1024;
 
 GType backend_type() {
   return enum_type("GstHipCvBackend", {{"auto", "Where the frame is: on the GPU if it came from there"},
@@ -18,13 +18,13 @@ GType backend_type() {
 Properties Backends::properties() {
   return {choice("backend", &KernelSettings::backend, backend_type(), "Where the kernels run"),
           number("device-id", &KernelSettings::device_id, 0, G_MAXINT, "Which GPU backend=hip uses"),
-          number("n-threads", &KernelSettings::threads, 0, kMostThreads,
+          number("n-threads", &KernelSettings::threads, 0, kMaxThreads,
                  "Most host threads to use (0: by the frame's size)")};
 }
 
 void Backends::init_class(GObjectClass* klass) {
   g_object_class_install_property(
-      klass, Element::kFirstReading,
+      klass, Element::kFirstReadOnlyId,
       g_param_spec_enum("active-backend", "active-backend",
                         "Where the kernels really run (auto: no stream yet)", backend_type(), 0,
                         static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
@@ -41,17 +41,18 @@ Result<DeviceRunner*> Backends::runner_on(gpu::Device& device, const KernelSetti
   return &runner->second;
 }
 
-Result<DeviceRunner*> Backends::runner_for(const KernelSettings& settings, std::span<const Operand> inputs) {
+Result<DeviceRunner*> Backends::runner_for(const KernelSettings& settings,
+                                           std::span<const PadBuffer> inputs) {
   if (settings.backend == Backend::host) return nullptr;
   if (settings.backend == Backend::hip) {
     const Result<gpu::Device*> device = gpu::open_device(settings.device_id);
     if (!device) return fail("backend=hip cannot be used: ", device.error().message);
     return runner_on(**device, settings);
   }
-  for (const Operand& input : inputs) {
+  for (const PadBuffer& input : inputs) {
     if (input.buffer == nullptr) continue;
-    const std::optional<MirroredBytes> bytes = mirror_of(input.buffer);
-    if (bytes && bytes->mirror->is_on_device()) return runner_on(bytes->mirror->device(), settings);
+    const std::optional<SyncedBytes> bytes = synced_bytes_of(input.buffer);
+    if (bytes && bytes->synced->is_on_device()) return runner_on(bytes->synced->device(), settings);
     if (gpu::Device* device = foreign_device_of(input.buffer)) return runner_on(*device, settings);
   }
   return nullptr;
@@ -87,8 +88,8 @@ void Backends::report(GstElement* element, const DeviceRunner* runner) {
   g_object_notify(G_OBJECT(element), "active-backend");
 }
 
-void Backends::keep_only_streams(std::span<const int> streams) {
-  for (auto& [device, runner] : runners_) runner.keep_only_streams(streams);
+void Backends::keep_only_pads(std::span<const int> indices) {
+  for (auto& [device, runner] : runners_) runner.keep_only_pads(indices);
 }
 
 void Backends::reset() {

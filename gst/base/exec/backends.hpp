@@ -1,4 +1,4 @@
-// Chooses where an element's kernels run, and says so.
+// Chooses whether an element's kernels run on the host or on a GPU, and reports that in `active-backend`.
 #pragma once
 
 #include <atomic>
@@ -19,30 +19,30 @@ class KernelSettings : public Settings {
   int device_id = 0;
   int threads = 0;
 
-  /// Whether its kernels are given all their settings with each frame, and so outlast a change of them.
-  virtual bool sets_up_each_frame() const { return false; }
+  /// Returns whether the processors read all their settings with each frame, and so need no new plan.
+  virtual bool reuses_kernels() const { return false; }
 
   bool runs_where(const KernelSettings& other) const {
     return backend == other.backend && device_id == other.device_id;
   }
   bool can_use_kernels_of(const KernelSettings& other) const {
-    return sets_up_each_frame() && runs_where(other) && threads == other.threads;
+    return reuses_kernels() && runs_where(other) && threads == other.threads;
   }
 };
 
-/// Kernels refer to its runners' streams, so they must go before it does, or before reset().
+/// Kernels refer to this object's GPU streams, so they must be destroyed before it is reset or destroyed.
 class Backends {
  public:
   static Properties properties();
 
-  /// Installs `active-backend`, which read() gives.
+  /// Installs the `active-backend` property, whose value read() gives.
   static void init_class(GObjectClass* klass);
   void read(GValue* value) const { g_value_set_enum(value, static_cast<int>(active_.load())); }
 
-  /// Null for the host. `auto` goes where a frame is, and so never starts a GPU unasked.
-  Result<DeviceRunner*> runner_for(const KernelSettings& settings, std::span<const Operand> inputs = {});
+  /// Returns null for the host. `auto` follows the inputs' memory, and so never starts a GPU unasked.
+  Result<DeviceRunner*> runner_for(const KernelSettings& settings, std::span<const PadBuffer> inputs = {});
 
-  /// The GPU that upstream's frames should be pinned for, or null.
+  /// Returns the GPU for which upstream's buffers should be pinned, or null.
   static gpu::Device* device_for(const KernelSettings& settings);
 
   /// Answers a context query from an element that would otherwise make a GPU context of its own.
@@ -51,8 +51,8 @@ class Backends {
 
   void report(GstElement* element, const DeviceRunner* runner);
 
-  /// As DeviceRunner::keep_only_streams(), on every GPU.
-  void keep_only_streams(std::span<const int> streams);
+  /// Calls DeviceRunner::keep_only_pads() for every GPU.
+  void keep_only_pads(std::span<const int> indices);
 
   void reset();
 

@@ -1,9 +1,5 @@
-// An operator made ready for one pair of caps.
+// A plan is an operator made ready for one pair of caps.
 #pragma once
-
-#include <list>
-#include <memory>
-#include <optional>
 
 #include "gst/base/meta/metas.hpp"
 #include "gst/base/operator.hpp"
@@ -12,56 +8,40 @@ namespace hipcv::gst {
 
 class Plan {
  public:
-  /// One way to run it. A stream can need several: frames may arrive on the host or the device, and in mixed
-  /// mode with or without fields.
-  struct Variant {
-    gpu::Stream* stream;
-    bool interlaced;
-    std::unique_ptr<Kernel> kernel;
-  };
-
-  /// Plans the variant for `stream` (null for the host) at once, so that whatever is wrong shows now.
+  /// Also plans the kernel for `stream` (null for the host), so that any error shows now.
   static Result<std::unique_ptr<Plan>> make(const std::shared_ptr<const Operator>& op, const GstCaps* in,
                                             const GstCaps* out, gpu::Stream* stream);
 
-  const Operator& op() const { return *op_; }
-  const std::shared_ptr<const Operator>& shared_op() const { return op_; }
-
-  /// What make() was given, before Operator::loaded().
+  /// Returns the operator as it was given to make(), and as Operator::loaded() returned it.
   const std::shared_ptr<const Operator>& requested() const { return requested_; }
+  const std::shared_ptr<const Operator>& op() const { return op_; }
 
-  const Port& in() const { return in_; }
-  const Port& out() const { return out_; }
-  bool is_identity() const { return keeps_memory() && changes_no_pixel(); }
+  const CapsInfo& in() const { return in_; }
+  const CapsInfo& out() const { return out_; }
+  const Output& output() const { return outputs_[in_.layout.interlaced ? 1 : 0]; }
   bool keeps_memory() const { return in_.memory == out_.memory; }
+  bool is_passthrough() const { return keeps_memory() && output().is_identity; }
 
-  /// If it does not keep the memory, its kernel then only copies, and is not the operator's.
-  bool changes_no_pixel() const { return op_->is_identity(in_.layout, out_.layout); }
+  /// Takes new settings and keeps the kernels, which those settings must be able to use.
+  void set_operator(std::shared_ptr<const Operator> next);
 
-  /// For settings that can use these kernels.
-  void replace_settings(std::shared_ptr<const Operator> next) { op_ = std::move(next); }
-
-  /// Whether other settings would ask for the same output from the same input.
+  /// Returns whether other settings would ask for the same output caps from the same input.
   bool has_caps_for(const Operator& next) const;
 
-  /// Whether this buffer's frame has fields.
-  bool is_interlaced(GstBuffer* buffer) const;
-
+  /// Describes what happens to a frame with or without fields.
   FrameChange change(bool interlaced) const;
 
-  /// Planned when it is first asked for.
-  Result<Variant*> variant(gpu::Stream* stream, bool interlaced);
-
-  /// Gives `output` the input's times, flags and metas.
-  void describe_output(GstBuffer* input, GstBuffer* output) const;
+  /// Returns the processor for such a frame, which is planned at its first use. It is null in passthrough.
+  Result<Processor*> processor(gpu::Stream* stream, bool interlaced);
 
  private:
   std::shared_ptr<const Operator> requested_;
   std::shared_ptr<const Operator> op_;
-  Port in_;
-  Port out_;
-  Size own_size_;  ///< What the operator asked for, which downstream may have overruled
-  std::list<Variant> variants_;
+  CapsInfo in_;
+  CapsInfo out_;
+  Size wanted_size_;               ///< The operator's choice, which downstream may have overruled
+  std::array<Output, 2> outputs_;  ///< For frames without fields, and with them
+  ProcessorCache processors_;
 };
 
 }  // namespace hipcv::gst

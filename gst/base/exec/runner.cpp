@@ -1,7 +1,6 @@
 #include "gst/base/exec/runner.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 #include "kernels/color/convert/convert.hpp"
@@ -9,45 +8,32 @@
 namespace hipcv::gst {
 namespace {
 
-/// Staged rows start on this, which gives every kernel its widest loads.
+/// Staged rows are aligned to this many bytes, which lets every kernel use its widest loads.
 constexpr int kStagingAlignment = 64;
 
-Status run_on_host(const Job& job) {
+}  // namespace
+
+Status run_on_host(const KernelJob& job) {
   HostFrame out;
   if (job.output.buffer != nullptr) {
     HIPCV_TRY(
-        out.map(job.output.buffer, *job.output.port, job.reads_output ? GST_MAP_READWRITE : GST_MAP_WRITE));
+        out.map(job.output.buffer, *job.output.info, job.reads_output ? GST_MAP_READWRITE : GST_MAP_WRITE));
   }
   std::vector<HostFrame> mapped(job.inputs.size());
   std::vector<Frame> in(job.inputs.size());
   for (std::size_t i = job.is_in_place() ? 1 : 0; i < in.size(); ++i) {
     if (job.inputs[i].buffer != nullptr) {
-      HIPCV_TRY(mapped[i].map(job.inputs[i].buffer, *job.inputs[i].port, GST_MAP_READ));
+      HIPCV_TRY(mapped[i].map(job.inputs[i].buffer, *job.inputs[i].info, GST_MAP_READ));
     }
     in[i] = *mapped[i];
   }
   if (job.is_in_place()) in[0] = *out;
-  return job.run(in, job.output.buffer != nullptr ? *out : in[0]);
+  return job.processor.run(in, job.output.buffer != nullptr ? *out : in[0]);
 }
 
-}  // namespace
-
-std::uint64_t next_serial() {
-  static std::atomic<std::uint64_t> last = 0;
-  return ++last;
-}
-
-Status Job::run(std::span<const Frame> in, const Frame& out) const {
-  return in.size() == 1 ? kernel->run(in[0], out) : static_cast<JointKernel*>(kernel)->run_all(in, out);
-}
-
-Status run(const Job& job, DeviceRunner* runner) {
-  return runner != nullptr ? runner->run(job) : run_on_host(job);
-}
-
-std::optional<MirroredBytes> DeviceRunner::reachable_mirror(GstBuffer* buffer) const {
-  const std::optional<MirroredBytes> bytes = mirror_of(buffer);
-  if (!bytes || &bytes->mirror->device() != &stream_->device()) return std::nullopt;
+std::optional<SyncedBytes> DeviceRunner::reachable_bytes(GstBuffer* buffer) const {
+  const std::optional<SyncedBytes> bytes = synced_bytes_of(buffer);
+  if (!bytes || &bytes->synced->device() != &stream_->device()) return std::nullopt;
   // A GPU cannot load a 16-bit sample from an odd address.
   const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
   std::size_t odd = bytes->offset;
@@ -56,7 +42,7 @@ std::optional<MirroredBytes> DeviceRunner::reachable_mirror(GstBuffer* buffer) c
 }
 
 bool DeviceRunner::can_reach(GstBuffer* buffer) const {
-  return reachable_mirror(buffer) || foreign_device_of(buffer) == &stream_->device();
+  return reachable_bytes(buffer) || foreign_device_of(buffer) == &stream_->device();
 }
 
 Status DeviceRunner::Staging::prepare(const Layout& next, int next_threads, gpu::Device& device) {
@@ -67,7 +53,7 @@ Status DeviceRunner::Staging::prepare(const Layout& next, int next_threads, gpu:
     planes.strides[p] = round_up(next.plane(p).row_bytes(), kStagingAlignment);
     planes.offsets[p] = std::exchange(bytes, bytes + planes.strides[p] * next.plane(p).height);
   }
-  for (auto& mirror : mirrors) mirror = std::make_unique<gpu::SyncedBuffer>(device, bytes);
+  for (auto& synced : buffers) synced = std::make_unique<gpu::SyncedBuffer>(device, bytes);
   Planned planned = convert::plan_copy(next, {.threads = next_threads});
   HIPCV_TRY(planned);
   copier = std::move(*planned);
@@ -76,15 +62,15 @@ Status DeviceRunner::Staging::prepare(const Layout& next, int next_threads, gpu:
   return {};
 }
 
-Result<DeviceRunner::Place> DeviceRunner::stage(const Operand& input) {
-  Staging& staging = staging_[input.stream];
-  auto& [current, other] = staging.mirrors;
+Result<DeviceRunner::Place> DeviceRunner::stage(const PadBuffer& input) {
+  Staging& staging = staging_[input.pad_index];
+  auto& [current, other] = staging.buffers;
   if (input.serial != 0 && input.serial == staging.serial) return Place{{current.get(), 0}, staging.planes};
   staging.serial = 0;
 
-  const Layout& layout = input.port->layout;
+  const Layout& layout = input.info->layout;
   HostFrame frame;
-  HIPCV_TRY(frame.map(input.buffer, *input.port, GST_MAP_READ));
+  HIPCV_TRY(frame.map(input.buffer, *input.info, GST_MAP_READ));
   HIPCV_TRY(staging.prepare(layout, copy_threads_, stream_->device()));
   std::swap(current, other);
   const Result<std::uint8_t*> pinned = current->begin_host_access(gpu::Access::replace);
@@ -96,47 +82,47 @@ Result<DeviceRunner::Place> DeviceRunner::stage(const Operand& input) {
   return Place{{current.get(), 0}, staging.planes};
 }
 
-void DeviceRunner::keep_only_streams(std::span<const int> streams) {
+void DeviceRunner::keep_only_pads(std::span<const int> indices) {
   std::erase_if(staging_,
-                [&](const auto& entry) { return std::ranges::find(streams, entry.first) == streams.end(); });
+                [&](const auto& entry) { return std::ranges::find(indices, entry.first) == indices.end(); });
 }
 
-Result<Frame> DeviceRunner::begin_access(const Operand& operand, gpu::Access access) {
-  if (operand.buffer == nullptr) return Frame();
+Result<Frame> DeviceRunner::begin_access(const PadBuffer& frame, gpu::Access access) {
+  if (frame.buffer == nullptr) return Frame();
   const auto access_place = [&](const Place& place) -> Result<Frame> {
-    const Result<std::uint8_t*> start = place.bytes.mirror->begin_device_access(*stream_, access);
+    const Result<std::uint8_t*> start = place.bytes.synced->begin_device_access(*stream_, access);
     HIPCV_TRY(start);
-    in_use_.push_back(place.bytes.mirror);
-    return place.planes.at(*start + place.bytes.offset, operand.port->layout);
+    in_use_.push_back(place.bytes.synced);
+    return place.planes.at(*start + place.bytes.offset, frame.info->layout);
   };
-  if (const std::optional<MirroredBytes> ours = reachable_mirror(operand.buffer)) {
-    const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
+  if (const std::optional<SyncedBytes> ours = reachable_bytes(frame.buffer)) {
+    const Result<PlaneOffsets> planes = locate_planes(frame.buffer, *frame.info);
     HIPCV_TRY(planes);
     return access_place({*ours, *planes});
   }
 
   const auto foreign =
-      foreign_bytes_of(operand.buffer, access == gpu::Access::read ? GST_MAP_READ : GST_MAP_READWRITE);
+      foreign_bytes_of(frame.buffer, access == gpu::Access::read ? GST_MAP_READ : GST_MAP_READWRITE);
   if (foreign && foreign->device == &stream_->device()) {
-    const Result<PlaneOffsets> planes = locate_planes(operand.buffer, *operand.port);
+    const Result<PlaneOffsets> planes = locate_planes(frame.buffer, *frame.info);
     HIPCV_TRY(planes);
-    foreign->kind->wait_for(gst_buffer_peek_memory(operand.buffer, 0));
+    foreign->kind->wait_for(gst_buffer_peek_memory(frame.buffer, 0));
     uses_foreign_memory_ = true;
-    return planes->at(foreign->start, operand.port->layout);
+    return planes->at(foreign->start, frame.info->layout);
   }
-  if (access != gpu::Access::read) {  // A staged copy would be lost
+  if (access != gpu::Access::read) {  // A write to a staged copy would be lost
     return foreign ? fail("the output is not in this GPU's memory") : foreign.error();
   }
-  const Result<Place> staged = stage(operand);
+  const Result<Place> staged = stage(frame);
   HIPCV_TRY(staged);
   return access_place(*staged);
 }
 
-Status DeviceRunner::run(const Job& job) {
+Status DeviceRunner::run(const KernelJob& job) {
   in_use_.clear();
   uses_foreign_memory_ = false;
   std::vector<Frame> in;
-  for (const Operand& input : job.inputs) {
+  for (const PadBuffer& input : job.inputs) {
     const Result<Frame> frame =
         begin_access(input, in.empty() && job.is_in_place() ? gpu::Access::modify : gpu::Access::read);
     HIPCV_TRY(frame);
@@ -146,9 +132,9 @@ Status DeviceRunner::run(const Job& job) {
   const Result<Frame> out = has_own_output ? begin_access(job.output, gpu::Access::replace) : in[0];
   HIPCV_TRY(out);
 
-  Status status = job.run(in, *out);  // Even if it fails, some of its work may be queued
-  for (gpu::SyncedBuffer* mirror : in_use_) HIPCV_TRY(mirror->end_device_access(*stream_));
-  if (uses_foreign_memory_) HIPCV_TRY(stream_->finish());  // Its owner knows nothing of our events
+  Status status = job.processor.run(in, *out);  // Some work may be queued even if this fails
+  for (gpu::SyncedBuffer* synced : in_use_) HIPCV_TRY(synced->end_device_access(*stream_));
+  if (uses_foreign_memory_) HIPCV_TRY(stream_->finish());  // Its owner does not wait for our events
   return status;
 }
 

@@ -32,13 +32,13 @@ GstMemory* borrow_system_memory(GstBuffer* lender, GstMemory* memory) {
 Owned<GstBuffer> borrow_frame(GstBuffer* input) {
   Owned<GstBuffer> output(gst_buffer_new());
   for (guint i = 0; i < gst_buffer_n_memory(input); ++i) {
-    GstMemory* view = mirror_of(input) ? borrow_mirror(input)
-                                       : borrow_system_memory(input, gst_buffer_peek_memory(input, i));
+    GstMemory* view = synced_bytes_of(input) ? borrow_synced_memory(input)
+                                             : borrow_system_memory(input, gst_buffer_peek_memory(input, i));
     if (view == nullptr) return Owned<GstBuffer>(gst_buffer_copy(input));
     gst_buffer_append_memory(output.get(), view);
   }
   copy_timing(input, output.get());
-  // Not GST_BUFFER_COPY_META, which would leave out the metas that describe the memory.
+  // GST_BUFFER_COPY_META is not used, because it would leave out the metas that describe the memory.
   gpointer state = nullptr;
   while (GstMeta* meta = gst_buffer_iterate_meta(input, &state)) copy_meta(meta, input, output.get());
   return output;

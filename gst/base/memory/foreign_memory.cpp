@@ -8,7 +8,7 @@
 namespace hipcv::gst {
 namespace {
 
-/// What CUDA's and HIP's pools can both allocate, in every version.
+/// Returns the formats that both the CUDA and the HIP pools can allocate, in every version.
 Owned<GstCaps> formats_of_foreign_pools() {
   std::vector<Format> formats;
   std::ranges::copy_if(kAllFormats, std::back_inserter(formats), [](Format format) {
@@ -17,7 +17,7 @@ Owned<GstCaps> formats_of_foreign_pools() {
   return video_caps(formats);
 }
 
-/// Memories go round in pools, so each remembers its GPU, and the driver is asked once.
+/// Pools reuse memories, so each memory remembers its GPU under this quark, and the driver is asked once.
 GQuark device_quark() {
   static const GQuark quark = g_quark_from_static_string("hipcv-device");
   return quark;
@@ -35,8 +35,7 @@ const ForeignKind* foreign_kind_in(const GstCapsFeatures* features) {
 
 Owned<GstCaps> with_foreign_memories(Owned<GstCaps> caps) {
   if (foreign_kinds().empty()) return caps;
-  const Owned<GstCaps> possible(
-      gst_caps_intersect_full(caps.get(), formats_of_foreign_pools().get(), GST_CAPS_INTERSECT_FIRST));
+  const Owned<GstCaps> possible = intersect_caps(caps.get(), formats_of_foreign_pools().get());
   caps.reset(gst_caps_make_writable(caps.release()));
   for (const ForeignKind& kind : foreign_kinds()) {
     GstCaps* more = gst_caps_copy(possible.get());

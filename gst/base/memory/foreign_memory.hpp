@@ -1,4 +1,4 @@
-// Other plugins' device memory, which has a caps feature of its own. Kernels read and write it where it is.
+// Foreign memory is another plugin's GPU memory, with its own caps feature. Kernels use it where it is.
 #pragma once
 
 #include <optional>
@@ -10,38 +10,36 @@
 
 namespace hipcv::gst {
 
-/// With this flag, a map of any such memory gives its address on the device.
+/// With this flag, mapping foreign memory gives its address on the GPU.
 inline constexpr int kMapDevice = GST_MAP_FLAG_LAST << 1;
 
 struct ForeignKind {
   const char* feature;
   const char* memory_type;
 
-  /// Blocks until the work that its own plugin has queued on the memory is done.
+  /// Blocks until the work that the memory's own plugin has queued on it is done.
   void (*wait_for)(GstMemory* memory);
 
   Result<Owned<GstBufferPool>> (*make_pool)(gpu::Device& device);
 
-  /// Where its plugin would make a context for itself: the type that it asks for, and the one that we use.
+  /// If the plugin asks for a GstContext, these give its type, and make one that shares our GPU context.
   const char* context_type = nullptr;
   Result<GstContext*> (*make_context)(gpu::Device& device) = nullptr;
 };
 
-/// Those that this build has.
+/// Returns the kinds of foreign memory that this build supports.
 std::span<const ForeignKind> foreign_kinds();
 
-/// Null for any other features, ANY among them.
+/// Returns null if the features are ANY, or name no foreign memory.
 const ForeignKind* foreign_kind_in(const GstCapsFeatures* features);
 
-/// `caps` are for system memory. They are followed by the same in each foreign memory, as far as it has the
-/// formats.
+/// Takes caps for system memory, and appends the same caps in each foreign memory that has their formats.
 Owned<GstCaps> with_foreign_memories(Owned<GstCaps> caps);
 
-/// The structures that have this kind of memory, or the system's for null.
+/// Returns the structures that have this kind of memory. A null kind means system memory.
 Owned<GstCaps> only_in(const ForeignKind* kind, const GstCaps* caps);
 
-/// Whether a pad's peer names this memory. One that takes ANY, as filesink does, would not expect its
-/// strides.
+/// Returns whether a pad's peer names this memory. A peer that takes ANY would not expect its strides.
 bool peer_asks_for(GstPad* pad, const ForeignKind& kind);
 
 struct ForeignBytes {
@@ -50,11 +48,11 @@ struct ForeignBytes {
   std::uint8_t* start;
 };
 
-/// All null unless the buffer is one such memory, and an error if that is on no GPU that we can use. It waits
-/// for no work.
+/// Returns all nulls unless the buffer is a single foreign memory, and an error if that is on no GPU that we
+/// can use. This does not wait for queued work.
 Result<ForeignBytes> foreign_bytes_of(GstBuffer* buffer, GstMapFlags access = GST_MAP_READ);
 
-/// The device of foreign_bytes_of(), or null.
+/// Returns the GPU that foreign_bytes_of() finds, or null.
 gpu::Device* foreign_device_of(GstBuffer* buffer);
 
 }  // namespace hipcv::gst

@@ -7,7 +7,7 @@
 namespace hipcv::gst {
 namespace {
 
-/// The crop meta that says which part of a larger frame the caps describe.
+/// Returns the buffer's crop meta if it picks a window of the size in the caps, or else null.
 const GstVideoCropMeta* applicable_crop(GstBuffer* buffer, const Layout& layout) {
   const GstVideoCropMeta* crop = gst_buffer_get_video_crop_meta(buffer);
   const bool applies = crop != nullptr && gst_buffer_get_video_meta(buffer) != nullptr &&
@@ -30,8 +30,8 @@ bool fits(const View& shape, std::ptrdiff_t offset, std::ptrdiff_t stride, std::
   return last_row >= 0 && std::cmp_less_equal(std::max(offset, last_row) + shape.row_bytes(), room);
 }
 
-Status check_meta(const GstVideoMeta& meta, const GstVideoCropMeta* crop, const Port& port) {
-  const GstVideoInfo& video = port.video;
+Status check_meta(const GstVideoMeta& meta, const GstVideoCropMeta* crop, const CapsInfo& info) {
+  const GstVideoInfo& video = info.video;
   const guint64 right = video.width + guint64{crop != nullptr ? crop->x : 0};
   const guint64 bottom = video.height + guint64{crop != nullptr ? crop->y : 0};
   if (meta.format == video.finfo->format && meta.n_planes == video.finfo->n_planes && right <= meta.width &&
@@ -42,6 +42,14 @@ Status check_meta(const GstVideoMeta& meta, const GstVideoCropMeta* crop, const 
   return fail("a buffer's video meta describes ", format != nullptr ? format->name : "an unknown format",
               " at ", meta.width, "x", meta.height, ", but the caps need ", video.finfo->name, " at ", right,
               "x", bottom);
+}
+
+Status copy_any_format(GstBuffer* from, GstBuffer* to, const GstVideoInfo& video) {
+  MappedVideo source(from, video, GST_MAP_READ);
+  if (!source) return fail("a frame's memory could not be mapped");
+  MappedVideo target(to, video, GST_MAP_WRITE);
+  const bool copied = target && gst_video_frame_copy(&target.frame(), &source.frame()) != FALSE;
+  return copied ? Status() : fail("a frame could not be copied");
 }
 
 }  // namespace
@@ -56,29 +64,29 @@ Frame PlaneOffsets::at(std::uint8_t* start, const Layout& layout) const {
   return frame;
 }
 
-Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const Port& port) {
-  const Layout& layout = port.layout;
+Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const CapsInfo& info) {
+  const Layout& layout = info.layout;
   const std::size_t size = gst_buffer_get_size(buffer);
   const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
   const GstVideoCropMeta* crop = applicable_crop(buffer, layout);
   if (meta != nullptr) {
-    HIPCV_TRY(check_meta(*meta, crop, port));
-  } else if (size < port.buffer_bytes()) {
+    HIPCV_TRY(check_meta(*meta, crop, info));
+  } else if (size < info.buffer_bytes()) {
     return fail("a buffer has ", size, " bytes, but ", layout.info().name, " at ", layout.width, "x",
-                layout.height, " needs ", port.buffer_bytes());
+                layout.height, " needs ", info.buffer_bytes());
   }
 
   PlaneOffsets planes;
   for (int p = 0; p < layout.info().planes(); ++p) {
     const View shape = layout.plane(p);
-    if (port.is_tensor()) {
+    if (info.is_tensor()) {
       planes.strides[p] = shape.row_stride;
       planes.offsets[p] = shape.row_stride * shape.height * p;
       continue;
     }
     const std::ptrdiff_t stride = planes.strides[p] =
-        meta != nullptr ? meta->stride[p] : port.video.stride[p];
-    const gsize start = meta != nullptr ? meta->offset[p] : port.video.offset[p];
+        meta != nullptr ? meta->stride[p] : info.video.stride[p];
+    const gsize start = meta != nullptr ? meta->offset[p] : info.video.offset[p];
     planes.offsets[p] =
         static_cast<std::ptrdiff_t>(std::min(start, size)) + crop_offset(crop, layout, p, stride);
     if ((shape.height > 1 && std::abs(stride) < shape.row_bytes()) ||
@@ -91,13 +99,13 @@ Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const Port& port) {
   return planes;
 }
 
-bool has_default_layout(GstBuffer* buffer, const Port& port) {
+bool has_default_layout(GstBuffer* buffer, const CapsInfo& info) {
   const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
   if (meta == nullptr) return true;
-  const guint planes = port.video.finfo->n_planes;
-  return applicable_crop(buffer, port.layout) == nullptr &&
-         std::equal(meta->offset, meta->offset + planes, port.video.offset) &&
-         std::equal(meta->stride, meta->stride + planes, port.video.stride);
+  const guint planes = info.video.finfo->n_planes;
+  return applicable_crop(buffer, info.layout) == nullptr &&
+         std::equal(meta->offset, meta->offset + planes, info.video.offset) &&
+         std::equal(meta->stride, meta->stride + planes, info.video.stride);
 }
 
 bool owns_pixels(GstBuffer* buffer) {
@@ -107,11 +115,12 @@ bool owns_pixels(GstBuffer* buffer) {
   return gst_buffer_is_writable(buffer) && gst_buffer_is_all_memory_writable(buffer);
 }
 
-Status copy_pixels(GstBuffer* from, GstBuffer* to, const Port& port) {
+Status copy_pixels(GstBuffer* from, GstBuffer* to, const CapsInfo& info) {
+  if (info.layout.width == 0) return copy_any_format(from, to, info.video);
   HostFrame source;
   HostFrame target;
-  HIPCV_TRY(source.map(from, port, GST_MAP_READ));
-  HIPCV_TRY(target.map(to, port, GST_MAP_WRITE));
+  HIPCV_TRY(source.map(from, info, GST_MAP_READ));
+  HIPCV_TRY(target.map(to, info, GST_MAP_WRITE));
   copy_frame(*source, *target);
   return {};
 }
@@ -125,26 +134,26 @@ HostFrame::~HostFrame() {
   if (tensor_ != nullptr) gst_buffer_unmap(tensor_, &tensor_map_);
 }
 
-Status HostFrame::map(GstBuffer* buffer, const Port& port, GstMapFlags flags) {
-  const Result<PlaneOffsets> planes = locate_planes(buffer, port);
+Status HostFrame::map(GstBuffer* buffer, const CapsInfo& info, GstMapFlags flags) {
+  const Result<PlaneOffsets> planes = locate_planes(buffer, info);
   HIPCV_TRY(planes);
-  if (!port.is_tensor()) return map_video(buffer, port, flags);
+  if (!info.is_tensor()) return map_video(buffer, info, flags);
   if (!gst_buffer_map(buffer, &tensor_map_, flags)) return fail("a tensor's memory could not be mapped");
   tensor_ = buffer;
-  frame_ = planes->at(tensor_map_.data, port.layout);
+  frame_ = planes->at(tensor_map_.data, info.layout);
   return {};
 }
 
-Status HostFrame::map_video(GstBuffer* buffer, const Port& port, GstMapFlags flags) {
-  MappedVideo& mapped = video_.emplace(buffer, port.video, flags);
+Status HostFrame::map_video(GstBuffer* buffer, const CapsInfo& info, GstMapFlags flags) {
+  MappedVideo& mapped = video_.emplace(buffer, info.video, flags);
   if (!mapped) return fail("a frame's memory could not be mapped");
   const GstVideoFrame& video = mapped.frame();
-  const GstVideoCropMeta* crop = applicable_crop(buffer, port.layout);
-  for (int p = 0; p < port.layout.info().planes(); ++p) {
-    View& plane = frame_[p] = port.layout.plane(p);
+  const GstVideoCropMeta* crop = applicable_crop(buffer, info.layout);
+  for (int p = 0; p < info.layout.info().planes(); ++p) {
+    View& plane = frame_[p] = info.layout.plane(p);
     plane.row_stride = video.info.stride[p];
     plane.data =
-        static_cast<std::uint8_t*>(video.data[p]) + crop_offset(crop, port.layout, p, plane.row_stride);
+        static_cast<std::uint8_t*>(video.data[p]) + crop_offset(crop, info.layout, p, plane.row_stride);
     // With a meta, only the memory in which a plane starts is mapped.
     const GstMapInfo& map = video.map[p];
     if (video.meta != nullptr && map.data != nullptr && gst_buffer_n_memory(buffer) > 1 &&

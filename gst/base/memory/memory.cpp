@@ -15,14 +15,14 @@ constexpr const char* kMemoryType = "HipCvMemory";
 
 struct Memory {
   GstMemory base;
-  gpu::SyncedBuffer* mirror;  ///< Owned unless the memory has a parent or a lender
+  gpu::SyncedBuffer* synced;  ///< The memory owns this unless it has a parent or a lender
   GstBuffer* lender;
 };
 
 struct Allocator {
   GstAllocator base;
   gpu::Device* device;
-  GWeakRef owner;  ///< The element that reports a failed map, since whoever asked for it may say nothing
+  GWeakRef owner;  ///< This element reports a failed map, since the caller of the map may not
 };
 
 struct Pool {
@@ -30,7 +30,7 @@ struct Pool {
   GstAllocator* allocator;
 };
 
-gpu::SyncedBuffer& mirror_in(GstMemory* memory) { return *reinterpret_cast<Memory*>(memory)->mirror; }
+gpu::SyncedBuffer& synced_buffer_in(GstMemory* memory) { return *reinterpret_cast<Memory*>(memory)->synced; }
 
 gpu::Access access_of(const GstMapInfo& info) {
   return (info.flags & GST_MAP_WRITE) != 0 ? gpu::Access::modify : gpu::Access::read;
@@ -39,8 +39,8 @@ gpu::Access access_of(const GstMapInfo& info) {
 GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* params) noexcept {
   const gsize total = params->prefix + size + params->padding;
   auto* memory = g_new0(Memory, 1);
-  // GStreamer's pools do not expect null. The storage is allocated later, where a failure can be told.
-  memory->mirror =
+  // GStreamer's pools do not expect null, so the storage is allocated later, when a failure can be reported.
+  memory->synced =
       std::construct_at(g_new(gpu::SyncedBuffer, 1), *reinterpret_cast<Allocator*>(allocator)->device, total);
   // Both runtimes align allocations to at least 256 bytes. The bytes around the data are not zeroed.
   const auto flags = static_cast<GstMemoryFlags>(
@@ -53,13 +53,13 @@ void free_memory(GstAllocator* /*allocator*/, GstMemory* memory) noexcept {
   if (GstBuffer* lender = reinterpret_cast<Memory*>(memory)->lender) {
     gst_buffer_unref(lender);
   } else if (memory->parent == nullptr) {
-    std::destroy_at(&mirror_in(memory));
-    g_free(&mirror_in(memory));
+    std::destroy_at(&synced_buffer_in(memory));
+    g_free(&synced_buffer_in(memory));
   }
   g_free(memory);
 }
 
-/// Null after a failure, which the allocator's owner posts.
+/// Returns null after a failure, which the allocator's owner posts.
 std::uint8_t* begin_host_access(GstMemory* memory, gpu::Access access) noexcept {
   const auto with_owner = [&](const auto& post) {
     const Owned<GstElement> owner(
@@ -67,10 +67,10 @@ std::uint8_t* begin_host_access(GstMemory* memory, gpu::Access access) noexcept 
     if (owner) post(Element::of(owner.get()));
   };
   try {
-    const Result<std::uint8_t*> data = mirror_in(memory).begin_host_access(access);
+    const Result<std::uint8_t*> data = synced_buffer_in(memory).begin_host_access(access);
     if (data) return *data;
     GST_ERROR("%s", data.error().message.c_str());
-    with_owner([&](const Element& owner) { owner.succeeded(data.error(), Fault::resource); });
+    with_owner([&](const Element& owner) { owner.succeeded(data.error(), ErrorKind::resource); });
   } catch (const std::exception& exception) {
     with_owner([&](const Element& owner) { owner.report(exception); });
   }
@@ -82,7 +82,7 @@ gpointer map(GstMemory* memory, GstMapInfo* info, gsize /*size*/) noexcept {
 }
 
 void unmap(GstMemory* memory, GstMapInfo* info) noexcept {
-  mirror_in(memory).end_host_access(access_of(*info));
+  synced_buffer_in(memory).end_host_access(access_of(*info));
 }
 
 gsize size_from(const GstMemory* memory, gssize offset, gssize size) {
@@ -92,7 +92,7 @@ gsize size_from(const GstMemory* memory, gssize offset, gssize size) {
 GstMemory* share(GstMemory* memory, gssize offset, gssize size) noexcept {
   GstMemory* parent = memory->parent != nullptr ? memory->parent : memory;
   auto* part = g_new0(Memory, 1);
-  part->mirror = &mirror_in(parent);
+  part->synced = &synced_buffer_in(parent);
   gst_memory_init(&part->base,
                   static_cast<GstMemoryFlags>(GST_MINI_OBJECT_FLAGS(parent) | GST_MEMORY_FLAG_READONLY),
                   parent->allocator, parent, memory->maxsize, memory->align, memory->offset + offset,
@@ -100,7 +100,7 @@ GstMemory* share(GstMemory* memory, gssize offset, gssize size) noexcept {
   return &part->base;
 }
 
-/// Into system memory: copies are made a frame at a time, and pinning memory takes milliseconds.
+/// Copies into system memory, because copies are made for each frame and pinning memory takes milliseconds.
 GstMemory* copy(GstMemory* memory, gssize offset, gssize size) noexcept {
   GstMapInfo source;
   if (!gst_memory_map(memory, &source, GST_MAP_READ)) return nullptr;
@@ -110,20 +110,20 @@ GstMemory* copy(GstMemory* memory, gssize offset, gssize size) noexcept {
   return gst_memory_new_wrapped({}, data, bytes, 0, bytes, data, g_free);
 }
 
-/// Does `work(mirror, stream)` on an application's stream; or, given none, waits for it.
+/// Calls `work(synced, stream)` with an application's GPU stream. With none, it makes one and waits for it.
 template <class Work>
 Status try_on_stream(GstMemory* memory, guint64 handle, const Work& work) {
   if (memory == nullptr || !gst_memory_is_type(memory, kMemoryType)) return fail("the memory is not ours");
-  gpu::SyncedBuffer& mirror = mirror_in(memory);
+  gpu::SyncedBuffer& synced = synced_buffer_in(memory);
   void* native = GSIZE_TO_POINTER(handle);  // NOLINT(performance-no-int-to-ptr)
   const auto stream =
-      handle != 0 ? gpu::borrow_stream(mirror.device(), native) : mirror.device().make_stream();
+      handle != 0 ? gpu::borrow_stream(synced.device(), native) : synced.device().make_stream();
   HIPCV_TRY(stream);
-  HIPCV_TRY(work(mirror, **stream));
+  HIPCV_TRY(work(synced, **stream));
   return handle != 0 ? Status() : (*stream)->finish();
 }
 
-/// The same for a signal handler, which can only log why it failed.
+/// Calls try_on_stream() for a signal handler, which can only log an error.
 template <class Work>
 bool on_callers_stream(GstMemory* memory, guint64 handle, const Work& work) noexcept {
   try {
@@ -138,8 +138,8 @@ bool on_callers_stream(GstMemory* memory, guint64 handle, const Work& work) noex
 
 guint64 lend(GstAllocator* /*allocator*/, GstMemory* memory, guint64 stream) {
   guint64 address = 0;
-  const auto begin = [&](gpu::SyncedBuffer& mirror, gpu::Stream& reader) -> Status {
-    const Result<std::uint8_t*> start = mirror.begin_device_access(reader, gpu::Access::read);
+  const auto begin = [&](gpu::SyncedBuffer& synced, gpu::Stream& reader) -> Status {
+    const Result<std::uint8_t*> start = synced.begin_device_access(reader, gpu::Access::read);
     HIPCV_TRY(start);
     address = reinterpret_cast<std::uintptr_t>(*start + memory->offset);
     return {};
@@ -148,9 +148,9 @@ guint64 lend(GstAllocator* /*allocator*/, GstMemory* memory, guint64 stream) {
 }
 
 gboolean take_back(GstAllocator* /*allocator*/, GstMemory* memory, guint64 stream) noexcept {
-  return on_callers_stream(memory, stream, [](gpu::SyncedBuffer& mirror, gpu::Stream& reader) -> Status {
-    HIPCV_TRY(mirror.begin_device_access(reader, gpu::Access::read));  // In case it was never lent
-    return mirror.end_device_access(reader);
+  return on_callers_stream(memory, stream, [](gpu::SyncedBuffer& synced, gpu::Stream& reader) -> Status {
+    HIPCV_TRY(synced.begin_device_access(reader, gpu::Access::read));  // It may never have been lent
+    return synced.end_device_access(reader);
   });
 }
 
@@ -158,7 +158,7 @@ gint device_id_of(GstAllocator* allocator) noexcept {
   return reinterpret_cast<Allocator*>(allocator)->device->id();
 }
 
-/// What applications call, from any language. docs/gpu.md has their contract.
+/// Adds the action signals that applications call, from any language. docs/gpu.md has their contract.
 void add_signals(GType type) {
   constexpr auto kAction = static_cast<GSignalFlags>(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION);
   const GType memory = GST_TYPE_MEMORY | G_SIGNAL_TYPE_STATIC_SCOPE;
@@ -205,18 +205,18 @@ gboolean configure(GstBufferPool* pool, GstStructure* config) noexcept {
   return video_pool_class()->set_config(pool, config);
 }
 
-/// A recycled frame is about to be overwritten, so mapping it must not download what it last held. Nor may
-/// mapping fail: some sources would then push the frame unwritten.
+/// A recycled frame is about to be overwritten, so mapping it must not download its old pixels. The map must
+/// also not fail, since some sources would then push the frame unwritten, so it is tried here first.
 GstFlowReturn acquire(GstBufferPool* pool, GstBuffer** buffer, GstBufferPoolAcquireParams* params) noexcept {
   const GstFlowReturn flow = video_pool_class()->acquire_buffer(pool, buffer, params);
-  const auto bytes = flow == GST_FLOW_OK ? mirror_of(*buffer) : std::nullopt;
+  const auto bytes = flow == GST_FLOW_OK ? synced_bytes_of(*buffer) : std::nullopt;
   if (!bytes) return flow;
   if (begin_host_access(gst_buffer_peek_memory(*buffer, 0), gpu::Access::replace) == nullptr) {
     video_pool_class()->release_buffer(pool, std::exchange(*buffer, nullptr));
     return GST_FLOW_ERROR;
   }
-  bytes->mirror->end_host_access(gpu::Access::replace);
-  bytes->mirror->discard();
+  bytes->synced->end_host_access(gpu::Access::replace);
+  bytes->synced->discard();
   return flow;
 }
 
@@ -239,30 +239,30 @@ GType pool_type() {
 
 }  // namespace
 
-Owned<GstAllocator> make_mirror_allocator(gpu::Device& device, GstElement* owner) {
+Owned<GstAllocator> make_synced_allocator(gpu::Device& device, GstElement* owner) {
   auto* allocator = static_cast<Allocator*>(gst_object_ref_sink(g_object_new(allocator_type(), nullptr)));
   allocator->device = &device;
   g_weak_ref_init(&allocator->owner, owner);
   return Owned<GstAllocator>(&allocator->base);
 }
 
-Owned<GstBufferPool> make_mirror_video_pool(gpu::Device& device, GstElement* owner) {
+Owned<GstBufferPool> make_synced_video_pool(gpu::Device& device, GstElement* owner) {
   auto* pool = static_cast<Pool*>(gst_object_ref_sink(g_object_new(pool_type(), nullptr)));
-  pool->allocator = make_mirror_allocator(device, owner).release();
+  pool->allocator = make_synced_allocator(device, owner).release();
   return Owned<GstBufferPool>(GST_BUFFER_POOL(pool));
 }
 
-std::optional<MirroredBytes> mirror_of(GstBuffer* buffer) {
+std::optional<SyncedBytes> synced_bytes_of(GstBuffer* buffer) {
   if (gst_buffer_n_memory(buffer) != 1) return std::nullopt;
   GstMemory* memory = gst_buffer_peek_memory(buffer, 0);
   if (!gst_memory_is_type(memory, kMemoryType)) return std::nullopt;
-  return MirroredBytes{&mirror_in(memory), memory->offset};
+  return SyncedBytes{&synced_buffer_in(memory), memory->offset};
 }
 
-GstMemory* borrow_mirror(GstBuffer* lender) {
+GstMemory* borrow_synced_memory(GstBuffer* lender) {
   GstMemory* memory = gst_buffer_peek_memory(lender, 0);
   auto* view = g_new0(Memory, 1);
-  view->mirror = &mirror_in(memory);
+  view->synced = &synced_buffer_in(memory);
   view->lender = gst_buffer_ref(lender);
   gst_memory_init(&view->base, GST_MEMORY_FLAG_READONLY, memory->allocator, nullptr, memory->maxsize,
                   memory->align, memory->offset, memory->size);

@@ -12,21 +12,21 @@
 
 namespace hipcv::gst {
 
-/// `owner` posts the error if a memory cannot be mapped, for as long as it lives.
-Owned<GstAllocator> make_mirror_allocator(gpu::Device& device, GstElement* owner);
+/// While `owner` exists, it posts an error whenever one of the allocator's memories cannot be mapped.
+Owned<GstAllocator> make_synced_allocator(gpu::Device& device, GstElement* owner);
 
-/// A video pool that uses that allocator, however it is configured.
-Owned<GstBufferPool> make_mirror_video_pool(gpu::Device& device, GstElement* owner);
+/// Makes a video pool that uses such an allocator, however the pool is configured.
+Owned<GstBufferPool> make_synced_video_pool(gpu::Device& device, GstElement* owner);
 
-struct MirroredBytes {
-  gpu::SyncedBuffer* mirror;
-  std::size_t offset;  ///< Of the buffer's first byte
+struct SyncedBytes {
+  gpu::SyncedBuffer* synced;
+  std::size_t offset;  ///< The offset of the GstBuffer's first byte
 };
 
-/// Nothing unless the buffer is one memory of ours.
-std::optional<MirroredBytes> mirror_of(GstBuffer* buffer);
+/// Returns nothing unless the buffer is a single memory of ours.
+std::optional<SyncedBytes> synced_bytes_of(GstBuffer* buffer);
 
-/// A read-only memory over the same bytes as `lender`, which has a mirror_of() and which it keeps alive.
-GstMemory* borrow_mirror(GstBuffer* lender);
+/// Returns a read-only memory that shares the synced_bytes_of() `lender`, and keeps `lender` alive.
+GstMemory* borrow_synced_memory(GstBuffer* lender);
 
 }  // namespace hipcv::gst

@@ -21,7 +21,7 @@ struct PoolOffer {
   guint min_buffers = 0;
   guint max_buffers = 0;
 
-  /// The query may be null, or have none.
+  /// The query may be null, or may offer no pool.
   explicit PoolOffer(GstQuery* query, guint index = 0) {
     if (query == nullptr || gst_query_get_n_allocation_pools(query) == 0) return;
     GstBufferPool* offered = nullptr;
@@ -50,7 +50,7 @@ bool propose_pool(GstElement* owner, GstQuery* query, gpu::Device* device, guint
 
   Owned<GstBufferPool> pool;
   if (needs_pool && foreign_kind_in(gst_caps_get_features(caps, 0)) == nullptr) {
-    pool = device != nullptr ? make_mirror_video_pool(*device, owner)
+    pool = device != nullptr ? make_synced_video_pool(*device, owner)
                              : Owned<GstBufferPool>(gst_video_buffer_pool_new());
     if (!configure(pool.get(), caps, video.size, 0, nullptr)) return false;
   }
@@ -79,38 +79,38 @@ void raise_buffers_wanted(GstQuery* answer, guint more) {
   }
 }
 
-void OutputPools::take_answer(GstQuery* query, const Port& port) {
+void OutputPools::take_answer(GstQuery* query, const CapsInfo& info) {
   reset();
   GstCaps* caps = nullptr;
   gst_query_parse_allocation(query, &caps, nullptr);
   caps_.reset(gst_caps_ref(caps));
-  bytes_ = port.buffer_bytes();
+  bytes_ = info.buffer_bytes();
   min_buffers_ = buffers_wanted(query);
-  memory_ = port.memory;
+  memory_ = info.memory;
   offered_ = memory_ != nullptr ? PoolOffer(query).pool : nullptr;
   downstream_reads_video_meta_ =
-      !port.is_tensor() && gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
+      !info.is_tensor() && gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
 }
 
-void OutputPools::ask_downstream(GstPad* source, GstCaps* caps, const Port& port) {
-  const Owned<GstQuery> query(gst_query_new_allocation(caps, port.memory != nullptr));
+void OutputPools::ask_downstream(GstPad* source, GstCaps* caps, const CapsInfo& info) {
+  const Owned<GstQuery> query(gst_query_new_allocation(caps, info.memory != nullptr));
   gst_pad_peer_query(source, query.get());
-  take_answer(query.get(), port);
+  take_answer(query.get(), info);
 }
 
-void OutputPools::decide(GstQuery* query, const Port& port) {
-  take_answer(query, port);
-  if (memory_ != nullptr) {  // Its pool is ours to set up
+void OutputPools::decide(GstQuery* query, const CapsInfo& info) {
+  take_answer(query, info);
+  if (memory_ != nullptr) {  // make_foreign_pool() sets up the pool later
     while (gst_query_get_n_allocation_pools(query) != 0) gst_query_remove_nth_allocation_pool(query, 0);
     return;
   }
   GstCaps* caps = caps_.get();
   PoolOffer offer(query);
-  if (!offer.pool || port.is_tensor()) {
-    offer.pool.reset(port.is_tensor() ? gst_buffer_pool_new() : gst_video_buffer_pool_new());
+  if (!offer.pool || info.is_tensor()) {
+    offer.pool.reset(info.is_tensor() ? gst_buffer_pool_new() : gst_video_buffer_pool_new());
     offer.bytes = 0;
   }
-  const guint bytes = std::max(offer.bytes, static_cast<guint>(port.buffer_bytes()));
+  const guint bytes = std::max(offer.bytes, static_cast<guint>(info.buffer_bytes()));
   if (downstream_reads_video_meta_ && !gst_buffer_pool_is_active(offer.pool.get())) {
     GstStructure* config = gst_buffer_pool_get_config(offer.pool.get());
     gst_buffer_pool_config_set_params(config, caps, bytes, offer.min_buffers, offer.max_buffers);
@@ -125,7 +125,7 @@ void OutputPools::decide(GstQuery* query, const Port& port) {
   }
 }
 
-/// Downstream's own pool is best: an encoder copies a frame through the host unless it is from its context.
+/// Downstream's own pool is best, because an encoder copies frames from any other context through the host.
 Status OutputPools::make_foreign_pool(gpu::Device* device) {
   const auto set_up = [&](GstBufferPool* pool) {
     GstStructure* config = gst_buffer_pool_get_config(pool);
@@ -151,10 +151,9 @@ Status OutputPools::make_foreign_pool(gpu::Device* device) {
   return {};
 }
 
-GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negotiated,
-                                   const DeviceRunner* runner, Owned<GstBuffer>& buffer) {
+GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negotiated, gpu::Device* device,
+                                   Owned<GstBuffer>& buffer) {
   if (!caps_) return GST_FLOW_NOT_NEGOTIATED;
-  gpu::Device* device = runner != nullptr ? &runner->stream().device() : nullptr;
   const bool uses_own = device != nullptr || negotiated == nullptr || memory_ != nullptr;
   if (uses_own && (!own_pool_ || device != device_)) {
     drop_own_pool();
@@ -162,8 +161,8 @@ GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negoti
     if (memory_ == nullptr) {
       own_pool_.reset(gst_buffer_pool_new());
       configure(own_pool_.get(), caps_.get(), bytes_, min_buffers_,
-                device != nullptr ? make_mirror_allocator(*device, element.element()).get() : nullptr);
-    } else if (!element.succeeded(make_foreign_pool(device), Fault::resource)) {
+                device != nullptr ? make_synced_allocator(*device, element.element()).get() : nullptr);
+    } else if (!element.succeeded(make_foreign_pool(device), ErrorKind::resource)) {
       return GST_FLOW_ERROR;
     }
   }
@@ -174,7 +173,7 @@ GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negoti
                                  : GST_FLOW_ERROR;
   buffer.reset(acquired);
   if (flow == GST_FLOW_ERROR) {
-    element.succeeded(fail("no buffer could be had for the output"), Fault::resource);
+    element.succeeded(fail("no buffer could be had for the output"), ErrorKind::resource);
   }
   return flow;
 }

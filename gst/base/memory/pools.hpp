@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "gst/base/exec/runner.hpp"
+#include "gst/base/caps/caps.hpp"
 #include "gst/base/object/element.hpp"
 
 namespace hipcv::gst {
@@ -12,10 +12,10 @@ namespace hipcv::gst {
 /// decoder writes where the GPU can fetch from. `kept` is how many buffers may be held from here on.
 bool propose_pool(GstElement* owner, GstQuery* query, gpu::Device* device, guint kept);
 
-/// How many buffers the answer to an allocation query says may be held. It may be null.
+/// Returns how many buffers may be held, by the answer to an allocation query. The answer may be null.
 guint buffers_wanted(GstQuery* answer);
 
-/// Makes an answer ask for `more` buffers.
+/// Makes the answer to an allocation query ask for `more` extra buffers.
 void raise_buffers_wanted(GstQuery* answer, guint more);
 
 /// Host output goes into the negotiated pool, if there is one, and device output into one of ours. Either may
@@ -29,24 +29,24 @@ class OutputPools {
   ~OutputPools() { reset(); }
 
   /// Leaves a suitable pool first in downstream's answer, for GstBaseTransform to configure and keep.
-  void decide(GstQuery* query, const Port& port);
+  void decide(GstQuery* query, const CapsInfo& info);
 
-  /// In place of that, for an element that sets its source pad's caps by itself. Call it once it has.
-  void ask_downstream(GstPad* source, GstCaps* caps, const Port& port);
+  /// Replaces decide() for an element that sends its own caps event. Call this after sending it.
+  void ask_downstream(GstPad* source, GstCaps* caps, const CapsInfo& info);
 
   bool downstream_reads_video_meta() const { return downstream_reads_video_meta_; }
 
-  /// Any thread may ask.
+  /// Returns how many buffers downstream may hold. Any thread may call this.
   guint downstream_holds() const { return min_buffers_; }
 
-  /// The pool and the runner may each be null. A failure is posted.
-  GstFlowReturn acquire(const Element& element, GstBufferPool* negotiated, const DeviceRunner* runner,
+  /// `negotiated` may be null, and a null `device` means the host. This posts any error.
+  GstFlowReturn acquire(const Element& element, GstBufferPool* negotiated, gpu::Device* device,
                         Owned<GstBuffer>& buffer);
 
   void reset();
 
  private:
-  void take_answer(GstQuery* query, const Port& port);
+  void take_answer(GstQuery* query, const CapsInfo& info);
   Status make_foreign_pool(gpu::Device* device);
   void drop_own_pool();
 
@@ -54,9 +54,9 @@ class OutputPools {
   std::size_t bytes_ = 0;
   std::atomic<guint> min_buffers_ = 0;
   const ForeignKind* memory_ = nullptr;
-  Owned<GstBufferPool> offered_;  ///< By downstream, for that
+  Owned<GstBufferPool> offered_;  ///< Downstream's pool for that foreign memory
   bool downstream_reads_video_meta_ = false;
-  gpu::Device* device_ = nullptr;  ///< Of our own pool
+  gpu::Device* device_ = nullptr;  ///< The GPU of `own_pool_`, or null for the host
   Owned<GstBufferPool> own_pool_;
 };
 

@@ -4,12 +4,13 @@
 
 #include "common/geometry/tracing.hpp"
 #include "gst/base/detections/regions.hpp"
-#include "gst/base/meta/overlay_meta.hpp"
+#include "gst/base/memory/frames.hpp"
+#include "gst/base/meta/patch.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-enum class Fate : std::uint8_t { drop, copy, move };
+enum class MetaAction : std::uint8_t { drop, copy, move };
 
 bool keeps_colors(const FrameChange& change) {
   const Layout& in = change.in.layout;
@@ -18,32 +19,32 @@ bool keeps_colors(const FrameChange& change) {
          gst_video_colorimetry_is_equal(&change.in.video.colorimetry, &change.out.video.colorimetry);
 }
 
-Fate fate_of(GType api, const FrameChange& change) {
-  if (api == GST_VIDEO_CROP_META_API_TYPE) return Fate::drop;  // It has been applied
+MetaAction action_for(GType api, const FrameChange& change) {
+  if (api == GST_VIDEO_CROP_META_API_TYPE) return MetaAction::drop;  // The kernel has applied the crop
   // An overlay has a place in the frame, though older GStreamers do not tag it so.
-  Fate fate = api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && change.motion ? Fate::move : Fate::copy;
+  MetaAction action = api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && change.motion ? MetaAction::move
+                                                                                          : MetaAction::copy;
   for (const gchar* const* tags = gst_meta_api_type_get_tags(api); tags != nullptr && *tags != nullptr;
        ++tags) {
     const std::string_view tag = *tags;
     if (tag == GST_META_TAG_VIDEO_SIZE_STR || tag == GST_META_TAG_VIDEO_ORIENTATION_STR) {
-      if (change.motion) fate = Fate::move;
+      if (change.motion) action = MetaAction::move;
     } else if (tag == GST_META_TAG_VIDEO_COLORSPACE_STR ? !keeps_colors(change)
                                                         : tag != GST_META_TAG_VIDEO_STR) {
-      return Fate::drop;
+      return MetaAction::drop;
     }
   }
-  return fate == Fate::move && change.scatters ? Fate::drop : fate;
+  return action == MetaAction::move && change.scatters ? MetaAction::drop : action;
 }
 
-/// We move detections ourselves on every version: GStreamer's own transforms lose params, and boxes at the
-/// edge.
+/// We move detections ourselves, because GStreamer's transforms lose params, and lose boxes at the edge.
 void move_detections(GstBuffer* input, GstBuffer* output, const PointMap& motion, Border border) {
-  constexpr int kMostCopiedRegions = 100000;
+  constexpr int kMaxCopiedRegions = 100000;
   Detections moved = detections_of(input, motion.from);
   const auto copies =
       moved.regions.empty()
           ? std::vector<PointMap>()
-          : border_copies(motion, border, kMostCopiedRegions / static_cast<int>(moved.regions.size()));
+          : border_copies(motion, border, kMaxCopiedRegions / static_cast<int>(moved.regions.size()));
   if (!copies) {
     moved.add_warning(
         "a border that reflects or wraps has made copies of the picture that its detections cannot "
@@ -60,6 +61,38 @@ void move_detections(GstBuffer* input, GstBuffer* output, const PointMap& motion
   for (Region& region : std::span(moved.regions).first(count)) region.follow(motion);
   copy_regions(moved.regions, input, output, motion);
   if (has_record_of_detections(input)) record_detections(moved, output, motion.to);
+}
+
+/// Gives `output` the overlay, over the same part of the picture as before. Older GStreamers cannot do this.
+void move_overlay(const GstVideoOverlayCompositionMeta& meta, GstBuffer* output, const PointMap& motion) {
+  const auto release = [](GstVideoOverlayComposition* overlay) {
+    gst_video_overlay_composition_unref(overlay);
+  };
+  const std::unique_ptr<GstVideoOverlayComposition, decltype(release)> overlay(
+      gst_video_overlay_composition_new(nullptr));
+  for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(meta.overlay); ++i) {
+    GstVideoOverlayRectangle* old = gst_video_overlay_composition_get_rectangle(meta.overlay, i);
+    gint x = 0;
+    gint y = 0;
+    guint width = 0;
+    guint height = 0;
+    gst_video_overlay_rectangle_get_render_rectangle(old, &x, &y, &width, &height);
+    const GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags(old);
+    GstBuffer* picture = gst_video_overlay_rectangle_get_pixels_unscaled_raw(old, flags);
+    const std::optional<Patch> patch =
+        move_patch(picture, bounded_box(x, y, width, height), motion, Overhang::keep);
+    if (!patch) continue;
+
+    const Rect& place = patch->place;
+    GstVideoOverlayRectangle* moved = gst_video_overlay_rectangle_new_raw(
+        patch->picture.get(), place.x, place.y, place.width, place.height, flags);
+    gst_video_overlay_rectangle_set_global_alpha(moved, gst_video_overlay_rectangle_get_global_alpha(old));
+    gst_video_overlay_composition_add_rectangle(overlay.get(), moved);
+    gst_video_overlay_rectangle_unref(moved);
+  }
+  if (gst_video_overlay_composition_n_rectangles(overlay.get()) > 0) {
+    gst_buffer_add_video_overlay_composition_meta(output, overlay.get());
+  }
 }
 
 }  // namespace
@@ -106,18 +139,26 @@ void move_foreign_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output, GstVi
   meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
 }
 
-bool is_about_no_pixels(GType api) {
-  const Port tensor{{.tensor_type = SampleType::u8}};
-  return fate_of(api, {tensor, tensor, PointMap{}}) == Fate::copy;
+bool is_independent_of_pixels(GType api) {
+  const CapsInfo tensor{{.tensor_type = SampleType::u8}};
+  return action_for(api, {tensor, tensor, PointMap{}}) == MetaAction::copy;
 }
 
-void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change) {
+void carry_metadata(GstBuffer* input, GstBuffer* output, const FrameChange& change) {
+  copy_timing(input, output);
+  if (change.swaps_fields) {
+    const bool was_top_first =
+        GST_BUFFER_FLAG_IS_SET(input, GST_VIDEO_BUFFER_FLAG_TFF) ||
+        GST_VIDEO_INFO_FIELD_ORDER(&change.in.video) == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
+    GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_TFF);
+    if (!was_top_first) GST_BUFFER_FLAG_SET(output, GST_VIDEO_BUFFER_FLAG_TFF);
+  }
   gpointer state = nullptr;
   while (GstMeta* meta = gst_buffer_iterate_meta(input, &state)) {
     if (change.motion && (holds_regions(meta->info->api) || is_geometry_meta(meta))) continue;
-    const Fate fate = fate_of(meta->info->api, change);
-    if (fate == Fate::drop || meta->info->transform_func == nullptr) continue;
-    if (!change.motion || fate == Fate::copy) {
+    const MetaAction action = action_for(meta->info->api, change);
+    if (action == MetaAction::drop || meta->info->transform_func == nullptr) continue;
+    if (!change.motion || action == MetaAction::copy) {
       copy_meta(meta, input, output);
     } else if (change.out.is_tensor()) {
       continue;
@@ -133,7 +174,7 @@ void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change)
 }
 
 bool carries_meta(GType api, const FrameChange& change) {
-  return (holds_regions(api) && !change.scatters) || fate_of(api, change) == Fate::copy;
+  return (holds_regions(api) && !change.scatters) || action_for(api, change) == MetaAction::copy;
 }
 
 }  // namespace hipcv::gst

@@ -9,13 +9,14 @@
 
 namespace hipcv::gst {
 
-/// What an element does to frames, as far as metas care.
+/// What an element does to a frame, as far as that affects its flags and metas.
 struct FrameChange {
-  const Port& in;
-  const Port& out;
-  std::optional<PointMap> motion;    ///< Nothing if pixels stay where they are
-  bool scatters = false;             ///< They go to several places, and nothing can follow them
+  const CapsInfo& in;
+  const CapsInfo& out;
+  std::optional<PointMap> motion;    ///< This is empty if pixels stay where they are
+  bool scatters = false;             ///< Pixels go to several places, so nothing can follow them
   Border border = Border::constant;  ///< What the output shows beyond the input's edges
+  bool swaps_fields = false;         ///< The top field becomes the bottom one
 };
 
 void remove_metas(GstBuffer* buffer, GType api);
@@ -26,23 +27,24 @@ GstStructure* replace_custom_meta(GstBuffer* buffer, const char* name);
 inline constexpr const char* kBatchMeta = "HipCvBatchMeta";
 inline constexpr const char* kHistogramMeta = "HipCvHistogramMeta";
 
-/// Those two have no tags, so every element copies them.
+/// Registers kBatchMeta and kHistogramMeta. They have no tags, so every element copies them.
 void register_report_metas();
 
-/// As it is, if it is of a kind that can be copied.
+/// Copies a meta unchanged, if its kind can be copied.
 void copy_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output);
 
-/// Asks a meta that is not ours to follow the pixels, in the ways that this GStreamer has.
+/// Asks another plugin's meta to follow the pixels, by the transforms that this version of GStreamer has.
 void move_foreign_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output, GstVideoInfo in, GstVideoInfo out,
                        const PointMap& motion);
 
-/// Whether metas of this kind stay true whatever happens to the picture.
-bool is_about_no_pixels(GType api);
+/// Returns whether metas of this kind stay true whatever happens to the picture.
+bool is_independent_of_pixels(GType api);
 
-/// Copies each meta that stays true, moves those that can follow the pixels, and drops the rest.
-void carry_metas(GstBuffer* input, GstBuffer* output, const FrameChange& change);
+/// Gives a new buffer the input's times and flags. It also copies each meta that stays true, moves those that
+/// can follow the pixels, and drops the rest.
+void carry_metadata(GstBuffer* input, GstBuffer* output, const FrameChange& change);
 
-/// Whether metas of this kind are sure to get through, so that upstream may rely on downstream's support.
+/// Returns whether metas of this kind always get through, so that upstream may rely on downstream's support.
 bool carries_meta(GType api, const FrameChange& change);
 
 }  // namespace hipcv::gst

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "common/geometry/tracing.hpp"
-#include "gst/base/memory/mapped_video.hpp"
+#include "gst/base/memory/frames.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -29,7 +29,7 @@ Rect nearest_pixels(const RectF& box) {
                      std::max(std::round(box.bottom()) - corner.y, 1.0));
 }
 
-/// A new picture for `target`. `to_old` leads from the old frame to the old picture's samples.
+/// Makes a new picture for `target`. `to_old` maps the old frame to the old picture's samples.
 Owned<GstBuffer> resampled(const GstVideoMeta& old, const Matrix3& to_old, const Rect& target,
                            const PointMap& motion) {
   const Matrix3 backward = motion.forward.inverse().value_or(Matrix3{});

@@ -7,16 +7,16 @@
 namespace hipcv::gst {
 
 struct Patch {
-  Owned<GstBuffer> picture;  ///< One plane, with a video meta
+  Owned<GstBuffer> picture;  ///< This has one plane and a video meta
   Rect place;
 };
 
 /// What becomes of a part that is moved out of the frame.
 enum class Overhang : std::uint8_t { keep, cut };
 
-/// After a shift or a scaling, the same picture has a new place. After any other move there is a new picture,
-/// with about as many samples to a pixel of the old frame. Each is a copy of the nearest old one, or zero.
-/// Nothing if none of it arrives, or it cannot be read.
+/// Moves a patch with the pixels. A shift or a scaling only gives the picture a new place. Any other motion
+/// makes a new picture of similar resolution, in which each sample is the nearest old one, or zero. The
+/// result is empty if the patch leaves the frame or cannot be read.
 std::optional<Patch> move_patch(GstBuffer* picture, const Rect& place, const PointMap& motion,
                                 Overhang overhang);
 

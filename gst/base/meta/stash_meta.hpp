@@ -1,5 +1,4 @@
-// A reference to a frame, which travels on whatever is made of that frame. It has no tags, so elements copy
-// it.
+// A meta that carries a stashed frame on every buffer made from it. It has no tags, so elements copy it.
 #pragma once
 
 #include <memory>
@@ -9,17 +8,17 @@
 namespace hipcv::gst {
 
 struct Stash {
-  Owned<GstBuffer> frame;  ///< With its own metas, an outer stash's among them
+  Owned<GstBuffer> frame;  ///< The frame keeps its own metas, including any earlier stash
   Owned<GstCaps> caps;
   std::uint64_t serial;
 };
 
 GType stash_meta_api();
 
-/// In place of any that the buffer has.
+/// Gives the buffer this stash, in place of any that it has.
 void set_stash(GstBuffer* buffer, std::shared_ptr<Stash> stash);
 
-/// Null if there is none.
+/// Returns null if the buffer has no stash.
 std::shared_ptr<Stash> stash_of(GstBuffer* buffer);
 
 /// Records that something has been hidden in this writable buffer, which its stashed frame still shows.

@@ -9,12 +9,12 @@
 namespace hipcv::gst {
 namespace {
 
-void post_error(GstElement* element, const char* message, Fault fault) {
-  const int code = fault == Fault::stream     ? int{GST_STREAM_ERROR_FORMAT}
-                   : fault == Fault::settings ? int{GST_RESOURCE_ERROR_SETTINGS}
-                                              : int{GST_RESOURCE_ERROR_FAILED};
+void post_error(GstElement* element, const char* message, ErrorKind kind) {
+  const int code = kind == ErrorKind::stream     ? int{GST_STREAM_ERROR_FORMAT}
+                   : kind == ErrorKind::settings ? int{GST_RESOURCE_ERROR_SETTINGS}
+                                                 : int{GST_RESOURCE_ERROR_FAILED};
   gst_element_message_full(element, GST_MESSAGE_ERROR,
-                           fault == Fault::stream ? GST_STREAM_ERROR : GST_RESOURCE_ERROR, code,
+                           kind == ErrorKind::stream ? GST_STREAM_ERROR : GST_RESOURCE_ERROR, code,
                            g_strdup_printf("%s: %s", GST_ELEMENT_NAME(element), message), nullptr, __FILE__,
                            GST_FUNCTION, __LINE__);
 }
@@ -23,50 +23,51 @@ void post_error(GstElement* element, const char* message, Fault fault) {
 
 SharedSettings Element::settings() const {
   const std::scoped_lock lock(mutex_);
-  return in_force_ ? in_force_ : requested_.get();
+  return applied_ ? applied_ : requested_.get();
 }
 
 bool Element::start() {
-  forget_caps_error();  // Not at the stop, since upstream stops later and offers its caps until then
-  return succeeded(put_in_force(requested_.get(), nullptr), Fault::settings);
+  forget_caps_error();  // stop() is too early, since upstream stops later and sends caps until then
+  return succeeded(apply_settings(requested_.get(), nullptr), ErrorKind::settings);
 }
 
 bool Element::stop() {
   reset();
-  considered_.reset();
+  last_tried_.reset();
   state_.reset();
   const std::scoped_lock lock(mutex_);
   warnings_.clear();
-  in_force_.reset();
+  applied_.reset();
   return true;
 }
 
-Status Element::put_in_force(const SharedSettings& next, GstCaps* caps) {
-  const SharedSettings previous = std::exchange(considered_, next);
+Status Element::apply_settings(const SharedSettings& next, GstCaps* caps) {
+  const SharedSettings previous = std::exchange(last_tried_, next);
   if (!next->nested_lists.empty()) {
     return fail(*next->nested_lists.begin(),
                 " holds a list inside a list. Write one flat list, as in <1,2,3,4, 5,6,7,8>");
   }
   HIPCV_TRY(next->check());
   HIPCV_TRY(prepare(next, caps));
-  if (const std::string doubt = next->doubt(); !doubt.empty() && (!previous || previous->doubt() != doubt)) {
-    post_warning(doubt);
+  if (const std::string warning = next->warning();
+      !warning.empty() && (!previous || previous->warning() != warning)) {
+    post_warning(warning);
   }
   const std::scoped_lock lock(mutex_);
-  if (caps != nullptr) in_force_ = next;
+  if (caps != nullptr) applied_ = next;
   return {};
 }
 
-void Element::change_while_running(GstCaps* caps) {
+void Element::try_new_settings(GstCaps* caps) {
   const SharedSettings next = requested_.get();
-  if (next == in_force_) return;
-  const bool is_news = next != considered_;
-  if (const Status status = put_in_force(next, caps); !status && is_news) {
+  if (next == applied_) return;
+  const bool is_new = next != last_tried_;
+  if (const Status status = apply_settings(next, caps); !status && is_new) {
     post_warning(status.error().message + ". The last good settings stay in force");
   }
 }
 
-void Element::follow_controllers(const GstSegment& segment, GstBuffer* buffer) {
+void Element::sync_controllers(const GstSegment& segment, GstBuffer* buffer) {
   if (segment.format != GST_FORMAT_TIME || !GST_BUFFER_PTS_IS_VALID(buffer)) return;
   const GstClockTime time = gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
   if (GST_CLOCK_TIME_IS_VALID(time)) gst_object_sync_values(GST_OBJECT(element_), time);
@@ -79,9 +80,7 @@ void Element::interrupt_state(GstEventType cause) {
 void Element::watch_caps(GstPad* pad) {
   const auto watch = [](GstPad* watched, GstPadProbeInfo* info, gpointer element) {
     if (GST_EVENT_TYPE(GST_PAD_PROBE_INFO_EVENT(info)) == GST_EVENT_CAPS) {
-      GstCaps* caps = nullptr;
-      gst_event_parse_caps(GST_PAD_PROBE_INFO_EVENT(info), &caps);
-      Callback<&Element::screen_caps>::call(element, watched, caps);
+      Callback<&Element::check_caps_event>::call(element, watched, caps_of(GST_PAD_PROBE_INFO_EVENT(info)));
     }
     return GST_PAD_PROBE_OK;
   };
@@ -102,12 +101,12 @@ bool Element::has_refused_caps() const {
   return !caps_error_.empty();
 }
 
-bool Element::caps_succeeded(const Status& status, Fault fault) {
+bool Element::caps_succeeded(const Status& status, ErrorKind kind) {
   if (status) return true;
   std::unique_lock lock(mutex_);
-  const bool is_news = std::exchange(caps_error_, status.error().message) != status.error().message;
+  const bool is_new = std::exchange(caps_error_, status.error().message) != status.error().message;
   lock.unlock();
-  if (is_news) succeeded(status, fault);
+  if (is_new) succeeded(status, kind);
   return false;
 }
 
@@ -117,11 +116,11 @@ void Element::forget_caps_error() {
 }
 
 void Element::warn_once(const std::string& message, const std::string& details) {
-  constexpr std::size_t kMostRemembered = 256;
+  constexpr std::size_t kMaxRemembered = 256;
   const std::size_t hash = std::hash<std::string>()(message);
   std::unique_lock lock(mutex_);
   if (std::ranges::find(warnings_, hash) != warnings_.end()) return;
-  if (warnings_.size() == kMostRemembered) warnings_.pop_front();
+  if (warnings_.size() == kMaxRemembered) warnings_.pop_front();
   warnings_.push_back(hash);
   lock.unlock();
   post_warning(message + details);
@@ -132,14 +131,14 @@ void Element::post_warning(const std::string& message) const {
                       (nullptr));
 }
 
-bool Element::succeeded(const Status& status, Fault fault) const {
-  if (!status) post_error(element_, status.error().message.c_str(), fault);
+bool Element::succeeded(const Status& status, ErrorKind kind) const {
+  if (!status) post_error(element_, status.error().message.c_str(), kind);
   return static_cast<bool>(status);
 }
 
 void Element::report(const std::exception& exception) const noexcept {
   const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&exception) != nullptr;
-  post_error(element_, lacks_memory ? "out of memory" : exception.what(), Fault::resource);
+  post_error(element_, lacks_memory ? "out of memory" : exception.what(), ErrorKind::resource);
 }
 
 }  // namespace hipcv::gst

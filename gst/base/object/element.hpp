@@ -24,19 +24,18 @@ struct About {
   const char* title;
   const char* classification;
   const char* description;
-  GType (*interface)() = nullptr;  ///< One that needs only properties
+  GType (*interface)() = nullptr;  ///< An interface that needs only properties, or null
 };
 
-/// Who is to blame for an error, which sets its GError code.
-enum class Fault : std::uint8_t { settings, stream, resource };
+/// The cause of an error, which sets its GError domain and code.
+enum class ErrorKind : std::uint8_t { settings, stream, resource };
 
 /// What an element remembers from frame to frame. It outlasts changes of settings and caps, but not a stop.
 class StreamState {
  public:
   virtual ~StreamState() = default;
 
-  /// The next frame does not follow on from the last: there has been a flush or an EOS, or a new stream has
-  /// begun.
+  /// This is called at a flush, an EOS or a new stream, when the next frame will not follow from the last.
   virtual void interrupt(GstEventType /*cause*/) {}
 };
 
@@ -57,20 +56,20 @@ class Element {
 
   static Element& of(gpointer instance);
 
-  /// Null unless the element, which may be null itself, is one of ours.
+  /// Returns null unless the element is one of ours. `element` may be null.
   static Element* find(GstElement* element);
 
   GstElement* element() const { return element_; }
   SettingsCell& requested() { return requested_; }
 
-  /// For a read-only property that a subclass installs, with an id from kFirstReading.
-  static constexpr guint kFirstReading = 1000;
+  /// A subclass's read-only properties have ids from this one up, and read() gives their values.
+  static constexpr guint kFirstReadOnlyId = 1000;
   virtual void read(guint /*id*/, GValue* /*value*/) const {}
 
   bool start();
   bool stop();
 
-  /// Made at its first use. An element has one type of it, and only the streaming thread may ask.
+  /// Returns the state, which is made at first use. An element uses one type, on the streaming thread only.
   template <class State>
   State& state() {
     if (!state_) state_ = std::make_unique<State>();
@@ -79,78 +78,77 @@ class Element {
 
   void post_warning(const std::string& message) const;
 
-  /// Unless the same one is among the last 256 that were posted in this stream. Any thread may call it.
-  /// `details` go on the end of it, and may differ from one time to the next.
+  /// Posts a warning unless `message` is among the last 256 of this stream. Any thread may call this.
+  /// `details` are appended to the message, and are not compared.
   void warn_once(const std::string& message, const std::string& details = {});
 
-  /// Posts the error, if there is one. True if there is none.
-  bool succeeded(const Status& status, Fault fault) const;
+  /// Returns true for success. Otherwise it posts the error and returns false.
+  bool succeeded(const Status& status, ErrorKind kind) const;
 
-  /// Posts it as an error.
+  /// Posts an exception as an error.
   void report(const std::exception& exception) const noexcept;
 
-  /// succeeded() as a flow.
-  GstFlowReturn flow_of(const Status& status, Fault fault) const {
-    return succeeded(status, fault) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  /// Does as succeeded(), but returns a GstFlowReturn.
+  GstFlowReturn flow_of(const Status& status, ErrorKind kind) const {
+    return succeeded(status, kind) ? GST_FLOW_OK : GST_FLOW_ERROR;
   }
 
   /// Fails if a sink pad of this template takes nothing in `offer`, whatever is downstream. The pad's name,
   /// which may be null, is for the message.
   Status check_input(GstPadTemplate* pad_template, const char* pad_name, const GstCaps* offer) const;
 
-  /// succeeded() for caps. Upstream offers refused caps again with each event, so an error is not repeated.
-  bool caps_succeeded(const Status& status, Fault fault);
+  /// Does as succeeded(), but posts each error once, since upstream resends refused caps with every event.
+  bool caps_succeeded(const Status& status, ErrorKind kind);
   bool has_refused_caps() const;
 
  protected:
   const Properties& property_table() const;
 
-  /// What is in force: the last good settings while there is a stream, and otherwise those requested.
+  /// Returns the last good settings while there is a stream, and otherwise the requested ones.
   SharedSettings settings() const;
 
-  /// Whether there is a stream: settings have been put in force for some caps.
-  bool is_running() const { return in_force_ != nullptr; }
+  /// Returns whether there is a stream, which means that settings have been applied for some caps.
+  bool is_running() const { return applied_ != nullptr; }
 
-  /// Whether settings have been requested since the last were put in force or refused.
-  bool has_news() const { return requested_.get() != considered_; }
+  /// Returns whether a property has been set since settings were last applied or refused.
+  bool settings_changed() const { return requested_.get() != last_tried_; }
 
-  Status put_in_force(const SharedSettings& next, GstCaps* caps);
+  Status apply_settings(const SharedSettings& next, GstCaps* caps);
 
   /// Tries the latest settings. If they cannot work there is a warning, and the last good ones stay.
-  void change_while_running(GstCaps* caps);
+  void try_new_settings(GstCaps* caps);
 
   /// Gives controlled properties their values for this buffer.
-  void follow_controllers(const GstSegment& segment, GstBuffer* buffer);
+  void sync_controllers(const GstSegment& segment, GstBuffer* buffer);
 
   void interrupt_state(GstEventType cause);
 
   void forget_caps_error();
 
-  /// Has screen_caps() called for each caps event that reaches a sink pad. A pad turns down caps that it does
-  /// not accept before the element sees them, and says nothing. Caps that stop further upstream
-  /// are reported too.
+  /// Arranges for check_caps_event() to see each caps event at this sink pad, which would otherwise refuse
+  /// bad caps in silence. Caps that are refused further upstream are reported too.
   void watch_caps(GstPad* pad);
-  virtual void screen_caps(GstPad* pad, GstCaps* caps) = 0;
+  virtual void check_caps_event(GstPad* pad, GstCaps* caps) = 0;
 
-  /// The part of a sink template's caps that the settings can take.
+  /// Returns the part of a sink template's caps that the settings can take.
   virtual Owned<GstCaps> usable_part_of(Owned<GstCaps> caps) const { return caps; }
 
-  /// Gets ready to run with settings that passed check(). `caps` is the input's, or null before any.
-  /// On failure nothing may have changed.
+  /// Gets ready to run with settings that passed check(). `caps` are the input's, or null before it has any.
+  /// A failure must change nothing.
   virtual Status prepare(const SharedSettings& /*next*/, GstCaps* /*caps*/) { return {}; }
 
-  /// Lets go of everything that belongs to a stream.
+  /// Frees everything that belongs to a stream.
   virtual void reset() {}
 
  private:
   GstElement* element_;
   SettingsCell requested_;
-  SharedSettings considered_;  ///< The last that were put in force or refused
+  SharedSettings last_tried_;  ///< The last settings that were applied or refused
   std::unique_ptr<StreamState> state_;
   mutable std::mutex mutex_;
   std::deque<std::size_t> warnings_;  ///< The hashes of warn_once()'s latest messages
-  std::string caps_error_;            ///< The last, until a buffer arrives
-  SharedSettings in_force_;           ///< Null until there are caps
+  std::string caps_error_;            ///< The last caps error, which is kept until a buffer arrives
+  SharedSettings applied_;            ///< This is null until there are caps
 };
 
 template <class T>
@@ -209,25 +207,26 @@ struct ElementClass {
 
 bool register_class(GstPlugin* plugin, ElementClass description);
 
-/// `Definition` is an element's settings struct. It names its kind of Element as `Host`, and has kAbout and
-/// properties(). `Host` says what pads and further properties that kind has.
+/// `Definition` is an element's settings struct. It has kAbout and properties(), and its `BaseClass` names
+/// the subclass of Element that runs it, which adds pads and further properties.
 template <class Definition>
 bool register_element(GstPlugin* plugin) {
-  using Host = typename Definition::Host;
+  using BaseClass = typename Definition::BaseClass;
   const auto defaults = std::make_shared<const Definition>();
   return register_class(
-      plugin, {Definition::kAbout, Host::parent_type(), Definition::properties() + Host::properties(),
-               Host::pads(*defaults), defaults,
-               [](const Settings& from) -> std::shared_ptr<Settings> {
-                 return std::make_shared<Definition>(static_cast<const Definition&>(from));
-               },
-               [](Element::Parts parts) -> std::unique_ptr<Element> {
-                 return std::make_unique<Host>(std::move(parts));
-               },
-               [](gpointer klass) { Host::init_class(static_cast<typename Host::ParentClass*>(klass)); }});
+      plugin,
+      {Definition::kAbout, BaseClass::parent_type(), Definition::properties() + BaseClass::properties(),
+       BaseClass::pads(*defaults), defaults,
+       [](const Settings& from) -> std::shared_ptr<Settings> {
+         return std::make_shared<Definition>(static_cast<const Definition&>(from));
+       },
+       [](Element::Parts parts) -> std::unique_ptr<Element> {
+         return std::make_unique<BaseClass>(std::move(parts));
+       },
+       [](gpointer klass) { BaseClass::init_class(static_cast<typename BaseClass::ParentClass*>(klass)); }});
 }
 
-/// A static one of these, in an element's file, is all that adds it to the plugin.
+/// An element's file defines one static Registration, which adds the element to the plugin.
 class Registration {
  public:
   explicit Registration(bool (*add)(GstPlugin*)) noexcept : add_(add), next_(std::exchange(first, this)) {}

@@ -7,7 +7,7 @@
 namespace hipcv::gst {
 namespace {
 
-// These have room for either parent, so that our own fields are in one place for all.
+// These structs have room for either parent class, so that our own field is at one offset in every element.
 struct Instance {
   union {
     GstBaseTransform transform;
@@ -26,8 +26,8 @@ struct Class {
 
 const ElementClass& description_of(gpointer klass) { return *static_cast<Class*>(klass)->description; }
 
-const Property& property_of(GObject* object, guint id) {
-  return description_of(G_OBJECT_GET_CLASS(object)).properties[id - 1];
+const PropertyFunctions& property_of(GObject* object, guint id) {
+  return *description_of(G_OBJECT_GET_CLASS(object)).properties[id - 1];
 }
 
 void set_property(GObject* object, guint id, const GValue* value, GParamSpec* /*spec*/) noexcept {
@@ -41,7 +41,7 @@ void set_property(GObject* object, guint id, const GValue* value, GParamSpec* /*
 
 void get_property(GObject* object, guint id, GValue* value, GParamSpec* /*spec*/) noexcept {
   Element& element = Element::of(object);
-  if (id >= Element::kFirstReading) {
+  if (id >= Element::kFirstReadOnlyId) {
     element.read(id, value);
   } else {
     property_of(object, id).get(*element.requested().get(), value);
@@ -70,7 +70,7 @@ void init_class(gpointer klass, gpointer data) noexcept {
   object->finalize = finalize;
   guint id = 0;
   for (const Property& property : description.properties) {
-    g_object_class_install_property(object, ++id, property.make_spec(*description.defaults));
+    g_object_class_install_property(object, ++id, property->make_spec(*description.defaults));
   }
 
   GstElementClass* element = GST_ELEMENT_CLASS(klass);

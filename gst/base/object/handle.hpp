@@ -46,6 +46,18 @@ std::vector<Owned<Object>> items_of(GstIterator* iterator) {
   return items;
 }
 
+/// Returns the caps of a caps event, which still owns them.
+inline GstCaps* caps_of(GstEvent* event) {
+  GstCaps* caps = nullptr;
+  gst_event_parse_caps(event, &caps);
+  return caps;
+}
+
+/// Returns the intersection of two caps, in the order of the first.
+inline Owned<GstCaps> intersect_caps(GstCaps* first, GstCaps* second) {
+  return Owned<GstCaps>(gst_caps_intersect_full(first, second, GST_CAPS_INTERSECT_FIRST));
+}
+
 /// Holds a GstObject's lock.
 class ObjectLock {
  public:

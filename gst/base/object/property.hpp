@@ -15,141 +15,76 @@
 
 namespace hipcv::gst {
 
-struct Property {
+struct PropertyFunctions {
   std::function<GParamSpec*(const Settings& defaults)> make_spec;
   std::function<void(Settings&, const GValue*)> set;
   std::function<void(const Settings&, GValue*)> get;
 
-  /// For a stored_color(): the warning that is due if the output has alpha, or nothing.
+  /// Only a stored_color() has this. It returns the warning, if any, that is due when the output has alpha.
   std::function<std::string(const Settings&)> transparency_warning{};
 };
 
+using Property = std::shared_ptr<const PropertyFunctions>;
 using Properties = std::vector<Property>;
 
 Properties operator+(Properties first, const Properties& second);
 
-/// The values of an enum, in the order of its C++ twin: each a nick and its meaning.
+/// The nick and description of each value of an enum, in the order of the C++ enum.
 using Choices = std::initializer_list<std::pair<const char*, const char*>>;
 
-/// Registers the type the first time that its name is seen.
+/// Returns an enum's GType, which is registered the first time that its name is seen.
 GType enum_type(const char* name, Choices choices);
 
-/// A list of numbers in a GstValueArray. An item that is no number becomes NaN, for check() to name.
+/// These convert a GstValueArray of numbers. An item that is not a number becomes NaN, for check() to refuse.
 std::vector<double> read_numbers(const GValue* array);
 void write_numbers(std::span<const double> numbers, GValue* array);
 
-bool holds_lists(const GValue* array);
-
-/// Appends a structure to a GstValueArray, and takes it.
+/// Appends a structure to a GstValueArray, which takes ownership of it.
 void append_structure(GValue* array, GstStructure* structure);
 
-/// Settings::doubt() for properties that are drawn: a colour with no alpha was surely meant to have one.
-std::string doubt_about_drawing(std::initializer_list<std::pair<const char*, Argb>> colors);
+/// Returns a warning for each drawing colour that has an alpha of 0, and so was probably given as 0xRRGGBB.
+std::string warning_of_invisible_colors(std::initializer_list<std::pair<const char*, Argb>> colors);
 
-/// "NAME has an alpha of 0, so EFFECT", and the colour to try. Empty unless the colour looks like 0xRRGGBB.
-std::string warning_of_missing_alpha(const char* name, Argb color, const char* effect);
+/// Points at a member of any struct that settings derive from. An enum member counts as an int. This erases
+/// the struct's type, so that the functions below are compiled once and not for each element.
+template <class Value>
+class Member {
+ public:
+  using Read = std::conditional_t<std::is_scalar_v<Value>, Value, const Value&>;
 
-namespace detail {
+  template <class Owner, class T>
+    requires std::is_same_v<std::conditional_t<std::is_enum_v<T>, int, T>, Value>
+  Member(T Owner::* member)
+      : member_(reinterpret_cast<Erased>(member)),
+        get_([](const Settings& settings, Erased erased) -> Read {
+          return static_cast<Read>(settings.as<Owner>().*reinterpret_cast<T Owner::*>(erased));
+        }),
+        set_([](Settings& settings, Erased erased, Read value) {
+          dynamic_cast<Owner&>(settings).*reinterpret_cast<T Owner::*>(erased) = static_cast<T>(value);
+        }) {}
 
-inline constexpr auto kLive =
-    static_cast<GParamFlags>(int{G_PARAM_READWRITE} | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING);
-inline constexpr auto kControllable = static_cast<GParamFlags>(kLive | GST_PARAM_CONTROLLABLE);
+  Read get(const Settings& settings) const { return get_(settings, member_); }
+  void set(Settings& settings, Read value) const { set_(settings, member_, value); }
 
-template <class Owner, class T, class Spec, class Read, class Write>
-Property bind(T Owner::* member, Spec spec, Read read, Write write) {
-  return {[=](const Settings& defaults) { return spec(dynamic_cast<const Owner&>(defaults).*member); },
-          [=](Settings& settings, const GValue* value) {
-            dynamic_cast<Owner&>(settings).*member = static_cast<T>(read(value));
-          },
-          [=](const Settings& settings, GValue* value) {
-            write(value, dynamic_cast<const Owner&>(settings).*member);
-          }};
-}
+ private:
+  using Erased = char Settings::*;
 
-}  // namespace detail
+  Erased member_;
+  Read (*get_)(const Settings&, Erased);
+  void (*set_)(Settings&, Erased, Read);
+};
 
-template <class Owner>
-Property number(const char* name, int Owner::* member, int lowest, int highest, const char* help) {
-  const auto spec = [=](int first) {
-    return g_param_spec_int(name, name, help, lowest, highest, first, detail::kControllable);
-  };
-  return detail::bind(member, spec, g_value_get_int, g_value_set_int);
-}
+Property number(const char* name, Member<int> member, int lowest, int highest, const char* help);
+Property number(const char* name, Member<double> member, double lowest, double highest, const char* help);
+Property numbers(const char* name, Member<std::vector<double>> member, const char* help);
+Property flag(const char* name, Member<bool> member, const char* help);
+Property choice(const char* name, Member<int> member, GType type, const char* help);
+Property color(const char* name, Member<Argb> member, const char* help);
 
-template <class Owner>
-Property number(const char* name, double Owner::* member, double lowest, double highest, const char* help) {
-  const auto spec = [=](double first) {
-    return g_param_spec_double(name, name, help, lowest, highest, first, detail::kControllable);
-  };
-  return detail::bind(member, spec, g_value_get_double, g_value_set_double);
-}
+/// Declares a colour that is written to the frame with its alpha, and not blended.
+Property stored_color(const char* name, Member<Argb> member, const char* help);
 
-template <class Owner>
-Property flag(const char* name, bool Owner::* member, const char* help) {
-  const auto spec = [=](bool first) {
-    return g_param_spec_boolean(name, name, help, first, detail::kControllable);
-  };
-  return detail::bind(member, spec, g_value_get_boolean, g_value_set_boolean);
-}
-
-template <class Owner, class Enum>
-Property choice(const char* name, Enum Owner::* member, GType type, const char* help) {
-  const auto spec = [=](Enum first) {
-    return g_param_spec_enum(name, name, help, type, static_cast<int>(first), detail::kControllable);
-  };
-  return detail::bind(member, spec, g_value_get_enum,
-                      [](GValue* to, Enum value) { g_value_set_enum(to, static_cast<int>(value)); });
-}
-
-template <class Owner>
-Property color(const char* name, Argb Owner::* member, const char* help) {
-  const auto spec = [=](Argb first) {
-    return g_param_spec_uint(name, name, help, 0, G_MAXUINT, first.value, detail::kControllable);
-  };
-  return detail::bind(
-      member, spec, [](const GValue* from) { return Argb{g_value_get_uint(from)}; },
-      [](GValue* to, Argb value) { g_value_set_uint(to, value.value); });
-}
-
-/// A colour that is written to the frame with its alpha, and not blended.
-template <class Owner>
-Property stored_color(const char* name, Argb Owner::* member, const char* help) {
-  Property property = color(name, member, help);
-  property.transparency_warning = [=](const Settings& settings) {
-    return warning_of_missing_alpha(name, dynamic_cast<const Owner&>(settings).*member,
-                                    "it is transparent in this format");
-  };
-  return property;
-}
-
-/// NULL and the empty string are the same.
-template <class Owner>
-Property text(const char* name, std::string Owner::* member, const char* help) {
-  const auto or_null = [](const std::string& value) { return value.empty() ? nullptr : value.c_str(); };
-  const auto spec = [=](const std::string& first) {
-    return g_param_spec_string(name, name, help, or_null(first), detail::kLive);
-  };
-  return detail::bind(
-      member, spec,
-      [](const GValue* from) { return g_value_get_string(from) != nullptr ? g_value_get_string(from) : ""; },
-      [=](GValue* to, const std::string& value) { g_value_set_string(to, or_null(value)); });
-}
-
-template <class Owner>
-Property numbers(const char* name, std::vector<double> Owner::* member, const char* help) {
-  // With no item type, GLib lets whole numbers and fractions mix.
-  const auto spec = [=](const std::vector<double>& /*first*/) {
-    return gst_param_spec_array(name, name, help, nullptr, detail::kLive);
-  };
-  Property property =
-      detail::bind(member, spec, read_numbers,
-                   [](GValue* to, const std::vector<double>& values) { write_numbers(values, to); });
-  property.set = [name, set_numbers = property.set](Settings& settings, const GValue* value) {
-    set_numbers(settings, value);
-    settings.nested_lists.erase(name);
-    if (holds_lists(value)) settings.nested_lists.insert(name);
-  };
-  return property;
-}
+/// Declares a string, for which NULL and the empty string are the same.
+Property text(const char* name, Member<std::string> member, const char* help);
 
 }  // namespace hipcv::gst

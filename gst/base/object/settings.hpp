@@ -17,11 +17,17 @@ class Settings {
  public:
   virtual ~Settings() = default;
 
-  /// Whether these can work on any stream. The error names the property.
+  /// Fails if these settings cannot work on any stream. The error names the property.
   virtual Status check() const { return {}; }
 
-  /// What is legal but surely not meant, for a warning. Usually empty.
-  virtual std::string doubt() const { return {}; }
+  /// Returns a warning about settings that are legal but probably a mistake, or else nothing.
+  virtual std::string warning() const { return {}; }
+
+  /// Returns these settings as an element's own struct, or as one of its bases. The cast is checked.
+  template <class Derived>
+  const Derived& as() const {
+    return dynamic_cast<const Derived&>(*this);
+  }
 
   /// The list properties that were given a list of lists. Such settings are refused before check().
   std::set<std::string_view> nested_lists;
@@ -42,7 +48,7 @@ class SettingsCell {
     return value_;
   }
 
-  /// `change` takes a Settings&.
+  /// Replaces the settings with a copy, on which `change(Settings&)` has been called.
   template <class Change>
   void update(const Change& change) {
     const std::scoped_lock lock(mutex_);

@@ -1,4 +1,4 @@
-// What lies upstream of a pad.
+// Walks and inspects the pipeline upstream of a pad.
 #pragma once
 
 #include <functional>
@@ -9,20 +9,20 @@
 
 namespace hipcv::gst {
 
-/// It is given a source pad, and the source pads between that and the start, nearest to the start first.
-/// Returning false ends the walk.
+/// A visitor gets a source pad, and the source pads that the walk has passed to reach it, in the order that
+/// they were passed. It returns false to end the walk.
 using VisitPad = std::function<bool(GstPad* source, std::span<GstPad* const> between)>;
 
 /// Visits each source pad whose buffers lead to `sink`, through bins and mixers.
 void for_each_upstream_pad(GstPad* sink, const VisitPad& visit);
 
-/// Whether the pad belongs to an element of the factory with this name.
+/// Returns whether the pad belongs to an element of the factory with this name.
 bool is_pad_of(GstPad* pad, std::string_view factory);
 
-/// Whether one of these pads is the output of a mixer, whose frames are not those of any one input.
+/// Returns whether one of these pads is an aggregator's output, whose frames are not those of one input.
 bool passes_a_mixer(std::span<GstPad* const> pads);
 
-/// The running time of a buffer in a segment. What has none, or lies before the segment, counts as 0.
+/// Returns a buffer's running time, or 0 if it has no timestamp or lies before the segment.
 GstClockTime running_time_of(const GstBuffer* buffer, const GstSegment& segment);
 
 }  // namespace hipcv::gst

@@ -1,7 +1,5 @@
 // gst-launch-1.0 videotestsrc ! hipcvhistogram bins=32 draw=true ! fakesink
-#include "gst/base/area_settings.hpp"
-#include "gst/base/filter.hpp"
-#include "gst/base/meta/metas.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "kernels/analysis/statistics/statistics.hpp"
 
 namespace hipcv::gst {
@@ -23,11 +21,43 @@ GstStructure* structure_of(const statistics::Channel& channel) {
   return fields;
 }
 
-struct Histogram final : Operator, AreaSettings, statistics::Params {
+struct HistogramSettings : RoiSettings, statistics::Params {
+  bool posts_messages = true;
+};
+
+struct HistogramProcessor final : ProcessorWith<std::span<const Rect>, std::vector<statistics::Channel>&> {
+  std::vector<Rect> rois;
+  std::vector<statistics::Channel> channels;
+
+  Effect begin(const FrameContext& frame) override {
+    const auto& settings = frame.settings.as<HistogramSettings>();
+    rois = settings.rois_in(frame);
+    return settings.draw ? Effect::in_place : Effect::read_only;
+  }
+
+  Status run(std::span<const Frame> in, const Frame& out) override {
+    return kernel->run(in[0], out, rois, channels);
+  }
+
+  void end(const FrameContext& frame, GstBuffer* output) override {
+    const auto& settings = frame.settings.as<HistogramSettings>();
+    GValue list = G_VALUE_INIT;
+    gst_value_array_init(&list, kMaxComponents);
+    for (const statistics::Channel& channel : channels) append_structure(&list, structure_of(channel));
+    GstStructure* fields = replace_custom_meta(output, kHistogramMeta);
+    gst_structure_set(fields, "bins", G_TYPE_INT, settings.bins, "pts", G_TYPE_UINT64, output->pts, nullptr);
+    gst_structure_take_value(fields, "channels", &list);
+    if (!settings.posts_messages) return;
+    GstStructure* report = gst_structure_copy(fields);
+    gst_structure_set_name(report, "hipcvhistogram");
+    GstElement* element = frame.element.element();
+    gst_element_post_message(element, gst_message_new_element(GST_OBJECT(element), report));
+  }
+};
+
+struct Histogram final : Operator, HistogramSettings {
   static constexpr About kAbout{"hipcvhistogram", "GstHipCvHistogram", "Histogram", "Filter/Analyzer/Video",
                                 "Measures each channel's histogram, range, mean and deviation"};
-
-  bool posts_messages = true;
 
   static Properties properties() {
     return Properties{
@@ -35,36 +65,17 @@ struct Histogram final : Operator, AreaSettings, statistics::Params {
                       "How many bins share out a sample's values"),
                flag("post-messages", &Histogram::posts_messages, "Post each frame's results on the bus"),
                flag("draw", &Params::draw, "Draw the histograms on the frame")} +
-           area_properties();
+           roi_properties();
   }
 
-  Status check() const override { return check_areas(); }
-  FormatList formats() const override { return statistics::kFormats; }
-  bool may_pass_buffers_on() const override { return true; }
+  Status check() const override { return check_roi(); }
 
-  Planned plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
-    return as_kernel(statistics::Survey::plan(*this, in, executor));
+  Output describe_output(const Layout& /*in*/, const Layout* /*out*/) const override {
+    return {.formats = statistics::kFormats, .may_forward_input = true};
   }
 
-  Effect begin_frame(Kernel& kernel, const Passage& input) const override {
-    static_cast<statistics::Survey&>(kernel).select(areas_in(input));
-    return draw ? Effect::in_place : Effect::inspect;
-  }
-
-  void end_frame(Kernel& kernel, const Passage& output) const override {
-    GValue channels = G_VALUE_INIT;
-    gst_value_array_init(&channels, kMaxComponents);
-    for (const statistics::Channel& channel : static_cast<statistics::Survey&>(kernel).channels()) {
-      append_structure(&channels, structure_of(channel));
-    }
-    GstStructure* fields = replace_custom_meta(output.buffer, kHistogramMeta);
-    gst_structure_set(fields, "bins", G_TYPE_INT, bins, "pts", G_TYPE_UINT64, output.buffer->pts, nullptr);
-    gst_structure_take_value(fields, "channels", &channels);
-    if (!posts_messages) return;
-    GstStructure* report = gst_structure_copy(fields);
-    gst_structure_set_name(report, kAbout.name);
-    GstElement* element = output.element.element();
-    gst_element_post_message(element, gst_message_new_element(GST_OBJECT(element), report));
+  PlannedProcessor plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
+    return make_processor<HistogramProcessor>(statistics::plan(*this, in, executor));
   }
 };
 

@@ -1,5 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 114,50,64,76, 100,40,70,76>" ! hipcvnms !
-// hipcvboxes ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 114,50,64,76, 100,40,70,76>" ! hipcvnms
+//     ! hipcvboxes ! fakesink
 #include "kernels/analysis/nms/nms.hpp"
 
 #include <cmath>
@@ -10,7 +10,7 @@
 namespace hipcv::gst {
 namespace {
 
-constexpr int kMostCandidates = 100000;
+constexpr int kMaxCandidates = 100000;
 
 struct Nms final : Annotation, nms::Params {
   static constexpr About kAbout{"hipcvnms", "GstHipCvNms", "Non-maximum suppression", "Filter/Metadata/Video",
@@ -24,16 +24,15 @@ struct Nms final : Annotation, nms::Params {
             number("min-confidence", &Params::min_confidence, 0, 1,
                    "Remove detections that are less sure than this"),
             flag("per-label", &Nms::per_label, "Compare only boxes that have the same label"),
-            number("max-boxes", &Params::max_boxes, 0, kMostCandidates,
+            number("max-boxes", &Params::max_boxes, 0, kMaxCandidates,
                    "Keep only this many, the surest (0: no limit)")};
   }
 
-  Status annotate(const Subject& frame) const override {
+  Status annotate(const AnnotatedFrame& frame) const override {
     if (!has_detections(frame.buffer)) return {};
     Detections detections = detections_of(frame.buffer, frame.size);
     Regions& regions = detections.regions;
-    // The kernel takes whole numbers, so sub-pixel boxes are magnified. That leaves their overlaps as they
-    // are.
+    // The kernel takes integers, so sub-pixel boxes are scaled up, which does not change their overlaps.
     constexpr double kStepsInAPixel = 1024;
     const bool are_whole = std::ranges::all_of(
         regions, [](const Region& region) { return region.exact == RectF::of(region.box); });
@@ -44,13 +43,13 @@ struct Nms final : Annotation, nms::Params {
     std::vector<nms::Candidate> candidates;
     candidates.reserve(regions.size());
     for (const Region& region :
-         std::span(regions).first(std::min<std::size_t>(regions.size(), kMostCandidates))) {
+         std::span(regions).first(std::min<std::size_t>(regions.size(), kMaxCandidates))) {
       candidates.push_back({are_whole ? region.box : magnified(region.exact), region.confidence(),
                             static_cast<std::int32_t>(per_label ? region.type : 0)});
     }
     if (candidates.size() < regions.size()) {
       frame.element.warn_once(
-          fail("a frame has more than ", kMostCandidates, " regions, and the rest all stay").message);
+          fail("a frame has more than ", kMaxCandidates, " regions, and the rest all stay").message);
     }
     const std::vector<bool> stays = nms::suppress(*this, candidates);
     for (std::size_t i = 0; i < stays.size(); ++i) regions[i].is_dropped = !stays[i];

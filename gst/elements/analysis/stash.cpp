@@ -1,6 +1,7 @@
-// gst-launch-1.0 videotestsrc ! hipcvstash ! hipcvresize ! video/x-raw,width=80 ! hipcvregions
-// boxes="<27,11,16,19>" ! hipcvrestore ! hipcvredact method=blur ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvstash ! hipcvresize ! video/x-raw,width=80
+//     ! hipcvregions boxes="<27,11,16,19>" ! hipcvrestore ! hipcvredact method=blur ! fakesink
 #include "gst/base/annotator.hpp"
+#include "gst/base/exec/processor.hpp"
 #include "gst/base/memory/borrow.hpp"
 #include "gst/base/memory/pools.hpp"
 #include "gst/base/meta/geometry_meta.hpp"
@@ -9,7 +10,7 @@
 namespace hipcv::gst {
 namespace {
 
-/// What goes on is a read-only view of the frame, so nothing before hipcvrestore can change the frame itself.
+/// Sends on a read-only view of each frame, so that nothing before hipcvrestore can change the frame itself.
 class Stasher final : public Annotator {
  public:
   using Annotator::Annotator;
@@ -33,33 +34,33 @@ class Stasher final : public Annotator {
     return GST_FLOW_OK;
   }
 
-  /// Upstream's frames now live until they are past hipcvrestore, which upstream cannot see.
+  /// Asks upstream for more buffers, since each is now held until it has passed hipcvrestore.
   bool propose_allocation(GstQuery* /*downstream*/, GstQuery* query) {
-    constexpr guint kFramesOnTheirWay = 4;
+    constexpr guint kFramesInFlight = 4;
     gst_pad_peer_query(base()->srcpad, query);
     for (guint index = 0; gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, &index);) {
       gst_query_remove_nth_allocation_meta(query, index);
     }
-    raise_buffers_wanted(query, kFramesOnTheirWay);
+    raise_buffers_wanted(query, kFramesInFlight);
     return true;
   }
 };
 
-struct Stashing final : Annotation {
-  using Host = Stasher;
+struct StashSettings final : Annotation {
+  using BaseClass = Stasher;
 
   static constexpr About kAbout{"hipcvstash", "GstHipCvStash", "Stash a frame", "Filter/Metadata/Video",
                                 "Keeps each frame, with no copy, for hipcvrestore to give back"};
 
   static Properties properties() { return {}; }
 
-  Status annotate(const Subject& frame) const override {
+  Status annotate(const AnnotatedFrame& frame) const override {
     restart_geometry_meta(frame.buffer, frame.size, stash_of(frame.buffer)->serial);
     return {};
   }
 };
 
-const Registration kStashElement(register_element<Stashing>);
+const Registration kStashElement(register_element<StashSettings>);
 
 }  // namespace
 }  // namespace hipcv::gst

@@ -1,11 +1,11 @@
 // gst-launch-1.0 videotestsrc ! hipcvbalance saturation=0.5 temperature=-25 ! fakesink
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "kernels/color/grade/grade.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Balance final : PointFilter<grade::Balance> {
+struct Balance final : InPlaceOperatorFor<grade::Balance> {
   static constexpr About kAbout{"hipcvbalance", "GstHipCvBalance", "Colour balance", "Filter/Effect/Video",
                                 "Adjusts brightness, contrast, saturation, hue and temperature"};
 
@@ -19,7 +19,7 @@ struct Balance final : PointFilter<grade::Balance> {
                       "8-bit levels added to red and taken from blue"),
                numbers("matrix", &Balance::matrix,
                        "Applied last: for each of R, G and B, three factors and an offset in 8-bit levels")} +
-           area_properties();
+           roi_properties();
   }
 };
 

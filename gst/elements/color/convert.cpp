@@ -18,12 +18,14 @@ struct Convert final : Operator, convert::Params {
                    "How subsampled chroma changes size")};
   }
 
-  FormatList formats() const override { return convert::kFormats; }
-  CapsRule caps_rule() const override { return {.any_format = true}; }
-  bool is_identity(const Layout& in, const Layout& out) const override { return same_pixels(in, out); }
+  Output describe_output(const Layout& in, const Layout* out) const override {
+    return {.formats = convert::kFormats,
+            .caps = {.any_format = true},
+            .is_identity = out != nullptr && same_pixels(in, *out)};
+  }
 
-  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    return convert::plan(*this, in, out, executor);
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return make_processor(convert::plan(*this, in, out, executor));
   }
 };
 

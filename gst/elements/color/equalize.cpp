@@ -1,11 +1,11 @@
 // gst-launch-1.0 videotestsrc ! hipcvequalize method=clahe clip-limit=4 ! fakesink
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "kernels/analysis/histogram/histogram.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Equalize final : PointFilter<histogram::Equalize> {
+struct Equalize final : InPlaceOperatorFor<histogram::Equalize> {
   static constexpr About kAbout{"hipcvequalize", "GstHipCvEqualize", "Equalise", "Filter/Effect/Video",
                                 "Spreads brightness evenly, over the frame or tile by tile"};
 
@@ -20,10 +20,10 @@ struct Equalize final : PointFilter<histogram::Equalize> {
                              "For clahe: how many along each side"),
                       number("smoothing", &Equalize::smoothing, 0, 1,
                              "Against flicker: the share of the last frame's curve in this one's")} +
-           area_properties();
+           roi_properties();
   }
 
-  Status check_filter() const override {
+  Status check_params() const override {
     if (smoothing == 0 || roi_label.empty()) return {};
     return fail("smoothing and roi-label are both set, but a detection has no last frame's curve");
   }

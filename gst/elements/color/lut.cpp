@@ -1,24 +1,24 @@
 // gst-launch-1.0 videotestsrc ! hipcvlut location=look.cube ! fakesink
 #include "common/files/cube.hpp"
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "kernels/color/recolor/recolor.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Lut final : AreaOperator {
+struct Lut final : RoiOperator {
   static constexpr About kAbout{"hipcvlut", "GstHipCvLut", "Look-up table", "Filter/Effect/Video",
                                 "Grades colours with a 1D or 3D .cube file"};
 
   std::string location;
   double strength = 1;
-  std::shared_ptr<const recolor::Lut> tables;  ///< Only once loaded()
+  std::shared_ptr<const recolor::Lut> tables;  ///< Only the copy from loaded() has these
 
   static Properties properties() {
     return Properties{
                text("location", &Lut::location, "A .cube file"),
                number("strength", &Lut::strength, 0, 1, "From 0 (the input) to 1 (the file's colours)")} +
-           area_properties();
+           roi_properties();
   }
 
   Result<std::shared_ptr<const Operator>> loaded(const Layout& /*in*/, const Layout& /*out*/) const override {
@@ -31,9 +31,9 @@ struct Lut final : AreaOperator {
   }
 
   bool is_idle() const override { return location.empty() || strength == 0; }
-  bool is_pointwise() const override { return true; }
+  bool can_work_in_place() const override { return true; }
 
-  areas::PlannedFilter plan_filter(const Layout& layout, const Executor& executor) const override {
+  PlannedRoi plan_kernel(const Layout& layout, const Executor& executor) const override {
     return recolor::plan({.lut = tables.get(), .strength = strength}, layout, executor);
   }
 };

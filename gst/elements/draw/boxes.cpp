@@ -1,5 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76>" label=face ! hipcvboxes thickness=3 !
-// fakesink
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76>" label=face ! hipcvboxes thickness=3
+//     ! fakesink
 #include "kernels/draw/boxes/boxes.hpp"
 
 #include "gst/base/detections/selection.hpp"
@@ -29,7 +29,7 @@ std::string composed_label(const Region& region) {
   return Owned<gchar>(g_utf8_normalize(label.c_str(), -1, G_NORMALIZE_NFC)).get();
 }
 
-/// The label, the confidence if there is one, and the track's id or else the region's own.
+/// Returns the label, the confidence if there is one, and the track's id or else the region's own.
 std::array<std::string, 3> caption_of(const Region& region) {
   std::array<std::string, 3> words{composed_label(region)};
   if (const std::optional<double> confidence = region.stated_confidence()) {
@@ -43,10 +43,7 @@ std::array<std::string, 3> caption_of(const Region& region) {
   return words;
 }
 
-struct Boxes final : Operator {
-  static constexpr About kAbout{"hipcvboxes", "GstHipCvBoxes", "Draw boxes", "Filter/Editor/Video",
-                                "Draws each frame's detections on it, in place"};
-
+struct BoxesSettings {
   Argb outline;
   Argb fill;
   int thickness = 2;
@@ -54,6 +51,58 @@ struct Boxes final : Operator {
   std::string font = "Sans Bold 11";
   std::string roi_label;
   double min_confidence = 0;
+
+  boxes::Box box_of(const Region& region) const {
+    const auto drawn_with = [&]<class Integer>(const char* field, Integer usual) {
+      return static_cast<Integer>(region.whole_field("draw", field).value_or(usual));
+    };
+    const Argb chosen{drawn_with("color", outline.value)};
+    return {
+        region.box,
+        chosen.value != 0 ? chosen : kPalette[g_str_hash(composed_label(region).c_str()) % kPalette.size()],
+        {drawn_with("fill-color", fill.value)},
+        std::min(drawn_with("thickness", thickness), kMaxFrameSide),
+        labels ? caption_of(region) : std::array<std::string, 3>()};
+  }
+};
+
+struct BoxesProcessor final : ProcessorWith<const boxes::Drawing&> {
+  boxes::DrawingBuilder builder;
+  const boxes::Drawing* drawing = nullptr;
+
+  explicit BoxesProcessor(const Layout& layout) : builder(layout) {}
+
+  Effect begin(const FrameContext& frame) override {
+    const auto& settings = frame.settings.as<BoxesSettings>();
+    Element& element = frame.element;
+    Regions regions =
+        select_regions(detections_of(frame.buffer(), frame.layout().size()), settings.roi_label, element);
+    std::erase_if(regions,
+                  [&](const Region& region) { return region.confidence() < settings.min_confidence; });
+    cut_to_limit(regions, element, "are not drawn");
+    std::vector<boxes::Box> list(regions.size());
+    std::ranges::transform(regions, list.begin(), [&](const Region& one) { return settings.box_of(one); });
+
+    const boxes::Typeface typeface = typeface_for(settings.font);
+    drawing = &builder.build(list, typeface);
+    const bool shows = !drawing->shapes.empty();
+    if (settings.labels && shows && !typeface.render) {
+      element.warn_once("labels are not drawn: this build has no Pango");
+    }
+    if (builder.lacks_captions()) {
+      element.warn_once("a frame has too much text, and some labels are not drawn");
+    }
+    return shows ? Effect::in_place : Effect::none;
+  }
+
+  Status run(std::span<const Frame> in, const Frame& out) override {
+    return kernel->run(in[0], out, *drawing);
+  }
+};
+
+struct Boxes final : Operator, BoxesSettings {
+  static constexpr About kAbout{"hipcvboxes", "GstHipCvBoxes", "Draw boxes", "Filter/Editor/Video",
+                                "Draws each frame's detections on it, in place"};
 
   static Properties properties() {
     return {color("color", &Boxes::outline, "The outline's colour, as 0xAARRGGBB (0: one for each label)"),
@@ -69,48 +118,17 @@ struct Boxes final : Operator {
   }
 
   Status check() const override { return check_font(font); }
-  std::string doubt() const override {
-    return doubt_about_drawing({{"color", outline}, {"fill-color", fill}});
+  std::string warning() const override {
+    return warning_of_invisible_colors({{"color", outline}, {"fill-color", fill}});
   }
-  FormatList formats() const override { return boxes::kFormats; }
-  bool may_pass_buffers_on() const override { return true; }
-  bool sets_up_each_frame() const override { return true; }
+  bool reuses_kernels() const override { return true; }
 
-  Planned plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
-    return as_kernel(boxes::plan(in, executor));
+  Output describe_output(const Layout& /*in*/, const Layout* /*out*/) const override {
+    return {.formats = boxes::kFormats, .may_forward_input = true};
   }
 
-  boxes::Box box_of(const Region& region) const {
-    const auto drawn_with = [&]<class Integer>(const char* field, Integer usual) {
-      return static_cast<Integer>(region.whole_field("draw", field).value_or(usual));
-    };
-    const Argb chosen{drawn_with("color", outline.value)};
-    return {
-        region.box,
-        chosen.value != 0 ? chosen : kPalette[g_str_hash(composed_label(region).c_str()) % kPalette.size()],
-        {drawn_with("fill-color", fill.value)},
-        std::min(drawn_with("thickness", thickness), kMaxFrameSide),
-        labels ? caption_of(region) : std::array<std::string, 3>()};
-  }
-
-  Effect begin_frame(Kernel& kernel, const Passage& input) const override {
-    Regions regions =
-        select_regions(detections_of(input.buffer, input.port.layout.size()), roi_label, input.element);
-    std::erase_if(regions, [&](const Region& region) { return region.confidence() < min_confidence; });
-    cut_to_limit(regions, input.element, "are not drawn");
-    std::vector<boxes::Box> list(regions.size());
-    std::ranges::transform(regions, list.begin(), [&](const Region& region) { return box_of(region); });
-
-    auto& painter = static_cast<boxes::Painter&>(kernel);
-    const boxes::Typeface typeface = typeface_for(font);
-    const bool shows = painter.set_boxes(list, typeface);
-    if (labels && shows && !typeface.render) {
-      input.element.warn_once("labels are not drawn: this build has no Pango");
-    }
-    if (painter.lacks_captions()) {
-      input.element.warn_once("a frame has too much text, and some labels are not drawn");
-    }
-    return shows ? Effect::in_place : Effect::none;
+  PlannedProcessor plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
+    return make_processor<BoxesProcessor>(boxes::plan(in, executor), in);
   }
 };
 

@@ -1,5 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvcomposite name=c x=190 y=140 alpha=0.7 ! fakesink videotestsrc
-// num-buffers=1 ! video/x-raw,width=120,height=90 ! c.foreground
+// gst-launch-1.0 videotestsrc ! hipcvcomposite name=c x=190 y=140 alpha=0.7 ! fakesink
+//     videotestsrc num-buffers=1 ! video/x-raw,width=120,height=90 ! c.foreground
 #include "kernels/draw/composite/composite.hpp"
 
 #include "gst/base/mixer.hpp"
@@ -7,7 +7,22 @@
 namespace hipcv::gst {
 namespace {
 
-struct Composite final : JointOperator, composite::Params {
+struct CompositeProcessor final : ProcessorWith<const composite::Overlay&> {
+  composite::Params params;
+  std::uint64_t serial = 0;
+
+  Effect begin(const FrameContext& frame) override {
+    params = frame.settings.as<composite::Params>();
+    serial = frame.inputs[1].serial;
+    return Effect::in_place;
+  }
+
+  Status run(std::span<const Frame> in, const Frame& out) override {
+    return kernel->run(in[0], out, {params, in[1], serial, in.size() > 2 ? in[2] : Frame()});
+  }
+};
+
+struct Composite final : MixOperator, composite::Params {
   static constexpr About kAbout{"hipcvcomposite", "GstHipCvComposite", "Composite",
                                 "Filter/Editor/Video/Compositor",
                                 "Lays a foreground over a background, through a mask or its own alpha"};
@@ -18,9 +33,9 @@ struct Composite final : JointOperator, composite::Params {
             number("y", &Params::y, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's top edge is")};
   }
 
-  bool sets_up_each_frame() const override { return true; }
+  bool reuses_kernels() const override { return true; }
 
-  std::vector<Inlet> inlets() const override {
+  std::vector<SinkTemplate> sink_templates() const override {
     return {{"background", composite::kFormats},
             {"foreground", composite::kForegroundFormats},
             {"mask", composite::kMaskFormats, true}};
@@ -36,14 +51,9 @@ struct Composite final : JointOperator, composite::Params {
     return alpha > 0 ? std::optional(Rect{x, y, second.width, second.height}) : std::nullopt;
   }
 
-  Planned plan(std::span<const Layout> in, const Executor& executor) const override {
-    return as_kernel(
-        composite::plan(in[0], in[1], in.size() > 2 ? std::optional(in[2]) : std::nullopt, executor));
-  }
-
-  Effect begin_frame(Kernel& kernel, std::span<const Operand> inputs) const override {
-    return static_cast<composite::Compositor&>(kernel).place(*this, inputs[1].serial) ? Effect::in_place
-                                                                                      : Effect::none;
+  PlannedProcessor plan(std::span<const Layout> in, const Executor& executor) const override {
+    const std::optional<Layout> mask = in.size() > 2 ? std::optional(in[2]) : std::nullopt;
+    return make_processor<CompositeProcessor>(composite::plan(in[0], in[1], mask, executor));
   }
 };
 

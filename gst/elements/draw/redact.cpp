@@ -9,7 +9,7 @@
 namespace hipcv::gst {
 namespace {
 
-/// Notices a roi-label that is nothing like the labels that the detector gives.
+/// Warns when roi-label has matched none of the detector's labels for many frames, or by the end.
 class LabelWatch {
  public:
   void note(const Regions& all, bool has_selected, const std::string& roi_label, Element& element) {
@@ -35,13 +35,13 @@ class LabelWatch {
   Element* element_ = nullptr;
   std::string roi_label_;
   std::string labels_;
-  int frames_ = 0;  ///< That have had detections, with no match
+  int frames_ = 0;  ///< This counts frames that have had detections but no match
 };
 
-struct Held final : StreamState {
+struct RedactState final : StreamState {
   redact::HeldBoxes boxes;
   LabelWatch labels;
-  bool has_forgotten = false;  ///< A jump has just taken away boxes that a detector relies on
+  bool has_forgotten = false;  ///< A seek has just cleared boxes that were held between detections
 
   void interrupt(GstEventType cause) override {
     if (cause == GST_EVENT_EOS) return labels.report();
@@ -50,12 +50,68 @@ struct Held final : StreamState {
   }
 };
 
-struct Redact final : Operator, redact::Params {
-  static constexpr About kAbout{"hipcvredact", "GstHipCvRedact", "Redact", "Filter/Editor/Video",
-                                "Hides each frame's detections, in place"};
-
+struct RedactSettings : redact::Params {
   int hold = 5;
   std::string roi_label;
+
+  /// An ellipse is fitted to the uncut box, unless with `invert` that would reveal more than the detection.
+  Rect outline_of(const Region& region, Size size) const {
+    const Rect frame{0, 0, size.width, size.height};
+    const Rect uncut = enclose(region.uncut.pixels(), region.reach);
+    const bool may_use_uncut = !invert || intersect(uncut, frame) == intersect(region.reach, frame);
+    return shape == redact::Shape::ellipse && may_use_uncut ? uncut : region.reach;
+  }
+};
+
+struct RedactProcessor final : ProcessorWith<const redact::Work&> {
+  Layout layout;
+  redact::Work work;
+
+  explicit RedactProcessor(const Layout& planned) : layout(planned) {}
+
+  Effect begin(const FrameContext& frame) override {
+    const auto& settings = frame.settings.as<RedactSettings>();
+    const Size size = layout.size();
+    auto& state = frame.element.state<RedactState>();
+    const Detections detections = received_detections(frame.element, frame.buffer(), size);
+    const Regions regions = select_regions(detections, settings.roi_label, frame.element);
+    state.labels.note(detections.regions, !regions.empty(), settings.roi_label, frame.element);
+    if (std::exchange(state.has_forgotten, false) && regions.empty() && !settings.invert) {
+      frame.element.warn_once(
+          "after a seek there are no boxes to hold, and the detector does not give them on every "
+          "frame, so the first frames may show what should be hidden");
+    }
+    std::vector<Rect> found(regions.size());
+    std::ranges::transform(regions, found.begin(),
+                           [&](const Region& region) { return settings.outline_of(region, size); });
+    redact::HeldBoxes& held = state.boxes;
+    if (found.size() > kMaxRegions) {
+      held.advance_past_limit(settings.hold);
+    } else {
+      held.advance(found, size, settings.hold, settings.margin);
+    }
+
+    std::optional<redact::Work> boxes =
+        held.hides_everything() ? std::nullopt : redact::work_for(settings, held.boxes(), layout);
+    if (!boxes) {
+      frame.element.warn_once(fail("a frame has more than ", kMaxRegions,
+                                   " regions, or too many with those held, so all of it is hidden")
+                                  .message);
+    }
+    work = boxes ? std::move(*boxes) : redact::whole_frame_work(settings, layout);
+    return work.is_empty() ? Effect::none : Effect::in_place;
+  }
+
+  Status run(std::span<const Frame> in, const Frame& out) override { return kernel->run(in[0], out, work); }
+
+  void end(const FrameContext& /*frame*/, GstBuffer* output) override {
+    if (!work.is_empty()) note_redaction(output);
+  }
+};
+
+struct Redact final : Operator, RedactSettings {
+  static constexpr About kAbout{"hipcvredact", "GstHipCvRedact", "Redact", "Filter/Editor/Video",
+                                "Hides each frame's detections, in place"};
 
   static Properties properties() {
     const GType method =
@@ -64,13 +120,13 @@ struct Redact final : Operator, redact::Params {
                                            {"fill", "One colour"}});
     const GType shape = enum_type("GstHipCvRedactShape", {{"rect", "The box and its margin"},
                                                           {"ellipse", "The ellipse that fits in those"}});
-    constexpr int kMostHold = 1000000;
+    constexpr int kMaxHold = 1000000;
     return {choice("method", &Params::method, method, "What takes the place of the picture"),
             choice("shape", &Params::shape, shape, "What is hidden"),
             number("strength", &Params::strength, 0.1, 100,
                    "At 1 a box keeps 4 squares along its longer side, and at 2 half as many"),
-            number("margin", &Params::margin, 0, kMostMargin, "The share of a box to add on each side"),
-            number("hold", &Redact::hold, 0, kMostHold,
+            number("margin", &Params::margin, 0, kMaxMargin, "The share of a box to add on each side"),
+            number("hold", &Redact::hold, 0, kMaxHold,
                    "For how many frames a box stays after it was last detected"),
             gst::color("color", &Params::color, "The fill, as 0xAARRGGBB. It is opaque whatever its alpha"),
             text("roi-label", &Redact::roi_label,
@@ -78,58 +134,14 @@ struct Redact final : Operator, redact::Params {
             flag("invert", &Params::invert, "Hide everything but the detections")};
   }
 
-  FormatList formats() const override { return redact::kFormats; }
-  bool may_pass_buffers_on() const override { return true; }
-  bool sets_up_each_frame() const override { return true; }
+  bool reuses_kernels() const override { return true; }
 
-  Planned plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
-    return as_kernel(redact::plan(in, executor));
+  Output describe_output(const Layout& /*in*/, const Layout* /*out*/) const override {
+    return {.formats = redact::kFormats, .may_forward_input = true, .needs_every_detection = hold > 0};
   }
 
-  bool needs_every_detection() const override { return hold > 0; }
-
-  /// An ellipse is fitted to the whole object. With `invert`, that must not bare more than the detection
-  /// covers.
-  Rect outline_of(const Region& region, Size size) const {
-    const Rect frame{0, 0, size.width, size.height};
-    const Rect uncut = enclose(region.uncut.pixels(), region.reach);
-    const bool may_use_uncut = !invert || intersect(uncut, frame) == intersect(region.reach, frame);
-    return shape == redact::Shape::ellipse && may_use_uncut ? uncut : region.reach;
-  }
-
-  Effect begin_frame(Kernel& kernel, const Passage& input) const override {
-    const Size size = input.port.layout.size();
-    Held& state = input.element.state<Held>();
-    const Detections detections = received_detections(input.element, input.buffer, size);
-    const Regions regions = select_regions(detections, roi_label, input.element);
-    state.labels.note(detections.regions, !regions.empty(), roi_label, input.element);
-    if (std::exchange(state.has_forgotten, false) && regions.empty() && !invert) {
-      input.element.warn_once(
-          "after a seek there are no boxes to hold, and the detector does not give them on every "
-          "frame, so the first frames may show what should be hidden");
-    }
-    std::vector<Rect> found(regions.size());
-    std::ranges::transform(regions, found.begin(),
-                           [&](const Region& region) { return outline_of(region, size); });
-    redact::HeldBoxes& held = state.boxes;
-    if (found.size() > kMaxRegions) {
-      held.advance_past_limit(hold);
-    } else {
-      held.advance(found, size, hold, margin);
-    }
-
-    auto& redactor = static_cast<redact::Redactor&>(kernel);
-    if (held.hides_everything()) redactor.hide_everything(*this);
-    if (held.hides_everything() || !redactor.hide(*this, held.boxes())) {
-      input.element.warn_once(fail("a frame has more than ", kMaxRegions,
-                                   " regions, or too many with those held, so all of it is hidden")
-                                  .message);
-    }
-    return redactor.is_idle() ? Effect::none : Effect::in_place;
-  }
-
-  void end_frame(Kernel& kernel, const Passage& output) const override {
-    if (!static_cast<redact::Redactor&>(kernel).is_idle()) note_redaction(output.buffer);
+  PlannedProcessor plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
+    return make_processor<RedactProcessor>(redact::plan(in, executor), in);
   }
 };
 

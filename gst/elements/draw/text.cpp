@@ -11,7 +11,7 @@ namespace hipcv::gst {
 namespace {
 
 constexpr int kUsualPoints = 11;
-constexpr int kMostPoints = 500;
+constexpr int kMaxPoints = 500;
 
 template <auto Free>
 struct FreedBy {
@@ -38,8 +38,8 @@ Font font_from(const std::string& description) {
 class SharedFontMap {
  public:
   PangoContext* context_for(const std::string& font) {
-    constexpr std::size_t kMostFonts = 16;
-    if (!context_ || (fonts_.size() == kMostFonts && !fonts_.contains(font))) {
+    constexpr std::size_t kMaxFonts = 16;
+    if (!context_ || (fonts_.size() == kMaxFonts && !fonts_.contains(font))) {
       const std::unique_ptr<PangoFontMap, FreedBy<g_object_unref>> map(pango_cairo_font_map_new());
       context_.reset(pango_font_map_create_context(map.get()));
       fonts_.clear();
@@ -95,7 +95,7 @@ boxes::Bitmap render(const std::string& font, const std::string& text, Size room
 Status check_font(const std::string& font) {
   if (!g_utf8_validate(font.c_str(), -1, nullptr)) return fail("font is not UTF-8 text");
   const int points = pango_font_description_get_size(font_from(font).get()) / PANGO_SCALE;
-  if (points > kMostPoints) return fail("font has a size of ", points, ", and the limit is ", kMostPoints);
+  if (points > kMaxPoints) return fail("font has a size of ", points, ", and the limit is ", kMaxPoints);
   return {};
 }
 

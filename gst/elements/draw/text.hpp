@@ -7,11 +7,10 @@
 
 namespace hipcv::gst {
 
-/// `font` is a Pango description, such as "Sans Bold 11".
+/// Checks a Pango font description, such as "Sans Bold 11".
 Status check_font(const std::string& font);
 
-/// It takes valid UTF-8, as plain text on one line, and leaves a little room at each end.
-/// Without Pango it has no `render`.
+/// Returns a typeface that draws valid UTF-8 as one line of plain text. Without Pango, it has no `render`.
 boxes::Typeface typeface_for(const std::string& font);
 
 }  // namespace hipcv::gst

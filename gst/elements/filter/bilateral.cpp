@@ -1,12 +1,12 @@
 // gst-launch-1.0 videotestsrc ! hipcvbilateral diameter=11 sigma-color=80 ! fakesink
 #include "kernels/filter/bilateral/bilateral.hpp"
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "gst/elements/border_properties.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Bilateral final : AreaFilter<bilateral::Params> {
+struct Bilateral final : RoiOperatorFor<bilateral::Params> {
   static constexpr About kAbout{"hipcvbilateral", "GstHipCvBilateral", "Bilateral filter",
                                 "Filter/Effect/Video", "Smooths noise and keeps edges"};
 
@@ -17,7 +17,7 @@ struct Bilateral final : AreaFilter<bilateral::Params> {
                              "How unlike two pixels may be and still mix, in 8-bit levels"),
                       number("sigma-space", &Bilateral::sigma_space, 0, bilateral::kMaxSigma,
                              "How far apart two pixels may be and still mix")} +
-           border_properties() + area_properties();
+           border_properties() + roi_properties();
   }
 };
 

@@ -1,19 +1,19 @@
 // gst-launch-1.0 videotestsrc ! hipcvboxblur size=9 ! fakesink
 #include "kernels/filter/boxblur/boxblur.hpp"
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "gst/elements/border_properties.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct BoxBlur final : AreaFilter<boxblur::Params> {
+struct BoxBlur final : RoiOperatorFor<boxblur::Params> {
   static constexpr About kAbout{"hipcvboxblur", "GstHipCvBoxBlur", "Box blur", "Filter/Effect/Video",
                                 "Takes the mean of a square round each pixel"};
 
   static Properties properties() {
     return Properties{
                number("size", &BoxBlur::size, 1, boxblur::kMaxSize, "The side of the square, which is odd")} +
-           border_properties() + area_properties();
+           border_properties() + roi_properties();
   }
 };
 

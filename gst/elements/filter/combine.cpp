@@ -1,12 +1,25 @@
-// gst-launch-1.0 videotestsrc ! hipcvcombine name=c operation=absdiff ! fakesink videotestsrc num-buffers=1
-// pattern=circular ! c.sink_1
+// gst-launch-1.0 videotestsrc ! hipcvcombine name=c operation=absdiff ! fakesink
+//     videotestsrc num-buffers=1 pattern=circular ! c.sink_1
 #include "gst/base/mixer.hpp"
 #include "kernels/filter/combine/frames.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Combine final : JointOperator {
+struct CombineProcessor final : ProcessorWith<const combine::SecondFrame&> {
+  std::uint64_t serial = 0;
+
+  Effect begin(const FrameContext& frame) override {
+    serial = frame.inputs[1].serial;
+    return Effect::in_place;
+  }
+
+  Status run(std::span<const Frame> in, const Frame& out) override {
+    return kernel->run(in[0], out, {in[1], serial});
+  }
+};
+
+struct Combine final : MixOperator {
   static constexpr About kAbout{"hipcvcombine", "GstHipCvCombine", "Combine two streams",
                                 "Filter/Editor/Video/Compositor",
                                 "Bitwise and arithmetic operations on two frames, sample by sample"};
@@ -29,8 +42,8 @@ struct Combine final : JointOperator {
         choice("operation", &Combine::operation, type, "What to make of a, from sink_0, and b, from sink_1")};
   }
 
-  std::vector<Inlet> inlets() const override {
-    return {{"sink_0", areas::kFormats}, {"sink_1", areas::kFormats}};
+  std::vector<SinkTemplate> sink_templates() const override {
+    return {{"sink_0", kPlanewiseFormats}, {"sink_1", kPlanewiseFormats}};
   }
 
   Status check_sizes(std::span<const Layout> in) const override {
@@ -43,13 +56,8 @@ struct Combine final : JointOperator {
     return Rect{0, 0, first.width, first.height};
   }
 
-  Planned plan(std::span<const Layout> in, const Executor& executor) const override {
-    return as_kernel(combine::FrameCombiner::plan(operation, in[0], in[1], executor));
-  }
-
-  Effect begin_frame(Kernel& kernel, std::span<const Operand> inputs) const override {
-    static_cast<combine::FrameCombiner&>(kernel).set_second_serial(inputs[1].serial);
-    return Effect::in_place;
+  PlannedProcessor plan(std::span<const Layout> in, const Executor& executor) const override {
+    return make_processor<CombineProcessor>(combine::plan(operation, in[0], in[1], executor));
   }
 };
 

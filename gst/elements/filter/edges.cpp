@@ -1,12 +1,12 @@
 // gst-launch-1.0 videotestsrc ! hipcvedges method=scharr scale=0.15 ! fakesink
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "gst/elements/border_properties.hpp"
 #include "kernels/filter/convolve/convolve.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Edges final : AreaFilter<convolve::Edges> {
+struct Edges final : RoiOperatorFor<convolve::Edges> {
   static constexpr About kAbout{"hipcvedges", "GstHipCvEdges", "Edges", "Filter/Effect/Video",
                                 "Shows how fast brightness changes"};
 
@@ -22,7 +22,7 @@ struct Edges final : AreaFilter<convolve::Edges> {
                choice("direction", &Edges::direction, direction, "Along which axis"),
                number("size", &Edges::size, 3, 7, "The side of the kernel: 3, 5 or 7; only 3 for scharr"),
                number("scale", &Edges::scale, 0, convolve::kMaxFactor, "A factor on the result")} +
-           border_properties() + area_properties();
+           border_properties() + roi_properties();
   }
 };
 

@@ -1,12 +1,12 @@
 // gst-launch-1.0 videotestsrc ! hipcvgaussian sigma=2.5 ! fakesink
 #include "kernels/filter/gaussian/gaussian.hpp"
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "gst/elements/border_properties.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Gaussian final : AreaFilter<gaussian::Params> {
+struct Gaussian final : RoiOperatorFor<gaussian::Params> {
   static constexpr About kAbout{"hipcvgaussian", "GstHipCvGaussian", "Gaussian blur", "Filter/Effect/Video",
                                 "Blurs with a Gaussian"};
 
@@ -15,7 +15,7 @@ struct Gaussian final : AreaFilter<gaussian::Params> {
                              "The standard deviation, in pixels (0: from size)"),
                       number("size", &Gaussian::size, 0, gaussian::kMaxSize,
                              "The side of the window, which is odd (0: from sigma)")} +
-           border_properties() + area_properties();
+           border_properties() + roi_properties();
   }
 };
 

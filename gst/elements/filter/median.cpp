@@ -1,19 +1,19 @@
 // gst-launch-1.0 videotestsrc ! hipcvmedian size=7 ! fakesink
 #include "kernels/filter/median/median.hpp"
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "gst/elements/border_properties.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Median final : AreaFilter<median::Params> {
+struct Median final : RoiOperatorFor<median::Params> {
   static constexpr About kAbout{"hipcvmedian", "GstHipCvMedian", "Median", "Filter/Effect/Video",
                                 "Removes specks with the median of a square round each pixel"};
 
   static Properties properties() {
     return Properties{number("size", &Median::size, 1, median::kMaxSize,
                              "The side of the square, which is odd; above 5 only for 8-bit formats")} +
-           border_properties() + area_properties();
+           border_properties() + roi_properties();
   }
 };
 

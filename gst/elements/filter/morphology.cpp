@@ -1,12 +1,12 @@
 // gst-launch-1.0 videotestsrc ! hipcvmorphology operation=close shape=ellipse size=7 ! fakesink
 #include "kernels/filter/morphology/morphology.hpp"
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "gst/elements/border_properties.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Morphology final : AreaFilter<morphology::Params> {
+struct Morphology final : RoiOperatorFor<morphology::Params> {
   static constexpr About kAbout{"hipcvmorphology", "GstHipCvMorphology", "Morphology", "Filter/Effect/Video",
                                 "Erodes, dilates, opens or closes"};
 
@@ -28,7 +28,7 @@ struct Morphology final : AreaFilter<morphology::Params> {
                       choice("shape", &Morphology::shape, shape, "Which pixels round each one count"),
                       number("iterations", &Morphology::iterations, 0, morphology::kMaxIterations,
                              "How many times each erosion and dilation is done")} +
-           border_properties() + area_properties();
+           border_properties() + roi_properties();
   }
 };
 

@@ -1,14 +1,14 @@
-// gst-launch-1.0 videotestsrc ! hipcvconvert ! video/x-raw,format=GRAY8 ! hipcvthreshold method=otsu !
-// fakesink
+// gst-launch-1.0 videotestsrc ! hipcvconvert ! video/x-raw,format=GRAY8 ! hipcvthreshold method=otsu
+//     ! fakesink
 #include "kernels/filter/threshold/threshold.hpp"
-#include "gst/base/area_operator.hpp"
+#include "gst/base/roi_operator.hpp"
 #include "gst/elements/border_properties.hpp"
 #include "kernels/filter/boxblur/boxblur.hpp"
 
 namespace hipcv::gst {
 namespace {
 
-struct Threshold final : AreaFilter<threshold::Params> {
+struct Threshold final : RoiOperatorFor<threshold::Params> {
   static constexpr About kAbout{"hipcvthreshold", "GstHipCvThreshold", "Threshold", "Filter/Effect/Video",
                                 "Splits bright from dark, at a fixed, automatic or local level"};
 
@@ -34,10 +34,10 @@ struct Threshold final : AreaFilter<threshold::Params> {
                number("size", &Threshold::size, 1, boxblur::kMaxSize,
                       "The side of the local mean's window, which is odd"),
                number("offset", &Threshold::offset, -255, 255, "How far under the local mean the level is")} +
-           border_properties() + area_properties();
+           border_properties() + roi_properties();
   }
 
-  bool is_pointwise() const override { return can_work_in_place(*this); }
+  bool can_work_in_place() const override { return threshold::can_work_in_place(*this); }
 };
 
 const Registration kThresholdElement(register_element<Threshold>);

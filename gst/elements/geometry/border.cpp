@@ -23,24 +23,24 @@ struct AddBorder final : Operator, BorderParams {
            border_properties();
   }
 
-  bool adds_nothing() const { return (top | bottom | left | right) == 0; }
+  Size size_for(const Layout& in) const { return {in.width + left + right, in.height + top + bottom}; }
   window::Params origin() const { return {{border, border_color}, -left, -top}; }
 
-  FormatList formats() const override { return window::kFormats; }
-  CapsRule caps_rule() const override { return {.sizing = adds_nothing() ? Sizing::kept : Sizing::set}; }
-  Size output_size(Size in, double /*pixel_aspect*/) const override {
-    return {in.width + left + right, in.height + top + bottom};
+  Output describe_output(const Layout& in, const Layout* /*out*/) const override {
+    const bool adds_nothing = (top | bottom | left | right) == 0;
+    return {.formats = window::kFormats,
+            .caps = {.sizing = adds_nothing ? Sizing::kept : Sizing::set},
+            .added_width = left + right,
+            .added_height = top + bottom,
+            .border = border,
+            .size = size_for(in),
+            .is_identity = adds_nothing,
+            .geometry = window::geometry(origin(), in)};
   }
-  Size input_size(Size out) const override { return {out.width - left - right, out.height - top - bottom}; }
-  bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const override { return adds_nothing(); }
 
-  std::optional<Matrix3> geometry(const Layout& in, const Layout& /*out*/) const override {
-    return window::geometry(origin(), in);
-  }
-
-  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    HIPCV_TRY(check_frame_size(output_size(in.size(), 1), "top, bottom, left and right"));
-    return window::plan(origin(), in, out, executor);
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    HIPCV_TRY(check_frame_size(size_for(in), "top, bottom, left and right"));
+    return make_processor(window::plan(origin(), in, out, executor));
   }
 };
 

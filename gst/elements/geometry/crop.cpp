@@ -25,7 +25,7 @@ struct Crop final : Operator {
             flag("center", &Crop::center, "Put the window in the middle, whatever x and y are")};
   }
 
-  /// Its start and length along one axis. A window that the frame cannot fill has the frame in its middle.
+  /// Returns the window's start and length on one axis. A window larger than the frame is centred on it.
   std::pair<int, int> span(int start, int length, int frame) const {
     if (length == 0) return center || start >= frame ? std::pair{0, frame} : std::pair{start, frame - start};
     if (length > frame) return {(frame - length) / 4 * 2, length};  // An even start leaves chroma as it is
@@ -40,40 +40,32 @@ struct Crop final : Operator {
 
   window::Params origin(Size in) const { return {{}, area(in).x, area(in).y}; }
 
-  FormatList formats() const override { return window::kFormats; }
-  CapsRule caps_rule() const override {
-    return {.sizing = (x | y | width | height) == 0 ? Sizing::kept : Sizing::set};
-  }
-  Size output_size(Size in, double /*pixel_aspect*/) const override {
-    return {area(in).width, area(in).height};
-  }
-
-  Size input_size(Size out) const override {
-    return {width != 0 ? 0 : out.width + (center ? 0 : x), height != 0 ? 0 : out.height + (center ? 0 : y)};
-  }
-
-  Status check_fit(Size in) const override {
-    const auto misfit = [&](const char* name, int value, const char* fault) {
-      return fail(name, "=", value, fault, " the ", in.width, "x", in.height, " frame. Lower ", name,
+  Status check_size(Size in) const {
+    const auto refuse = [&](const char* name, int value, const char* problem) {
+      return fail(name, "=", value, problem, " the ", in.width, "x", in.height, " frame. Lower ", name,
                   ", or put hipcvresize with a fixed size before this element");
     };
-    if (width > in.width) return misfit("width", width, " is wider than");
-    if (height > in.height) return misfit("height", height, " is higher than");
-    if (!center && width == 0 && x >= in.width) return misfit("x", x, " leaves nothing of");
-    if (!center && height == 0 && y >= in.height) return misfit("y", y, " leaves nothing of");
+    if (width > in.width) return refuse("width", width, " is wider than");
+    if (height > in.height) return refuse("height", height, " is higher than");
+    if (!center && width == 0 && x >= in.width) return refuse("x", x, " leaves nothing of");
+    if (!center && height == 0 && y >= in.height) return refuse("y", y, " leaves nothing of");
     return {};
   }
 
-  bool is_identity(const Layout& in, const Layout& /*out*/) const override {
-    return area(in.size()) == in.bounds();
+  Output describe_output(const Layout& in, const Layout* /*out*/) const override {
+    const Rect kept = area(in.size());
+    return {.formats = window::kFormats,
+            .caps = {.sizing = (x | y | width | height) == 0 ? Sizing::kept : Sizing::set},
+            .added_width = width == 0 ? std::optional(center ? 0 : -x) : std::nullopt,
+            .added_height = height == 0 ? std::optional(center ? 0 : -y) : std::nullopt,
+            .size = Size{kept.width, kept.height},
+            .size_check = check_size(in.size()),
+            .is_identity = kept == in.bounds(),
+            .geometry = window::geometry(origin(in.size()), in)};
   }
 
-  std::optional<Matrix3> geometry(const Layout& in, const Layout& /*out*/) const override {
-    return window::geometry(origin(in.size()), in);
-  }
-
-  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    return window::plan(origin(in.size()), in, out, executor);
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return make_processor(window::plan(origin(in.size()), in, out, executor));
   }
 };
 

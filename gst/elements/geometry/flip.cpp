@@ -8,7 +8,7 @@ namespace {
 
 using Direction = GstVideoOrientationMethod;
 
-/// In the order of GstVideoOrientationMethod.
+/// The rows are in the order of GstVideoOrientationMethod.
 constexpr std::array<flip::Params, 8> kMoves{{
     {},
     {.transposes = true, .reverses_columns = true},
@@ -50,22 +50,18 @@ struct Flip final : Operator {
     return {};
   }
 
-  FormatList formats() const override { return flip::kFormats; }
-  CapsRule caps_rule() const override {
-    return {.only_progressive = move().transposes,
-            .transposes = move().transposes,
-            .reverses_rows = move().reverses_rows};
-  }
-  bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const override {
-    return move() == flip::Params{};
-  }
-
-  std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& out) const override {
-    return flip::geometry(move(), out.size());
+  Output describe_output(const Layout& /*in*/, const Layout* out) const override {
+    const flip::Params params = move();
+    return {.formats = flip::kFormats,
+            .caps = {.only_progressive = params.transposes,
+                     .transposes = params.transposes,
+                     .reverses_rows = params.reverses_rows},
+            .is_identity = params == flip::Params{},
+            .geometry = out != nullptr ? flip::geometry(params, out->size()) : Matrix3{}};
   }
 
-  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    return flip::plan(move(), in, out, executor);
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return make_processor(flip::plan(move(), in, out, executor));
   }
 
   void observe(Owned<GstEvent>& event, SettingsCell& settings) const override {

@@ -11,7 +11,7 @@ struct Remap final : Operator, warp::Params, remap::Source {
   static constexpr About kAbout{"hipcvremap", "GstHipCvRemap", "Remap", "Filter/Effect/Video",
                                 "Corrects a lens from its calibration, or applies any map; boxes follow"};
 
-  std::shared_ptr<const remap::Built> built;  ///< Only once loaded()
+  std::shared_ptr<const remap::Built> built;  ///< Only the copy from loaded() has this
 
   static Properties properties() {
     const GType model = enum_type("GstHipCvLensModel", {{"auto", "What the file says, or else pinhole"},
@@ -40,12 +40,14 @@ struct Remap final : Operator, warp::Params, remap::Source {
   }
 
   Status check() const override { return remap::check(*this); }
-  FormatList formats() const override { return remap::kFormats; }
-  CapsRule caps_rule() const override {
-    return {.sizing = is_empty() ? Sizing::kept : Sizing::suggested, .only_progressive = true};
-  }
-  Size output_size(Size in, double /*pixel_aspect*/) const override {
-    return remap::natural_size(*this, built.get(), in);
+
+  Output describe_output(const Layout& in, const Layout* /*out*/) const override {
+    return {.formats = remap::kFormats,
+            .caps = {.sizing = is_empty() ? Sizing::kept : Sizing::suggested, .only_progressive = true},
+            .border = border,
+            .size = in.width > 0 ? remap::natural_size(*this, built.get(), in.size()) : Size{},
+            .is_identity = is_empty(),
+            .pixel_map = built ? built->positions : nullptr};
   }
 
   Result<std::shared_ptr<const Operator>> loaded(const Layout& in, const Layout& out) const override {
@@ -57,11 +59,8 @@ struct Remap final : Operator, warp::Params, remap::Source {
     return ready;
   }
 
-  bool is_identity(const Layout& /*in*/, const Layout& /*out*/) const override { return is_empty(); }
-  std::shared_ptr<const PixelMap> pixel_map() const override { return built ? built->positions : nullptr; }
-
-  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    return warp::plan(*this, built->positions, in, out, executor);
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return make_processor(warp::plan(*this, built->positions, in, out, executor));
   }
 };
 

@@ -11,23 +11,19 @@ struct Resize final : Operator, resize::Params {
 
   static Properties properties() { return resize_properties(); }
 
-  FormatList formats() const override { return resize::kFormats; }
-
-  CapsRule caps_rule() const override {
-    return {
-        .any_format = true, .sizing = Sizing::scaled, .prefers_square_pixels = fit != resize::Fit::stretch};
+  Output describe_output(const Layout& in, const Layout* out) const override {
+    const bool keeps_shape = fit != resize::Fit::stretch;
+    Output output{resize::kFormats,
+                  {.any_format = true, .sizing = Sizing::scaled, .prefers_square_pixels = keeps_shape}};
+    if (out == nullptr) return output;
+    const Rect place = resize::placement(*this, in, *out);
+    output.is_identity = same_pixels(in, *out) && place == out->bounds();
+    output.geometry = Matrix3::placing(in.size(), place);
+    return output;
   }
 
-  bool is_identity(const Layout& in, const Layout& out) const override {
-    return same_pixels(in, out) && resize::placement(*this, in, out) == out.bounds();
-  }
-
-  std::optional<Matrix3> geometry(const Layout& in, const Layout& out) const override {
-    return Matrix3::placing(in.size(), resize::placement(*this, in, out));
-  }
-
-  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    return resize::plan(*this, in, out, executor);
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return make_processor(resize::plan(*this, in, out, executor));
   }
 };
 

@@ -24,29 +24,22 @@ struct Rotate final : Operator, rotate::Params {
            sampling_properties();
   }
 
-  FormatList formats() const override { return rotate::kFormats; }
-
-  CapsRule caps_rule() const override {
+  Output describe_output(const Layout& in, const Layout* out) const override {
     const std::optional flip = rotate::as_flip(*this);
-    return {.sizing = expand && !flip ? Sizing::at_least : Sizing::kept,
-            .only_progressive = true,
-            .transposes = flip && flip->transposes};
+    Output output{.formats = rotate::kFormats,
+                  .caps = {.sizing = expand && !flip ? Sizing::at_least : Sizing::kept,
+                           .only_progressive = true,
+                           .transposes = flip && flip->transposes},
+                  .border = border,
+                  .size = rotate::output_size(*this, in.size(), in.pixel_aspect)};
+    if (out == nullptr) return output;
+    output.geometry = rotate::geometry(*this, in, out->size());
+    output.is_identity = in.size() == out->size() && output.geometry == Matrix3{};
+    return output;
   }
 
-  Size output_size(Size in, double pixel_aspect) const override {
-    return rotate::output_size(*this, in, pixel_aspect);
-  }
-
-  bool is_identity(const Layout& in, const Layout& out) const override {
-    return in.size() == out.size() && geometry(in, out) == Matrix3{};
-  }
-
-  std::optional<Matrix3> geometry(const Layout& in, const Layout& out) const override {
-    return rotate::geometry(*this, in, out.size());
-  }
-
-  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    return rotate::plan(*this, in, out, executor);
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    return make_processor(rotate::plan(*this, in, out, executor));
   }
 };
 

@@ -62,22 +62,20 @@ struct Warp final : Operator, warp::Params {
     return {};
   }
 
-  FormatList formats() const override { return warp::kFormats; }
-  CapsRule caps_rule() const override { return {.sizing = Sizing::suggested, .only_progressive = true}; }
-
-  bool is_identity(const Layout& in, const Layout& out) const override {
-    return in.size() == out.size() && geometry(in, out) == Matrix3{};
+  Output describe_output(const Layout& in, const Layout* out) const override {
+    Output output{.formats = warp::kFormats,
+                  .caps = {.sizing = Sizing::suggested, .only_progressive = true},
+                  .border = border};
+    if (out == nullptr) return output;
+    if (const Result<Matrix3> map = to_source(out->size())) output.geometry = warp::geometry(*map);
+    output.is_identity = in.size() == out->size() && output.geometry == Matrix3{};
+    return output;
   }
 
-  std::optional<Matrix3> geometry(const Layout& /*in*/, const Layout& out) const override {
-    const Result<Matrix3> map = to_source(out.size());
-    return map ? std::optional(warp::geometry(*map)) : std::nullopt;
-  }
-
-  Planned plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
     const Result<Matrix3> map = to_source(out.size());
     HIPCV_TRY(map);
-    return warp::plan(*this, *map, in, out, executor);
+    return make_processor(warp::plan(*this, *map, in, out, executor));
   }
 };
 

@@ -5,7 +5,7 @@
 namespace hipcv::gst {
 namespace {
 
-/// A share of a frame's duration by which its timestamp may be off at a constant frame rate.
+/// At a constant frame rate, a timestamp may be off by this fraction of a frame's duration.
 constexpr double kJitter = 0.1;
 
 }  // namespace
@@ -21,7 +21,7 @@ void FrameCounter::note_first(const FrameTime& time, const GstSegment& segment, 
             is_mid_stream && may_follow_seek};
 }
 
-void FrameCounter::advance(const Subject& frame, const FrameTime& time, AtLoop at_loop) {
+void FrameCounter::advance(const AnnotatedFrame& frame, const FrameTime& time, AtLoop at_loop) {
   const GstSegment& segment = frame.segment;
   const bool is_first = ++number_ == 0;
   const bool was_flushed = std::exchange(was_flushed_, false);
@@ -51,7 +51,7 @@ void FrameCounter::advance(const Subject& frame, const FrameTime& time, AtLoop a
   } else if (has_gap && !has_jumped_) {
     is_irregular_ = true;
   }
-  is_irregular_ = is_irregular_ || has_bad_times_ || time.doubt != 0 ||
+  is_irregular_ = is_irregular_ || has_bad_times_ || time.uncertainty != 0 ||
                   static_cast<double>(time.duration) > (1 + kJitter) * time.period;
 }
 

@@ -7,7 +7,7 @@
 
 namespace hipcv::gst {
 
-/// Frames are counted. Where the stream jumps, the count is worked out from the time and the frame rate.
+/// Counts frames. Where the stream jumps, the count is worked out from the time and the frame rate.
 class FrameCounter {
  public:
   /// What a jump back with no flush, as in a seamless loop, does to the count.
@@ -16,38 +16,38 @@ class FrameCounter {
   /// The first frame that was seen.
   struct First {
     std::int64_t stream_time = 0;
-    std::int64_t pts_shift = 0;  ///< Its pts less its stream time
-    bool is_after_seek = false;  ///< A flush came before it, and it is not the stream's first
+    std::int64_t pts_shift = 0;  ///< The frame's pts minus its stream time
+    bool is_after_seek = false;  ///< A flush came first, and the frame is not the stream's first
   };
 
   void interrupt(GstEventType cause);
-  void advance(const Subject& frame, const FrameTime& time, AtLoop at_loop);
+  void advance(const AnnotatedFrame& frame, const FrameTime& time, AtLoop at_loop);
 
   std::int64_t number() const { return number_; }
   const First& first() const { return first_; }
 
-  /// The stream time of frame 0, as far as that is known.
+  /// Returns the stream time of frame 0, as far as that is known.
   std::int64_t origin() const { return first_.is_after_seek ? 0 : first_.stream_time; }
 
-  /// Whether every frame since one with a known number has been seen.
+  /// Returns whether every frame since one with a known number has been seen.
   bool is_exact() const { return is_exact_; }
 
-  /// Whether the count is an estimate from a frame rate that the stream does not keep to.
-  bool is_doubtful() const { return is_estimate_ && is_irregular_; }
+  /// Returns whether the count is an estimate from a frame rate that the stream does not keep to.
+  bool is_unreliable() const { return is_estimate_ && is_irregular_; }
 
-  /// How many frames seem to be missing from the count, where a gap came with the DISCONT flag.
+  /// Returns how many frames seem to be missing from the count, judged by gaps with the DISCONT flag.
   std::int64_t missing() const { return missing_; }
 
-  /// Whether time has stood still or gone back for no reason, so that timestamps cannot be trusted.
+  /// Returns whether time has stood still or gone back for no reason, so that timestamps cannot be trusted.
   bool has_bad_times() const { return has_bad_times_; }
 
-  /// Whether this frame does not follow on from the last.
+  /// Returns whether this frame does not follow on from the last.
   bool has_jumped() const { return has_jumped_; }
 
-  /// Whether it begins another stream, whose times do not go on from the last one's.
+  /// Returns whether this frame begins another stream, whose times do not continue the last stream's.
   bool has_restarted() const { return has_restarted_; }
 
-  /// Tells it this frame's true number.
+  /// Sets the count to this frame's true number.
   void correct(std::int64_t number);
 
  private:

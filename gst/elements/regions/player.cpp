@@ -24,8 +24,8 @@ void merge_frames(std::vector<Entry>& boxes, const std::vector<Entry>& others) {
   }
 }
 
-/// Empty unless the line's boxes look as if they are for another picture.
-std::string misfit_of(const Line& line, const Subject& frame) {
+/// Returns a warning if the line's boxes seem to be for another picture size, or else nothing.
+std::string mismatch_of(const Line& line, const AnnotatedFrame& frame) {
   const auto is_fraction = [](const Entry& entry) {
     constexpr double kOverhang = 1.5;
     return !entry.box.is_whole() && entry.box.right() <= kOverhang && entry.box.bottom() <= kOverhang;
@@ -62,18 +62,18 @@ std::string misfit_of(const Line& line, const Subject& frame) {
 
 }  // namespace
 
-void RegionPlayer::warn(const Subject& frame, const std::string& message) const {
+void RegionPlayer::warn(const AnnotatedFrame& frame, const std::string& message) const {
   if (!message.empty()) frame.element.warn_once(name_ + message);
 }
 
-void RegionPlayer::start(const Subject& frame, const FrameTime& time) {
+void RegionPlayer::start(const AnnotatedFrame& frame, const FrameTime& time) {
   const SourceFacts source(frame);
   period_ = time.period;
   earlier_period_ = source.earlier_period;
   duration_ = source.duration;
   element_ = &frame.element;
   if (recording_.span(Order::by_frame).lines > 0) {
-    warn(frame, timeline_.emplace(recording_, counter_, source, time).misfit());
+    warn(frame, timeline_.emplace(recording_, counter_, source, time).mismatch());
   }
   const auto& [first, last, lines] = recording_.span(Order::by_pts);
   if (lines == 0) return;
@@ -93,7 +93,7 @@ void RegionPlayer::start(const Subject& frame, const FrameTime& time) {
   }
 }
 
-/// Stream times are what a file should hold, but the first release took the buffers' own timestamps.
+/// Guesses what the lines' pts mean. They should be stream times, but may be the buffers' own timestamps.
 RegionPlayer::Clock RegionPlayer::clock_of_lines(const FrameTime& time, const SourceFacts& source) const {
   const auto& [first, last, lines] = recording_.span(Order::by_pts);
   const FrameCounter::First& seen = counter_.first();
@@ -110,13 +110,13 @@ RegionPlayer::Clock RegionPlayer::clock_of_lines(const FrameTime& time, const So
   return is_buffer_pts && seen.pts_shift > 0 ? Clock::buffer_pts : Clock::unknown;
 }
 
-Result<RegionPlayer::Entries> RegionPlayer::boxes_in(const Subject& frame, Order order, std::int64_t low,
-                                                     std::int64_t high) {
+Result<RegionPlayer::Entries> RegionPlayer::boxes_in(const AnnotatedFrame& frame, Order order,
+                                                     std::int64_t low, std::int64_t high) {
   Result<std::vector<Line>> lines = recording_.lines(order, low, high);
   HIPCV_TRY(lines);
   Entries boxes;
   for (Line& line : *lines) {
-    warn(frame, misfit_of(line, frame));
+    warn(frame, mismatch_of(line, frame));
     for (Entry& entry : line.boxes) {
       entry.box = line.scaled(entry.box, frame.size);
       boxes.push_back(std::move(entry));
@@ -125,12 +125,11 @@ Result<RegionPlayer::Entries> RegionPlayer::boxes_in(const Subject& frame, Order
   return boxes;
 }
 
-/// A detector may have looked only at frames that the stream now leaves out. Their boxes go on the next
-/// frame.
-Result<RegionPlayer::Entries> RegionPlayer::skipped_boxes(const Subject& frame, std::int64_t number) {
-  constexpr std::int64_t kMostSkipped = 60;
+/// A detector may have seen only frames that the stream now leaves out, so their boxes go on the next frame.
+Result<RegionPlayer::Entries> RegionPlayer::skipped_boxes(const AnnotatedFrame& frame, std::int64_t number) {
+  constexpr std::int64_t kMaxSkipped = 60;
   const std::int64_t last = last_empty_.value_or(number);
-  if (counter_.has_jumped() || std::abs(number - last) > kMostSkipped) return Entries();
+  if (counter_.has_jumped() || std::abs(number - last) > kMaxSkipped) return Entries();
   const std::int64_t step = last < number ? -1 : 1;
   for (std::int64_t skipped = number + step; number != last && skipped != last; skipped += step) {
     Result<Entries> boxes = boxes_in(frame, Order::by_frame, skipped, skipped);
@@ -139,7 +138,7 @@ Result<RegionPlayer::Entries> RegionPlayer::skipped_boxes(const Subject& frame, 
   return Entries();
 }
 
-Result<RegionPlayer::Entries> RegionPlayer::numbered_boxes(const Subject& frame, const FrameTime& time,
+Result<RegionPlayer::Entries> RegionPlayer::numbered_boxes(const AnnotatedFrame& frame, const FrameTime& time,
                                                            bool& is_past_end) {
   if (!timeline_) return Entries();
   const Result<Timeline::Answer> answer = timeline_->locate(time);
@@ -173,8 +172,8 @@ Result<RegionPlayer::Entries> RegionPlayer::numbered_boxes(const Subject& frame,
   return result;
 }
 
-/// A line is for the frame that starts nearest to it. A frame that is a repeat has those of its neighbours.
-Result<RegionPlayer::Entries> RegionPlayer::boxes_near(const Subject& frame, std::int64_t pts,
+/// A line belongs to the frame that starts nearest to it. A repeated frame also gets its neighbours' lines.
+Result<RegionPlayer::Entries> RegionPlayer::boxes_near(const AnnotatedFrame& frame, std::int64_t pts,
                                                        std::int64_t duration) {
   const auto reach = static_cast<std::int64_t>(earlier_period_ * 0.95);
   const Result<std::vector<regions::Mark>> marks = recording_.marks_around(Order::by_pts, pts, pts);
@@ -192,7 +191,7 @@ Result<RegionPlayer::Entries> RegionPlayer::boxes_near(const Subject& frame, std
   return boxes;
 }
 
-Result<RegionPlayer::Entries> RegionPlayer::timed_boxes(const Subject& frame, const FrameTime& time,
+Result<RegionPlayer::Entries> RegionPlayer::timed_boxes(const AnnotatedFrame& frame, const FrameTime& time,
                                                         bool& is_past_end) {
   const auto& [first, last, lines] = recording_.span(Order::by_pts);
   if (lines == 0) return Entries();
@@ -212,15 +211,15 @@ Result<RegionPlayer::Entries> RegionPlayer::timed_boxes(const Subject& frame, co
   }
   is_past_end = is_past_end && pts - duration / 2 > last.pts;
   Result<Entries> boxes = boxes_near(frame, pts, duration);
-  if (!boxes || (clock_ != Clock::unknown && time.doubt == 0)) return boxes;
+  if (!boxes || (clock_ != Clock::unknown && time.uncertainty == 0)) return boxes;
   const Result<Entries> more =
-      boxes_near(frame, clock_ == Clock::unknown ? *time.pts : pts + time.doubt, duration);
+      boxes_near(frame, clock_ == Clock::unknown ? *time.pts : pts + time.uncertainty, duration);
   HIPCV_TRY(more);
   merge_frames(*boxes, *more);
   return boxes;
 }
 
-Result<RegionPlayer::Entries> RegionPlayer::boxes_for(const Subject& frame, FrameTime time) {
+Result<RegionPlayer::Entries> RegionPlayer::boxes_for(const AnnotatedFrame& frame, FrameTime time) {
   if (period_ != time.period) start(frame, time);
   // videorate ends a segment with its last picture, which it may give a time past the end.
   if (earlier_period_ > 0 && time.pts && time.stream_time &&
@@ -234,7 +233,7 @@ Result<RegionPlayer::Entries> RegionPlayer::boxes_for(const Subject& frame, Fram
          "the frame rate is changed while playing backwards. videorate then gives frames the wrong times, "
          "so boxes may be on the wrong frames. Redact before it");
   }
-  if (time.doubt != 0) {
+  if (time.uncertainty != 0) {
     warn(frame,
          "a seek has moved stream time against the timestamps, and either could be right, so frames get the "
          "boxes of both");

@@ -43,13 +43,13 @@ void RegionLog::interrupt(GstEventType cause) {
   recorded_.interrupt(cause);
 }
 
-void RegionLog::advance(const Subject& frame) {
+void RegionLog::advance(const AnnotatedFrame& frame) {
   time_ = clock_.read(frame);
   played_.advance(frame, time_, player_ ? player_->at_loop() : FrameCounter::AtLoop::go_back);
   recorded_.advance(frame, time_, FrameCounter::AtLoop::count_on);
 }
 
-Status RegionLog::play(const Subject& frame, const std::string& label, Regions& regions) {
+Status RegionLog::play(const AnnotatedFrame& frame, const std::string& label, Regions& regions) {
   if (!player_) return {};
   const Result<std::vector<regions::Entry>> entries = player_->boxes_for(frame, time_);
   HIPCV_TRY(entries);
@@ -65,7 +65,7 @@ Status RegionLog::play(const Subject& frame, const std::string& label, Regions& 
   return {};
 }
 
-Status RegionLog::record(const Subject& frame, const Detections& detections) {
+Status RegionLog::record(const AnnotatedFrame& frame, const Detections& detections) {
   if (dump_.empty()) return {};
   Regions found = select_regions(detections, {}, frame.element);
   cut_to_limit(found, frame.element, "are not recorded", regions::kMaxBoxes);

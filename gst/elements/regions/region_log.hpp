@@ -14,27 +14,27 @@ class RegionLog final : public StreamState {
   /// Either path may be empty. A file that is open already stays as it is. On failure nothing has changed.
   Status open(const std::string& location, const std::string& dump, const Element& element);
 
-  /// Call it for each frame, before the two below.
-  void advance(const Subject& frame);
+  /// Counts a frame. Call this for each frame, before play() and record().
+  void advance(const AnnotatedFrame& frame);
 
   /// Attaches the file's boxes, and adds them to `regions`. `label` is for boxes that have none.
-  Status play(const Subject& frame, const std::string& label, Regions& regions);
+  Status play(const AnnotatedFrame& frame, const std::string& label, Regions& regions);
 
-  /// The line is with the system when this returns.
-  Status record(const Subject& frame, const Detections& detections);
+  /// Writes the frame's line to the dump file, and flushes it.
+  Status record(const AnnotatedFrame& frame, const Detections& detections);
 
   void interrupt(GstEventType cause) override;
 
  private:
   StreamClock clock_;
-  FrameTime time_;  ///< Of the frame in hand
+  FrameTime time_;  ///< The time of the current frame
 
   std::string location_;
   FrameCounter played_;
   std::unique_ptr<RegionPlayer> player_;
 
   std::string dump_;
-  FrameCounter recorded_;  ///< It counts on through a loop, so that each pass has lines of its own
+  FrameCounter recorded_;  ///< This counts on through a loop, so that each pass has its own lines
   std::ofstream file_;
 };
 

@@ -57,9 +57,9 @@ struct Marker final : Annotation {
     return element.state<RegionLog>().open(location, dump, element);
   }
 
-  void notice(const Subject& frame) const override { frame.element.state<RegionLog>().advance(frame); }
+  void notice(const AnnotatedFrame& frame) const override { frame.element.state<RegionLog>().advance(frame); }
 
-  Status annotate(const Subject& frame) const override {
+  Status annotate(const AnnotatedFrame& frame) const override {
     // The detections of a stashed frame come back with it, whatever has become of their copies.
     const std::shared_ptr<Stash> stash = stash_of(frame.buffer);
     Detections all = stash && has_detections(stash->frame.get())

@@ -7,10 +7,10 @@
 namespace hipcv::gst {
 namespace {
 
-/// Times past this, which is 18 years, count as none. No sum of a few of them overflows.
+/// A time past this, which is 18 years, counts as missing, so that sums of times cannot overflow.
 constexpr guint64 kLatestTime = guint64{1} << 59;
 
-FrameTime stated_time(const Subject& frame) {
+FrameTime stated_time(const AnnotatedFrame& frame) {
   const GstBuffer* buffer = frame.buffer;
   FrameTime time;
   if (frame.video.fps_n > 0) time.period = 1.0 * GST_SECOND * frame.video.fps_d / frame.video.fps_n;
@@ -38,8 +38,8 @@ FrameTime stated_time(const Subject& frame) {
   return time;
 }
 
-/// Whether an MPEG demuxer that seeks in the file by itself is upstream.
-bool reads_mpeg_file(const Subject& frame) {
+/// Returns whether an MPEG demuxer that seeks in the file by itself is upstream.
+bool reads_mpeg_file(const AnnotatedFrame& frame) {
   bool is_found = false;
   for_each_upstream_pad(
       GST_BASE_TRANSFORM_SINK_PAD(frame.element.element()),
@@ -58,20 +58,20 @@ void StreamClock::interrupt(GstEventType cause) {
   if (cause == GST_EVENT_FLUSH_STOP) next_pts_.reset();
 }
 
-void StreamClock::follow_shift(const Subject& frame, std::int64_t pts, std::int64_t shift) {
+void StreamClock::follow_shift(const AnnotatedFrame& frame, std::int64_t pts, std::int64_t shift) {
   const std::int64_t change = shift - std::exchange(shift_, shift);
   constexpr std::int64_t kLargestAdjustment = 100 * GST_MSECOND;
   const auto is_small = [](std::int64_t step) { return std::abs(step) <= kLargestAdjustment; };
   if (is_small(change) || (next_pts_ && is_small(pts - *next_pts_)) || reads_mpeg_file(frame)) {
     correction_ += change;
   } else if (!next_pts_ ||
-             !is_small(pts - *next_pts_ - change)) {  // Or else it is an edit, and stream time goes on
+             !is_small(pts - *next_pts_ - change)) {  // In an edit, both jump and stream time continues
     correction_ = 0;
-    doubt_ = shift - first_shift_.value_or(shift);
+    uncertainty_ = shift - first_shift_.value_or(shift);
   }
 }
 
-FrameTime StreamClock::read(const Subject& frame) {
+FrameTime StreamClock::read(const AnnotatedFrame& frame) {
   FrameTime time = stated_time(frame);
   if (!time.pts || !time.stream_time || frame.segment.applied_rate != 1) return time;
   const std::int64_t shift = *time.pts - *time.stream_time;
@@ -79,7 +79,7 @@ FrameTime StreamClock::read(const Subject& frame) {
   if (shift != shift_) follow_shift(frame, *time.pts, shift);
   next_pts_ = *time.pts + time.duration;
   time.stream_time = *time.stream_time + correction_;
-  time.doubt = doubt_;
+  time.uncertainty = uncertainty_;
   return time;
 }
 

@@ -14,11 +14,11 @@ namespace hipcv::gst {
 struct FrameTime {
   std::optional<std::int64_t> pts;  ///< The buffer's own timestamp
   std::optional<std::int64_t> stream_time;
-  std::int64_t duration = 0;  ///< Never 0
-  double period = 0;          ///< From the caps. It is 0 at a variable frame rate.
+  std::int64_t duration = 0;  ///< This is never 0
+  double period = 0;          ///< The time between frames by the caps, or 0 at a variable frame rate
 
-  /// What to add to `stream_time` if the timestamps are the ones to trust, where that cannot be told.
-  std::int64_t doubt = 0;
+  /// If it is unclear whether to trust stream time or timestamps, adding this gives the timestamps' answer.
+  std::int64_t uncertainty = 0;
 
   /// A decoder cuts the frame that a seek lands in, so that it starts with the segment. The times above are
   /// those of the whole frame, as far as the frame rate tells.
@@ -29,17 +29,17 @@ class StreamClock {
  public:
   void interrupt(GstEventType cause);
 
-  /// Call it once for each frame.
-  FrameTime read(const Subject& frame);
+  /// Returns a frame's time. Call this once for each frame.
+  FrameTime read(const AnnotatedFrame& frame);
 
  private:
-  void follow_shift(const Subject& frame, std::int64_t pts, std::int64_t shift);
+  void follow_shift(const AnnotatedFrame& frame, std::int64_t pts, std::int64_t shift);
 
-  std::optional<std::int64_t> first_shift_;  ///< A shift is a timestamp less its stream time
+  std::optional<std::int64_t> first_shift_;  ///< A shift is a timestamp minus its stream time
   std::int64_t shift_ = 0;
   std::int64_t correction_ = 0;
-  std::int64_t doubt_ = 0;
-  std::optional<std::int64_t> next_pts_;  ///< Unless there has been a flush
+  std::int64_t uncertainty_ = 0;
+  std::optional<std::int64_t> next_pts_;  ///< A flush clears this
 };
 
 }  // namespace hipcv::gst

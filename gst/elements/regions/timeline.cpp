@@ -10,13 +10,13 @@ namespace {
 using regions::Mark;
 using regions::Order;
 
-/// Containers round timestamps, and two that differ by no more than this are one.
+/// Containers round timestamps, so two that differ by no more than this count as equal.
 constexpr double kSameTime = 2.0 * GST_MSECOND;
 
-/// A share of a frame that counts as none.
+/// A position within this fraction of a frame counts as exactly on that frame.
 constexpr double kOnFrame = 0.05;
 
-/// Rounded, and limited so that no sum of a few such numbers overflows.
+/// Rounds a number, and limits it so that sums of such numbers cannot overflow.
 std::int64_t nearest_whole(double value) {
   constexpr double kLargest = 0x1p61;
   return std::llround(std::clamp(value, -kLargest, kLargest));
@@ -28,7 +28,7 @@ std::string rate_of(double period) { return fail(std::round(100.0 * GST_SECOND /
 
 }  // namespace
 
-SourceFacts::SourceFacts(const Subject& frame) {
+SourceFacts::SourceFacts(const AnnotatedFrame& frame) {
   GstPad* sink = GST_BASE_TRANSFORM_SINK_PAD(frame.element.element());
   gint64 length = 0;
   if (gst_pad_peer_query_duration(sink, GST_FORMAT_TIME, &length) && length > 0) duration = length;
@@ -60,7 +60,7 @@ Timeline::Timeline(regions::Recording& recording, FrameCounter& counter, const S
   const double period = last.frame > first.frame
                             ? difference(last.pts, first.pts) / difference(last.frame, first.frame)
                             : file_period_;
-  // Times in some other unit than nanoseconds would make it over 10,000 frames a second.
+  // Over 10,000 frames a second means that the file's times are not in nanoseconds.
   constexpr double kShortestPeriod = 100.0 * GST_USECOND;
   if (lines == 0 || period < kShortestPeriod || recording.has_repeated_times()) {
     guide_ = Guide::count;
@@ -76,7 +76,7 @@ void Timeline::find_offset() {
   const double start = static_cast<double>(first.pts) - static_cast<double>(first.frame) * file_period_;
   const auto shift = static_cast<double>(seen.pts_shift);
 
-  // A file holds stream times, or else, as the first release wrote them, the buffers' own timestamps.
+  // A file may hold stream times or the buffers' own timestamps.
   const std::int64_t usual = seen.pts_shift != 0 && start >= shift - file_period_ / 2 ? seen.pts_shift : 0;
   if (seen.is_after_seek) {
     offset_ = usual;
@@ -89,12 +89,12 @@ void Timeline::find_offset() {
   if (is_offset_known_) offset_ = usual;
 }
 
-std::string Timeline::misfit() const {
+std::string Timeline::mismatch() const {
   if (!source_.duration) return {};
   const double frames = static_cast<double>(recording_.span(Order::by_frame).last.frame) + 1;
   const double length =
       frames * std::min(file_period_, guide_ == Guide::count ? file_period_ : stream_period_);
-  // A container may start its times a little late. Later than this, playing has begun in the middle.
+  // A container may start its times a little late. A start later than this means that playing began midway.
   constexpr std::int64_t kLatestStart = 3 * GST_SECOND / 2;
   const bool starts_late = counter_.origin() > kLatestStart && counter_.origin() < *source_.duration;
   const auto duration = static_cast<double>(*source_.duration - (starts_late ? counter_.origin() : 0));
@@ -156,8 +156,8 @@ Result<std::optional<std::int64_t>> Timeline::pts_of(std::int64_t frame) const {
   return found != marks->end() ? std::optional(found->pts) : std::nullopt;
 }
 
-/// At a variable frame rate the file's mean rate says little, so most of some frames from its middle must
-/// differ too.
+/// Returns whether the file has another frame rate than the stream. A mean rate says little if the rate
+/// varies, so most of a sample of frames from the file's middle must differ too.
 Result<bool> Timeline::find_another_rate() const {
   const auto differs = [&](double period) {
     constexpr double kSameRate = 0.02;
@@ -180,7 +180,7 @@ Result<bool> Timeline::find_another_rate() const {
   return votes >= 0;
 }
 
-/// How many of the file's frames this one may stand for, if the video was converted before it got here.
+/// Returns how many of the file's frames this frame may stand for, if the video's rate was converted.
 Result<std::int64_t> Timeline::frames_spanned(const FrameTime& time, const Position& position) const {
   if (has_another_rate_ != true || source_.earlier_period > 0 || !is_offset_known_) return 1;
   const std::int64_t duration = std::min(time.duration, nearest_whole(stream_period_));
@@ -189,16 +189,15 @@ Result<std::int64_t> Timeline::frames_spanned(const FrameTime& time, const Posit
   return std::min(end->before - 1, recording_.span(Order::by_time).last.frame) + 1 - position.before;
 }
 
-/// Whether the count is right for this frame. If the file's times show that one of the two must be wrong from
-/// here on, it chooses the guide.
+/// Returns whether the count is right for this frame. If the file's times show that the count and the time
+/// will disagree from here on, this chooses which of them to follow.
 Result<bool> Timeline::count_holds(const Position& position, std::int64_t stream_time) {
   const bool rates_differ = has_another_rate_ == true;
   const std::int64_t counted = counter_.number();
   const bool is_on_time = position.before == counted && position.after == counted;
   const bool may_have_dropped_frames = !counter_.is_exact() || position.nearest > counted;
   if (is_on_time || (position.is_listed && is_offset_known_ && !rates_differ && may_have_dropped_frames)) {
-    // Frames that are dropped with no DISCONT flag look, at first, just like timestamps that are out of
-    // order.
+    // At first, frames that are dropped with no DISCONT flag look like timestamps that are out of order.
     constexpr int kFramesToBeSure = 4;
     const bool is_sure = is_on_time || !counter_.is_exact() || frames_ahead_of_count_ == kFramesToBeSure;
     frames_ahead_of_count_ = is_sure ? 0 : frames_ahead_of_count_ + 1;
@@ -237,7 +236,7 @@ Timeline::Guide Timeline::guide_from_duration() const {
 
 Timeline::Answer Timeline::by_count(const FrameTime& time) const {
   const std::int64_t counted = counter_.number();
-  constexpr const char* kCure = R"( A file in which each line has both "frame" and "pts" would be exact)";
+  constexpr const char* kAdvice = R"( A file in which each line has both "frame" and "pts" would be exact)";
   if (source_.earlier_period > 0 && time.stream_time) {
     const double place =
         without_overshoot(difference(*time.stream_time, counter_.origin()) / source_.earlier_period);
@@ -245,35 +244,34 @@ Timeline::Answer Timeline::by_count(const FrameTime& time) const {
         {counted, nearest_whole(std::floor(place + kOnFrame)), nearest_whole(std::ceil(place - kOnFrame))},
         "the frame rate has been changed from " + rate_of(source_.earlier_period) + " to " +
             rate_of(stream_period_) +
-            ", and the file's frames could be counted at either, so frames get the boxes of both." + kCure};
+            ", and the file's frames could be counted at either, so frames get the boxes of both." + kAdvice};
   }
   if (counter_.missing() > 0) {
     return {{counted, counted + counter_.missing()},
             std::string("frames are missing from the stream, and the file may or may not count them, so "
                         "frames get the boxes of both counts.") +
-                kCure};
+                kAdvice};
   }
-  const bool is_guess = counter_.is_doubtful() || (!counter_.is_exact() && recording_.has_repeated_times());
+  const bool is_guess = counter_.is_unreliable() || (!counter_.is_exact() && recording_.has_repeated_times());
   if (!is_guess) return {{counted}};
   return {{counted},
           std::string("timestamps are uneven, so after a jump the frames' numbers are a guess, and boxes may "
                       "be on the wrong frames.") +
-              kCure};
+              kAdvice};
 }
 
 Result<Timeline::Answer> Timeline::by_time(const FrameTime& time, const Position& position,
                                            std::int64_t spanned) const {
   Answer answer{{position.nearest, position.before, position.after}};
   // videorate takes the nearest frame, but FFmpeg takes any that is within half of a new frame.
-  constexpr std::int64_t kMostEachWay = 30;
-  for (std::int64_t step = 1; step <= std::min(spanned / 2, kMostEachWay); ++step) {
+  constexpr std::int64_t kMaxEachWay = 30;
+  for (std::int64_t step = 1; step <= std::min(spanned / 2, kMaxEachWay); ++step) {
     answer.frames.insert(answer.frames.end(), {position.before - step, position.after + step});
   }
-  // A segment may start before the first frame. videorate fills that time with the first picture that it has
-  // left.
+  // A segment may start before the first frame. videorate fills that time with the first picture it keeps.
   if (position.before < 0 && source_.has_videorate) answer.frames.insert(answer.frames.end(), {0, 1});
-  if (time.doubt != 0) {
-    const Result<Position> other = position_at(time.stream_time.value_or(0) + offset_ + time.doubt);
+  if (time.uncertainty != 0) {
+    const Result<Position> other = position_at(time.stream_time.value_or(0) + offset_ + time.uncertainty);
     HIPCV_TRY(other);
     answer.frames.insert(answer.frames.end(), {other->before, other->after});
   }
@@ -319,7 +317,7 @@ Result<Timeline::Answer> Timeline::locate(const FrameTime& time) {
   const Result<std::int64_t> spanned = frames_spanned(time, *position);
   HIPCV_TRY(spanned);
   if (guide_ == Guide::undecided && *spanned > 1) guide_ = guide_from_duration();
-  if (guide_ == Guide::undecided && time.doubt == 0) {
+  if (guide_ == Guide::undecided && time.uncertainty == 0) {
     const Result<bool> holds = count_holds(*position, *time.stream_time);
     HIPCV_TRY(holds);
     if (*holds) return Answer{{counter_.number()}, warning};

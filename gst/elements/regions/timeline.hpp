@@ -16,24 +16,24 @@ struct SourceFacts {
   double earlier_period = 0;  ///< The time between frames before an element changed it, or 0 if none has
   bool has_videorate = false;
 
-  explicit SourceFacts(const Subject& frame);
+  explicit SourceFacts(const AnnotatedFrame& frame);
 };
 
 class Timeline {
  public:
   struct Answer {
-    std::vector<std::int64_t> frames;  ///< Several where it could be any of them
+    std::vector<std::int64_t> frames;  ///< There are several if the answer is uncertain
     std::string warning{};
   };
 
-  /// The recording has lines with frame numbers. It and the counter must outlast this.
+  /// The recording must have lines with frame numbers. It and the counter must outlive this object.
   Timeline(regions::Recording& recording, FrameCounter& counter, const SourceFacts& source,
            const FrameTime& time);
 
-  /// Empty unless the file is clearly not for this stream.
-  std::string misfit() const;
+  /// Returns a warning if the file is clearly not for this stream, or else nothing.
+  std::string mismatch() const;
 
-  /// For the frame that the counter has just counted.
+  /// Finds the file's frames for the frame that the counter has just counted.
   Result<Answer> locate(const FrameTime& time);
 
  private:
@@ -42,9 +42,9 @@ class Timeline {
   /// A place among the file's frames.
   struct Position {
     std::int64_t before;
-    std::int64_t after;  ///< The same as `before` if it is on a frame
+    std::int64_t after;  ///< This equals `before` if the position is exactly on a frame
     std::int64_t nearest;
-    bool is_listed = false;  ///< A line has just this time
+    bool is_listed = false;  ///< A line of the file has exactly this time
   };
 
   void find_offset();
@@ -65,7 +65,7 @@ class Timeline {
   double stream_period_;
   double file_period_;
   Guide guide_ = Guide::undecided;
-  std::int64_t offset_ = 0;  ///< The file's pts less stream time
+  std::int64_t offset_ = 0;  ///< The file's pts minus stream time
   bool is_offset_known_ = true;
   std::optional<bool> has_another_rate_;
   int frames_ahead_of_count_ = 0;

@@ -3,11 +3,11 @@
 
 #include "gst/base/detections/regions.hpp"
 #include "gst/elements/geometry/resize_properties.hpp"
-#include "gst/elements/tensor/crops.hpp"
+#include "gst/elements/tensor/crop_batches.hpp"
 
 namespace hipcv::gst {
 
-inline constexpr int kMostSlots = 1024;
+inline constexpr int kMaxSlots = 1024;
 
 inline Properties tensor_properties() {
   using tensor::Params;
@@ -36,9 +36,9 @@ inline Properties tensor_properties() {
              text("roi-label", &BatchSettings::roi_label,
                   "Make batches of the detections with these labels, with commas between them (*: all of "
                   "them; unset: whole frames)"),
-             number("max-batch", &BatchSettings::max_batch, 1, kMostSlots,
+             number("max-batch", &BatchSettings::max_batch, 1, kMaxSlots,
                     "With roi-label: the slots in a batch. Further detections go in further batches"),
-             number("margin", &BatchSettings::margin, 0, kMostMargin,
+             number("margin", &BatchSettings::margin, 0, kMaxMargin,
                     "With roi-label: the share of a box to add on each side")} +
          resize_properties();
 }

@@ -1,0 +1,41 @@
+#include "gst/base/exec/processor.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace hipcv::gst {
+namespace {
+
+struct PlainProcessor final : ProcessorWith<> {
+  Status run(std::span<const Frame> in, const Frame& out) override { return kernel->run(in[0], out); }
+};
+
+}  // namespace
+
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
+PlannedProcessor make_processor(const Planned& kernel) { return make_processor<PlainProcessor>(kernel); }
+
+Processor* ProcessorCache::find(const gpu::Stream* stream, std::span<const Layout> inputs) const {
+  for (const Entry& entry : entries_) {
+    if (entry.stream == stream && std::ranges::equal(entry.inputs, inputs)) return entry.processor.get();
+  }
+  return nullptr;
+}
+
+Result<Processor*> ProcessorCache::add(const gpu::Stream* stream, std::span<const Layout> inputs,
+                                       PlannedProcessor planned) {
+  HIPCV_TRY(planned);
+  const auto have_same_caps = [](Layout a, const Layout& b) {
+    a.interlaced = b.interlaced;
+    return a == b;
+  };
+  if (!entries_.empty() && !std::ranges::equal(entries_[0].inputs, inputs, have_same_caps)) clear();
+  entries_.push_back({stream, {inputs.begin(), inputs.end()}, std::move(*planned)});
+  return entries_.back().processor.get();
+}
+
+}  // namespace hipcv::gst
