@@ -84,7 +84,7 @@ class Chain final : public Kernel {
       link.output = layout ? layout->shape() : links_[link.inputs[0]].output;
       for (View& plane : link.output) plane.data = nullptr;
       link.is_whole = !link.stage;
-      link.overlap = link.needed_until = 0;
+      link.overlap = link.readers = link.needed_until = 0;
     }
     Link& last = links_.back();
     last.output = out;
@@ -98,15 +98,15 @@ class Chain final : public Kernel {
           input.overlap = (reader.is_whole ? 0 : reader.overlap) +
                           overlap_of(*reader.stage, input.output[0].height, reader.output[0].height);
         }
-        const bool has_two_readers = input.needed_until != 0;
-        input.is_whole = input.is_whole || !reader.stage || has_two_readers || input.overlap > kMostOverlap;
+        ++input.readers;
+        input.is_whole = input.is_whole || !reader.stage || input.readers > 1 || input.overlap > kMostOverlap;
         input.needed_until = std::max(input.needed_until, reader.is_whole ? i : reader.needed_until);
       }
     }
-    // A join can write over an input, which then needs no buffer.
+    // A join can write over an input that nothing else reads, which then needs no buffer.
     if (last.inputs[1] == Link::kNone) return;
     Link& input = links_[last.inputs[0] > 0 ? last.inputs[0] : last.inputs[1]];
-    if (input.is_whole && &input != links_.data()) input.output = out;
+    if (input.is_whole && input.readers == 1) input.output = out;
   }
 
   Status give_buffer(Link& link, int index) const {

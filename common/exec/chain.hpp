@@ -1,6 +1,6 @@
 // A chain is a kernel made of stages. It takes each band through all of them a strip of rows at a time, so
-// what passes between them stays in cache. Any other kernel, such as a GPU's, can be a link of a chain too,
-// and is then run on whole frames. A chain of several links cannot work in place.
+// what passes between them stays in cache. Any other kernel that keeps its input's shape, such as a GPU
+// filter, can be a link too, and is then run on whole frames. A chain of several links cannot work in place.
 #pragma once
 
 #include "common/exec/kernel.hpp"

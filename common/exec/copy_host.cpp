@@ -15,7 +15,7 @@ OwnedStage host_stage(std::optional<std::uint32_t> word) {
         continue;
       }
       for_each_vector<kVectorBytes>(out.row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
-        fetch_ahead(to + x);
+        prefetch(to + x);
         store(hn::BitCast(kU8, words), to + x, extent);
       });
     }

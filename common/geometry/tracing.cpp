@@ -82,9 +82,9 @@ std::optional<RectF> upright_image_inside(const Matrix3& map, const RectF& box, 
 
 std::optional<RectF> image_through(const Matrix3& map, const RectF& box, Size frame) {
   if (const std::optional<RectF> image = upright_image_inside(map, box, frame)) return image;
-  constexpr double kEndless = std::numeric_limits<double>::infinity();
-  Point low{kEndless, kEndless};
-  Point high{-kEndless, -kEndless};
+  constexpr double kInfinite = std::numeric_limits<double>::infinity();
+  Point low{kInfinite, kInfinite};
+  Point high{-kInfinite, -kInfinite};
   for (const double sign : {1, -1}) {
     if (map.is_affine() && sign * map.m[8] < 0) continue;
     const Polygon image = visible_image(box, map, sign, frame);

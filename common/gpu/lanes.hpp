@@ -79,7 +79,7 @@ HIPCV_DEVICE float to_float(int value) { return std::bit_cast<float>(value | 0x4
 
 /// Returns `result`, except that the bits set in the mask `kept` come from `original`, in every word.
 template <int Bytes>
-HIPCV_DEVICE Chunk<Bytes> keeping(std::uint32_t kept, const Chunk<Bytes>& original, Chunk<Bytes> result) {
+HIPCV_DEVICE Chunk<Bytes> select_bits(std::uint32_t kept, const Chunk<Bytes>& original, Chunk<Bytes> result) {
   HIPCV_UNROLL
   for (int w = 0; w < result.kWords; ++w) {
     result.words[w] = (original.words[w] & kept) | (result.words[w] & ~kept);

@@ -69,8 +69,8 @@ __global__ void __launch_bounds__(SeparableJob<Passes>::kThreads)
       Chunk<kBytes> result = job.passes.template across<kBytes>(
           [&](int dx) { return read_shifted<kBytes * kGrowth>(centre, dx * step); });
       if (job.kept_bits != 0) {
-        result = keeping(job.kept_bits,
-                         Chunk<kBytes>::load(job.in.view.row(top + y) + left + x, 0, count - x), result);
+        result = select_bits(job.kept_bits,
+                             Chunk<kBytes>::load(job.in.view.row(top + y) + left + x, 0, count - x), result);
       }
       result.store(job.out.row(top + y) + left + x, count - x);
     }

@@ -18,10 +18,10 @@ class Table {
  public:
   /// Uploads `values`. The first `unchanged` of them are the same as last time, and are not sent again.
   Status assign(Stream& stream, std::span<const T> values, std::size_t unchanged = 0) {
-    const std::span<const T> news = values.subspan(values.size() > capacity_ ? 0 : unchanged);
+    const std::span<const T> changed = values.subspan(values.size() > capacity_ ? 0 : unchanged);
     HIPCV_TRY(reserve(stream, values.size()));
-    if (news.empty()) return {};
-    return stream.upload(data() + (news.data() - values.data()), news.data(), news.size_bytes());
+    if (changed.empty()) return {};
+    return stream.upload(data() + (changed.data() - values.data()), changed.data(), changed.size_bytes());
   }
 
   /// Makes room for `count` values. Growing loses the contents and may block, so capacity at least doubles.

@@ -136,7 +136,7 @@ HWY_INLINE void store(V vector, void* to, Part part) {
 /// and the hardware prefetchers of server processors do not run far enough ahead. Prefetch output too, since
 /// a cache line is read before it is written.
 template <int Bytes = kVectorBytes>
-HWY_INLINE void fetch_ahead(const void* address, std::ptrdiff_t ahead = 2048) {
+HWY_INLINE void prefetch(const void* address, std::ptrdiff_t ahead = 2048) {
   unrolled<divide_up(Bytes, kLineBytes)>([&](auto line) HIPCV_INLINE {
     const std::uintptr_t wanted = reinterpret_cast<std::uintptr_t>(address) + ahead + line * kLineBytes;
     __builtin_prefetch(reinterpret_cast<const void*>(wanted));  // NOLINT(performance-no-int-to-ptr)

@@ -40,8 +40,8 @@ void mirror_pixels(const std::uint8_t* from, std::uint8_t* to, int pixels, std::
     done += kStep;
   };
   while (done + kLineBytes <= bytes) {
-    fetch_ahead(from + done, next_row);
-    fetch_ahead(to + done);
+    prefetch(from + done, next_row);
+    prefetch(to + done);
     unrolled<kLineBytes / kRun>(next_run);
   }
   for (; done + kRun <= bytes; done += kStep) mirror_run<Size>(from + bytes - done - kRun, to + done);
@@ -63,8 +63,8 @@ inline void copy_bytes(const std::uint8_t* from, std::uint8_t* to, int bytes, st
   copy_line(0);  // The first and last lines overlap the others, whose stores are then aligned
   const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) % kLineBytes);
   for (int at = kLineBytes - skew; at + kLineBytes < bytes; at += kLineBytes) {
-    fetch_ahead(from + at, next_row);
-    fetch_ahead(to + at);
+    prefetch(from + at, next_row);
+    prefetch(to + at);
     copy_line(at);
   }
   copy_line(bytes - kLineBytes);
@@ -84,7 +84,7 @@ void fill_pixels(std::uint32_t pixel, std::uint8_t* to, int pixels) {
   const int bytes = pixels * Size;
   int done = 0;
   for (; done + kVectorBytes <= bytes; done += kVectorBytes / Size * Size) {
-    fetch_ahead(to + done);
+    prefetch(to + done);
     store(pattern, to + done);
   }
   store(pattern, to + done, Part{bytes - done});

@@ -83,7 +83,7 @@ HWY_INLINE U8 repeat_word(std::uint32_t word) {
 }
 
 /// Returns `result`, except that the bits set in the mask `kept` come from `original`.
-HWY_INLINE U8 keeping(U8 kept, U8 original, U8 result) {
+HWY_INLINE U8 select_bits(U8 kept, U8 original, U8 result) {
   return (kept & original) | hn::AndNot(kept, result);
 }
 
@@ -129,7 +129,7 @@ template <class Kind>
 void unpack_pixels(const std::uint8_t* from, int count, int low_padding, FloatRows to) {
   using T = typename Kind::Sample;
   for_each_vector<kLanes<T>>(count, [&](int x, auto extent) HIPCV_INLINE {
-    fetch_ahead<kLanes<T> * Kind::kBytes>(from + x * Kind::kBytes);
+    prefetch<kLanes<T> * Kind::kBytes>(from + x * Kind::kBytes);
     auto channels = load_pixels<T, Kind::kChannels>(from + x * Kind::kBytes, extent);
     unrolled<Kind::kChannels>([&](auto c) HIPCV_INLINE {
       std::array<T, kLanes<T>> planar;
@@ -155,7 +155,7 @@ void pack_pixels(FloatRows from, int count, int low_padding, std::uint8_t* to) {
       });
       return hn::BitCast(hn::ScalableTag<T>(), to_samples<T>(values, low_padding));
     });
-    fetch_ahead<kLanes<T> * Kind::kBytes>(to + x * Kind::kBytes);
+    prefetch<kLanes<T> * Kind::kBytes>(to + x * Kind::kBytes);
     store_pixels(channels, to + x * Kind::kBytes, extent);
   });
 }

@@ -91,10 +91,10 @@ HWY_NOINLINE void transpose_area(const View& from_view, const View& to_view, int
         // Access is not sequential, so each tile prefetches a share of the lines that later tiles need.
         unrolled<Tile::kHeight>([&](auto r) HIPCV_INLINE {
           const int line = y - top + int{r};
-          fetch_ahead(target, int{r} * to.row_stride + 2 * kLineBytes - 1);
+          prefetch(target, int{r} * to.row_stride + 2 * kLineBytes - 1);
           if (line >= Tile::kWidth * Size) return;
-          fetch_ahead(from.row(x) + top * Size,
-                      (Tile::kWidth + line / Size) * from.row_stride + (line % Size + 1) * kLineBytes - 1);
+          prefetch(from.row(x) + top * Size,
+                   (Tile::kWidth + line / Size) * from.row_stride + (line % Size + 1) * kLineBytes - 1);
         });
         const hipcv::Size shape{std::min(Tile::kWidth, to.width), std::min(Tile::kHeight, bottom - y)};
         if (shape == hipcv::Size{Tile::kWidth, Tile::kHeight} && y * Size + 16 <= from.width * Size) {

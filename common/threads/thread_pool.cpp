@@ -27,14 +27,14 @@ cpu_set_t cores_of_process() {
 struct Job {
   ParallelWork* work;
   int pieces;
-  int seats;
+  int threads;
   std::atomic<int> next_piece = 0;
   std::atomic<int> helpers_working = 0;
-  int seats_taken = 1;  ///< This and `next` are guarded by the pool's mutex
+  int threads_joined = 1;  ///< This and `next` are guarded by the pool's mutex
   Job* next = nullptr;
 
-  void take_pieces(int seat) {
-    for (int piece = next_piece++; piece < pieces; piece = next_piece++) work->run_piece(piece, seat);
+  void take_pieces(int thread_index) {
+    for (int piece = next_piece++; piece < pieces; piece = next_piece++) work->run_piece(piece, thread_index);
   }
 };
 
@@ -59,7 +59,7 @@ class Pool {
       job.next = open_jobs_;
       open_jobs_ = &job;
     }
-    for (int i = 0; i < std::min(job.seats - 1, workers_); ++i) job_posted_.notify_one();
+    for (int i = 0; i < std::min(job.threads - 1, workers_); ++i) job_posted_.notify_one();
     job.take_pieces(0);
     {
       const std::scoped_lock lock(mutex_);
@@ -89,11 +89,11 @@ class Pool {
     for (;;) {
       job_posted_.wait(lock, [this] { return open_jobs_ != nullptr; });
       Job& job = *open_jobs_;
-      const int seat = job.seats_taken++;
-      if (job.seats_taken == job.seats) close(job);
+      const int thread_index = job.threads_joined++;
+      if (job.threads_joined == job.threads) close(job);
       ++job.helpers_working;
       lock.unlock();
-      job.take_pieces(seat);
+      job.take_pieces(thread_index);
       lock.lock();
       close(job);
       if (--job.helpers_working == 0) helper_done_.notify_all();
@@ -131,7 +131,7 @@ int fair_share_of_cores() { return std::max(available_cores() / (callers + 1), 1
 
 void run_in_parallel(ParallelWork& work, int pieces, int threads) {
   Job job{&work, pieces, std::min(threads, pieces)};
-  Pool* const helpers = job.seats > 1 ? &shared_pool() : nullptr;
+  Pool* const helpers = job.threads > 1 ? &shared_pool() : nullptr;
   ++callers;
   helpers != nullptr ? helpers->run(job) : job.take_pieces(0);
   --callers;

@@ -6,8 +6,8 @@ namespace hipcv {
 /// Work in pieces that may run in any order, at the same time.
 class ParallelWork {
  public:
-  /// `seat` is a thread index below run_in_parallel()'s `threads`. No two running pieces have the same one.
-  virtual void run_piece(int piece, int seat) noexcept = 0;
+  /// `thread_index` is below run_in_parallel()'s `threads`. No two running pieces have the same one.
+  virtual void run_piece(int piece, int thread_index) noexcept = 0;
 
  protected:
   ~ParallelWork() = default;
@@ -23,14 +23,14 @@ int fair_share_of_cores();
 /// It never waits for a worker to become free, so a busy pool only means less help.
 void run_in_parallel(ParallelWork& work, int pieces, int threads);
 
-/// Like run_in_parallel(), for a function `body(piece, seat)`, which must not throw.
+/// Like run_in_parallel(), for a function `body(piece, thread_index)`, which must not throw.
 template <class Body>
 void run_pieces(int pieces, int threads, const Body& body) {
   struct Work final : ParallelWork {
     const Body& body;
 
     explicit Work(const Body& body) : body(body) {}
-    void run_piece(int piece, int seat) noexcept override { body(piece, seat); }
+    void run_piece(int piece, int thread_index) noexcept override { body(piece, thread_index); }
   } work(body);
   run_in_parallel(work, pieces, threads);
 }
@@ -40,7 +40,7 @@ template <class Body>
 void for_each_in_parallel(int count, const Body& body) {
   constexpr int kPieces = 64;
   const auto first_of = [&](int piece) { return static_cast<int>(1LL * count * piece / kPieces); };
-  run_pieces(kPieces, available_cores(), [&](int piece, int /*seat*/) {
+  run_pieces(kPieces, available_cores(), [&](int piece, int /*thread_index*/) {
     for (int i = first_of(piece); i < first_of(piece + 1); ++i) body(i);
   });
 }

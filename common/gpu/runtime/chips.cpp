@@ -63,7 +63,7 @@ bool has_kernels(std::string_view built, const VisibleGpu& gpu) {
   });
 }
 
-std::string way_out(std::string_view built, std::span<const VisibleGpu> gpus) {
+std::string advice(std::string_view built, std::span<const VisibleGpu> gpus) {
   std::vector<std::string> chips;
   std::vector<std::string> usable;
   for (std::size_t id = 0; id < gpus.size(); ++id) {
@@ -84,7 +84,7 @@ std::string way_out(std::string_view built, std::span<const VisibleGpu> gpus) {
 Status check_chips(std::string_view built, std::span<const VisibleGpu> gpus, int id) {
   const auto mismatch = [&](std::size_t culprit, const char* remark) {
     return fail("GPU ", culprit, " (", gpus[culprit].name, ") has the chip ", gpus[culprit].chip,
-                ", but this build has kernels only for ", built, remark, ". ", way_out(built, gpus));
+                ", but this build has kernels only for ", built, remark, ". ", advice(built, gpus));
   };
   if (!has_kernels(built, gpus[id])) return mismatch(id, "");
   // ROCm loads a program's kernels for all visible GPUs at once, and may lose them all if one has none.

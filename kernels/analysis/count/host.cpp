@@ -9,7 +9,8 @@ template <class Kind>
 class HostCounter final : public Stage {
  public:
   explicit HostCounter(const Recipe& recipe)
-      : Stage({4, sizeof(std::uint32_t) * kWays * (recipe.entries + kSkew), kFewestRows}), recipe_(recipe) {}
+      : Stage({4, sizeof(std::uint32_t) * kSubHistograms * (recipe.entries + kSkew), kFewestRows}),
+        recipe_(recipe) {}
 
   Rows input_rows(Rows rows, int input_height) const override {
     return rows.through_border(input_height, Border::reflect101);
@@ -21,7 +22,7 @@ class HostCounter final : public Stage {
 
   /// The number of sub-histograms. Counting has no SIMD form, and neighbouring samples are often equal, so
   /// they rotate among sub-histograms to avoid waiting for each other's stores.
-  static constexpr int kWays = sizeof(T) == 2 ? 2 : kChannels == 3 ? 6 : kChannels == 1 ? 16 : 8;
+  static constexpr int kSubHistograms = sizeof(T) == 2 ? 2 : kChannels == 3 ? 6 : kChannels == 1 ? 16 : 8;
   static constexpr int kSkew = 16;  ///< Padding between sub-histograms, to avoid 4 KiB aliasing
 
   /// The minimum height of a band, since each band ends by merging its counts under the lock.
@@ -39,8 +40,8 @@ class HostCounter final : public Stage {
       return sizeof(T) == 1 ? sample : std::min(sample >> padding, stride - kSkew - 1);
     };
     int i = 0;
-    for (; i + kWays <= samples; i += kWays) {
-      unrolled<kWays>([&](auto way) HIPCV_INLINE { ++ways[way * stride + value_at(i + way)]; });
+    for (; i + kSubHistograms <= samples; i += kSubHistograms) {
+      unrolled<kSubHistograms>([&](auto way) HIPCV_INLINE { ++ways[way * stride + value_at(i + way)]; });
     }
     for (; i < samples; ++i) ++ways[i % kChannels * stride + value_at(i)];
   }
@@ -54,7 +55,8 @@ class HostCounter final : public Stage {
       std::uint32_t* counts = recipe_.counts + (tile * kChannels + c) * entries;
       for (int value = 0; value < entries; value += kLanes<std::int32_t>) {
         I32 sum = load(kI32, counts + value);
-        for (int way = c; way < kWays; way += kChannels) sum += load(kI32, ways + way * stride + value);
+        for (int way = c; way < kSubHistograms; way += kChannels)
+          sum += load(kI32, ways + way * stride + value);
         store(sum, counts + value);
       }
       for (int value = 0; value < recipe_.lowest; ++value) {
@@ -73,7 +75,7 @@ class HostCounter final : public Stage {
     auto* ways = reinterpret_cast<std::uint32_t*>(band.scratch);
     for (int down = rows.begin / tile.height; down * tile.height < rows.end; ++down) {
       for (int across = 0; across < recipe_.tiles; ++across) {
-        std::fill_n(ways, kWays * way_stride(), 0);
+        std::fill_n(ways, kSubHistograms * way_stride(), 0);
         const int left = std::min(across * tile.width, in.width);
         const int right = (across + 1) * tile.width;
         const int inside = std::min(right, in.width) - left;
@@ -81,7 +83,7 @@ class HostCounter final : public Stage {
              y < std::min(rows.end, (down + 1) * tile.height); ++y) {
           const std::uint8_t* row = in.row(border_index(y, in.height, Border::reflect101));
           for (int at = 0; at < inside * Kind::kBytes; at += kLineBytes) {
-            fetch_ahead(row + left * Kind::kBytes + at, 4 * in.row_stride);
+            prefetch(row + left * Kind::kBytes + at, 4 * in.row_stride);
           }
           count_run(row + left * Kind::kBytes, inside * kChannels, ways);
           for (int x = right - tile.width + inside; x < right; ++x) {

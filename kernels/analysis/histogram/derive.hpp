@@ -10,9 +10,9 @@
 #include "kernels/analysis/histogram/recipe.hpp"
 
 #if defined(__NVCC__) || defined(__HIP__)
-#define HIPCV_TEAMWORK __device__
+#define HIPCV_MAYBE_DEVICE __device__
 #else
-#define HIPCV_TEAMWORK
+#define HIPCV_MAYBE_DEVICE
 #endif
 
 namespace hipcv::histogram {
@@ -26,7 +26,7 @@ template <class T, class Team>
 class Derivation {
  public:
   /// `area` is how many samples the histogram has counted.
-  HIPCV_TEAMWORK Derivation(const Recipe& recipe, int histogram, int area, const Team& team)
+  HIPCV_MAYBE_DEVICE Derivation(const Recipe& recipe, int histogram, int area, const Team& team)
       : recipe_(recipe),
         team_(team),
         area_(area),
@@ -38,7 +38,7 @@ class Derivation {
         is_kept_(histogram % recipe.channels == recipe.kept_channel) {}
 
   /// Writes the histogram's lookup table, or Otsu's threshold, and clears the counts for the next frame.
-  HIPCV_TEAMWORK void run() const {
+  HIPCV_MAYBE_DEVICE void run() const {
     if (is_kept_) {
       for (int level = begin_; level < end_; ++level) put(level, static_cast<float>(level));
     } else if (recipe_.rule == Rule::otsu) {
@@ -51,19 +51,19 @@ class Derivation {
 
  private:
   template <class Term>
-  HIPCV_TEAMWORK Sums sums_of(const Term& term) const {
+  HIPCV_MAYBE_DEVICE Sums sums_of(const Term& term) const {
     std::uint64_t own = 0;
     for (int level = begin_; level < end_; ++level) own += term(level);
     return team_.sums(own);
   }
 
-  HIPCV_TEAMWORK void store(int value, int result) const {
+  HIPCV_MAYBE_DEVICE void store(int value, int result) const {
     reinterpret_cast<T*>(recipe_.tables)[first_ + value] =
         static_cast<T>(result << recipe_.shape.low_padding);
   }
 
   /// Stores the table entry for `level`, after temporal smoothing. Both arguments are relative to black.
-  HIPCV_TEAMWORK void put(int level, float result) const {
+  HIPCV_MAYBE_DEVICE void put(int level, float result) const {
     if (recipe_.earlier != nullptr) {
       float& earlier = recipe_.earlier[first_ + level];
       earlier = result = earlier < 0 ? result : result + recipe_.smoothing * (earlier - result);
@@ -74,7 +74,7 @@ class Derivation {
     }
   }
 
-  HIPCV_TEAMWORK void equalize() const {
+  HIPCV_MAYBE_DEVICE void equalize() const {
     const Sums sums = sums_of([&](int level) { return counts_[level]; });
     int own_darkest = 0;
     for (int level = begin_; level < end_ && sums.before == 0 && own_darkest == 0; ++level) {
@@ -90,7 +90,7 @@ class Derivation {
   }
 
   /// Equalizes as CLAHE does. The clipped excess goes evenly to all bins, and its remainder to every nth bin.
-  HIPCV_TEAMWORK void equalize_clipped() const {
+  HIPCV_MAYBE_DEVICE void equalize_clipped() const {
     const double wanted = recipe_.clip_limit * area_ / levels_;
     const auto limit =
         static_cast<std::uint32_t>(recipe_.clip_limit > 0 ? clamped<double>(wanted, 1, area_) : area_);
@@ -109,7 +109,7 @@ class Derivation {
     }
   }
 
-  HIPCV_TEAMWORK void split() const {
+  HIPCV_MAYBE_DEVICE void split() const {
     Sums count = sums_of([&](int level) { return counts_[level]; });
     Sums moment = sums_of([&](int level) { return std::uint64_t{counts_[level]} * level; });
     // The level replaces the low bits of its score, so one maximum finds both. Ties go to the lowest level.

@@ -39,8 +39,8 @@ class TileBlender final : public Stage {
       });
       for_each_vector<kLanes<T>>(std::min(cell.end(), width) - left, [&](int x, auto extent) HIPCV_INLINE {
         const int at = (left + x) * Kind::kBytes;
-        fetch_ahead<kVectorBytes * kChannels>(from + at);
-        fetch_ahead<kVectorBytes * kChannels>(to + at);
+        prefetch<kVectorBytes * kChannels>(from + at);
+        prefetch<kVectorBytes * kChannels>(to + at);
         const F32 places = word_starts + hn::Set(kF32, static_cast<float>(left + x) - cell.origin());
         auto pixels = load_pixels<T, kChannels>(from + at, extent);
         for (int c = 0; c < kChannels; ++c) {

@@ -10,10 +10,10 @@ namespace hipcv::nms {
 namespace {
 
 /// The grid's cells along one axis.
-class Ruler {
+class GridAxis {
  public:
   /// A cell is twice the boxes' RMS side, so on average a box covers only a few cells, whatever the sizes.
-  Ruler(int begin, int end, double mean_square, int most_cells)
+  GridAxis(int begin, int end, double mean_square, int most_cells)
       : begin_(begin),
         per_pixel_(std::min(0.5 / std::sqrt(mean_square), 1.0 * most_cells / (end - begin))),
         cells_(cell_of(end) + 1) {}
@@ -81,8 +81,8 @@ class Grid {
     }
   }
 
-  Ruler across_;
-  Ruler down_;
+  GridAxis across_;
+  GridAxis down_;
   std::vector<int> lists_;
   std::vector<KeptBoxes> blocks_;
   Search* search_;

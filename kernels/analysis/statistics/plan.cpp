@@ -29,9 +29,9 @@ Channel summary_of(char name, std::span<const std::uint32_t> counts, int bins) {
   return channel;
 }
 
-class Survey final : public KernelWith<std::span<const Rect>, std::vector<Channel>&> {
+class StatisticsKernel final : public KernelWith<std::span<const Rect>, std::vector<Channel>&> {
  public:
-  Survey(const Params& params, const Layout& layout, const Executor& executor)
+  StatisticsKernel(const Params& params, const Layout& layout, const Executor& executor)
       : params_(params),
         layout_(layout),
         executor_(executor),
@@ -123,9 +123,9 @@ class Survey final : public KernelWith<std::span<const Rect>, std::vector<Channe
 PlannedWith<std::span<const Rect>, std::vector<Channel>&> plan(const Params& params, const Layout& layout,
                                                                const Executor& executor) {
   HIPCV_TRY(check_format(layout));
-  auto survey = std::make_shared<Survey>(params, layout, executor);
-  HIPCV_TRY(survey->prepare());
-  return survey;
+  auto kernel = std::make_shared<StatisticsKernel>(params, layout, executor);
+  HIPCV_TRY(kernel->prepare());
+  return kernel;
 }
 
 }  // namespace hipcv::statistics

@@ -120,7 +120,7 @@ HWY_INLINE void packed_to_420(const Recipe& recipe, const VectorMix& mix, const 
   std::array<I16, 4> sums;  // The chroma sums: two vectors for each half of the pixels
   unrolled<2>([&](auto r) HIPCV_INLINE {
     const std::uint8_t* pixels = rows.in[r][0] + Size * x;
-    fetch_ahead<Size * kVectorBytes>(pixels);
+    prefetch<Size * kVectorBytes>(pixels);
     auto luma = array_of<2>([&](auto half) HIPCV_INLINE {
       auto v = reader.template read<half>(pixels);
       unrolled<2>([&](auto i) HIPCV_INLINE {

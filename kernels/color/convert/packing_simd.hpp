@@ -19,13 +19,13 @@ struct SubsampledPixels {
 
 template <std::size_t Channels = 1>
 HWY_INLINE std::array<U8, Channels> read(const std::uint8_t* row, std::ptrdiff_t x) {
-  fetch_ahead<Channels * kVectorBytes>(row + Channels * x);
+  prefetch<Channels * kVectorBytes>(row + Channels * x);
   return load_pixels<std::uint8_t, Channels>(row + Channels * x);
 }
 
 template <class... Channel>
 HWY_INLINE void write(std::uint8_t* row, std::ptrdiff_t x, Channel... channels) {
-  fetch_ahead<(sizeof channels + ...)>(row + sizeof...(channels) * x);
+  prefetch<(sizeof channels + ...)>(row + sizeof...(channels) * x);
   store_pixels(std::array{channels...}, row + sizeof...(channels) * x);
 }
 
@@ -75,7 +75,7 @@ HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, st
     return {luma, side.reversed ? swap_pairs(chroma) : chroma};
   }
   const auto widened = [&](int c) HIPCV_INLINE {
-    fetch_ahead(row[c] + x / 2);
+    prefetch(row[c] + x / 2);
     return hn::PromoteTo(kU16, load(hn::Half<decltype(kU8)>(), row[c] + x / 2));
   };
   return {luma, hn::BitCast(kU8, widened(1) | hn::ShiftLeft<8>(widened(2)))};

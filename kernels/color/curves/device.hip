@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) look_up_samples(const Lo
       const int value = std::min(gpu::value_of<T>(rows[row], i, job.shape.low_padding), entries - 1);
       return tables[run.template channel_of<Kind>(i) * entries + value];
     });
-    run.store(gpu::keeping(job.kept_bits, rows[row], found), job.out);
+    run.store(gpu::select_bits(job.kept_bits, rows[row], found), job.out);
   }
 }
 

@@ -30,22 +30,22 @@ class HostLookup final : public Stage {
       int done = 0;  // NOLINT(misc-const-correctness): it changes in some instances
       if constexpr (Kind::kBytes == 1 && HWY_TARGET != HWY_AVX3_DL) {
         for (const int bytes = out.row_bytes(); done + 4 * kVectorBytes <= bytes; done += 4 * kVectorBytes) {
-          fetch_ahead<4 * kVectorBytes>(from + done);
-          fetch_ahead<4 * kVectorBytes>(to + done);
+          prefetch<4 * kVectorBytes>(from + done);
+          prefetch<4 * kVectorBytes>(to + done);
           auto samples =
               array_of<4>([&](auto v) HIPCV_INLINE { return load(kU8, from + done + v * kVectorBytes); });
           auto found = lookups[0](samples);
           unrolled<4>([&](auto v) HIPCV_INLINE {
-            store(keeping(kept, samples[v], found[v]), to + done + v * kVectorBytes);
+            store(select_bits(kept, samples[v], found[v]), to + done + v * kVectorBytes);
           });
         }
       }
       for_each_vector<kLanes<T>>(done, out.row_bytes() / Kind::kBytes, [&](int x, auto extent) HIPCV_INLINE {
-        fetch_ahead<kVectorBytes * Kind::kChannels>(from + x * Kind::kBytes);
-        fetch_ahead<kVectorBytes * Kind::kChannels>(to + x * Kind::kBytes);
+        prefetch<kVectorBytes * Kind::kChannels>(from + x * Kind::kBytes);
+        prefetch<kVectorBytes * Kind::kChannels>(to + x * Kind::kBytes);
         auto samples = cast_each(kU8, load_pixels<T, Kind::kChannels>(from + x * Kind::kBytes, extent));
         auto found = array_of<Kind::kChannels>([&](auto c) HIPCV_INLINE { return lookups[c](samples[c]); });
-        if constexpr (Kind::kBytes == 1) found[0] = keeping(kept, samples[0], found[0]);
+        if constexpr (Kind::kBytes == 1) found[0] = select_bits(kept, samples[0], found[0]);
         store_pixels(cast_each(d, found), to + x * Kind::kBytes, extent);
       });
     }

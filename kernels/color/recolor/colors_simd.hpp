@@ -9,7 +9,7 @@ HIPCV_SIMD_BEGIN(recolor)
 using Colors = std::array<F32, 3>;
 
 HWY_INLINE F32 all(float value) { return hn::Set(kF32, value); }
-HWY_INLINE F32 held(F32 values, F32 low, F32 high) { return hn::Min(hn::Max(values, low), high); }
+HWY_INLINE F32 clamp_within(F32 values, F32 low, F32 high) { return hn::Min(hn::Max(values, low), high); }
 
 HWY_INLINE Colors mapped(const Affine& affine, const Colors& c) {
   return array_of<3>([&](auto r) HIPCV_INLINE {
@@ -24,8 +24,8 @@ struct Places {
 };
 
 HWY_INLINE Places places_of(const Grid& grid, const Colors& colors, int axis) {
-  const F32 position = held((colors[axis] - all(grid.low[axis])) * all(grid.density[axis]), hn::Zero(kF32),
-                            all(static_cast<float>(grid.size - 1)));
+  const F32 position = clamp_within((colors[axis] - all(grid.low[axis])) * all(grid.density[axis]),
+                                    hn::Zero(kF32), all(static_cast<float>(grid.size - 1)));
   const I32 node = hn::Min(hn::ConvertTo(kI32, position), hn::Set(kI32, grid.size - 2));
   return {node, position - to_floats(node)};
 }
@@ -46,7 +46,7 @@ HWY_INLINE Colors in_lattice(const Grid& grid, const Colors& colors) {
   const F32 lower = hn::Min(r.fraction, g.fraction);
   const F32 most = hn::Max(upper, b.fraction);
   const F32 least = hn::Min(lower, b.fraction);
-  const F32 middle = held(b.fraction, lower, upper);
+  const F32 middle = clamp_within(b.fraction, lower, upper);
   const I32 one = hn::Set(kI32, 1);
   const I32 row = hn::Set(kI32, grid.size);
   const I32 sheet = row * row;
@@ -95,8 +95,9 @@ HWY_INLINE Colors recolored(const Recipe& recipe, const Colors& pixels) {
     if (recipe.lattice.size != 0) graded = in_lattice(recipe.lattice, graded);
     unrolled<3>([&](auto c) HIPCV_INLINE { colors[c] += (graded[c] - colors[c]) * all(recipe.strength); });
   }
-  return mapped(recipe.last,
-                array_of<3>([&](auto c) HIPCV_INLINE { return held(colors[c], hn::Zero(kF32), all(1)); }));
+  return mapped(recipe.last, array_of<3>([&](auto c) HIPCV_INLINE {
+                  return clamp_within(colors[c], hn::Zero(kF32), all(1));
+                }));
 }
 
 HIPCV_SIMD_END

@@ -26,7 +26,7 @@ struct RecolorJob {
   HIPCV_DEVICE int count() const { return y() < groups.bottom() ? groups.right() - x() : 0; }
 
   HIPCV_DEVICE int finished(float value, int channel) const {
-    return round_to_even(held(value, recipe.low[channel], recipe.high[channel])) << low_padding;
+    return round_to_even(clamp_within(value, recipe.low[channel], recipe.high[channel])) << low_padding;
   }
 
   /// Loads the thread's groups from a plane that has one pixel for each group.

@@ -1,7 +1,7 @@
 #include "common/exec/driver.hpp"
 #include "kernels/color/recolor/colors_simd.hpp"
+#include "kernels/color/recolor/integer_simd.hpp"
 #include "kernels/color/recolor/recipe.hpp"
-#include "kernels/color/recolor/whole_simd.hpp"
 
 HIPCV_SIMD_BEGIN(recolor)
 
@@ -21,8 +21,9 @@ template <Path Way, int Pixels>
 void recolor_groups(const Recipe& shared_recipe, const Groups& shared_groups) {
   const Recipe recipe = shared_recipe;  // Local copies, which stores cannot alias
   const Groups groups = shared_groups;
-  const auto finish = [&](F32 values, int c, float* to)
-                          HIPCV_INLINE { store(held(values, all(recipe.low[c]), all(recipe.high[c])), to); };
+  const auto finish = [&](F32 values, int c, float* to) HIPCV_INLINE {
+    store(clamp_within(values, all(recipe.low[c]), all(recipe.high[c])), to);
+  };
   const int pixels = Pixels != 0 ? Pixels : groups.pixels;
   for (int x = 0; x < groups.count; x += kLanes<float>) {
     const F32 second = load(kF32, groups.second + x);
@@ -42,13 +43,13 @@ void recolor_groups(const Recipe& shared_recipe, const Groups& shared_groups) {
 }
 
 /// The functions that convert a run of one plane's groups to floats and back.
-struct Codec {
+struct FloatConverter {
   void (*unpack)(const std::uint8_t*, int, int, FloatRows);
   void (*pack)(FloatRows, int, int, std::uint8_t*);
 
-  static Codec of(const View& group) {
+  static FloatConverter of(const View& group) {
     return for_pixel_kind(group, [](auto kind) HWY_ATTR {
-      return Codec{unpack_pixels<decltype(kind)>, pack_pixels<decltype(kind)>};
+      return FloatConverter{unpack_pixels<decltype(kind)>, pack_pixels<decltype(kind)>};
     });
   }
 };
@@ -61,7 +62,7 @@ class HostRecolor final : public RoiKernel {
     for (int p = 0; p < format.planes(); ++p) {
       View group = layout.plane(p);
       if (p == 0) group.channels <<= format.chroma.shift_x;
-      codecs_[p] = Codec::of(group);
+      converters_[p] = FloatConverter::of(group);
     }
     recolor_ = with_path(recipe.path, [&](auto way) HWY_ATTR {
       constexpr Path kWay = decltype(way)::value;
@@ -84,8 +85,8 @@ class HostRecolor final : public RoiKernel {
     const RowwiseStage stage(traits, [&](const Band& band) HWY_ATTR {
       const Rows rows = band.rows.in_plane(shift);
       for (int y = rows.begin; y < rows.end; ++y) {
-        if (recipe_.is_whole) {
-          recolor_whole_row(recipe_, layout_.info(), band.in, band.out, {area.x, y, area.width, 1});
+        if (recipe_.is_integer) {
+          recolor_integer_row(recipe_, layout_.info(), band.in, band.out, {area.x, y, area.width, 1});
           continue;
         }
         for (int x = groups.x; x < groups.right(); x += kSpan) {
@@ -127,7 +128,7 @@ class HostRecolor final : public RoiKernel {
       std::memcpy(padded + bytes, from + bytes - size, size);
       from = padded;
     }
-    codecs_[0].unpack(from, span.count, layout_.info().low_padding, to);
+    converters_[0].unpack(from, span.count, layout_.info().low_padding, to);
   }
 
   void write_luma(const Span& span, int y, FloatRows from) const {
@@ -135,11 +136,11 @@ class HostRecolor final : public RoiKernel {
     if (inside.empty()) return;
     std::uint8_t* to = span.out[0].pixel(inside.x, y);
     if (inside.width == 2 * span.count) {
-      return codecs_[0].pack(from, span.count, layout_.info().low_padding, to);
+      return converters_[0].pack(from, span.count, layout_.info().low_padding, to);
     }
     const int size = span.out[0].pixel_bytes();
     auto* whole = reinterpret_cast<std::uint8_t*>(span.scratch.luma.data());
-    codecs_[0].pack(from, span.count, layout_.info().low_padding, whole);
+    converters_[0].pack(from, span.count, layout_.info().low_padding, whole);
     std::memcpy(to, whole + inside.x % 2 * size, inside.width * size);
   }
 
@@ -153,7 +154,7 @@ class HostRecolor final : public RoiKernel {
 
     for (int i = 0; i < luma_count; ++i) read_luma(span, rows[i], span.floats(2 * i));
     for (int p = first_plain; p < format.planes(); ++p) {
-      codecs_[p].unpack(span.in[p].pixel(span.x, span.y), span.count, format.low_padding, floats_of(p));
+      converters_[p].unpack(span.in[p].pixel(span.x, span.y), span.count, format.low_padding, floats_of(p));
     }
     const FloatRows firsts = span.floats(format.has(kAlpha) && format.components[kAlpha].offset == 0 ? 1 : 0);
     const FloatRows others = format.planes() == 1 ? FloatRows{firsts[1], kSpan} : span.floats(kOthers);
@@ -164,14 +165,14 @@ class HostRecolor final : public RoiKernel {
                        span.count});
     for (int i = 0; i < luma_count; ++i) write_luma(span, rows[i], span.floats(2 * i));
     for (int p = first_plain; p < format.planes(); ++p) {
-      codecs_[p].pack(floats_of(p), span.count, format.low_padding, span.out[p].pixel(span.x, span.y));
+      converters_[p].pack(floats_of(p), span.count, format.low_padding, span.out[p].pixel(span.x, span.y));
     }
   }
 
   Recipe recipe_;
   Layout layout_;
   Driver driver_;
-  std::array<Codec, kMaxPlanes> codecs_{};
+  std::array<FloatConverter, kMaxPlanes> converters_{};
   void (*recolor_)(const Recipe&, const Groups&) = nullptr;
 };
 

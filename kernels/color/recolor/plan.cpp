@@ -41,12 +41,12 @@ Affine in_floats(const ColorMatrix& matrix) {
   return affine;
 }
 
-void make_whole_if_small(Recipe& recipe) {
+void use_integers_if_small(Recipe& recipe) {
   const auto is_small = [](const std::array<float, 4>& row) {
     return 255 * (std::abs(row[0]) + std::abs(row[1]) + std::abs(row[2])) + std::abs(row[3]) < 2000;
   };
-  recipe.is_whole = std::ranges::all_of(recipe.first.rows, is_small);
-  if (!recipe.is_whole) return;
+  recipe.is_integer = std::ranges::all_of(recipe.first.rows, is_small);
+  if (!recipe.is_integer) return;
   constexpr float kOne = 1 << kFactorBits;
   for (std::array<float, 4>& row : recipe.first.rows) {
     float at_gray = row[3];  // Rounding the factors must not move the middle of the range
@@ -122,7 +122,7 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
                           (is_direct ? is_diagonal(last * first)
                                      : format.family == Family::rgb && is_diagonal(change.matrix) &&
                                            change.lut->lattice.size == 0);
-  if (is_direct && !prepared.is_separable && !format.is_subsampled()) make_whole_if_small(recipe);
+  if (is_direct && !prepared.is_separable && !format.is_subsampled()) use_integers_if_small(recipe);
   if (change.lut != nullptr) {
     const Executor reader = prepared.is_separable ? Executor() : executor;
     HIPCV_TRY(place(change.lut->curves, reader, recipe.curves, prepared.tables[0]));
@@ -144,7 +144,7 @@ PlannedRoi plan(const Change& change, const Layout& layout, const Executor& exec
       const Triple result =
           with_path(recipe.path, [&](auto path) { return recipe.recolored<path>({sample, sample, sample}); });
       const int c = channel_of(layout.info(), component);
-      return held(result[c], recipe.low[c], recipe.high[c]);
+      return clamp_within(result[c], recipe.low[c], recipe.high[c]);
     };
     return curves::plan(curve, true, layout, executor);
   }

@@ -8,7 +8,7 @@ namespace hipcv::recolor {
 
 using Triple = std::array<float, 3>;
 
-constexpr float held(float value, float low, float high) {
+constexpr float clamp_within(float value, float low, float high) {
   return __builtin_fminf(__builtin_fmaxf(value, low), high);
 }
 
@@ -41,7 +41,8 @@ struct Grid {
   };
 
   constexpr Place place_of(const Triple& color, int axis) const {
-    const float position = held((color[axis] - low[axis]) * density[axis], 0, static_cast<float>(size - 1));
+    const float position =
+        clamp_within((color[axis] - low[axis]) * density[axis], 0, static_cast<float>(size - 1));
     const int node = std::min(static_cast<int>(position), size - 2);
     return {node, position - static_cast<float>(node)};
   }
@@ -64,7 +65,7 @@ struct Grid {
     const float lower = std::min(r.fraction, g.fraction);
     const float most = std::max(upper, b.fraction);
     const float least = std::min(lower, b.fraction);
-    const float middle = held(b.fraction, lower, upper);
+    const float middle = clamp_within(b.fraction, lower, upper);
     const int sheet = size * size;
     const Node* first = nodes + r.node + g.node * size + b.node * sheet;
     const Node* last = first + 1 + size + sheet;
@@ -97,7 +98,7 @@ struct Recipe {
   /// Set if integer arithmetic gives the same results as floats. That takes a direct path, 8 bits and no
   /// subsampling. The factors fit 16 bits with kFactorBits of fraction, and the offsets lie midway between
   /// such numbers, so every sum is exact and none is a rounding tie.
-  bool is_whole = false;
+  bool is_integer = false;
   Affine first;
   Affine last;
   Grid curves;
@@ -116,7 +117,7 @@ struct Recipe {
       const auto mixed = [&](int c) { return color[c] + (graded[c] - color[c]) * strength; };
       color = {mixed(0), mixed(1), mixed(2)};
     }
-    return last({held(color[0], 0, 1), held(color[1], 0, 1), held(color[2], 0, 1)});
+    return last({clamp_within(color[0], 0, 1), clamp_within(color[1], 0, 1), clamp_within(color[2], 0, 1)});
   }
 };
 

@@ -26,7 +26,7 @@ class Brush {
     const int samples = area.width * plane_.channels;
     for (int y = area.y; y < area.bottom(); ++y) {
       std::uint8_t* row = plane_.pixel(area.x, y);
-      fetch_ahead<1>(row, 12 * plane_.row_stride);  // In a vertical edge, each row misses the cache
+      prefetch<1>(row, 12 * plane_.row_stride);  // In a vertical edge, each row misses the cache
       if (opacity == 1) {
         fill(row, samples * kSampleBytes);
       } else {

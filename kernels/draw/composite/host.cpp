@@ -43,9 +43,9 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
 
   for_each_vector<kLanes<T>>(area.width, [&](int x, auto extent) HIPCV_INLINE {
     const int at = x * Kind::kBytes;
-    fetch_ahead<kVectorBytes * kChannels>(over + at);
-    fetch_ahead<kVectorBytes * kChannels>(below + at);
-    fetch_ahead<kVectorBytes * kChannels>(out + at);
+    prefetch<kVectorBytes * kChannels>(over + at);
+    prefetch<kVectorBytes * kChannels>(below + at);
+    prefetch<kVectorBytes * kChannels>(out + at);
     auto lower = load_pixels<T, kChannels>(below + at, extent);
     auto upper = load_pixels<T, kChannels>(over + at, extent);
     U8 given = hn::Zero(kU8);
@@ -137,8 +137,8 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   const F32 most = hn::Set(kF32, std::numeric_limits<T>::max());
   const auto blend = [&](const auto& pull_at) HIPCV_INLINE {
     for_each_vector<kLanes<float>>(end - begin, [&](int x, auto extent) HIPCV_INLINE {
-      fetch_ahead(below + x * kBytes);
-      fetch_ahead(out + x * kBytes);
+      prefetch(below + x * kBytes);
+      prefetch(out + x * kBytes);
       auto values = load_groups<T, Channels>(below + x * kBytes, padding, extent);
       auto given = array_of<2>(
           [&](auto r) HIPCV_INLINE { return load_groups<std::uint8_t, 2>(weights[r] + 2 * x, 0, extent); });

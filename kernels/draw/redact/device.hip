@@ -9,7 +9,7 @@ namespace {
 
 namespace tiles = draw::shape_tiles;
 
-struct Sheet {
+struct PlaneJob {
   View plane;
   draw::Canvas canvas;
   Rect area;  ///< The samples that any patch can touch
@@ -19,7 +19,7 @@ struct Sheet {
 };
 
 struct RedactJob {
-  std::array<Sheet, kMaxPlanes> sheets;
+  std::array<PlaneJob, kMaxPlanes> planes;
   Method method;
   draw::PlaneSamples fill;
   const Patch* patches;  ///< The patches of all planes in turn. Their means are numbered in this order.
@@ -39,21 +39,21 @@ template <class T>
 __global__ void __launch_bounds__(tiles::kThreads) measure_cells(const RedactJob job) {
   HIP_DYNAMIC_SHARED(uint4, shared)
   const int cell = gpu::block_x();
-  const Sheet& sheet = job.sheets[cell < job.sheets[1].first_cell   ? 0
-                                  : cell < job.sheets[2].first_cell ? 1
-                                                                    : 2];
-  const Patch& patch = patch_with(cell, job.patches + sheet.first_patch, sheet.patches);
+  const PlaneJob& plane_job = job.planes[cell < job.planes[1].first_cell   ? 0
+                                         : cell < job.planes[2].first_cell ? 1
+                                                                           : 2];
+  const Patch& patch = patch_with(cell, job.patches + plane_job.first_patch, plane_job.patches);
   const Extent columns = patch.across.measured((cell - patch.first_mean) % patch.across.count);
   const Extent rows = patch.down.measured((cell - patch.first_mean) / patch.across.count);
-  const int channels = sheet.plane.channels;
+  const int channels = plane_job.plane.channels;
 
   std::array<std::uint64_t, kMaxComponents> sums{};
   for (int y = rows.begin + gpu::thread_y(); y < rows.end; y += tiles::kThreadRows) {
     for (int x = columns.begin + gpu::thread_x(); x < columns.end; x += tiles::kSide) {
-      const auto* pixel = reinterpret_cast<const T*>(sheet.plane.pixel(x, y));
+      const auto* pixel = reinterpret_cast<const T*>(plane_job.plane.pixel(x, y));
       HIPCV_UNROLL
       for (int c = 0; c < kMaxComponents; ++c) {
-        sums[c] += c < channels ? pixel[c] >> sheet.canvas.low_padding : 0;
+        sums[c] += c < channels ? pixel[c] >> plane_job.canvas.low_padding : 0;
       }
     }
   }
@@ -69,7 +69,8 @@ __global__ void __launch_bounds__(tiles::kThreads) measure_cells(const RedactJob
 }
 
 template <class T>
-HIPCV_DEVICE void paint_pixel(const RedactJob& job, const Sheet& sheet, const Patch& patch, int x, int y) {
+HIPCV_DEVICE void paint_pixel(const RedactJob& job, const PlaneJob& plane_job, const Patch& patch, int x,
+                              int y) {
   const int column = patch.across.index_of(x);
   const int row = patch.down.index_of(y);
   const auto mean = [&](int right, int below, int c) {
@@ -79,24 +80,24 @@ HIPCV_DEVICE void paint_pixel(const RedactJob& job, const Sheet& sheet, const Pa
   const auto value = [&](int c) -> int {
     if (job.method == Method::fill) return job.fill[gpu::layer()][c];
     if (job.method == Method::pixelate) return round_to_even(mean(0, 0, c));
-    const Lean across = patch.across.lean_of(x, column);
+    const SplineWeights across = patch.across.weights_of(x, column);
     const auto along = [&](int below) {
       return across(mean(-1, below, c), mean(0, below, c), mean(1, below, c));
     };
-    return round_to_even(patch.down.lean_of(y, row)(along(-1), along(0), along(1)));
+    return round_to_even(patch.down.weights_of(y, row)(along(-1), along(0), along(1)));
   };
-  auto* pixel = reinterpret_cast<T*>(sheet.plane.pixel(x, y));
-  for (int c = 0; c < sheet.plane.channels; ++c) {
-    pixel[c] = static_cast<T>(value(c) << sheet.canvas.low_padding);
+  auto* pixel = reinterpret_cast<T*>(plane_job.plane.pixel(x, y));
+  for (int c = 0; c < plane_job.plane.channels; ++c) {
+    pixel[c] = static_cast<T>(value(c) << plane_job.canvas.low_padding);
   }
 }
 
 template <class T>
 __global__ void __launch_bounds__(tiles::kThreads) paint_patches(const RedactJob job) {
-  const Sheet& sheet = job.sheets[gpu::layer()];
-  const Rect tile = tiles::tile_of(sheet.area);
+  const PlaneJob& plane_job = job.planes[gpu::layer()];
+  const Rect tile = tiles::tile_of(plane_job.area);
   if (tile.empty()) return;
-  const Patch* patches = job.patches + sheet.first_patch;
+  const Patch* patches = job.patches + plane_job.first_patch;
   const int x = tile.x + gpu::thread_x();
   const auto row = [&](int r) { return tile.y + gpu::thread_y() + r * tiles::kThreadRows; };
 
@@ -105,15 +106,15 @@ __global__ void __launch_bounds__(tiles::kThreads) paint_patches(const RedactJob
     const Outline outline = patches[index].outline;
     HIPCV_UNROLL
     for (int r = 0; r < tiles::kRowsEach; ++r) {
-      const Extent extent = outline.samples_of_row(row(r), sheet.canvas);
+      const Extent extent = outline.samples_of_row(row(r), plane_job.canvas);
       if (x >= extent.begin && x < extent.end) last[r] = outline.is_hole ? nullptr : patches + index;
     }
   };
   tiles::for_each_touching(
-      sheet.patches, [&](int index) { return !intersect(patches[index].area(), tile).empty(); }, take);
+      plane_job.patches, [&](int index) { return !intersect(patches[index].area(), tile).empty(); }, take);
   HIPCV_UNROLL
   for (int r = 0; r < tiles::kRowsEach; ++r) {
-    if (last[r] != nullptr && tile.contains(x, row(r))) paint_pixel<T>(job, sheet, *last[r], x, row(r));
+    if (last[r] != nullptr && tile.contains(x, row(r))) paint_pixel<T>(job, plane_job, *last[r], x, row(r));
   }
 }
 
@@ -127,20 +128,20 @@ class DeviceRedactor final : public Redactor {
     patches_.clear();
     int cells = 0;
     for (int p = 0; p < kMaxPlanes; ++p) {
-      Sheet& sheet = job.sheets[p];
-      sheet = {out[p],
-               draw::Canvas::of(layout_, p),
-               {},
-               static_cast<int>(patches_.size()),
-               static_cast<int>(work.patches[p].size()),
-               cells};
+      PlaneJob& plane_job = job.planes[p];
+      plane_job = {out[p],
+                   draw::Canvas::of(layout_, p),
+                   {},
+                   static_cast<int>(patches_.size()),
+                   static_cast<int>(work.patches[p].size()),
+                   cells};
       for (Patch patch : work.patches[p]) {
         patch.first_mean = cells;
         if (!patch.outline.is_hole && work.means != 0) cells += patch.across.count * patch.down.count;
-        sheet.area = enclose(sheet.area, patch.area());
+        plane_job.area = enclose(plane_job.area, patch.area());
         patches_.push_back(patch);
       }
-      tiles::cover(sheet.area, launch);
+      tiles::cover(plane_job.area, launch);
     }
     HIPCV_TRY(table_.assign(stream_, patches_));
     HIPCV_TRY(means_.reserve(stream_, cells));

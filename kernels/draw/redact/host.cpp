@@ -37,7 +37,7 @@ void measure(const Patch& patch, int cell_row, const View& plane, int low_paddin
   for (int y = rows.begin; y < rows.end; ++y) {
     const std::uint8_t* row = plane.pixel(area.x, y);
     for (int at = 0; at < samples * int{sizeof(T)}; at += kLineBytes) {
-      fetch_ahead(row + at, 8 * plane.row_stride);
+      prefetch(row + at, 8 * plane.row_stride);
     }
     for_each_vector<kLanes<std::int32_t>>(samples, [&](int x, auto extent) HIPCV_INLINE {
       const I32 values = hn::PromoteTo(kI32, load(stored, row + x * sizeof(T), extent));
@@ -57,10 +57,10 @@ void measure(const Patch& patch, int cell_row, const View& plane, int low_paddin
 
 /// Generates a patch's rows from the top down. Each row of cells is expanded once, for all its pixel rows.
 template <class T>
-class Shader {
+class PatchPainter {
  public:
-  Shader(const Work& work, const Patch& patch, int plane, const Layout& layout, const Mean* means,
-         Scratch scratch)
+  PatchPainter(const Work& work, const Patch& patch, int plane, const Layout& layout, const Mean* means,
+               Scratch scratch)
       : work_(work),
         patch_(patch),
         fill_(work.fill[plane]),
@@ -108,8 +108,8 @@ class Shader {
       const std::array near{mean(i - 1, cell_row), mean(i, cell_row), mean(i + 1, cell_row)};
       const Extent columns = across.samples_of(i);
       for (int x = columns.begin; x < columns.end; ++x) {
-        const Lean lean = across.lean_of(x, i);
-        for (int c = 0; c < channels_; ++c) *to++ = lean(near[0][c], near[1][c], near[2][c]);
+        const SplineWeights weights = across.weights_of(x, i);
+        for (int c = 0; c < channels_; ++c) *to++ = weights(near[0][c], near[1][c], near[2][c]);
       }
     }
   }
@@ -121,14 +121,14 @@ class Shader {
     const float* above = scratch_.curve(down.neighbor(cell_row - 1)) + first;
     const float* own = scratch_.curve(cell_row) + first;
     const float* below = scratch_.curve(down.neighbor(cell_row + 1)) + first;
-    const Lean lean = down.lean_of(y, cell_row);
+    const SplineWeights weights = down.weights_of(y, cell_row);
     const int padding = low_padding_;
     for_each_vector<kVectorBytes>(samples * sizeof(T), [&](int at, auto part) HIPCV_INLINE {
       auto values = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
         const int x = at / int{sizeof(T)} + int{i} * kLanes<float>;
         const F32 middle = load(kF32, own + x);
-        return round_within(middle + hn::Set(kF32, lean.before) * (load(kF32, above + x) - middle) +
-                                hn::Set(kF32, lean.after) * (load(kF32, below + x) - middle),
+        return round_within(middle + hn::Set(kF32, weights.before) * (load(kF32, above + x) - middle) +
+                                hn::Set(kF32, weights.after) * (load(kF32, below + x) - middle),
                             hn::Zero(kF32), hn::Set(kF32, std::numeric_limits<T>::max()));
       });
       store(to_samples<T>(values, padding), to + at, part);
@@ -204,7 +204,7 @@ class HostRedactor final : public Redactor {
     const std::span patches = work.patches[index];
     const bool has_holes = patches.back().outline.is_hole;
     for (const Patch& patch : has_holes ? patches.first(1) : patches) {
-      Shader<T> shader(work, patch, index, layout_, means_.data(), scratch);
+      PatchPainter<T> shader(work, patch, index, layout_, means_.data(), scratch);
       const Extent down = patch.down.samples;
       for (int y = std::max(down.begin, rows.begin); y < std::min(down.end, rows.end); ++y) {
         const Extent extent = patch.outline.samples_of_row(y, canvas);

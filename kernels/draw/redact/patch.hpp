@@ -53,7 +53,7 @@ struct Outline {
 };
 
 /// The B-spline weights of the cells before and after a sample's own cell.
-struct Lean {
+struct SplineWeights {
   float before;
   float after;
 
@@ -89,7 +89,7 @@ struct Cells {
     return {begin, std::min(begin + whole, samples.end)};
   }
 
-  constexpr Lean lean_of(int sample, int index) const {
+  constexpr SplineWeights weights_of(int sample, int index) const {
     const int doubled = ((2 * sample + 1) << shift) - 2 * (origin + index * side);
     const float place = static_cast<float>(doubled) * (0.5F / static_cast<float>(side));
     return {0.5F * (1 - place) * (1 - place), 0.5F * place * place};

@@ -20,7 +20,7 @@ struct BilateralJob {
 };
 
 template <class T>
-HIPCV_DEVICE float two_to_the(float power) {
+HIPCV_DEVICE float fast_exp2(float power) {
   constexpr auto kSeries = power_series<T>();
   const float whole = power + 0x1.8p23F;
   const float fraction = power - (whole - 0x1.8p23F);
@@ -77,7 +77,7 @@ struct WeightedMean {
       distance = c == 0 ? size : distance + size;
     }
     const float weight =
-        two_to_the<typename Kind::Sample>(fmaxf(distance * distance * job.recipe.color + power, kLeastPower));
+        fast_exp2<typename Kind::Sample>(fmaxf(distance * distance * job.recipe.color + power, kLeastPower));
     total += weight;
     HIPCV_UNROLL
     for (int c = 0; c < kChannels; ++c) sums[c] += weight * gaps[c];

@@ -5,7 +5,7 @@
 HIPCV_SIMD_BEGIN(bilateral)
 
 template <class T>
-HWY_INLINE F32 two_to_the(F32 power) {
+HWY_INLINE F32 fast_exp2(F32 power) {
   constexpr auto kSeries = power_series<T>();
   const F32 no_fraction = hn::Set(kF32, 0x1.8p23F);
   const F32 whole = power + no_fraction;
@@ -103,8 +103,8 @@ class HostBilateral final : public SlidingStage {
     for (std::size_t i = 0; i < count; ++i) taps[i] = place_of(task, i, 0);
     const FloatRows own = floats_of(task, 0);
     for (int x = 0; x < right; x += kChunk) {
-      fetch_ahead<kChunk * Kind::kBytes>(task.upcoming, x * Kind::kBytes);
-      fetch_ahead<kChunk * Kind::kBytes>(task.out, x * Kind::kBytes);
+      prefetch<kChunk * Kind::kBytes>(task.upcoming, x * Kind::kBytes);
+      prefetch<kChunk * Kind::kBytes>(task.out, x * Kind::kBytes);
       const int origin = disc_.shares_weights ? 0 : x;
       for (std::size_t i = disc_.first_weighed(); i < count; ++i) {
         weigh(own, taps[i], disc_.taps[i].power, x == 0 ? left : x, std::min(x + kChunk, right), origin);
@@ -132,7 +132,7 @@ class HostBilateral final : public SlidingStage {
             tap.weights + (x - origin));
     }
     for (std::ptrdiff_t x = begin - origin; x < end - origin; x += kLanes<float>) {
-      store(two_to_the<T>(load(kF32, tap.weights + x)), tap.weights + x);
+      store(fast_exp2<T>(load(kF32, tap.weights + x)), tap.weights + x);
     }
   }
 

@@ -14,7 +14,7 @@ HWY_INLINE void sum_columns(const RowTask& task, int reach, Sum* sums, const Val
   for (const PaddedRows::Part& in : task.in.parts(true)) {
     const auto update = [&, upcoming = task.upcoming](const auto& sum_at) HIPCV_INLINE {
       for (int x = in.begin / kSize, end = in.end / kSize; x < end; x += kLanes<T>) {
-        fetch_ahead(upcoming, x * kSize);
+        prefetch(upcoming, x * kSize);
         unrolled<sizeof(Sum) / kSize>([&](auto part) HIPCV_INLINE {
           const int at = x + part * kLanes<Sum>;
           store(sum_at(load(d, sums + at), at * kSize), sums + at);
@@ -74,7 +74,7 @@ class SmallBox final : public SlidingStage {
     }
     std::uint8_t* out = task.out;
     for_each_vector<kVectorBytes>(task.bytes, [&](int x, auto extent) HIPCV_INLINE {
-      fetch_ahead(out + x);
+      prefetch(out + x);
       std::array sums{rounding, rounding};
       repeat<kTerms>(size, [&](int i) HIPCV_INLINE {
         unrolled<2>([&](auto half) HIPCV_INLINE {
@@ -146,7 +146,7 @@ class AnyBox final : public SlidingStage {
     const I32 origin = hn::BitCast(kI32, no_fraction) - hn::Set(kI32, recipe_.middle);
     std::uint8_t* out = task.out;
     for_each_vector<kVectorBytes>(task.bytes, [&](int x, auto extent) HIPCV_INLINE {
-      fetch_ahead(out + x);
+      prefetch(out + x);
       auto means = array_of<kWidening<T>>([&](auto part) HIPCV_INLINE {
         const std::int32_t* at = totals + x / kSize + part * kLanes<float>;
         const I32 sum = load(kI32, at + 2 * side) - load(kI32, at - channels) - middle_sum;

@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) combine_planes(const Com
   const auto result = gpu::chunk_of<T, gpu::Run::kBytes>([&](int i) {
     return combined<Which>(job, gpu::value_of<T>(a, i, padding), gpu::value_of<T>(b, i, padding)) << padding;
   });
-  run.store(gpu::keeping(job.kept_bits, a, result), job.out);
+  run.store(gpu::select_bits(job.kept_bits, a, result), job.out);
 }
 
 template <class T, int Index = 0>

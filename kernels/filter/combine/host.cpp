@@ -48,13 +48,13 @@ class HostCombiner final : public Stage {
       const std::uint8_t* b = HasB ? planes.b.row(y) : a;
       std::uint8_t* out = planes.out.row(y);
       for_each_vector<kVectorBytes>(planes.out.row_bytes(), [&](int x, auto extent) HIPCV_INLINE {
-        fetch_ahead(a + x);
-        if (HasB) fetch_ahead(b + x);
-        fetch_ahead(out + x);
+        prefetch(a + x);
+        if (HasB) prefetch(b + x);
+        prefetch(out + x);
         const U8 first = load(kU8, a + x, extent);
         const U8 second = load(kU8, b + x, extent);
         const V result = combine(values(first), values(second));
-        store(keeping(kept, first, hn::BitCast(kU8, result)), out + x, extent);
+        store(select_bits(kept, first, hn::BitCast(kU8, result)), out + x, extent);
       });
     }
   }

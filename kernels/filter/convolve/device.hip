@@ -48,7 +48,7 @@ struct FloatKernel {
 /// A kernel with integer weights. One dot-product instruction weights a sample and the one below it. Input
 /// rows are paired only once, so even and odd output rows need differently paired weights. Samples are made
 /// signed, to match the weights.
-struct WholeKernel {
+struct IntegerKernel {
   using Sample = std::uint8_t;
   using Pair = std::array<int, 2>;
 
@@ -56,7 +56,7 @@ struct WholeKernel {
   int start = 0;
   std::array<std::array<Pair, kMaxSide / 2 + 1>, kMaxSide> weights{};  ///< By column, pair, and parity
 
-  WholeKernel(std::span<const Tap> taps, Size reach) : reach(reach) {
+  IntegerKernel(std::span<const Tap> taps, Size reach) : reach(reach) {
     for (const Tap& tap : taps) {
       const int weight = static_cast<int>(tap.weight);
       start += 128 * weight;
@@ -137,7 +137,7 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height)
       return round_to_even(fminf(fmaxf(response * job.scale + job.offset, job.black), job.white)) << padding;
     });
     if (job.kept_bits != 0) {
-      results[y] = gpu::keeping(job.kept_bits, Word::load_aligned(own + y * stride), results[y]);
+      results[y] = gpu::select_bits(job.kept_bits, Word::load_aligned(own + y * stride), results[y]);
     }
   }
   gpu::store_rows(results, job.out, left, top);
@@ -167,7 +167,7 @@ Planned filter_with(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& s
 }  // namespace
 
 Planned device_kernel(const Recipe& recipe, const PlaneSpec& plane, gpu::Stream& stream) {
-  if (recipe.precision != Precision::floats) return filter_with<WholeKernel>(recipe, plane, stream);
+  if (recipe.precision != Precision::floats) return filter_with<IntegerKernel>(recipe, plane, stream);
   return (plane.is_deep() ? filter_with<FloatKernel<std::uint16_t>>
                           : filter_with<FloatKernel<std::uint8_t>>)(recipe, plane, stream);
 }

@@ -115,11 +115,11 @@ class NarrowConvolution final : public SlidingStage {
     const std::uint8_t* upcoming = task.upcoming;
     std::uint8_t* out = task.out;
     for_each_vector<kVectorBytes>(in.begin, in.end, [&](int x, auto extent) HIPCV_INLINE {
-      fetch_ahead(upcoming, x);
-      fetch_ahead(out + x);
+      prefetch(upcoming, x);
+      prefetch(out + x);
       auto values = values_at(x);
       const U8 result = hn::Min(hn::Max(narrow_blocks(values[0], values[1]), black), white);
-      store(keeping(kept, load(kU8, own + x), result), out + x, extent);
+      store(select_bits(kept, load(kU8, own + x), result), out + x, extent);
     });
   }
 
@@ -176,8 +176,8 @@ class FloatConvolution final : public SlidingStage {
     for (const PaddedRows::Part& in : task.in.parts()) {
       const std::uint8_t* own = in[task.y];
       for_each_vector<kVectorBytes>(in.begin, in.end, [&](int x, auto extent) HIPCV_INLINE {
-        fetch_ahead(task.upcoming, x);
-        fetch_ahead(task.out + x);
+        prefetch(task.upcoming, x);
+        prefetch(task.out + x);
         auto first = sums_at(x, 0);
         auto second = sums_at(x, 1);
         auto values = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
@@ -186,7 +186,7 @@ class FloatConvolution final : public SlidingStage {
           }
           return finish(response == Response::absolute ? hn::Abs(first[i]) : first[i]);
         });
-        store(keeping(kept, load(kU8, own + x), to_samples<T>(values, padding)), task.out + x, extent);
+        store(select_bits(kept, load(kU8, own + x), to_samples<T>(values, padding)), task.out + x, extent);
       });
     }
   }
@@ -201,7 +201,7 @@ OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
   if (plane.is_deep()) {
     return std::make_unique<FloatConvolution<std::uint16_t, false>>(recipe, plane);
   }
-  if (recipe.precision == Precision::whole) {
+  if (recipe.precision == Precision::integer) {
     return std::make_unique<FloatConvolution<std::uint8_t, true>>(recipe, plane);
   }
   return std::make_unique<FloatConvolution<std::uint8_t, false>>(recipe, plane);

@@ -17,12 +17,12 @@ struct Formula {
   double offset = 0;
 };
 
-bool is_whole(const Weights& kernel) {
+bool is_integer(const Weights& kernel) {
   return std::ranges::all_of(kernel, [](double weight) { return weight == std::floor(weight); });
 }
 
 /// The greater of the sums of the positive and of the negative weights.
-double swing_of(const Weights& kernel) {
+double max_signed_sum(const Weights& kernel) {
   double rise = 0;
   double fall = 0;
   for (const double weight : kernel) (weight > 0 ? rise : fall) += std::abs(weight);
@@ -30,16 +30,17 @@ double swing_of(const Weights& kernel) {
 }
 
 /// Picks the precision for 8-bit planes, and may scale and round the weights to integers. It checks only the
-/// first kernel: a second occurs only in edge detection, where both are integer and have the same swing_of().
+/// first kernel: a second occurs only in edge detection, where both are integer and have the same
+/// max_signed_sum().
 Precision fit_to_bytes(Formula& formula) {
   constexpr double kMostSwing = 32000;
   constexpr double kMostError = 0.25;  // In 8-bit levels, for the worst-case input
   Weights& kernel = formula.kernels.front();
-  const double swing = swing_of(kernel);
-  if (is_whole(kernel) && swing <= (formula.response == Response::magnitude ? 16 : 127)) {
+  const double swing = max_signed_sum(kernel);
+  if (is_integer(kernel) && swing <= (formula.response == Response::magnitude ? 16 : 127)) {
     return Precision::narrow;
   }
-  if (is_whole(kernel) && swing <= kMostSwing) return Precision::whole;
+  if (is_integer(kernel) && swing <= kMostSwing) return Precision::integer;
   const double unit = swing / kMostSwing;
   Weights whole;
   Weights errors;
@@ -49,10 +50,10 @@ Precision fit_to_bytes(Formula& formula) {
     exact += weight / unit;
     errors.push_back(whole.emplace_back(std::round(exact) - before) * unit - weight);
   }
-  if (!(255 * swing_of(errors) * std::abs(formula.scale) <= kMostError)) return Precision::floats;
+  if (!(255 * max_signed_sum(errors) * std::abs(formula.scale) <= kMostError)) return Precision::floats;
   kernel = whole;
   formula.scale *= unit;
-  return Precision::whole;
+  return Precision::integer;
 }
 
 Recipe recipe_for(Formula formula, const PlaneSpec& plane) {

@@ -22,8 +22,8 @@ enum class Response : std::uint8_t {
 
 enum class Precision : std::uint8_t {
   floats,
-  whole,   ///< Integer weights that fit 16 bits, and sums that fit 24
-  narrow,  ///< Integer weights that fit 8 bits, sums that fit 16, and for a magnitude squares that fit 24
+  integer,  ///< Integer weights that fit 16 bits, and sums that fit 24
+  narrow,   ///< Integer weights that fit 8 bits, sums that fit 16, and for a magnitude squares that fit 24
 };
 
 struct Recipe {

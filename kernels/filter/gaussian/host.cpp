@@ -39,7 +39,7 @@ class ShortGaussian final : public SlidingStage {
     const I16 both_times_64 = hn::Set(kI16, 0x4040);
     const std::uint8_t* upcoming = task.upcoming;
     for (int x = part.begin, end = part.end; x < end; x += kVectorBytes) {
-      fetch_ahead(upcoming, x);
+      prefetch(upcoming, x);
       std::array sums{hn::Zero(kU16), hn::Zero(kU16)};
       repeat<kPairs>(pairs, [&](int i) HIPCV_INLINE {
         auto both = add_byte_products(load(kU8, rows[i][0] + x), load(kU8, rows[i][1] + x), both_times_64);
@@ -60,7 +60,7 @@ class ShortGaussian final : public SlidingStage {
     const U16 rounding = hn::Set(kU16, recipe_.short_rounding());
     std::uint8_t* out = task.out;
     for_each_vector<kVectorBytes>(task.bytes, [&](int x, auto extent) HIPCV_INLINE {
-      fetch_ahead(out + x);
+      prefetch(out + x);
       std::array sums{rounding, rounding};
       repeat<kPairs>(pairs, [&](int i) HIPCV_INLINE {
         unrolled<2>([&](auto half) HIPCV_INLINE {
@@ -107,7 +107,7 @@ class FloatGaussian final : public SlidingStage {
     for (const PaddedRows::Part& in : task.in.parts(true)) {
       const auto rows = pairs_of_rows<kMaxReach>(in, task.y, reach().height);
       for (int x = in.begin; x < in.end; x += kVectorBytes) {
-        fetch_ahead(task.upcoming, x);
+        prefetch(task.upcoming, x);
         auto sums = weigh(recipe_.down, [&](int i, int lane) HIPCV_INLINE {
           const int at = x + lane * kSize;
           return to_floats(load_values<T>(rows[i][0] + at, padding) +
@@ -120,7 +120,7 @@ class FloatGaussian final : public SlidingStage {
     const int step = plane().shape.channels;
     const F32 most = hn::Set(kF32, plane().max_value);
     for_each_vector<kVectorBytes>(task.bytes, [&](int x, auto extent) HIPCV_INLINE {
-      fetch_ahead(task.out + x);
+      prefetch(task.out + x);
       const float* centre = middle + x / kSize;
       auto sums = weigh(recipe_.across, [&](int i, int lane) HIPCV_INLINE {
         return load(kF32, centre + lane - i * step) + load(kF32, centre + lane + i * step);

@@ -101,9 +101,9 @@ class HistogramMedian final : public Stage {
     coarse.clear();
     for (int x = 0; x < size; ++x) coarse.add(stripe.coarse[x].data());
     // Only the fine histogram that holds the median is updated. The others catch up when next needed.
-    std::array<WideBins, 16> resting{};
-    std::array<int, 16> rested_at{};
-    rested_at.fill(-size);
+    std::array<WideBins, 16> saved{};
+    std::array<int, 16> saved_at{};
+    saved_at.fill(-size);
     WideBins fine = coarse;
     int in_use = 0;
     int fine_at = -size;
@@ -113,9 +113,9 @@ class HistogramMedian final : public Stage {
       coarse.store_to(&below[1]);
       coarse.exchange(stripe.coarse[x + size].data(), stripe.coarse[x].data());
       if (high != in_use) {
-        resting[in_use] = fine;
-        fine = resting[high];
-        rested_at[in_use] = std::exchange(fine_at, rested_at[high]);
+        saved[in_use] = fine;
+        fine = saved[high];
+        saved_at[in_use] = std::exchange(fine_at, saved_at[high]);
         in_use = high;
       }
       const Bins* columns = stripe.fine[high].data();

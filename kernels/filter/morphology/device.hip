@@ -100,13 +100,13 @@ HIPCV_DEVICE Words extremes_of_tall(const gpu::Column<4>& column, int first, int
 /// A thread's samples, transposed so that each column of kRows samples is one vector. A horizontal shift is
 /// then only an address offset.
 template <class T, bool Dilates>
-struct Uprights {
+struct ColumnVectors {
   static constexpr int kCount = 4 / sizeof(T);
   using Upright = gpu::Chunk<2 * kRows>;
 
   std::array<Upright, kCount> samples;
 
-  HIPCV_DEVICE Uprights() {
+  HIPCV_DEVICE ColumnVectors() {
     HIPCV_UNROLL
     for (int i = 0; i < kCount * Upright::kWords; ++i) {
       samples[i / Upright::kWords].words[i % Upright::kWords] = Dilates ? 0 : ~0U;
@@ -143,7 +143,7 @@ struct Uprights {
 template <class T, bool Dilates>
 __global__ void __launch_bounds__(kBlock) take_extremes(const MorphologyJob job) {
   HIP_DYNAMIC_SHARED(uint4, shared)
-  using Own = Uprights<T, Dilates>;
+  using Own = ColumnVectors<T, Dilates>;
   const Recipe& recipe = job.recipe;
   const int thread = gpu::thread_x();
   const int start = (gpu::block_x() * (kBlock - 2 * job.margin) + thread - job.margin) * 4;
@@ -186,7 +186,7 @@ __global__ void __launch_bounds__(kBlock) take_extremes(const MorphologyJob job)
   Words results{};
   if (job.kept_bits != 0) results = column.rows<kRows>(top);
   HIPCV_UNROLL
-  for (int y = 0; y < kRows; ++y) results[y] = gpu::keeping(job.kept_bits, results[y], own.row(y));
+  for (int y = 0; y < kRows; ++y) results[y] = gpu::select_bits(job.kept_bits, results[y], own.row(y));
   gpu::store_rows(results, job.out, start, top);
 }
 

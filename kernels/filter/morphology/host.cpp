@@ -87,7 +87,7 @@ class HostMorphology final : public SlidingStage {
     const auto rows =
         array_of<2 * Reach + 1>([&](auto i) HIPCV_INLINE { return in[task.y - Reach + int{i()}]; });
     write_row(to, in, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
-      fetch_ahead(upcoming, x);
+      prefetch(upcoming, x);
       U8 result = load(kU8, rows[0] + x);
       unrolled<2 * Reach>([&](auto i) HIPCV_INLINE { result = extreme(result, load(kU8, rows[i + 1] + x)); });
       return result;
@@ -111,7 +111,7 @@ class HostMorphology final : public SlidingStage {
     std::uint8_t* head = row_of(task, 2);
     const std::uint8_t* head_so_far = phase == 0 ? entering : head;
     write_row(to, in, [&, upcoming = task.upcoming](int x) HIPCV_INLINE {
-      fetch_ahead(upcoming, x);
+      prefetch(upcoming, x);
       const U8 grown = extreme(load(kU8, head_so_far + x), load(kU8, entering + x));
       store(grown, head + x);
       return extreme(grown, load(kU8, tail + x));
@@ -146,10 +146,10 @@ class HostMorphology final : public SlidingStage {
       if constexpr (IsLast) {
         const std::uint8_t* own = in[task.y];
         for_each_vector<kVectorBytes>(in.begin, in.end, [&](int x, auto extent) HIPCV_INLINE {
-          fetch_ahead(to + x);
+          prefetch(to + x);
           const U8 result = value_at(x);
-          store(kept_bits == 0 ? result : keeping(repeat_word(kept_bits), load(kU8, own + x), result), to + x,
-                extent);
+          store(kept_bits == 0 ? result : select_bits(repeat_word(kept_bits), load(kU8, own + x), result),
+                to + x, extent);
         });
       } else {
         write_row(to, in, value_at);

@@ -54,7 +54,7 @@ class ColumnWalkStage final : public Stage {
     for (int x = part.begin; x < end; x += kVectorBytes) {
       const auto row_at = [&](std::size_t y) HIPCV_INLINE {
         const std::uint8_t* centre = sources[y] + x;
-        fetch_ahead(centre, kAhead);
+        prefetch(centre, kAhead);
         return array_of<kWidth>(
             [&](auto i) HIPCV_INLINE { return load(d, centre + (int{i()} - kWidth / 2) * step); });
       };
@@ -63,7 +63,7 @@ class ColumnWalkStage final : public Stage {
       const int plain_rows = kept_bits == 0 && x + kVectorBytes <= end ? count : 0;
       for (int y = 0; y < count; y += 2, to += 2 * out_stride) {
         auto results = cast_each(kU8, walk.step(row_at(y + kHeight - 1), row_at(y + kHeight)));
-        unrolled<2>([&](auto i) HIPCV_INLINE { fetch_ahead(to, int{i()} * out_stride + kAhead); });
+        unrolled<2>([&](auto i) HIPCV_INLINE { prefetch(to, int{i()} * out_stride + kAhead); });
         if (HWY_LIKELY(y + 1 < plain_rows)) {
           unrolled<2>([&](auto i) HIPCV_INLINE { store(results[i], to + int{i()} * out_stride); });
           continue;
@@ -71,16 +71,16 @@ class ColumnWalkStage final : public Stage {
         unrolled<2>([&](auto i) HIPCV_INLINE {
           if (y + int{i()} == count) return;
           const U8 result =
-              keeping(repeat_word(kept_bits), load(kU8, sources[y + i + kHeight / 2] + x), results[i]);
+              select_bits(repeat_word(kept_bits), load(kU8, sources[y + i + kHeight / 2] + x), results[i]);
           std::uint8_t* place = to + int{i()} * out_stride;
-          x + kVectorBytes <= end ? store(result, place) : store_apart(result, place, end - x);
+          x + kVectorBytes <= end ? store(result, place) : store_partial(result, place, end - x);
         });
       }
     }
   }
 
   /// Stores a partial vector. If inlined, its call to memcpy() would make the walk spill registers.
-  static HWY_NOINLINE void store_apart(U8 result, std::uint8_t* to, int bytes) {
+  static HWY_NOINLINE void store_partial(U8 result, std::uint8_t* to, int bytes) {
     store(result, to, Part{bytes});
   }
 

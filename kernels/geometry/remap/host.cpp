@@ -42,7 +42,8 @@ HWY_INLINE void store_positions(F64 x, F64 y, const Matrix3& to_source, warp::Ti
   x = x * all(to_source.m[0]) + all(to_source.m[2]);
   y = y * all(to_source.m[4]) + all(to_source.m[5]);
   const auto is_finite = hn::Eq(x - x, y - y);  // NOLINT(misc-redundant-expression): infinity gives NaN
-  hn::StoreU(hn::DemoteTo(ints, hn::IfThenElse(is_finite, fixed(x), all(warp::kNowhere))), ints, &row.x[i]);
+  hn::StoreU(hn::DemoteTo(ints, hn::IfThenElse(is_finite, fixed(x), all(warp::kInvalidPosition))), ints,
+             &row.x[i]);
   hn::StoreU(hn::DemoteTo(ints, hn::IfThenElseZero(is_finite, fixed(y))), ints, &row.y[i]);
 }
 

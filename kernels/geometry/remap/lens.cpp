@@ -29,14 +29,14 @@ class PinholeLens {
     const std::optional<Matrix3> untilt = tilt_.inverse();
     if (!untilt) return std::nullopt;
     constexpr int kCells = 8;
-    constexpr double kEndless = std::numeric_limits<double>::infinity();
+    constexpr double kInfinite = std::numeric_limits<double>::infinity();
     const Point last{frame.width - 1.0, frame.height - 1.0};
     Matrix3 result = camera;
     for (double Point::* const axis : {&Point::x, &Point::y}) {
-      double inner_low = -kEndless;
-      double inner_high = kEndless;
-      double outer_low = kEndless;
-      double outer_high = -kEndless;
+      double inner_low = -kInfinite;
+      double inner_high = kInfinite;
+      double outer_low = kInfinite;
+      double outer_high = -kInfinite;
       for (int row = 0; row <= kCells; ++row) {
         for (int column = 0; column <= kCells; ++column) {
           const Point pixel{last.x * column / kCells, last.y * row / kCells};

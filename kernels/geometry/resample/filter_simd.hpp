@@ -19,7 +19,7 @@ struct SampleReader {
   template <class Extent>
   HWY_INLINE hn::Vec<D> operator()(const std::uint8_t* row, int x, Extent extent, bool fetches = true) const {
     const hn::Rebind<Sample, D> stored;
-    if (fetches) fetch_ahead(row + x * sizeof(Sample), advance);
+    if (fetches) prefetch(row + x * sizeof(Sample), advance);
     auto samples = load(stored, row + x * sizeof(Sample), extent);
     if constexpr (sizeof(Sample) == 2) {
       const auto limit = hn::Set(stored, static_cast<Sample>(words.limit));

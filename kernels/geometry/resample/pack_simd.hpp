@@ -100,7 +100,7 @@ void pack(const PlaneRow<Value>& plane_row) {
   for_each_vector<kLanes<Sample>>(row.pixels, [&](int x, auto extent) HIPCV_INLINE {
     auto pixels = array_of<Channels>([&](auto c) HIPCV_INLINE { return encoders[c](row.channels[c] + x); });
     std::uint8_t* to = row.to + x * Channels * sizeof(Sample);
-    fetch_ahead<sizeof pixels>(to, row.stride);
+    prefetch<sizeof pixels>(to, row.stride);
     store_pixels(pixels, to, extent);
   });
 }
@@ -112,7 +112,7 @@ void pack_422(const PlaneRow<Value>& row) {
     const U8 luma = Bytes(row, 0)(row.channels[0] + x);
     const U8 chroma = narrow_alternating(load_rounded(row.channels[1] + x / 2, kByteToFine),
                                          load_rounded(row.channels[2] + x / 2, kByteToFine));
-    fetch_ahead<2 * kVectorBytes>(row.to + 2 * x, row.stride);
+    prefetch<2 * kVectorBytes>(row.to + 2 * x, row.stride);
     store_pixels(luma_first ? std::array{luma, chroma} : std::array{chroma, luma}, row.to + 2 * x, extent);
   });
 }

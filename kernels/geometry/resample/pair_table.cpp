@@ -66,7 +66,7 @@ PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows wind
 
   const std::size_t stride = static_cast<std::size_t>(table.terms + 1) * vector_bytes;
   table.starts.resize(static_cast<std::size_t>(table.vectors) * table.terms * windows.count);
-  table.lanes.assign(table.vectors * stride, PairTable::kNotNow);
+  table.lanes.assign(table.vectors * stride, PairTable::kSkipLane);
   deal_all([&](int window, int term, int start, Pick pick) {
     const int vector = window / windows.count;
     const int place = window % windows.count;

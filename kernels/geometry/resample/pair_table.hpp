@@ -19,7 +19,7 @@ struct ByteWindows {
 /// Each 16 bytes of a vector hold the first taps of eight outputs, and then their second taps. The vector is
 /// assembled by one or more shuffles, called terms, each of which reads its own windows of the row.
 struct PairTable {
-  static constexpr std::uint8_t kNotNow = 0x80;  ///< The selector of a byte that another term picks
+  static constexpr std::uint8_t kSkipLane = 0x80;  ///< The selector of a byte that another term picks
 
   int vectors = 0;  ///< Always even
   int terms = 0;

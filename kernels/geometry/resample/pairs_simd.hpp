@@ -18,7 +18,7 @@ HWY_INLINE U8 load_windows(const std::uint8_t* row, const std::int32_t* starts) 
 template <bool IsFirst>
 HWY_INLINE U8 pick_bytes(U8 picked, U8 windows, U8 selectors) {
   if constexpr (IsFirst) return U8{_mm512_permutexvar_epi8(selectors.raw, windows.raw)};
-  const __mmask64 now = _mm512_testn_epi8_mask(selectors.raw, hn::Set(kU8, PairTable::kNotNow).raw);
+  const __mmask64 now = _mm512_testn_epi8_mask(selectors.raw, hn::Set(kU8, PairTable::kSkipLane).raw);
   return U8{_mm512_mask_permutexvar_epi8(picked.raw, now, selectors.raw, windows.raw)};
 }
 #else
@@ -52,8 +52,8 @@ class PairReader {
     std::ptrdiff_t at = fetched_;
     fetched_ += fetch_step_;
     do {
-      fetch_ahead<1>(rows_.upper, at);
-      fetch_ahead<1>(rows_.lower, at);
+      prefetch<1>(rows_.upper, at);
+      prefetch<1>(rows_.lower, at);
       at += kLineBytes;
     } while (at < fetched_);
   }
@@ -124,7 +124,7 @@ void pairs_to_bytes(const PairTable& table, const RowPair& rows, const ByteRow& 
   };
   for_each_vector<kVectorBytes>(row.bytes, [&](int x, auto extent) HIPCV_INLINE {
     reader.fetch();
-    fetch_ahead(row.to + x);
+    prefetch(row.to + x);
     const I16 first = next_rounded();
     store(narrow(first, next_rounded()) | repeat_word(row.padding), row.to + x, extent);
   });

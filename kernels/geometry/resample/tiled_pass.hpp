@@ -10,7 +10,7 @@
 namespace hipcv::resample {
 
 /// Tiles are narrowed to fit this much shared memory, so that several blocks can be resident at once.
-inline constexpr std::size_t kComfortableTileBytes = std::size_t{16} * 1024;
+inline constexpr std::size_t kTargetTileBytes = std::size_t{16} * 1024;
 
 /// How one pass is cut into tiles.
 struct Tiling {
@@ -37,7 +37,7 @@ struct Tiling {
 inline Tiling choose_tiling(const Pass& pass, std::size_t value_bytes) {
   for (int width = tile::kThreads; width >= 1; width /= 2) {
     Tiling tiling(pass, width);
-    const std::size_t limit = width > tile::kThreadsPerRow / 4 ? kComfortableTileBytes : gpu::kMaxSharedBytes;
+    const std::size_t limit = width > tile::kThreadsPerRow / 4 ? kTargetTileBytes : gpu::kMaxSharedBytes;
     if (tiling.values * value_bytes <= limit) return tiling;
   }
   return {pass, tile::kThreads};  // An output pixel reads thousands of columns, so use global memory.

@@ -9,7 +9,7 @@ namespace hipcv::warp {
 namespace {
 
 /// An overlap of less than this many pixels is treated as rounding error in the positions.
-constexpr double kTouching = 1.0 / 1024;
+constexpr double kOverlapEpsilon = 1.0 / 1024;
 
 bool lies_within(const Rect& inner, const Rect& outer) { return intersect(inner, outer) == inner; }
 
@@ -43,7 +43,7 @@ Footprints::Footprints(const TilePositions* tiles, std::span<const TileExtents> 
 }
 
 Footprints::Cell Footprints::cell_of(const Rect& pixels, const CellExtent& extent) const {
-  if (extent.low.x != kNowhere && pixels.width > 1 && pixels.height > 1) {
+  if (extent.low.x != kInvalidPosition && pixels.width > 1 && pixels.height > 1) {
     // Each pixel has a neighbour in the cell along both axes, so neither of its slopes exceeds twice the
     // longest step. Its footprint extends from its centre by half the sum of the two slopes.
     const double reach = 2.0 * extent.longest_step;
@@ -52,8 +52,8 @@ Footprints::Cell Footprints::cell_of(const Rect& pixels, const CellExtent& exten
     };
     return {pixels, {at(extent.low, -reach), at(extent.high, reach)}};
   }
-  constexpr double kEndless = std::numeric_limits<double>::infinity();
-  Cell cell{pixels, {{kEndless, kEndless}, {-kEndless, -kEndless}}};
+  constexpr double kInfinite = std::numeric_limits<double>::infinity();
+  Cell cell{pixels, {{kInfinite, kInfinite}, {-kInfinite, -kInfinite}}};
   for (int y = pixels.y; y < pixels.bottom(); ++y) {
     for (int x = pixels.x; x < pixels.right(); ++x) {
       const std::optional<Area> shown = shown_by(x, y);
@@ -68,7 +68,7 @@ std::optional<Point> Footprints::center(int x, int y) const {
   if (x < 0 || y < 0 || x >= size_.width || y >= size_.height) return std::nullopt;
   const TilePositions::Row& row =
       tiles_[y / kTileHeight * divide_up(size_.width, kTileWidth) + x / kTileWidth].rows[y % kTileHeight];
-  if (row.x[x % kTileWidth] == kNowhere) return std::nullopt;
+  if (row.x[x % kTileWidth] == kInvalidPosition) return std::nullopt;
   return Point{static_cast<double>(row.x[x % kTileWidth]) / kOne + 0.5,
                static_cast<double>(row.y[x % kTileWidth]) / kOne + 0.5};
 }
@@ -115,7 +115,8 @@ Rect Footprints::grow(Rect found, const Rect& pixels, const Area& wanted) const 
 }
 
 Rect Footprints::image_of(const Rect& box) const {
-  const Point inset{box.width > 0 ? kTouching : -kTouching, box.height > 0 ? kTouching : -kTouching};
+  const Point inset{box.width > 0 ? kOverlapEpsilon : -kOverlapEpsilon,
+                    box.height > 0 ? kOverlapEpsilon : -kOverlapEpsilon};
   const Area wanted{{box.x + inset.x, box.y + inset.y}, {box.right() - inset.x, box.bottom() - inset.y}};
   Rect found;
   std::vector<Rect> undecided;

@@ -77,7 +77,7 @@ class Gatherer {
       unrolled<kStep / 4>([&](auto four) HIPCV_INLINE {
         const int first = x + 4 * int{four};
         auto at = array_of<4>([&](auto i) HIPCV_INLINE { return std::ptrdiff_t{offsets_[y][first + i]}; });
-        fetch_ahead<1>(data + at[0], ahead);
+        prefetch<1>(data + at[0], ahead);
         unrolled<Taps>([&](auto r) HIPCV_INLINE {
           unrolled<4>([&](auto i) HIPCV_INLINE {
             std::memcpy(runs.run(r, first + i), data + int{r} * stride + at[i], Runs::kRunBytes);
@@ -90,7 +90,7 @@ class Gatherer {
  private:
   static constexpr int kStep = kLanes<int>;
 
-  /// Returns the index of each position's first tap. For kNowhere it is far outside the plane.
+  /// Returns the index of each position's first tap. For kInvalidPosition it is far outside the plane.
   static HWY_INLINE I32 first_tap(const int* positions) {
     if constexpr (Taps == 1) {
       return hn::ShiftRight<kFractionBits>(load(kI32, positions) + hn::Set(kI32, kToFirstTap<1>));
@@ -109,7 +109,7 @@ class Gatherer {
   HWY_NOINLINE void gather_outer(const TilePositions::Row& positions, int x, Runs& runs) const {
     alignas(kVectorBytes) std::array<std::array<int, kStep>, Taps> columns;
     alignas(kVectorBytes) std::array<std::array<int, kStep>, Taps> rows;
-    const I32 nowhere = hn::VecFromMask(kI32, load(kI32, &positions.x[x]) == hn::Set(kI32, kNowhere));
+    const I32 nowhere = hn::VecFromMask(kI32, load(kI32, &positions.x[x]) == hn::Set(kI32, kInvalidPosition));
     I32 no_column = hn::Set(kI32, kUseBorderColor);
     I32 no_row = no_column;
     for (int t = 0; t < Taps; ++t) {

@@ -19,9 +19,9 @@ void sample_tile(const Plane& plane, const Sampling& shared_sampling, const Tile
   for (int y = -1; y < place.height; ++y) {
     if (y + 1 < place.height) gather(y + 1, runs[(y + 1) % 2]);
     if (y < 0) continue;
-    if (fetches_next_tile) fetch_ahead<sizeof(TilePositions::Row)>(&tile.rows[y], sizeof tile);
+    if (fetches_next_tile) prefetch<sizeof(TilePositions::Row)>(&tile.rows[y], sizeof tile);
     std::uint8_t* to = plane.to.row(place.y + y) + place.x * Pixel::kBytes;
-    fetch_ahead<kTileWidth * Pixel::kBytes>(to, kTileWidth * Pixel::kBytes + kLineBytes - 1);
+    prefetch<kTileWidth * Pixel::kBytes>(to, kTileWidth * Pixel::kBytes + kLineBytes - 1);
 
     for (int x = 0; x < kTileWidth; x += kLanes<int>) {
       auto channels = blend(runs[y % 2], tile.rows[y], x, sampling.low_padding);

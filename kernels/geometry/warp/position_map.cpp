@@ -11,7 +11,7 @@ namespace hipcv::warp {
 namespace {
 
 Position fixed_position(Point point) {
-  if (!std::isfinite(point.x) || !std::isfinite(point.y)) return {kNowhere, 0};
+  if (!std::isfinite(point.x) || !std::isfinite(point.y)) return {kInvalidPosition, 0};
   const auto fixed = [](double value) {
     return static_cast<int>(std::lrint(clamped<double>(value, -kFarthest, kFarthest) * kOne));
   };

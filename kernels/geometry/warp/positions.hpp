@@ -14,7 +14,7 @@ inline constexpr int kFractionBits = 14;
 inline constexpr int kOne = 1 << kFractionBits;
 
 /// The x of a position that is not finite.
-inline constexpr int kNowhere = std::numeric_limits<int>::min();
+inline constexpr int kInvalidPosition = std::numeric_limits<int>::min();
 
 struct Position {
   int x = 0;
@@ -107,7 +107,7 @@ struct TileProjection {
     const float scale = 1 / (g * i + (h * j + 1));
     const float reach_x = (x.a * i + x.b * j) * scale + x.rest;
     const float reach_y = (y.a * i + y.b * j) * scale + y.rest;
-    if (reach_x * 0 + reach_y * 0 != 0) return {kNowhere, 0};
+    if (reach_x * 0 + reach_y * 0 != 0) return {kInvalidPosition, 0};
     return {x.anchor + static_cast<int>(clamped(reach_x, -kLongestReach, kLongestReach)),
             y.anchor + static_cast<int>(clamped(reach_y, -kLongestReach, kLongestReach))};
   }

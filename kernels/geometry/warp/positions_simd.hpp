@@ -45,7 +45,8 @@ inline void project(const TileProjection& shared_projection, TilePositions& tile
         return hn::Set(kI32, anchor) +
                hn::ConvertTo(kI32, hn::Clamp(hn::IfThenElseZero(finite, far), hn::Neg(longest), longest));
       };
-      store(hn::IfThenElse(hn::RebindMask(kI32, finite), fixed(p.x.anchor, reach_x), hn::Set(kI32, kNowhere)),
+      store(hn::IfThenElse(hn::RebindMask(kI32, finite), fixed(p.x.anchor, reach_x),
+                           hn::Set(kI32, kInvalidPosition)),
             &tile.rows[y].x[x]);
       store(fixed(p.y.anchor, reach_y), &tile.rows[y].y[x]);
     }

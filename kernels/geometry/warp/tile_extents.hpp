@@ -10,7 +10,8 @@ inline constexpr int kCellSide = kTileHeight;
 
 /// The range of the positions in a square cell of output pixels.
 struct CellExtent {
-  Position low;  ///< `low.x` is kNowhere if some pixel has no source, and the other fields are then invalid.
+  Position low;  ///< `low.x` is kInvalidPosition if some pixel has no source, and the other fields are then
+                 ///< invalid.
   Position high;
   int longest_step = 0;  ///< No two neighbours in the cell differ by more, in x or in y.
 };

@@ -8,7 +8,7 @@ CellExtent measure_cell(const TilePositions& tile, int left) {
   I32 step = hn::Zero(kI32);
   for (const bool is_x : {true, false}) {
     I32 low = hn::Set(kI32, std::numeric_limits<int>::max());
-    I32 high = hn::Set(kI32, kNowhere);
+    I32 high = hn::Set(kI32, kInvalidPosition);
     for (int i = left; i < left + kCellSide; i += kLanes<int>) {
       const auto at = [&](int row, int column) HIPCV_INLINE {
         return load(kI32, &(is_x ? tile.rows[row].x : tile.rows[row].y)[column]);

@@ -24,7 +24,7 @@ using Jobs = std::array<Job, kMaxPlanes>;
 
 /// Returns the 16 bytes at offset `start` of a row in which every pixel is `pixel`.
 template <int Size>
-HIPCV_DEVICE Bytes all_alike(std::uint32_t pixel, int start) {
+HIPCV_DEVICE Bytes splat_pixel(std::uint32_t pixel, int start) {
   Bytes bytes;
   HIPCV_UNROLL
   for (int w = 0; w < Bytes::kWords; ++w) {
@@ -48,7 +48,7 @@ HIPCV_DEVICE std::uint32_t pixel_at(const Job& job, int x, int y) {
 template <int Size>
 HIPCV_DEVICE Bytes read_line(const Job& job, int y, int pixel, int start, int count) {
   const Axis& columns = job.plane.columns;
-  if (y == kUseBorderColor) return all_alike<Size>(job.plane.color, start);
+  if (y == kUseBorderColor) return splat_pixel<Size>(job.plane.color, start);
   if (start >= columns.inner_begin() * Size && start + count <= columns.inner_end() * Size) {
     return Bytes::load(job.from.row(y) + (start + columns.inner_offset(pixel) * Size), 0, count);
   }
@@ -56,7 +56,7 @@ HIPCV_DEVICE Bytes read_line(const Job& job, int y, int pixel, int start, int co
   const int last = (start + count - 1) / Size;
   const bool beside = last + 1 < columns.inner_begin() || first > columns.inner_end();
   if (beside && (columns.border == Border::constant || columns.border == Border::replicate)) {
-    return all_alike<Size>(pixel_at<Size>(job, columns.source(first, pixel), y), start);
+    return splat_pixel<Size>(pixel_at<Size>(job, columns.source(first, pixel), y), start);
   }
 
   constexpr int kPixels = divide_up(kBytes, Size);  // Enough even if `start` is inside a 3-byte pixel

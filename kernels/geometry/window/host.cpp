@@ -15,8 +15,8 @@ void average(const Lines& shared_lines, int low_padding, const View& from, std::
   const std::ptrdiff_t next_row = from.row_stride;
   for_each_vector<kLanes<Sample>>(samples, [&](int x, auto extent) HIPCV_INLINE {
     const std::size_t at = x * sizeof(Sample);
-    fetch_ahead(lines[3] + at, next_row);
-    fetch_ahead(to + at);
+    prefetch(lines[3] + at, next_row);
+    prefetch(to + at);
     auto v = array_of<4>([&](auto i) HIPCV_INLINE {
       const auto read = load(d, lines[i] + at, extent);
       if constexpr (sizeof(Sample) == 2) return hn::ShiftRightSame(read, low_padding);

@@ -1,6 +1,8 @@
 #include "common/exec/chain.hpp"
 
 #include "kernels/color/convert/convert.hpp"
+#include "kernels/filter/combine/combine.hpp"
+#include "kernels/filter/gaussian/gaussian.hpp"
 #include "kernels/geometry/flip/flip.hpp"
 #include "kernels/geometry/resize/resize.hpp"
 #include "kernels/geometry/window/window.hpp"
@@ -57,6 +59,20 @@ TEST(Chain, GivesTheBytesOfItsStagesRunOneByOne) {
     EXPECT_TRUE(is_within(0, run_on_host({in, steps.back().out, planner}, input), expected))
         << "round " << round;
   }
+}
+
+TEST(Chain, AnOutputThatTwoLinksReadLastsForBoth) {
+  const Layout layout = usual_layout(Format::gray8, 70, 40);
+  const PlaneSpec plane = spec_of({}, layout, 0);
+  const auto blur = [&](const Executor& on) { return gaussian::plan_plane({}, plane, on); };
+  const auto detail = [&](const Executor& on) {
+    return join(nullptr, blur(on), combine::plan({combine::Operation::distance}, plane, on), on);
+  };
+  const auto both = [&](const Executor& on) { return then(blur(on), detail(on), on); };
+  const Picture input = Random(2).picture(video_of(layout));
+  EXPECT_TRUE(
+      is_within(0, run_everywhere({layout, layout, both}, input),
+                run_everywhere({layout, layout, detail}, run_everywhere({layout, layout, blur}, input))));
 }
 
 TEST(Chain, ComputesEachRowThatIsNeededOnceAndNoOther) {

@@ -69,19 +69,19 @@ TEST(Geometry, ABoxAcrossTheHorizonReachesTheEdge) {
 class Tally final : public ParallelWork {
  public:
   static constexpr int kPieces = 37;
-  static constexpr int kSeats = 3;
+  static constexpr int kThreads = 3;
 
-  void run_piece(int piece, int seat) noexcept override {
-    clashed_ = clashed_ || seat >= kSeats || busy_[seat].exchange(true);
+  void run_piece(int piece, int thread_index) noexcept override {
+    clashed_ = clashed_ || thread_index >= kThreads || busy_[thread_index].exchange(true);
     ++runs_[piece];
-    busy_[seat % kSeats] = false;
+    busy_[thread_index % kThreads] = false;
   }
 
   bool ran_each_once() const { return !clashed_ && std::ranges::count(runs_, 1) == kPieces; }
 
  private:
   std::array<int, kPieces> runs_{};
-  std::array<std::atomic<bool>, kSeats> busy_{};
+  std::array<std::atomic<bool>, kThreads> busy_{};
   std::atomic<bool> clashed_ = false;
 };
 
@@ -93,7 +93,7 @@ TEST(ThreadPool, ManyCallersEachGetEveryPieceOnce) {
       caller = std::jthread([&] {
         for (int i = 0; i < 300; ++i) {
           Tally tally;
-          run_in_parallel(tally, Tally::kPieces, Tally::kSeats);
+          run_in_parallel(tally, Tally::kPieces, Tally::kThreads);
           good += tally.ran_each_once() ? 1 : 0;
         }
       });

@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) change_samples(const Job
   const gpu::Run::Bytes samples = run.load(job.in);
   const auto result = gpu::chunk_of<Sample, gpu::Run::kBytes>(
       [&](int i) { return job.recipe(gpu::value_of<Sample>(samples, i, 0)); });
-  run.store(gpu::keeping(job.recipe.kept_bits, samples, result), job.out);
+  run.store(gpu::select_bits(job.recipe.kept_bits, samples, result), job.out);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ class HostStage final : public Stage {
         const auto samples = hn::BitCast(d, bytes);
         const auto negatives = hn::Add(hn::SaturatedSub(white, samples), black);
         const auto result = hn::IfThenElse(hn::Gt(samples, last_unchanged), negatives, samples);
-        store(keeping(kept, bytes, hn::BitCast(kU8, result)), to + x, extent);
+        store(select_bits(kept, bytes, hn::BitCast(kU8, result)), to + x, extent);
       });
     }
   }

@@ -1,4 +1,4 @@
-// The integer fast path for a recipe with `is_whole` set. It needs no intermediate buffer.
+// The integer fast path for a recipe with `is_integer` set. It needs no intermediate buffer.
 #pragma once
 
 #include <cmath>
@@ -8,9 +8,9 @@
 
 HIPCV_SIMD_BEGIN(recolor)
 
-class WholeMatrix {
+class IntegerMatrix {
  public:
-  explicit WholeMatrix(const Recipe& recipe) {
+  explicit IntegerMatrix(const Recipe& recipe) {
     const auto whole = [](float value) { return static_cast<int>(std::floor(value * (1 << kFactorBits))); };
     for (int r = 0; r < 3; ++r) {
       const std::array<float, 4>& row = recipe.first.rows[r];
@@ -58,14 +58,14 @@ class WholeMatrix {
 
 /// Recolours part of a row. `Bytes` is a pixel's size, or 1 if planar. `First` is its first colour's offset.
 template <int Bytes, int First = 0>
-void recolor_run(const WholeMatrix matrix, const Frame& in, const Frame& out, const Rect& run) {
+void recolor_run(const IntegerMatrix matrix, const Frame& in, const Frame& out, const Rect& run) {
   constexpr std::size_t kPlanes = Bytes == 1 ? 3 : 1;
   const auto from = array_of<kPlanes>([&](auto p) HIPCV_INLINE { return in[p].pixel(run.x, run.y); });
   const auto to = array_of<kPlanes>([&](auto p) HIPCV_INLINE { return out[p].pixel(run.x, run.y); });
   for_each_vector<kVectorBytes>(run.width, [&](int x, auto extent) HIPCV_INLINE {
     unrolled<kPlanes>([&](auto p) HIPCV_INLINE {
-      fetch_ahead<Bytes * kVectorBytes>(from[p] + x * Bytes);
-      fetch_ahead<Bytes * kVectorBytes>(to[p] + x * Bytes);
+      prefetch<Bytes * kVectorBytes>(from[p] + x * Bytes);
+      prefetch<Bytes * kVectorBytes>(to[p] + x * Bytes);
     });
     if constexpr (Bytes == 1) {
       auto colors = matrix(load(kU8, from[0] + x, extent), load(kU8, from[1] + x, extent),
@@ -80,13 +80,13 @@ void recolor_run(const WholeMatrix matrix, const Frame& in, const Frame& out, co
   });
 }
 
-inline void recolor_whole_row(const Recipe& recipe, const FormatInfo& format, const Frame& in,
-                              const Frame& out, const Rect& run) {
+inline void recolor_integer_row(const Recipe& recipe, const FormatInfo& format, const Frame& in,
+                                const Frame& out, const Rect& run) {
   const auto recolor = format.planes() == 3                    ? recolor_run<1>
                        : !format.has(kAlpha)                   ? recolor_run<3>
                        : format.components[kAlpha].offset == 0 ? recolor_run<4, 1>
                                                                : recolor_run<4>;
-  recolor(WholeMatrix(recipe), in, out, run);
+  recolor(IntegerMatrix(recipe), in, out, run);
 }
 
 HIPCV_SIMD_END
