@@ -49,23 +49,36 @@ class Chain final : public Kernel {
   }
 
   Status run(const Frame& in, const Frame& out) const override {
-    const int last = static_cast<int>(links_.size()) - 1;
-    if (last == 1 && links_[1].stage && links_[1].inputs[1] == Link::kNone) {
+    if (links_.size() == 2 && links_[1].stage && links_[1].inputs[1] == Link::kNone) {
       driver_.run(*links_[1].stage, in, out);
       return {};
     }
+    return for_each_whole_link(in, out, [&](int index) {
+      const Link& link = links_[index];
+      if (link.kernel)
+        return link.kernel->run(link.gather([&](int input) { return links_[input].output; }), link.output);
+      run_in_strips(links_, index, driver_);
+      return Status();
+    });
+  }
+
+  /// Calls `visit(index)` for each link whose output is a whole frame, once that frame has memory.
+  template <class Visit>
+  Status for_each_whole_link(const Frame& in, const Frame& out, const Visit& visit) const {
     decide_what_is_whole(in, out);
     for (Buffer& buffer : buffers_) buffer.needed_until = 0;
-    for (int i = 1; i <= last; ++i) {
+    const Link& last = links_.back();
+    const int joined = last.inputs[1] == Link::kNone ? Link::kNone : last.inputs[last.inputs[0] > 0 ? 0 : 1];
+    for (int i = 1; i < std::ssize(links_); ++i) {
       Link& link = links_[i];
       if (!link.is_whole) continue;
-      if (link.output[0].data == nullptr) HIPCV_TRY(give_buffer(link, i));
-      if (link.stage) {
-        run_in_strips(links_, i, driver_);
+      // A join can write over an input that nothing else reads, which then needs no buffer.
+      if (&link == &last || (i == joined && link.readers == 1)) {
+        link.output = out;
       } else {
-        HIPCV_TRY(
-            link.kernel->run(link.gather([&](int input) { return links_[input].output; }), link.output));
+        HIPCV_TRY(give_buffer(link, i));
       }
+      HIPCV_TRY(visit(i));
     }
     return {};
   }
@@ -82,13 +95,11 @@ class Chain final : public Kernel {
     for (Link& link : std::span(links_).subspan(1)) {
       const std::optional<Layout> layout = link.stage ? link.stage->traits().layout : std::nullopt;
       link.output = layout ? layout->shape() : links_[link.inputs[0]].output;
-      for (View& plane : link.output) plane.data = nullptr;
       link.is_whole = !link.stage;
       link.overlap = link.readers = link.needed_until = 0;
     }
-    Link& last = links_.back();
-    last.output = out;
-    last.is_whole = true;
+    links_.back().output = out;
+    links_.back().is_whole = true;
     for (int i = static_cast<int>(links_.size()) - 1; i > 0; --i) {
       const Link& reader = links_[i];
       for (const int index : reader.inputs) {
@@ -103,10 +114,6 @@ class Chain final : public Kernel {
         input.needed_until = std::max(input.needed_until, reader.is_whole ? i : reader.needed_until);
       }
     }
-    // A join can write over an input that nothing else reads, which then needs no buffer.
-    if (last.inputs[1] == Link::kNone) return;
-    Link& input = links_[last.inputs[0] > 0 ? last.inputs[0] : last.inputs[1]];
-    if (input.is_whole && input.readers == 1) input.output = out;
   }
 
   Status give_buffer(Link& link, int index) const {
@@ -130,6 +137,12 @@ SharedKernel chain_of(OwnedStage stage, const Executor& executor) {
   auto chain = std::make_shared<Chain>(executor);
   chain->append({.stage = std::move(stage)});
   return chain;
+}
+
+Status allocate_buffers(const Kernel& kernel, const Frame& in, const Frame& out) {
+  const auto* chain = dynamic_cast<const Chain*>(&kernel);
+  return chain != nullptr ? chain->for_each_whole_link(in, out, [](int /*index*/) { return Status(); })
+                          : Status();
 }
 
 Planned then(const Planned& first, const Planned& second, const Executor& executor) {

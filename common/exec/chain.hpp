@@ -19,6 +19,10 @@ Planned plan_backend(const Executor& executor, const simd::Dispatch<HostStage>& 
   return chain_of(host_stage[executor.target](arguments...), executor);
 }
 
+/// Allocates the frames that a chain keeps between its links, for an input and output of these shapes. A plan
+/// calls it so that a lack of memory refuses the settings, rather than failing a frame.
+Status allocate_buffers(const Kernel& kernel, const Frame& in, const Frame& out);
+
 // In the two functions below, a null kernel stands for one that changes nothing. Errors are passed on.
 
 /// Returns the chain that runs `second` on the output of `first`.

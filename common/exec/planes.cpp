@@ -88,6 +88,7 @@ PlannedRoi plan_planewise(const Planewise& how, const Layout& layout, const Exec
     Planned filter = in_scope ? plan_plane(spec_of(how, layout, p)) : nullptr;
     HIPCV_TRY(filter);
     if (*filter) {
+      HIPCV_TRY(allocate_buffers(**filter, {layout.plane(p)}, {layout.plane(p)}));
       steps.push_back({std::move(*filter), false, layout.interlaced && how.mixes_rows});
     } else if (!in_scope && how.scope == Scope::to_gray) {
       steps.push_back({plan_plane_copy(layout.plane(p), plane_pixel(kOpaqueBlack, layout, p), executor)});

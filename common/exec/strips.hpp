@@ -21,7 +21,7 @@ struct Link {
   Inputs inputs{0, kNone};  ///< These are the indexes of earlier links.
 
   // The chain sets the rest for each run.
-  Frame output{};         ///< It has no data unless it is whole.
+  Frame output{};         ///< Only its shape counts, unless it is whole.
   bool is_whole = false;  ///< All rows of the output exist at once.
   int overlap = 0;        ///< Neighbouring strips share about this many rows of the output.
   int readers = 0;        ///< This many links read the output.

@@ -29,9 +29,6 @@ struct Overlay {
   Frame mask{};  ///< Has no data if there is no mask. A mask of another size is scaled to the foreground.
 };
 
-/// Returns whether any of the foreground would show.
-bool shows(const Params& params, Size foreground, Size background);
-
 /// The kernel's input is the background.
 PlannedWith<const Overlay&> plan(const Layout& background, const Layout& foreground,
                                  const std::optional<Layout>& mask, const Executor& executor);

@@ -92,11 +92,6 @@ class Compositor final : public KernelWith<const Overlay&> {
 
 }  // namespace
 
-bool shows(const Params& params, Size foreground, Size background) {
-  const Rect picture{params.x, params.y, foreground.width, foreground.height};
-  return params.alpha > 0 && !intersect(picture, {0, 0, background.width, background.height}).empty();
-}
-
 PlannedWith<const Overlay&> plan(const Layout& background, const Layout& foreground,
                                  const std::optional<Layout>& mask, const Executor& executor) {
   HIPCV_TRY(check_format(background));
