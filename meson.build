@@ -27,7 +27,7 @@ threads = dependency('threads')
 host_sources = []
 simd_sources = []  # These are compiled once for each SIMD target.
 simd_sources_without_vbmi = []  # So are these, but AVX3_DL would give them the code that AVX3 does.
-device_sources = []
+device_sources = []  # These are paths from the top of the project.
 
 subdir('common')
 subdir('kernels')
@@ -61,5 +61,4 @@ summary({
   'GPU': gpu,
   'GPU chips': gpu_archs,
   'GPU compiler': toolchain.get('compiler', []),
-  'HIP runtime': toolchain.get('runtime', []),
-} + features, list_sep: ', ')
+} + (gpu == 'amd' ? {'HIP runtime': toolchain.get('runtime', [])} : {}) + features, list_sep: ', ')

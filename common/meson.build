@@ -18,6 +18,6 @@ host_sources += files(
   'threads/thread_pool.cpp',
 )
 simd_sources_without_vbmi += files('exec/copy_host.cpp')
-device_sources += files('exec/copy.hip', 'gpu/device.hip')
+device_sources += ['common/exec/copy.hip', 'common/gpu/device.hip']
 
 subdir('files')

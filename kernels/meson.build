@@ -41,7 +41,7 @@ foreach folder, others : operators
     if name not in others and not fs.exists(folder / name)
       continue
     elif name.endswith('.hip')
-      device_sources += files(folder / name)
+      device_sources += 'kernels' / folder / name
     elif name.endswith('host.cpp') and fs.name(folder) in without_vbmi
       simd_sources_without_vbmi += files(folder / name)
     elif name.endswith('host.cpp')

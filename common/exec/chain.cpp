@@ -55,8 +55,9 @@ class Chain final : public Kernel {
     }
     return for_each_whole_link(in, out, [&](int index) {
       const Link& link = links_[index];
-      if (link.kernel)
+      if (link.kernel) {
         return link.kernel->run(link.gather([&](int input) { return links_[input].output; }), link.output);
+      }
       run_in_strips(links_, index, driver_);
       return Status();
     });

@@ -111,6 +111,7 @@ class StripRunner {
     return size;
   }
 
+  // NOLINTNEXTLINE(readability-non-const-parameter): callers write through the result.
   Progress& progress_of(int index, std::uint8_t* scratch) const {
     return *reinterpret_cast<Progress*>(scratch + rooms_[index].progress);
   }
@@ -131,8 +132,9 @@ class StripRunner {
   Frame pull(int index, Rows rows, std::uint8_t* scratch) const {
     Progress& progress = progress_of(index, scratch);
     Rows& held = progress.held;
-    if (rows.empty() || rows.begin < held.begin || rows.begin > held.end)
+    if (rows.empty() || rows.begin < held.begin || rows.begin > held.end) {
       progress = {{rows.begin, rows.begin}};
+    }
     const int first = rows.end - held.begin > rooms_[index].rows ? rows.begin : held.begin;
 
     Frame view = links_[index].output;

@@ -41,8 +41,24 @@ compile_hip = generator(gpu_compiler,
   output: '@PLAINNAME@.o',
   depfile: '@PLAINNAME@.d',
 )
+
+# A GPU compiler reads the headers once for the host and once for each chip, so it too gets several sources at once.
+device_units = []
+includes = []
+foreach source : device_sources
+  includes += '#include "@0@"'.format(source)
+  if includes.length() == 6 or source == device_sources[-1]
+    device_units += configure_file(
+      input: 'unit.hip.in',
+      output: 'unit@0@.hip'.format(device_units.length()),
+      configuration: {'INCLUDES': '\n'.join(includes)},
+    )
+    includes = []
+  endif
+endforeach
+
 device_library = static_library('hipcv-device', 'runtime/runtime_@0@.cpp'.format(gpu),
-  compile_hip.process(device_sources, preserve_path_from: meson.project_source_root()),
+  compile_hip.process(device_units),
   include_directories: root,
   cpp_args: runtime_args,
 )

@@ -6,7 +6,7 @@
 #define HWY_BROKEN_EMU128 0
 #define HWY_WANT_AVX3_DL
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #define HWY_DISABLED_TARGETS (~(HWY_EMU128 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL))
 #else
 // Every 64-bit ARM has NEON. If Highway looked for it at run time, it would ask for AES too, in a pragma that

@@ -116,6 +116,7 @@ HWY_INLINE std::array<U8, Channels> interleave(const std::array<U8, Channels>& v
   if constexpr (Channels == 2) {
     return zip<T>(v[0], v[1]);
   } else if constexpr (Channels == 3) {
+    // NOLINTNEXTLINE(misc-const-correctness): see the top of ops.hpp.
     std::array spread{spread_third<T, 0>(v[0]), spread_third<T, 1>(v[1]), spread_third<T, 2>(v[2])};
     return {merge<third<T>(0, 1), third<T>(0, 2)>(spread), merge<third<T>(1, 1), third<T>(1, 2)>(spread),
             merge<third<T>(2, 1), third<T>(2, 2)>(spread)};

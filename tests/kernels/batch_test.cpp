@@ -19,8 +19,9 @@ Status show_slot(const std::vector<Cutout>& cutouts, int slot, std::span<const F
   const std::unique_ptr<Batch> batch = plan_batch(all, executor);
   std::vector<Cutout> earlier(cutouts.rbegin(), cutouts.rend());
   earlier.push_back(cutouts[0]);
-  for (const std::vector<Cutout>& some : {earlier, cutouts})
+  for (const std::vector<Cutout>& some : {earlier, cutouts}) {
     HIPCV_TRY(batch->run(in, dense_frame(all, memory->get()), some));
+  }
   return copy_kernel(one, executor)->run(dense_frame(one, memory->get() + slot * dense_bytes(one)), out);
 }
 

@@ -70,7 +70,7 @@ class Docs(unittest.TestCase):
                 self.assertTrue(not anchor or anchor in anchors(target), (page.name, file, anchor))
 
     def test_the_tests_that_the_reliability_page_names_exist(self):
-        sources = "".join(path.read_text() for path in (ROOT / "tests").glob("*/*_test.*"))
+        sources = "".join(path.read_text() for path in (ROOT / "tests").rglob("*_test.*"))
         rows = (ROOT / "docs/reliability.md").read_text().split("## Cases from the field")[1]
         names = re.findall(r"`(\w+)`(?=[^|]*\|$)", rows, re.MULTILINE)
         self.assertGreater(len(names), 28)

@@ -29,7 +29,7 @@ struct Case {
 
 /// Returns the kernel that gives another the same data with each frame.
 template <class Data>
-hipcv::Planned with_data(const hipcv::PlannedWith<const Data&>& planned, Data data) {
+hipcv::Planned with_data(const hipcv::PlannedWith<const Data&>& planned, const Data& data) {
   HIPCV_TRY(planned);
   return hipcv::kernel_from([kernel = *planned, data](const hipcv::Frame& in, const hipcv::Frame& out) {
     return kernel->run(in, out, data);

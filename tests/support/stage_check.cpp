@@ -96,8 +96,9 @@ void fill_checked(const hipcv::Stage& stage, const hipcv::Band& band) {
   for (int p = 0; p < hipcv::kMaxPlanes && out[p].height != 0; ++p) {
     EXPECT_TRUE(outputs[p].has_its_poison()) << "a stage wrote outside its band";
     const Rows rows = band.rows.in_plane(band.out, p);
-    for (int y = rows.begin; y < rows.end; ++y)
+    for (int y = rows.begin; y < rows.end; ++y) {
       std::memcpy(band.out[p].row(y), out[p].row(y), out[p].row_bytes());
+    }
   }
 }
 

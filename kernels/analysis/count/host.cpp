@@ -55,8 +55,9 @@ class HostCounter final : public Stage {
       std::uint32_t* counts = recipe_.counts + (tile * kChannels + c) * entries;
       for (int value = 0; value < entries; value += kLanes<std::int32_t>) {
         I32 sum = load(kI32, counts + value);
-        for (int way = c; way < kSubHistograms; way += kChannels)
+        for (int way = c; way < kSubHistograms; way += kChannels) {
           sum += load(kI32, ways + way * stride + value);
+        }
         store(sum, counts + value);
       }
       for (int value = 0; value < recipe_.lowest; ++value) {

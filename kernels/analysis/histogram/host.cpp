@@ -28,7 +28,7 @@ class TileBlender final : public Stage {
         hn::Set(kF32, (static_cast<float>(y) - row.origin()) * (1.0F / static_cast<float>(tile.height)));
     const F32 inverse_width = hn::Set(kF32, 1.0F / static_cast<float>(tile.width));
     const F32 word_starts = table<float, [](int i) { return i * kWidening<T>; }>();
-    const F32 most = hn::Set(kF32, shape.entries - 1);
+    const F32 most = hn::Set(kF32, static_cast<float>(shape.entries - 1));
     int left = 0;
     for (Cell cell{-1, tile.width}; left < width; left = cell.end(), ++cell.index) {
       auto lookups = array_of<4 * kChannels>([&](auto i) HIPCV_INLINE {

@@ -148,8 +148,9 @@ std::shared_ptr<const Painter> host_kernel(const Layout& layout, const Executor&
           for (int p = 0; p < layout.info().planes(); ++p) {
             const Canvas canvas = Canvas::of(layout, p);
             const Rows rows = band.rows.in_plane(canvas.subsampling.shift_y);
-            for (const Shape& shape : drawing.shapes)
+            for (const Shape& shape : drawing.shapes) {
               paint(shape, drawing.ink.data(), p, band.out[p], canvas, rows);
+            }
           }
         });
         driver.run(stage, in, out);

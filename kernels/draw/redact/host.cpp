@@ -185,8 +185,9 @@ class HostRedactor final : public Redactor {
     for (const Patch& patch : work.patches[0]) {
       traits.cost += 1.5 * patch.area().width * patch.area().height / layout_.width / layout_.height;
     }
-    if (work.means != 0)
+    if (work.means != 0) {
       driver_.run(CellMeasurer<T>(traits, work, layout_, means_.data()), in, {}, {0, layout_.height});
+    }
     traits.in_place = true;
     const RowwiseStage painter(traits, [&](const Band& band) HWY_ATTR {
       for (int p = 0; p < layout_.info().planes(); ++p) paint_plane(work, p, band);
@@ -231,8 +232,9 @@ class HostRedactor final : public Redactor {
 };
 
 std::shared_ptr<const Redactor> host_kernel(const Layout& layout, const Executor& executor) {
-  if (layout.sample_type() == SampleType::u8)
+  if (layout.sample_type() == SampleType::u8) {
     return std::make_shared<HostRedactor<std::uint8_t>>(layout, executor);
+  }
   return std::make_shared<HostRedactor<std::uint16_t>>(layout, executor);
 }
 

@@ -48,8 +48,9 @@ PlannedWith<const SecondFrame&> plan(FrameOperation operation, const Layout& fir
           const Frame& in, const Frame& out, const SecondFrame& other) -> Status {
         const Result<Frame> adapted = adapter.adapt(other.frame, other.serial);
         HIPCV_TRY(adapted);
-        for (std::size_t p = 0; p < planes.size(); ++p)
+        for (std::size_t p = 0; p < planes.size(); ++p) {
           HIPCV_TRY(planes[p]->run({in[p], (*adapted)[p]}, {out[p]}));
+        }
         return {};
       });
 }

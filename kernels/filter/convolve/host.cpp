@@ -27,7 +27,7 @@ class Finish {
 class NarrowConvolution final : public SlidingStage {
  public:
   NarrowConvolution(const Recipe& recipe, const PlaneSpec& plane)
-      : SlidingStage(plane, recipe.reach, 2 + recipe.starts[1] / 6, 0), recipe_(recipe) {}
+      : SlidingStage(plane, recipe.reach, 2 + recipe.starts[1] / 6.0, 0), recipe_(recipe) {}
 
  private:
   struct Pair {
@@ -131,7 +131,7 @@ template <class T, bool IsExact>
 class FloatConvolution final : public SlidingStage {
  public:
   FloatConvolution(const Recipe& recipe, const PlaneSpec& plane)
-      : SlidingStage(plane, recipe.reach, 4 + recipe.starts[1] / 2,
+      : SlidingStage(plane, recipe.reach, 4 + recipe.starts[1] / 2.0,
                      (2 * recipe.reach.height + 1) * kWidening<T> * padded_bytes(plane, recipe.reach.width)),
         recipe_(recipe) {}
 

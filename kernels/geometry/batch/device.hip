@@ -53,8 +53,9 @@ class DeviceBatch final : public Batch {
       const SharedKernel& kernel = slots_.plan_of(i)->kernel;
       if (kernel) HIPCV_TRY(kernel->run(in[cutouts[i].input], slots_.frame_of(i, out)));
     }
-    for (const SampleType type : {SampleType::u8, SampleType::u16})
+    for (const SampleType type : {SampleType::u8, SampleType::u16}) {
       HIPCV_TRY(launch_shared(type, in, out, cutouts));
+    }
     return slots_.clear_unused(out, executor_);
   }
 

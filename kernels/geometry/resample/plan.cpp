@@ -152,8 +152,9 @@ Rows Recipe::input_rows(Rows rows) const {
       const int shift = in.info().plane_subsampling(source.plane).shift_y;
       const Span span = pass.groups[source.group].rows.reach(
           std::max(own.begin - pass.picture.y, 0), std::min(own.end - pass.picture.y, pass.picture.height));
-      if (span.count != 0)
+      if (span.count != 0) {
         read = read.including(span.first << shift).including((span.first + span.count - 1) << shift);
+      }
     }
   }
   return read;

@@ -50,8 +50,9 @@ class PixelSampler {
     const int left = first_tap(position.x);
     const int top = first_tap(position.y);
     const bool beyond = left <= -Taps || top <= -Taps || left >= from.width || top >= from.height;
-    if (position.x == kInvalidPosition || (beyond && sampling_.border == Border::constant))
+    if (position.x == kInvalidPosition || (beyond && sampling_.border == Border::constant)) {
       return plane_.color;
+    }
     std::array<int, Taps> columns;
     HIPCV_UNROLL
     for (int t = 0; t < Taps; ++t) columns[t] = border_index(left + t, from.width, sampling_.border);

@@ -82,8 +82,9 @@ TEST(Chain, ComputesEachRowThatIsNeededOnceAndNoOther) {
   std::vector<int> fills(in.height);
   const Planned counting = chain_of(rowwise_stage({},
                                                   [&](const Band& band) {
-                                                    for (int y = band.rows.begin; y < band.rows.end; ++y)
+                                                    for (int y = band.rows.begin; y < band.rows.end; ++y) {
                                                       ++fills[y];
+                                                    }
                                                   }),
                                     executor);
   const Planned chain = then(counting, window::plan({{}, 0, 30}, in, out, executor), executor);
