@@ -33,8 +33,21 @@ struct Flip final : Operator {
   std::optional<Direction> stream_tag;
 
   static Properties properties() {
+    // The values of `method` have the numbers of the directions that they stand for.
+    const GType method = enum_type("GstHipCvFlipMethod",
+                                   {{"none", "No change"},
+                                    {"clockwise", "A quarter turn clockwise"},
+                                    {"rotate-180", "A half turn"},
+                                    {"counterclockwise", "A quarter turn anticlockwise"},
+                                    {"horizontal-flip", "Swap left and right"},
+                                    {"vertical-flip", "Swap top and bottom"},
+                                    {"upper-left-diagonal", "Flip about the diagonal from the top left"},
+                                    {"upper-right-diagonal", "Flip about the diagonal from the top right"},
+                                    {"automatic", "As the image-orientation tag says"}});
     return {choice("video-direction", &Flip::direction, GST_TYPE_VIDEO_ORIENTATION_METHOD,
-                   "How to flip or turn (auto: as the image-orientation tag says)")};
+                   "How to flip or turn (auto: as the image-orientation tag says)"),
+            choice("method", &Flip::direction, method,
+                   "The same setting as video-direction, with the names of videoflip's method")};
   }
 
   flip::Params move() const {

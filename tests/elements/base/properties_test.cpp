@@ -37,9 +37,10 @@ GST_START_TEST(properties_are_live_and_numbers_controllable) {
 GST_END_TEST
 
 GST_START_TEST(properties_start_at_their_defaults_and_keep_their_limits) {
-  const Rig rig(subject(__i__).name, "");
-  GObject* object = G_OBJECT(rig.element());
-  for (GParamSpec* spec : own_properties(rig.element())) {
+  const Rig model(subject(__i__).name, "");
+  for (GParamSpec* spec : own_properties(model.element())) {
+    const Rig rig(subject(__i__).name, "");  // Two properties may be names for one setting.
+    GObject* object = G_OBJECT(rig.element());
     note(spec->name);
     GValue given = G_VALUE_INIT;
     GValue kept = G_VALUE_INIT;

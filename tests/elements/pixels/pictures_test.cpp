@@ -147,6 +147,19 @@ GST_START_TEST(directions_are_videoflips) {
 }
 GST_END_TEST
 
+GST_START_TEST(methods_are_videoflips_and_set_the_direction) {
+  const std::string caps = video("GRAY8", 5, 3);
+  for (int number = 0; number <= GST_VIDEO_ORIENTATION_AUTO; ++number) {
+    const Rig stock(printed("videoflip method=%d", number), caps);
+    const Rig ours("hipcvflip video-direction=vert method=" + stock.get("method"), caps);
+    EXPECT_TEXT(ours.get("video-direction"), stock.get("video-direction"));
+    EXPECT(ours.pixels(frame(caps, noise(caps))) == stock.pixels(frame(caps, noise(caps))));
+    ours.set("video-direction=90l");
+    EXPECT_TEXT(ours.get("method"), "counterclockwise");
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(a_tensors_letterbox_has_the_border_color) {
   constexpr std::size_t kSide = 640;
   const std::string caps = video("NV12", 1920, 1080);
@@ -237,6 +250,7 @@ void add_picture_tests(TCase* tests) {
   tcase_add_test(tests, the_last_column_counts);
   tcase_add_test(tests, a_rows_tail_is_rounded_like_the_rest);
   tcase_add_test(tests, directions_are_videoflips);
+  tcase_add_test(tests, methods_are_videoflips_and_set_the_direction);
   tcase_add_test(tests, a_tensors_letterbox_has_the_border_color);
   tcase_add_test(tests, tensors_are_normalised_as_for_imagenet);
   tcase_add_test(tests, tensors_are_dense);
