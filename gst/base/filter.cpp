@@ -135,6 +135,7 @@ bool Filter::set_caps(GstCaps* in, GstCaps* out) {
   if (op()->output_for().needs_every_detection) require_every_detection(element());
   Result<std::unique_ptr<Plan>> plan = make_plan(op(), in, out);
   if (!plan) return caps_succeeded(plan.error(), ErrorKind::settings);
+  if (!plan_ && !caps_succeeded((*plan)->output().size_check, ErrorKind::settings)) return false;
   install(std::move(*plan));
   return true;
 }
@@ -199,6 +200,7 @@ Status Filter::prepare(const SharedSettings& next_settings, GstCaps* caps) {
   HIPCV_TRY(next_out);
   Result<std::unique_ptr<Plan>> plan = make_plan(next, caps, next_out->get());
   HIPCV_TRY(plan);
+  if (same_input && plan_->output().size_check) HIPCV_TRY((*plan)->output().size_check);
 
   // GstBaseTransform renegotiates before it asks for this frame's output, but calls set_caps() only if the
   // caps change. So a plan that fits the current caps is installed now.

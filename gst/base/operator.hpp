@@ -24,6 +24,8 @@ enum class Sizing : std::uint8_t {
 struct CapsRule {
   bool any_format = false;  ///< The format, colorimetry and chroma siting may all change
   Sizing sizing = Sizing::kept;
+  bool open_width = false;  ///< For Sizing::set: downstream may choose another width, and so cut more
+  bool open_height = false;
   bool prefers_square_pixels = false;
   bool only_progressive = false;
   bool transposes = false;     ///< Width and height swap, for the frame and for a pixel
@@ -47,7 +49,8 @@ struct Output {
   std::optional<Size> size{};      ///< The default is the input's. If it is impossible, plan() says why.
   std::optional<Layout> tensor{};  ///< The output's layout, for an operator that makes tensors
   /// An error refuses new settings that do not suit the input's size. A running stream that changes to such a
-  /// size gets only a warning, so plan() must still do the best that it can.
+  /// size gets only a warning, so plan() must still do the best that it can. With an open side, the check
+  /// also covers the size that downstream chose.
   Status size_check{};
 
   // These also depend on the output's layout. Detections, metas and navigation events follow the pixels.

@@ -121,7 +121,8 @@ Size scaled_size(const CapsRule& rule, const CapsInfo& in, GstStructure* out) {
 
 /// A size from the input or the settings is kept exactly. A size that we choose is rounded to suit encoders.
 void fixate_size(const CapsRule& rule, const CapsInfo& in, Size wanted, GstStructure* out) {
-  if (rule.sizing == Sizing::kept || rule.sizing == Sizing::set) return;
+  if (rule.sizing == Sizing::kept) return;
+  if (rule.sizing == Sizing::set && !rule.open_width && !rule.open_height) return;
   Size size = wanted;
   if (rule.sizing == Sizing::scaled) {
     size = scaled_size(rule, in, out);

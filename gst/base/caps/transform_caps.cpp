@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "gst/base/caps/caps.hpp"
 #include "gst/base/caps/negotiation.hpp"
 
@@ -34,8 +36,12 @@ void set_size(const Operator& op, GstPadDirection direction, GstStructure* struc
   const Size input{output.added_width ? size.width - *output.added_width : 0,  // A side of 0 may be any.
                    output.added_height ? size.height - *output.added_height : 0};
   const Size other = direction == GST_PAD_SRC ? input : output.size.value_or(size);
-  for (const auto& [name, side] : {std::pair{"width", other.width}, {"height", other.height}}) {
-    if (direction == GST_PAD_SINK && output.caps.sizing == Sizing::at_least && side < kMaxFrameSide) {
+  for (const auto& [name, side, is_open] : {std::tuple{"width", other.width, output.caps.open_width},
+                                            std::tuple{"height", other.height, output.caps.open_height}}) {
+    if (is_open && direction == GST_PAD_SINK) continue;
+    const bool may_be_larger =
+        is_open || (direction == GST_PAD_SINK && output.caps.sizing == Sizing::at_least);
+    if (may_be_larger && side < kMaxFrameSide) {
       gst_structure_set(structure, name, GST_TYPE_INT_RANGE, std::max(side, 1), kMaxFrameSide, nullptr);
     } else if (side > 0 || direction == GST_PAD_SINK) {
       gst_structure_set(structure, name, G_TYPE_INT, clamped(side, 1, kMaxFrameSide), nullptr);

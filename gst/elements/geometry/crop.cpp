@@ -1,9 +1,44 @@
 // gst-launch-1.0 videotestsrc ! hipcvcrop x=60 y=10 width=160 height=120 ! fakesink
+#include <tuple>
+
 #include "gst/base/filter.hpp"
 #include "kernels/geometry/window/window.hpp"
 
 namespace hipcv::gst {
 namespace {
+
+/// The two margins along one axis. Those that are -1 take what the size downstream leaves over.
+struct CropMargins {
+  const char* first_name;
+  const char* second_name;
+  const char* side_name;
+  int first;
+  int second;
+
+  bool is_open() const { return first < 0 || second < 0; }
+  int stated() const { return std::max(first, 0) + std::max(second, 0); }
+
+  /// Returns the start and length that remain of `frame`. `chosen` is the output's length, or 0 if unknown.
+  std::pair<int, int> window(int frame, int chosen) const {
+    if (!is_open() || chosen == 0) {
+      return stated() < frame ? std::pair{std::max(first, 0), frame - stated()} : std::pair{0, frame};
+    }
+    if (first >= 0) return {first, chosen};
+    return {std::max(second >= 0 ? frame - chosen - second : (frame - chosen) / 2, 0), chosen};
+  }
+
+  Status check(Size in, int frame, int chosen) const {
+    const auto refuse = [&](const std::string& remainder, const std::string& advice) {
+      return fail(first_name, "=", first, " and ", second_name, "=", second, " leave ", remainder, " of the ",
+                  in.width, "x", in.height, " frame", advice,
+                  ", or put hipcvresize with a fixed size before this element");
+    };
+    if (stated() > 0 && stated() >= frame) return refuse("nothing", ". Lower them");
+    if (!is_open() || chosen <= frame - stated()) return {};
+    return refuse(fail("a ", side_name, " of at most ", frame - stated()).message,
+                  fail(", but downstream wants ", chosen, ". Ask for less").message);
+  }
+};
 
 struct Crop final : Operator {
   static constexpr About kAbout{"hipcvcrop", "GstHipCvCrop", "Crop", "Filter/Effect/Video",
@@ -14,15 +49,47 @@ struct Crop final : Operator {
   int width = 0;
   int height = 0;
   bool center = false;
+  int left = 0;
+  int right = 0;
+  int top = 0;
+  int bottom = 0;
 
   static Properties properties() {
-    return {number("x", &Crop::x, 0, kMaxFrameSide,
-                   "The window's left edge. With a width, it is held inside the frame"),
-            number("y", &Crop::y, 0, kMaxFrameSide,
-                   "The window's top edge. With a height, it is held inside the frame"),
-            number("width", &Crop::width, 0, kMaxFrameSide, "The window's width (0: to the right edge)"),
-            number("height", &Crop::height, 0, kMaxFrameSide, "The window's height (0: to the bottom edge)"),
-            flag("center", &Crop::center, "Put the window in the middle, whatever x and y are")};
+    return {
+        number("x", &Crop::x, 0, kMaxFrameSide,
+               "The window's left edge. With a width, it is held inside the frame"),
+        number("y", &Crop::y, 0, kMaxFrameSide,
+               "The window's top edge. With a height, it is held inside the frame"),
+        number("width", &Crop::width, 0, kMaxFrameSide, "The window's width (0: to the right edge)"),
+        number("height", &Crop::height, 0, kMaxFrameSide, "The window's height (0: to the bottom edge)"),
+        flag("center", &Crop::center, "Put the window in the middle, whatever x and y are"),
+        number("left", &Crop::left, -1, kMaxFrameSide,
+               "Pixels to cut from the left, in place of a window (-1: to suit the width downstream)"),
+        number("right", &Crop::right, -1, kMaxFrameSide,
+               "Pixels to cut from the right, in place of a window (-1: to suit the width downstream)"),
+        number("top", &Crop::top, -1, kMaxFrameSide,
+               "Pixels to cut from the top, in place of a window (-1: to suit the height downstream)"),
+        number("bottom", &Crop::bottom, -1, kMaxFrameSide,
+               "Pixels to cut from the bottom, in place of a window (-1: to suit the height downstream)")};
+  }
+
+  bool has_margins() const { return (left | right | top | bottom) != 0; }
+  CropMargins across() const { return {"left", "right", "width", left, right}; }
+  CropMargins down() const { return {"top", "bottom", "height", top, bottom}; }
+
+  Status check() const override {
+    const auto first_set = [](std::initializer_list<std::pair<const char*, int>> settings) -> const char* {
+      for (const auto& [name, value] : settings) {
+        if (value != 0) return name;
+      }
+      return nullptr;
+    };
+    const char* margin = first_set({{"left", left}, {"right", right}, {"top", top}, {"bottom", bottom}});
+    const char* other =
+        first_set({{"x", x}, {"y", y}, {"width", width}, {"height", height}, {"center", center ? 1 : 0}});
+    if (margin == nullptr || other == nullptr) return {};
+    return fail(margin, " and ", other, " are both set. Use either the margins (left, right, top, bottom) ",
+                "or a window (x, y, width, height, center)");
   }
 
   /// Returns the window's start and length on one axis. A window larger than the frame is centred on it.
@@ -32,15 +99,21 @@ struct Crop final : Operator {
     return {center ? frame / 2 - length / 2 : std::min(start, frame - length), length};
   }
 
-  Rect area(Size in) const {
-    const auto [left, across] = span(x, width, in.width);
-    const auto [top, down] = span(y, height, in.height);
-    return {left, top, across, down};
+  /// `out` is the output's size, or empty if that is not yet known.
+  Rect area(Size in, Size out) const {
+    const auto columns = has_margins() ? across().window(in.width, out.width) : std::pair{x, width};
+    const auto rows = has_margins() ? down().window(in.height, out.height) : std::pair{y, height};
+    Rect kept;
+    std::tie(kept.x, kept.width) = span(columns.first, columns.second, in.width);
+    std::tie(kept.y, kept.height) = span(rows.first, rows.second, in.height);
+    return kept;
   }
 
-  window::Params origin(Size in) const { return {{}, area(in).x, area(in).y}; }
+  window::Params origin(Size in, Size out) const { return {{}, area(in, out).x, area(in, out).y}; }
 
-  Status check_size(Size in) const {
+  Status check_size(Size in, Size out) const {
+    HIPCV_TRY(across().check(in, in.width, out.width));
+    HIPCV_TRY(down().check(in, in.height, out.height));
     const auto refuse = [&](const char* name, int value, const char* problem) {
       return fail(name, "=", value, problem, " the ", in.width, "x", in.height, " frame. Lower ", name,
                   ", or put hipcvresize with a fixed size before this element");
@@ -52,20 +125,24 @@ struct Crop final : Operator {
     return {};
   }
 
-  Output describe_output(const Layout& in, const Layout* /*out*/) const override {
-    const Rect kept = area(in.size());
+  Output describe_output(const Layout& in, const Layout* out) const override {
+    const Size chosen = out != nullptr ? out->size() : Size{};
+    const Rect kept = area(in.size(), chosen);
+    const bool cuts = has_margins() || (x | y | width | height) != 0;
     return {.formats = window::kFormats,
-            .caps = {.sizing = (x | y | width | height) == 0 ? Sizing::kept : Sizing::set},
-            .added_width = width == 0 ? std::optional(center ? 0 : -x) : std::nullopt,
-            .added_height = height == 0 ? std::optional(center ? 0 : -y) : std::nullopt,
+            .caps = {.sizing = cuts ? Sizing::set : Sizing::kept,
+                     .open_width = across().is_open(),
+                     .open_height = down().is_open()},
+            .added_width = width == 0 ? std::optional(center ? 0 : -x - across().stated()) : std::nullopt,
+            .added_height = height == 0 ? std::optional(center ? 0 : -y - down().stated()) : std::nullopt,
             .size = Size{kept.width, kept.height},
-            .size_check = check_size(in.size()),
+            .size_check = check_size(in.size(), chosen),
             .is_identity = kept == in.bounds(),
-            .geometry = window::geometry(origin(in.size()), in)};
+            .geometry = window::geometry(origin(in.size(), chosen), in)};
   }
 
   PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    return make_processor(window::plan(origin(in.size()), in, out, executor));
+    return make_processor(window::plan(origin(in.size(), out.size()), in, out, executor));
   }
 };
 

@@ -72,6 +72,7 @@ std::vector<Twins> all_twins() {
       {"hipcvrotate angle=7", mirror, false},
       {"hipcvwarp matrix=<1,0,1,0,1,0>", mirror, false},
       {"hipcvcrop x=2 y=4", "videocrop left=2 top=4"},
+      {"hipcvcrop right=4 top=2", "videocrop right=4 top=2"},
       {"hipcvborder left=4 bottom=2", "videobox left=-4 bottom=-2"},
       {"hipcvgamma gamma=2", "gamma gamma=2"},
       {"hipcvbalance hue=0.2", "videobalance hue=0.2"},

@@ -77,7 +77,7 @@ GST_END_TEST
 
 GST_START_TEST(a_source_is_asked_for_the_size_that_will_fit) {
   for (const char* element : {"hipcvborder left=7 top=3", "hipcvcrop x=7 y=3", "hipcvcrop width=50 height=40",
-                              "hipcvrotate angle=3"}) {
+                              "hipcvcrop left=3 right=4 bottom=5", "hipcvrotate angle=3"}) {
     note(element);
     EXPECT(launch(printed("videotestsrc num-buffers=1 ! %s ! video/x-raw,width=50,height=40 ! fakesink",
                           element))
@@ -96,6 +96,56 @@ GST_START_TEST(a_crop_is_held_inside_and_a_border_is_as_drawn) {
   EXPECT(made("hipcvwarp matrix=<1,0,1,0,1,0> border=wrap") == Bytes{4, 1, 2, 3});
   EXPECT(made("hipcvwarp matrix=<1,0,1,0,1,0> border=wrap inverse=true") == Bytes{2, 3, 4, 1});
   EXPECT(made("hipcvwarp corners=<3,0,0,0,0,1,3,1>") == Bytes{4, 3, 2, 1});
+}
+GST_END_TEST
+
+GST_START_TEST(margins_are_videocrops) {
+  for (const auto& [margins, out] : {
+           std::pair{"left=3 right=4 top=5 bottom=6", ""},
+           {"right=63 top=47", ""},
+           {"left=-1 right=-1 top=-1 bottom=-1", "video/x-raw,width=21,height=10"},
+           {"left=-1 right=5 top=7 bottom=-1", "video/x-raw,width=20,height=11"},
+           {"left=2 right=-1 top=-1", "video/x-raw,width=62,height=1"},
+           {"left=-1 right=-1 bottom=9", "video/x-raw,width=30"},
+       }) {
+    note(margins);
+    const Bytes expected =
+        Rig(printed("videocrop %s", margins), kGray, out).pixels(frame(kGray, noise(kGray)));
+    for (const std::string& backend : kBackends) {
+      const Rig rig(printed("hipcvcrop %s%s", margins, backend.c_str()), kGray, out);
+      EXPECT(rig.pixels(frame(kGray, noise(kGray))) == expected);
+    }
+  }
+  EXPECT_TEXT(size_after("hipcvcrop left=-1 right=4 top=-1 bottom=-1", kGray), "60x48");
+  EXPECT_TEXT(size_after("hipcvcrop left=-1", video("NV12", 64, 48), "video/x-raw,width=[1,33]"), "32x48");
+  EXPECT(launch("videotestsrc num-buffers=1 ! hipcvcrop left=-1 right=8 top=-1 "
+                "! video/x-raw,width=500,height=40 ! fakesink")
+             .errors.empty());
+}
+GST_END_TEST
+
+GST_START_TEST(margins_follow_the_size_of_the_input) {
+  const auto made = [](const Rig& rig, const Bytes& row) {
+    const std::string caps = video("GRAY8", static_cast<int>(row.size()), 1);
+    rig.set_input(caps);
+    return rig.pixels(frame(caps, row));
+  };
+  const Rig stated("hipcvcrop left=1 right=2", "");
+  EXPECT(made(stated, {1, 2, 3, 4}) == Bytes{2});
+  EXPECT(made(stated, {1, 2, 3, 4, 5, 6}) == Bytes{2, 3, 4});
+  EXPECT(made(stated, {1, 2, 3}) == Bytes{1, 2, 3});
+  EXPECT(is_one_with(stated.take_complaints().warnings, "left=1 and right=2 leave nothing of the 3x1 frame"));
+
+  const Rig open("hipcvcrop left=-1 right=1", "", video("GRAY8", 3, 1));
+  EXPECT(made(open, {1, 2, 3, 4, 5}) == Bytes{2, 3, 4});
+  EXPECT(made(open, {1, 2, 3, 4, 5, 6}) == Bytes{3, 4, 5});
+  open.set("right=4");
+  EXPECT(made(open, {1, 2, 3, 4, 5, 6}) == Bytes{3, 4, 5});
+  EXPECT(is_one_with(open.take_complaints().warnings, "The last good settings stay"));
+  open.set("right=2");
+  EXPECT(made(open, {1, 2, 3, 4, 5, 6}) == Bytes{2, 3, 4});
+  EXPECT(made(open, {1, 2}) == Bytes{1, 2, 0});
+  EXPECT(is_one_with(open.take_complaints().warnings, "Meanwhile the stream goes on"));
 }
 GST_END_TEST
 
@@ -122,6 +172,8 @@ GST_START_TEST(boxes_follow_each_of_them) {
   EXPECT_TEXT(moved("hipcvcrop x=80 y=40"), "(20,10,40,20)");
   EXPECT_TEXT(moved("hipcvcrop x=110 width=10"), "(0,50,10,20)");
   EXPECT_TEXT(moved("hipcvcrop x=140"), "");
+  EXPECT_TEXT(moved("hipcvcrop left=80 right=510 top=40"), "(20,10,30,20)");
+  EXPECT_TEXT(moved("hipcvcrop left=-1 right=-1 ! video/x-raw,width=500 ! identity"), "(30,50,40,20)");
   EXPECT_TEXT(moved("hipcvborder left=5 top=7 border=reflect"), "(105,57,40,20)");
   EXPECT_TEXT(moved("hipcvrotate angle=180"), "(500,410,40,20)");
   EXPECT_TEXT(moved("hipcvwarp matrix=<2,0,0.5,0,2,0.5>"), "(200,100,80,40)");
@@ -213,6 +265,10 @@ GST_START_TEST(geometry_mistakes_are_named) {
   for (const auto& [line, words] : {
            std::pair{"hipcvcrop width=65", "width=65 is wider than the 64x48 frame"},
            {"hipcvcrop y=48", "y=48 leaves nothing of the 64x48 frame"},
+           {"hipcvcrop top=40 bottom=8", "top=40 and bottom=8 leave nothing of the 64x48 frame"},
+           {"hipcvcrop right=2 width=9", "right and width are both set"},
+           {"hipcvcrop left=-1 right=4 ! video/x-raw,width=61",
+            "leave a width of at most 60 of the 64x48 frame, but downstream wants 61"},
            {"hipcvborder left=16384", "would make a frame of 16448x48"},
            {"hipcvwarp matrix=<0.1,0.2,5,0.3,0.6,7>", "matrix is singular"},
            {"hipcvwarp matrix=<0,0,0,0,0,0,0,0,0> inverse=true", "matrix is singular"},
@@ -240,6 +296,8 @@ void add_warp_tests(TCase* tests) {
   tcase_add_test(tests, settings_or_downstream_give_the_size);
   tcase_add_test(tests, a_source_is_asked_for_the_size_that_will_fit);
   tcase_add_test(tests, a_crop_is_held_inside_and_a_border_is_as_drawn);
+  tcase_add_test(tests, margins_are_videocrops);
+  tcase_add_test(tests, margins_follow_the_size_of_the_input);
   tcase_add_test(tests, expanding_quarter_turns_are_flips);
   tcase_add_test(tests, boxes_follow_each_of_them);
   tcase_add_test(tests, position_and_angle_animate_with_no_renegotiation);
