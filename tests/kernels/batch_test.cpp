@@ -35,13 +35,14 @@ Picture window_of(const Picture& picture, const Rect& window) {
   return part;
 }
 
-/// What a tensor would be of a frame that had only the window, with its chroma repeated.
+/// What a tensor would be of a frame that had only the window, with chroma for every pixel.
 Picture expected_slot(const Cutout& cutout, const Picture& picture, const Layout& out,
                       const tensor::Params& params) {
   reference::Video full = video_of(cutout.in);
   if (full.is_yuv()) full.format = full.depth() == 8 ? "Y444" : "Y444_10LE";
+  const bool is_linear = params.chroma_interpolation == convert::ChromaInterpolation::linear;
   const Picture part =
-      window_of(reference::convert(video_of(cutout.in), full, picture), cutout.params.window);
+      window_of(reference::convert(video_of(cutout.in), full, picture, is_linear), cutout.params.window);
   full.width = part[0].width;
   full.height = part[0].height;
   const Rect& place = cutout.params.placement;
@@ -59,6 +60,7 @@ TEST(Batch, EachSlotIsItsWindowOfItsFrameAndTheRestAreZero) {
     params.layout = static_cast<tensor::Axes>(trial.round % 2);
     params.antialias = random.coin();
     params.fit = static_cast<resize::Fit>(random.between(0, 2));
+    params.chroma_interpolation = static_cast<convert::ChromaInterpolation>(random.between(0, 1));
     const Layout out = tensor::output_layout(params, {});
     const Format format = random.one_of(tensor::kFormats);
     const Layout other = random_layout(random, format, random_size(random));

@@ -25,7 +25,8 @@ void expect_reference(Random& random, const Layout& in, const Layout& out, const
                                 place.y,
                                 place.width,
                                 place.height,
-                                params.border_color.value};
+                                params.border_color.value,
+                                params.chroma_interpolation == convert::ChromaInterpolation::linear};
   SCOPED_TRACE(testing::Message() << text_of(in) << " to " << text_of(out) << ", " << how.interpolation
                                   << ", antialias " << how.antialias << ", at " << how.x << ',' << how.y
                                   << ' ' << how.width << 'x' << how.height);
@@ -69,6 +70,23 @@ TEST(Resize, EveryPairOfFormatsWithAnySettings) {
       params.fit = static_cast<Fit>(random.between(0, 2));
       params.anchor = static_cast<Anchor>(random.between(0, 1));
       params.border_color = {random.bits()};
+      expect_reference(random, in, out, params);
+    }
+  }
+}
+
+TEST(Resize, LinearChromaOnEitherSide) {
+  Random random(8);
+  for (const Format yuv : {Format::nv12, Format::i420, Format::y42b, Format::p010, Format::uyvy}) {
+    for (int round = 0; round < 20; ++round) {
+      const Format other = random.one_of(std::array{Format::rgb, Format::bgra, Format::gbr, Format::y444});
+      Layout in = random_layout(random, yuv, random_size(random));
+      Layout out = random_layout(random, other, round < 4 ? in.size() : random_size(random));
+      if (round % 2 == 1) std::swap(in, out);
+      in.interlaced = out.interlaced = random.between(0, 3) == 0;
+      Params params = random_filter(random);
+      params.fit = static_cast<Fit>(random.between(0, 2));
+      params.chroma_interpolation = convert::ChromaInterpolation::linear;
       expect_reference(random, in, out, params);
     }
   }

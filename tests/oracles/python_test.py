@@ -1,4 +1,5 @@
 """Holds the plugin that HIPCV_PLUGIN names to Pillow and numpy, as a Python program would use it."""
+import io
 import os
 import tempfile
 import unittest
@@ -48,13 +49,16 @@ def resized_in_floats(image, size, interpolation):
 
 
 def process(image, line):
-    """The image is RGB, or else NV12 with its chroma rows below its luma."""
-    height, width = image.shape[:2]
-    kind = "RGB"
-    if image.ndim == 2:
-        kind, height = "NV12,colorimetry=bt601", height * 2 // 3
-    pipeline = Gst.parse_launch(f"appsrc name=in caps=video/x-raw,format={kind},width={width},"
-                                f"height={height},framerate=1/1 ! {line} ! appsink name=out")
+    """The image is RGB, or NV12 with its chroma rows below its luma, or the bytes of a JPEG file."""
+    if image.ndim == 1:
+        source = "caps=image/jpeg ! jpegdec idct-method=islow"
+    else:
+        height, width = image.shape[:2]
+        kind = "RGB"
+        if image.ndim == 2:
+            kind, height = "NV12,colorimetry=bt601", height * 2 // 3
+        source = f"caps=video/x-raw,format={kind},width={width},height={height},framerate=1/1"
+    pipeline = Gst.parse_launch(f"appsrc name=in {source} ! {line} ! appsink name=out")
     try:
         pipeline.set_state(Gst.State.PAUSED)
         pipeline.get_by_name("in").emit("push-buffer", Gst.Buffer.new_wrapped(image.tobytes()))
@@ -123,6 +127,31 @@ class Pillow(unittest.TestCase):
                     gap = abs(ours - np.asarray(theirs, float))
                     self.assertLessEqual((gap - lost).max(), 2)
                     self.assertGreater(gap.max(), 2)  # Or the picture would not test the bound
+
+
+class Jpeg(unittest.TestCase):
+    @staticmethod
+    def encoded(image):
+        """Returns the bytes of a 4:2:0 file, and Pillow's decoding of them."""
+        file = io.BytesIO()
+        Image.fromarray(image).save(file, "JPEG", quality=90, subsampling="4:2:0")
+        return np.frombuffer(file.getvalue(), np.uint8), Image.open(file)
+
+    def test_linear_chroma_decodes_as_pillow_does(self):
+        for size in ((320, 180), (333, 251), (1280, 720)):
+            with self.subTest(size):
+                jpeg, theirs = self.encoded(scene(*size))
+                settings = "layout=nhwc type=uint8"
+                assert_within(3, tensor(jpeg, f"{settings} chroma-interpolation=linear")[0], theirs)
+                self.assertGreater(abs(tensor(jpeg, settings)[0] - np.asarray(theirs, float)).max(), 10)
+
+    def test_linear_chroma_is_then_resized_as_pillow_does(self):
+        jpeg, theirs = self.encoded(noise(320, 180, 64, 192))  # Pillow clips none of these colours.
+        for size in ((224, 128), (448, 250)):
+            with self.subTest(size):
+                ours = tensor(jpeg, f"width={size[0]} height={size[1]} layout=nhwc type=uint8 antialias=true "
+                                    "chroma-interpolation=linear")[0]
+                assert_within(3, ours, theirs.resize(size, Image.BILINEAR))
 
 
 class ConvertingFirst(unittest.TestCase):

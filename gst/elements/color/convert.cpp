@@ -2,6 +2,7 @@
 #include "kernels/color/convert/convert.hpp"
 
 #include "gst/base/filter.hpp"
+#include "gst/elements/color/convert_properties.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -10,13 +11,7 @@ struct Convert final : Operator, convert::Params {
   static constexpr About kAbout{"hipcvconvert", "GstHipCvConvert", "Convert", "Filter/Converter/Video",
                                 "Converts between pixel formats, colour matrices and ranges"};
 
-  static Properties properties() {
-    const GType chroma =
-        enum_type("GstHipCvChromaInterpolation", {{"nearest", "Repeat it going up, average it going down"},
-                                                  {"linear", "Interpolate it from where it is sited"}});
-    return {choice("chroma-interpolation", &Params::chroma_interpolation, chroma,
-                   "How subsampled chroma changes size")};
-  }
+  static Properties properties() { return {chroma_interpolation_property(&Params::chroma_interpolation)}; }
 
   Output describe_output(const Layout& in, const Layout* out) const override {
     return {.formats = convert::kFormats,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gst/base/object/property.hpp"
+#include "gst/elements/color/convert_properties.hpp"
 #include "kernels/geometry/resize/resize.hpp"
 
 namespace hipcv::gst {
@@ -22,6 +23,7 @@ inline Properties resize_properties() {
   return {choice("interpolation", &Params::interpolation, interpolation, "The filter"),
           flag("antialias", &Params::antialias,
                "Use Pillow's filters, which widen when shrinking, instead of OpenCV's"),
+          chroma_interpolation_property(&Params::chroma_interpolation),
           choice("fit", &Params::fit, fit, "What to do when the output's shape is not the input's"),
           choice("anchor", &Params::anchor, anchor, "Where a letterboxed or cut picture sits"),
           stored_color("border-color", &Params::border_color, "The letterbox's colour, as 0xAARRGGBB")};

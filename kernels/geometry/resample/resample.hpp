@@ -30,7 +30,7 @@ enum class Chroma : std::uint8_t {
   /// Chroma is repeated over its pixels, filtered like luma, and averaged over the output's pixels. Along an
   /// axis where input and output are both subsampled but sited differently, it is interpolated.
   repeat,
-  /// Chroma is resampled from its sited positions: linearly when upsampling, by area when downsampling.
+  /// As `repeat`, but chroma is interpolated linearly from the input's sites, or averaged round the output's.
   interpolate,
   /// Chroma is resampled from its sited positions with the scaling filter.
   scale,

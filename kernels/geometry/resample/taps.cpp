@@ -153,9 +153,38 @@ void add_repeated_taps(const Axis& axis, int output, ScalingFilter filter, TapLi
   }
 }
 
+/// Chains two filters. Each tap is replaced by the taps of the earlier filter at `position_of(tap.sample)`.
+template <class Position>
+void chain_taps(const Position& position_of, const Field& field, const Curve& curve, TapList& taps) {
+  const std::ptrdiff_t count = std::ssize(taps);
+  for (std::ptrdiff_t i = 0; i < count; ++i) {
+    const Tap later = taps[i];
+    const std::size_t start = taps.size();
+    sample_at(position_of(later.sample), field, curve, taps);
+    for (Tap& tap : std::span(taps).subspan(start)) tap.weight *= later.weight;
+  }
+  taps.erase(taps.begin(), taps.begin() + count);
+}
+
+/// Fills the empty `taps` for Chroma::interpolate, along an axis where just one side is subsampled.
+void add_interpolated_taps(const Axis& axis, int output, ScalingFilter filter, TapList& taps) {
+  const Field pixels(axis.window.count, axis.interlaced, output);
+  const Curve scaling(filter, scale_of(axis));
+  if (axis.out.shift != 0) {
+    sample_at(2 * output + site(axis.out), Field(axis.out.pixels, axis.interlaced, output),
+              Curve({Interpolation::area}, 2), taps);
+    return chain_taps([&](int pixel) { return input_position(axis, pixel); }, pixels, scaling, taps);
+  }
+  const Field samples(subsampled(axis.in.pixels, 1), axis.interlaced, axis.window.first + pixels.first);
+  sample_at(input_position(axis, output), pixels, scaling, taps);
+  chain_taps([&](int pixel) { return (axis.window.first + pixel - site(axis.in)) / 2; }, samples,
+             Curve({Interpolation::linear}, 0.5), taps);
+}
+
 bool is_sited(const Axis& axis, Chroma chroma) {
-  if (chroma != Chroma::repeat) return axis.in.shift != 0 || axis.out.shift != 0;
-  return axis.in.shift != 0 && axis.out.shift != 0 && axis.in.cosited != axis.out.cosited;
+  if (chroma == Chroma::scale) return axis.in.shift != 0 || axis.out.shift != 0;
+  return axis.in.shift != 0 && axis.out.shift != 0 &&
+         (chroma == Chroma::interpolate || axis.in.cosited != axis.out.cosited);
 }
 
 /// Merges `taps` into one span with no zero weights at its ends. Appends its weights, and returns the span.
@@ -201,6 +230,8 @@ Taps make_taps(const Axis& axis, Span outputs, ScalingFilter filter, Chroma chro
     list.clear();
     if (is_sited(axis, chroma)) {
       add_sited_taps(axis, outputs.first + i, filter, chroma, list);
+    } else if (chroma == Chroma::interpolate && axis.in.shift != axis.out.shift) {
+      add_interpolated_taps(axis, outputs.first + i, filter, list);
     } else {
       add_repeated_taps(axis, outputs.first + i, filter, list);
     }

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/color/convert/convert.hpp"
 #include "kernels/geometry/resize/resize.hpp"
 
 namespace hipcv::resize {
@@ -44,15 +43,19 @@ Rect placement(const Params& params, const Layout& in, const Layout& out) {
 
 resample::Params resampling(const Params& params, const Layout& in, const Layout& out) {
   const bool stays_yuv = in.info().family == Family::yuv && out.info().family == Family::yuv;
+  const bool interpolates = params.chroma_interpolation == convert::ChromaInterpolation::linear;
+  const resample::Chroma converted = interpolates ? resample::Chroma::interpolate : resample::Chroma::repeat;
   return {.filter = {params.interpolation, params.antialias},
-          .chroma = stays_yuv ? resample::Chroma::scale : resample::Chroma::repeat,
+          .chroma = stays_yuv ? resample::Chroma::scale : converted,
           .placement = placement(params, in, out),
           .border_color = params.border_color};
 }
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
   const resample::Params job = resampling(params, in, out);
-  if (in.size() == out.size() && job.placement == out.bounds()) return convert::plan({}, in, out, executor);
+  if (in.size() == out.size() && job.placement == out.bounds()) {
+    return convert::plan({params.chroma_interpolation}, in, out, executor);
+  }
   return resample::plan(job, in, out, executor);
 }
 

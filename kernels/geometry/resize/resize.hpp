@@ -1,7 +1,7 @@
 // Any size and format to any other, in one pass. kernels/geometry/resample/resample.hpp defines the filters.
 //
 // From YUV to YUV each plane is scaled separately, respecting chroma siting. Between YUV and RGB the result
-// is what resizing in RGB would give, with input chroma repeated and output chroma averaged. If the size does
+// is what resizing in RGB would give, with chroma converted as `chroma_interpolation` says. If the size does
 // not change, a resize is a plain format conversion.
 #pragma once
 
@@ -9,6 +9,7 @@
 
 #include "common/exec/kernel.hpp"
 #include "common/image/color.hpp"
+#include "kernels/color/convert/convert.hpp"
 #include "kernels/geometry/resample/resample.hpp"
 
 namespace hipcv::resize {
@@ -29,6 +30,7 @@ struct Params {
   Fit fit = Fit::stretch;
   Anchor anchor = Anchor::center;
   Argb border_color = kOpaqueBlack;
+  convert::ChromaInterpolation chroma_interpolation = convert::ChromaInterpolation::nearest;
 };
 
 /// Returns the rectangle that the whole input covers in the output, in whole pixels. A letterbox's edges lie

@@ -128,6 +128,26 @@ GST_START_TEST(streams_of_any_kind_share_a_tensor) {
 }
 GST_END_TEST
 
+GST_START_TEST(chroma_is_interpolated_as_in_a_conversion) {
+  const std::string caps = video("I420", 4, 1, ",colorimetry=1:4:0:0,chroma-site=jpeg");
+  const Bytes ramp{128, 128, 128, 128, 128, 128, 108, 148};  // Only V changes.
+  const Bytes linear{100, 142, 128, 114, 135, 128, 142, 121, 128, 156, 114, 128};
+  const Bytes nearest{100, 142, 128, 100, 142, 128, 156, 114, 128, 156, 114, 128};
+  for (const std::string element :
+       {"hipcvtensor type=uint8 layout=nhwc IT", "hipcvbatch type=uint8 layout=nhwc IT",
+        "hipcvresize IT ! video/x-raw,format=RGB"}) {
+    for (const bool is_linear : {false, true}) {
+      std::string line = element;
+      line.replace(line.find("IT"), 2, is_linear ? "name=it chroma-interpolation=linear" : "name=it");
+      note(line);
+      Pipeline pipeline(line + " ! OUT" + Pipeline::source("in", caps) + "it.");
+      pipeline.push("in", frame(caps, ramp), 0, 40);
+      EXPECT(pipeline.pull().pixels() == (is_linear ? linear : nearest));
+    }
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(each_frame_is_batched_once_whatever_the_rates_and_ends) {
   Pipeline pipeline(
       "hipcvbatch name=b" + kTensor + "! OUT videotestsrc num-buffers=5 ! " + kGray +
@@ -175,6 +195,7 @@ void add_batch_tests(TCase* tests) {
   tcase_add_test(tests, a_frame_with_no_detection_is_a_gap);
   tcase_add_test(tests, a_batch_past_the_limit_is_refused);
   tcase_add_test(tests, streams_of_any_kind_share_a_tensor);
+  tcase_add_test(tests, chroma_is_interpolated_as_in_a_conversion);
   tcase_add_test(tests, each_frame_is_batched_once_whatever_the_rates_and_ends);
   tcase_add_test(tests, detections_of_all_streams_share_batches);
   tcase_add_test(tests, a_late_live_stream_holds_up_no_other);

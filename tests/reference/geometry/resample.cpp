@@ -129,10 +129,18 @@ Channel averaged(const Channel& in, Direction way, Line to) {
   });
 }
 
-enum class ChromaRule : std::uint8_t { blocks, linear, scaled };
+enum class ChromaRule : std::uint8_t { blocks, linear, scaled, linear_then_scaled };
 
 Channel move(const Channel& in, Direction way, Line from, Line to, const Resizing& how, ChromaRule rule) {
   if (rule == ChromaRule::scaled) return from_sites(in, way, from, to, how);
+  if (rule == ChromaRule::linear_then_scaled) {
+    const Line before{from.pixels, 1, false};
+    const Line after{to.pixels, 1, false};
+    const Channel full =
+        from_sites(in, {way.vertical, way.interlaced, 0, from.pixels}, from, before, {"linear"});
+    return from_sites(from_sites(full, way, before, after, how), {way.vertical, way.interlaced, 0, to.pixels},
+                      after, to, {"area"});
+  }
   const bool resited = from.span == 2 && to.span == 2 && from.cosited != to.cosited;
   if (rule == ChromaRule::linear || resited) {
     return from_sites(in, way, from, to, {to.span > from.span ? "area" : "linear"});
@@ -184,9 +192,12 @@ Picture resize(const Video& from, const Video& to, const Picture& picture, Resiz
     how.height = to.height;
   }
   const bool same_size = from.width == to.width && from.height == to.height;
-  if (same_size && how.width == to.width && how.height == to.height) return convert(from, to, picture);
+  if (same_size && how.width == to.width && how.height == to.height) {
+    return convert(from, to, picture, how.linear_chroma);
+  }
+  if (from.is_yuv() && to.is_yuv()) return resample(from, to, picture, how, ChromaRule::scaled);
   return resample(from, to, picture, how,
-                  from.is_yuv() && to.is_yuv() ? ChromaRule::scaled : ChromaRule::blocks);
+                  how.linear_chroma ? ChromaRule::linear_then_scaled : ChromaRule::blocks);
 }
 
 }  // namespace reference

@@ -17,6 +17,7 @@ struct Resizing {
   int width = 0;
   int height = 0;
   std::uint32_t border = 0xff000000;
+  bool linear_chroma = false;
 };
 
 /// Results are clipped, and not rounded.
