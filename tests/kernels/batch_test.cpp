@@ -59,7 +59,8 @@ TEST(Batch, EachSlotIsItsWindowOfItsFrameAndTheRestAreZero) {
     params.scale = 1;
     params.layout = static_cast<tensor::Axes>(trial.round % 2);
     params.antialias = random.coin();
-    params.fit = static_cast<resize::Fit>(random.between(0, 2));
+    params.fit = static_cast<resize::Fit>(random.between(0, 3));
+    params.resize_to = random.between(0, 12);
     params.chroma_interpolation = static_cast<convert::ChromaInterpolation>(random.between(0, 1));
     const Layout out = tensor::output_layout(params, {});
     const Format format = random.one_of(tensor::kFormats);

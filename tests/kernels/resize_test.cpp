@@ -165,6 +165,42 @@ TEST(Resize, Placement) {
   EXPECT_EQ(placement({.fit = Fit::letterbox}, pal, square), (Rect{0, 140, 640, 360}));
 }
 
+TEST(Resize, CenterCropHasTorchvisionsSizesAndOffsets) {
+  const auto placed = [](Size in, int resize_to, Size out, Format format = Format::rgb) {
+    return placement({.fit = Fit::center_crop, .resize_to = resize_to},
+                     usual_layout(Format::nv12, in.width, in.height),
+                     usual_layout(format, out.width, out.height));
+  };
+  EXPECT_EQ(placed({1920, 1080}, 256, {224, 224}), (Rect{-116, -16, 455, 256}));  // 115.5 goes up.
+  EXPECT_EQ(placed({480, 640}, 256, {224, 224}), (Rect{-16, -58, 256, 341}));     // 58.5 goes down.
+  EXPECT_EQ(placed({640, 480}, 0, {224, 224}), (Rect{-37, 0, 298, 224}));         // 298.67 is cut short.
+  EXPECT_EQ(placed({640, 480}, 0, {301, 100}), (Rect{0, -63, 301, 226}));
+  EXPECT_EQ(placed({640, 480}, 201, {224, 224}), (Rect{-22, 11, 268, 201}));
+  EXPECT_EQ(placed({640, 480}, 201, {224, 224}, Format::nv12), (Rect{-22, 10, 268, 202}));
+  Layout pal = usual_layout(Format::i420, 720, 576);
+  pal.pixel_aspect = 64.0 / 45;
+  EXPECT_EQ(placement({.fit = Fit::center_crop, .anchor = Anchor::top_left}, pal,
+                      usual_layout(Format::rgb, 288, 288)),
+            (Rect{0, 0, 512, 288}));
+}
+
+TEST(Resize, CenterCropCutsOrAddsBordersOnEachAxis) {
+  Random random(9);
+  for (const Format format : kFormats) {
+    for (const int resize_to : {0, 1, 7, 30, kMaxFrameSide}) {
+      const Format from = random.coin() ? format : random.one_of(kFormats);
+      Layout in = random_layout(random, from, random_size(random));
+      Layout out = random_layout(random, format, random_size(random));
+      in.interlaced = out.interlaced = random.between(0, 4) == 0;
+      Params params = random_filter(random);
+      params.fit = Fit::center_crop;
+      params.border_color = {random.bits()};
+      params.resize_to = resize_to;
+      expect_reference(random, in, out, params);
+    }
+  }
+}
+
 TEST(ResizeFieldCase, LastRowAndColumn) {
   const auto gray = [](int width) { return usual_layout(Format::gray8, width, 1); };
   EXPECT_TRUE(is_within(0, resized(gray(2), gray(4), gray_row({0, 100})), gray_row({0, 25, 75, 100})));

@@ -129,6 +129,31 @@ class Pillow(unittest.TestCase):
                     self.assertGreater(gap.max(), 2)  # Or the picture would not test the bound
 
 
+class CenterCrop(unittest.TestCase):
+    @staticmethod
+    def as_in_torchvision(image, shorter, side, interpolation):
+        """Resize(shorter) and then CenterCrop(side), with the sizes and offsets that torchvision computes."""
+        height, width = image.shape[:2]
+        longer = int(shorter * max(width, height) / min(width, height))
+        size = (shorter, longer) if width <= height else (longer, shorter)
+        left, top = (round((length - side) / 2) if length >= side else -((side - length) // 2)
+                     for length in size)
+        resized = Image.fromarray(image).resize(size, PILLOW_FILTERS[interpolation])
+        return resized.crop((left, top, left + side, top + side))
+
+    def test_sizes_and_offsets_are_torchvisions(self):
+        for size in ((640, 360), (480, 640), (500, 375), (332, 500), (256, 256), (100, 67)):
+            image = noise(*size, 64, 192)
+            for resize_to, side, interpolation in ((256, 224, "linear"), (0, 224, "cubic"),
+                                                   (342, 299, "linear"), (201, 224, "linear")):
+                with self.subTest((size, resize_to, side)):
+                    ours = tensor(image, f"fit=center-crop resize-to={resize_to} width={side} height={side} "
+                                         f"antialias=true interpolation={interpolation} "
+                                         "layout=nhwc type=uint8")[0]
+                    theirs = self.as_in_torchvision(image, resize_to or side, side, interpolation)
+                    assert_within(1, ours, theirs)
+
+
 class Jpeg(unittest.TestCase):
     @staticmethod
     def encoded(image):

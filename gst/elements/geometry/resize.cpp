@@ -11,6 +11,8 @@ struct Resize final : Operator, resize::Params {
 
   static Properties properties() { return resize_properties(); }
 
+  std::string warning() const override { return resize_warning(*this); }
+
   Output describe_output(const Layout& in, const Layout* out) const override {
     const bool keeps_shape = fit != resize::Fit::stretch;
     Output output{resize::kFormats,

@@ -23,6 +23,7 @@ struct Batch final : KernelSettings, BatchSettings {
   static Properties properties() { return tensor_properties(); }
 
   Status check() const override { return tensor::check(*this); }
+  std::string warning() const override { return resize_warning(*this); }
 };
 
 constexpr std::string_view kPadPrefix = "sink_";

@@ -76,6 +76,7 @@ struct Tensor final : Operator, BatchSettings {
   static Properties properties() { return tensor_properties(); }
 
   Status check() const override { return tensor::check(*this); }
+  std::string warning() const override { return resize_warning(*this); }
 
   Output describe_output(const Layout& in, const Layout* out) const override {
     Layout layout = tensor::output_layout(*this, in.size());

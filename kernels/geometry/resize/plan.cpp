@@ -25,17 +25,43 @@ Extent place(double exact_length, int room, int grain, Anchor anchor) {
   return {length < room ? spare - spare % grain : spare, length};
 }
 
+/// Returns the size that torchvision's Resize gives: the longer side is rounded down.
+Size with_shorter_side(int wanted, const Layout& in, const Layout& out) {
+  constexpr double kRoundingError = 1e-6;
+  const double width = in.width * in.pixel_aspect / out.pixel_aspect;
+  const double height = in.height;
+  const double shorter = std::min(width, height);
+  const double filling = std::max(out.width * shorter / width, out.height * shorter / height);
+  const double side = wanted != 0 ? wanted : std::ceil(filling - kRoundingError);
+  const auto scaled = [&](double length) {
+    return static_cast<int>(std::clamp(side * length / shorter + kRoundingError, 1.0, kLongestSide));
+  };
+  return {scaled(width), scaled(height)};
+}
+
+/// Places the picture as torchvision's CenterCrop does, which rounds half of an odd excess to even.
+Extent place_center_crop(int length, int room, int grain, Anchor anchor) {
+  if (length <= room || anchor == Anchor::top_left) return place(length, room, grain, anchor);
+  return {static_cast<int>(std::lrint((room - length) / 2.0)), length};
+}
+
 }  // namespace
 
 Rect placement(const Params& params, const Layout& in, const Layout& out) {
   if (params.fit == Fit::stretch) return out.bounds();
+  const auto [shift_x, shift_y] = out.info().chroma;
+  const int grain_y = shift_y == 0 ? 1 : in.interlaced ? 4 : 2;
+  if (params.fit == Fit::center_crop) {
+    const Size size = with_shorter_side(params.resize_to, in, out);
+    const Extent x = place_center_crop(size.width, out.width, 1 << shift_x, params.anchor);
+    const Extent y = place_center_crop(size.height, out.height, grain_y, params.anchor);
+    return {x.start, y.start, x.length, y.length};
+  }
+
   const double shown_width = in.width * in.pixel_aspect / out.pixel_aspect;
   const double across = out.width / shown_width;
   const double down = static_cast<double>(out.height) / in.height;
   const double scale = params.fit == Fit::letterbox ? std::min(across, down) : std::max(across, down);
-
-  const auto [shift_x, shift_y] = out.info().chroma;
-  const int grain_y = shift_y == 0 ? 1 : in.interlaced ? 4 : 2;
   const Extent x = place(shown_width * scale, out.width, 1 << shift_x, params.anchor);
   const Extent y = place(in.height * scale, out.height, grain_y, params.anchor);
   return {x.start, y.start, x.length, y.length};

@@ -17,9 +17,10 @@ namespace hipcv::resize {
 inline constexpr FormatList kFormats = kAllFormats;
 
 enum class Fit : std::uint8_t {
-  stretch,    ///< Fill the output, ignoring the aspect ratio
-  letterbox,  ///< Keep the aspect ratio, show everything, and fill the rest with the border colour
-  cover,      ///< Keep the aspect ratio, fill the output, and crop the excess
+  stretch,      ///< Fill the output, ignoring the aspect ratio
+  letterbox,    ///< Keep the aspect ratio, show everything, and fill the rest with the border colour
+  cover,        ///< Keep the aspect ratio, fill the output, and crop the excess
+  center_crop,  ///< Scale the shorter side to `resize_to`, and cut out the middle, as torchvision does
 };
 
 enum class Anchor : std::uint8_t { center, top_left };
@@ -31,6 +32,7 @@ struct Params {
   Anchor anchor = Anchor::center;
   Argb border_color = kOpaqueBlack;
   convert::ChromaInterpolation chroma_interpolation = convert::ChromaInterpolation::nearest;
+  int resize_to = 0;  ///< For Fit::center_crop. 0 means the least that fills the output.
 };
 
 /// Returns the rectangle that the whole input covers in the output, in whole pixels. A letterbox's edges lie

@@ -68,6 +68,19 @@ GST_START_TEST(a_letterboxed_tensor_maps_back) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_center_crop_maps_back_and_boxes_follow_it) {
+  // The frame becomes 32x24, of which the 17x16 at (8,4) is kept.
+  for (const std::string line :
+       {"hipcvtensor fit=center-crop resize-to=24 width=17 height=16",
+        "hipcvresize fit=center-crop resize-to=24 ! video/x-raw,width=17,height=16"}) {
+    const Buffer output = through("hipcvregions boxes=<20,10,8,40,0,0,16,48> ! " + line);
+    EXPECT_TEXT(sizes_of(output), "17x16 from 64x48");
+    EXPECT_TEXT(in_source(output, 0, 0) + " " + in_source(output, 17, 16), "16,8 50,40");
+    if (line.starts_with("hipcvresize")) EXPECT_TEXT(regions_of(output), "(2,1,4,15)");
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(it_accumulates_along_a_chain) {
   const Buffer tensor =
       through(kHalved + "hipcvflip video-direction=90r ! hipcvtensor width=16 height=16 fit=letterbox");
@@ -130,6 +143,7 @@ void add_geometry_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, only_elements_that_move_pixels_attach_it);
   ADD_FOR_EACH_ELEMENT(tests, every_element_passes_it_on_unless_no_matrix_can_follow_it);
   tcase_add_test(tests, a_letterboxed_tensor_maps_back);
+  tcase_add_test(tests, a_center_crop_maps_back_and_boxes_follow_it);
   tcase_add_test(tests, it_accumulates_along_a_chain);
   tcase_add_test(tests, it_follows_videoscale_and_videoconvert);
   tcase_add_test(tests, it_is_right_or_absent_after_stock_elements);

@@ -73,6 +73,27 @@ GST_START_TEST(a_slots_matrix_leads_to_the_first_frame) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_slots_matrix_follows_a_center_crop) {
+  // The 22x12 box becomes 11x6, of which columns 4 to 7 and rows 1 to 4 are kept.
+  for (const std::string element : {"hipcvtensor", "hipcvbatch"}) {
+    Pipeline pipeline(element + " name=it roi-label=* width=4 height=4 fit=center-crop resize-to=6 ! OUT" +
+                      Pipeline::source("in", kGray) + "hipcvregions boxes=<10,8,22,12> ! it.");
+    pipeline.push("in", frame(kGray, noise(kGray)), 0, 40);
+    const Pipeline::Output output = pipeline.pull();
+    const GstStructure* slot = item_of(meta_fields(output.buffer, "HipCvBatchMeta"), "slots", 0);
+    EXPECT(numbers_in(slot, "matrix") == std::vector<double>{2, 0, 18, 0, 2, 10, 0, 0, 1});
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(resize_to_alone_is_warned_of) {
+  for (const std::string element : {"hipcvresize", "hipcvtensor", "hipcvbatch"}) {
+    EXPECT(is_one_with(launch("videotestsrc num-buffers=2 ! " + element + " resize-to=9 ! fakesink").warnings,
+                       "resize-to has no effect without fit=center-crop"));
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(a_frame_with_no_detection_is_a_gap) {
   const Rig rig("hipcvtensor roi-label=*" + kTensor, kGray);
   Buffer input = frame(kGray, noise(kGray));
@@ -192,6 +213,8 @@ GST_END_TEST
 void add_batch_tests(TCase* tests) {
   tcase_add_test(tests, every_detection_gets_a_slot);
   tcase_add_test(tests, a_slots_matrix_leads_to_the_first_frame);
+  tcase_add_test(tests, a_slots_matrix_follows_a_center_crop);
+  tcase_add_test(tests, resize_to_alone_is_warned_of);
   tcase_add_test(tests, a_frame_with_no_detection_is_a_gap);
   tcase_add_test(tests, a_batch_past_the_limit_is_refused);
   tcase_add_test(tests, streams_of_any_kind_share_a_tensor);
