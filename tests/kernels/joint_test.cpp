@@ -93,6 +93,55 @@ TEST(Composite, AnyForegroundAnywhereOnEveryFormat) {
   });
 }
 
+/// Colours are random, so many exceed their alpha. Rounds vary what has alpha, and whether there is a mask.
+TEST(Composite, PremultipliedOnEveryFormat) {
+  for_each_trial(4, kFormats, 12, [](const Trial& trial) {
+    Random& random = trial.random;
+    const Size size = trial.round < 4 ? trial.layout.size() : random_size(random);
+    Layout front = trial.layout;
+    front.width = size.width;
+    front.height = size.height;
+    // A background's alpha would magnify the rounding of a conversion, so there the range is the same.
+    const bool is_converted = trial.round % 2 == 1 && !trial.layout.info().has_alpha;
+    if (is_converted)
+      front = usual_layout(random.coin() ? Format::bgra : Format::argb, size.width, size.height);
+    if (trial.round % 2 == 1 && !is_converted) front.format = Format::abgr;
+    const int grain = trial.round % 3 == 0 ? 1 : 2;
+    const auto place = [&](int length, int room) {
+      return trial.round < 3 ? 0 : random.between(-length, room) / grain * grain;
+    };
+    const Params params{place(size.width, trial.layout.width), place(size.height, trial.layout.height),
+                        random.coin() ? 1 : 0.6, true};
+
+    const Content content = random.between(0, 2) == 0 ? Content::extremes : Content::noise;
+    std::vector others{std::pair(front, random.picture(video_of(front), content))};
+    reference::Channel fade(size.width, size.height, 255);
+    reference::Channel alpha = front.info().has_alpha ? others[0].second[kAlpha] : fade;
+    if (trial.round % 4 != 1 && trial.round != 10) {
+      const Layout mask = usual_layout(Format::gray8, size.width, size.height);
+      others.emplace_back(mask, random.picture(video_of(mask), content));
+      (front.info().has_alpha ? fade : alpha) = others[1].second[0];
+    }
+    for (double& value : alpha.values) value /= 255;
+    for (double& value : fade.values) value *= params.alpha / 255;
+    const Picture expected = reference::composite_premultiplied(
+        trial.video, trial.input, in_colors_of(trial.video, video_of(front), others[0].second), alpha, fade,
+        params.x, params.y);
+    EXPECT_TRUE(is_within(is_converted ? 1.15 : 0.52,
+                          laid_over(trial.layout, trial.input, params, others, random.coin()), expected))
+        << text_of(front) << " at " << params.x << ',' << params.y;
+  });
+}
+
+TEST(Composite, ClearPremultipliedPixelsChangeNothing) {
+  for_each_trial(5, kFormats, 3, [](const Trial& trial) {
+    const Layout clear = usual_layout(Format::bgra, trial.layout.width, trial.layout.height);
+    const Picture actual = laid_over(trial.layout, trial.input, {.x = -trial.round, .premultiplied = true},
+                                     {{clear, video_of(clear).filled(0)}});
+    EXPECT_TRUE(is_within(0, actual, trial.input));
+  });
+}
+
 TEST(Composite, TheColourOfAClearPixelNeverShows) {
   const Layout layout = usual_layout(Format::nv12, 40, 12);
   const Layout logo = usual_layout(Format::rgba, 21, 7);

@@ -28,9 +28,12 @@ struct Composite final : MixOperator, composite::Params {
                                 "Lays a foreground over a background, through a mask or its own alpha"};
 
   static Properties properties() {
-    return {number("alpha", &Params::alpha, 0, 1, "The foreground's opacity"),
-            number("x", &Params::x, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's left edge is"),
-            number("y", &Params::y, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's top edge is")};
+    return {
+        number("alpha", &Params::alpha, 0, 1, "The foreground's opacity"),
+        number("x", &Params::x, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's left edge is"),
+        number("y", &Params::y, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's top edge is"),
+        flag("premultiplied", &Params::premultiplied,
+             "The foreground's colours are already multiplied by its alpha, or by the mask if it has none")};
   }
 
   bool reuses_kernels() const override { return true; }

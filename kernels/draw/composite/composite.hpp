@@ -3,6 +3,10 @@
 //
 // The foreground is first converted to the background's colours. A chroma sample is the mean of that formula
 // over its pixels, so an odd position is exact, and the colour of a transparent pixel never shows.
+//
+// A premultiplied foreground gives below + k * (over - a * below), with colours counted from black and the
+// result clipped. There `a` is the foreground's own alpha, and k is `alpha` times any mask. For a foreground
+// with no alpha, `a` is the mask and k is `alpha`. The background and the output are never premultiplied.
 #pragma once
 
 #include <optional>
@@ -19,6 +23,7 @@ struct Params {
   int x = 0;  ///< The foreground's top left corner. `x` and `y` range from -kMaxFrameSide to kMaxFrameSide.
   int y = 0;
   double alpha = 1;
+  bool premultiplied = false;
 };
 
 /// What is laid over one frame of the background.

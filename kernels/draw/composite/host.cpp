@@ -7,30 +7,56 @@ HIPCV_SIMD_BEGIN(composite)
 
 using draw::HWY_NAMESPACE::share_over;
 
+/// The scratch that one row of weights needs.
+constexpr int kSpareBytes = kMaxFrameSide + kVectorBytes;
+
+/// The SIMD version of gain_over() in layer.hpp.
+HWY_INLINE F32 gains_over(F32 fade, F32 opacity, F32 alpha_below) {
+  const F32 total = opacity + alpha_below * hn::Set(kF32, draw::kPerLevel) * (hn::Set(kF32, 1) - opacity);
+  return hn::IfThenZeroElse(total == hn::Zero(kF32), fade / total);
+}
+
 /// Returns the weights (mask or alpha) of frame row `y`, from the foreground's left edge. They may be written
-/// to `spare`, which must have room for them and one vector more.
-const std::uint8_t* weights_of(const Layer& layer, int y, std::uint8_t* spare) {
+/// to `spare`, which must have kSpareBytes.
+const std::uint8_t* weights_of(const Layer& layer, const Weights& weights, int y, std::uint8_t* spare) {
   const Rect& picture = layer.picture;
   const bool is_inside = y >= picture.y && y < picture.bottom();
-  if (!is_inside || layer.weights.data == nullptr) {
+  if (!is_inside || weights.view.data == nullptr) {
     return static_cast<const std::uint8_t*>(std::memset(spare, is_inside ? 255 : 0, picture.width));
   }
-  const std::uint8_t* row = layer.weights.row(y - picture.y);
-  if (layer.weights.channels == 1) return row;
+  const std::uint8_t* row = weights.view.row(y - picture.y);
+  if (weights.view.channels == 1) return row;
   for_each_vector<kVectorBytes>(picture.width, [&](int x, auto extent) HIPCV_INLINE {
     auto channels = load_pixels<std::uint8_t, 4>(row + 4 * x, extent);
-    store(layer.weight_channel == 0 ? channels[0] : channels[3], spare + x);
+    store(weights.channel == 0 ? channels[0] : channels[3], spare + x);
   });
   return spare;
 }
 
-template <class Kind>
+/// Loads the weights of one vector of samples, as floats in the order of word_part(), times `unit`.
+template <class T, class Extent>
+HWY_INLINE auto load_weights(const std::uint8_t* from, F32 unit, Extent extent) {
+  U8 given = hn::Zero(kU8);
+  if constexpr (sizeof(T) == 1) {
+    given = load(kU8, from, extent);
+  } else {
+    const hn::ScalableTag<T> d;
+    given = hn::BitCast(kU8, hn::PromoteTo(d, load(hn::Rebind<std::uint8_t, decltype(d)>(), from, extent)));
+  }
+  return array_of<kWidening<T>>([&](auto i)
+                                    HIPCV_INLINE { return to_floats(word_part<T, i>(given, 0)) * unit; });
+}
+
+template <class Kind, bool Premultiplied>
 void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
   using T = typename Kind::Sample;
   constexpr int kChannels = Kind::kChannels;
   const hn::ScalableTag<T> d;
   const Rect& area = layer.area;
-  const std::uint8_t* weights = weights_of(layer, y, spare) + (area.x - layer.picture.x);
+  const int skipped = area.x - layer.picture.x;
+  const std::uint8_t* weights = weights_of(layer, layer.weights, y, spare) + skipped;
+  const std::uint8_t* coverage =
+      Premultiplied ? weights_of(layer, layer.coverage, y, spare + kSpareBytes) + skipped : weights;
   const std::uint8_t* over = layer.over_alike(area.x, y);
   const std::uint8_t* below = layer.below.pixel(area.x, y);
   std::uint8_t* out = layer.out.pixel(area.x, y);
@@ -39,7 +65,9 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
   const int fourth = layer.fourth_channel;
   const bool has_alpha = kChannels == 4 && layer.canvas.alpha_channel != draw::Canvas::kNoAlpha;
   const F32 scale = hn::Set(kF32, layer.scale);
-  const F32 most = hn::Set(kF32, std::numeric_limits<T>::max());
+  const F32 black = hn::Set(kF32, static_cast<float>(layer.black));
+  const F32 most =
+      hn::Set(kF32, static_cast<float>(Premultiplied ? layer.highest : std::numeric_limits<T>::max()));
 
   for_each_vector<kLanes<T>>(area.width, [&](int x, auto extent) HIPCV_INLINE {
     const int at = x * Kind::kBytes;
@@ -48,20 +76,19 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
     prefetch<kVectorBytes * kChannels>(out + at);
     auto lower = load_pixels<T, kChannels>(below + at, extent);
     auto upper = load_pixels<T, kChannels>(over + at, extent);
-    U8 given = hn::Zero(kU8);
-    if constexpr (sizeof(T) == 1) {
-      given = load(kU8, weights + x, extent);
-    } else {
-      given = hn::BitCast(
-          kU8, hn::PromoteTo(d, load(hn::Rebind<std::uint8_t, decltype(d)>(), weights + x, extent)));
+    auto shares = load_weights<T>(weights + x, scale, extent);
+    auto opacities = shares;
+    auto covered = shares;
+    if (Premultiplied) {
+      covered = load_weights<T>(coverage + x, hn::Set(kF32, draw::kPerLevel), extent);
+      unrolled<kWidening<T>>([&](auto i) HIPCV_INLINE { opacities[i] = shares[i] * covered[i]; });
     }
-    auto opacities = array_of<kWidening<T>>(
-        [&](auto i) HIPCV_INLINE { return to_floats(word_part<T, i>(given, 0)) * scale; });
-    auto shares = opacities;
     if (has_alpha) {
       const U8 alpha = hn::BitCast(kU8, fourth == 0 ? lower[0] : lower[kChannels - 1]);
       unrolled<kWidening<T>>([&](auto i) HIPCV_INLINE {
-        shares[i] = share_over(opacities[i], to_floats(word_part<T, i>(alpha, 0)));
+        const F32 alpha_below = to_floats(word_part<T, i>(alpha, 0));
+        shares[i] = Premultiplied ? gains_over(shares[i], opacities[i], alpha_below)
+                                  : share_over(opacities[i], alpha_below);
       });
     }
     unrolled<kChannels>([&](auto c) HIPCV_INLINE {
@@ -69,7 +96,9 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
       const U8 color = is_fourth ? hn::Set(kU8, 255) : hn::BitCast(kU8, upper[c]);
       auto blended = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
         const F32 value = to_floats(word_part<T, i>(hn::BitCast(kU8, lower[c]), padding));
-        const F32 change = to_floats(word_part<T, i>(color, over_padding)) - value;
+        const F32 front = to_floats(word_part<T, i>(color, over_padding));
+        const F32 change =
+            Premultiplied && !is_fourth ? (front - black) - covered[i] * (value - black) : front - value;
         return round_within(value + change * (is_fourth ? opacities[i] : shares[i]), hn::Zero(kF32), most);
       });
       lower[c] = hn::BitCast(d, join_word_parts<T>(blended, padding));
@@ -108,7 +137,7 @@ HWY_INLINE void store_groups(const std::array<I32, Count>& values, int padding, 
 
 /// The SIMD version of Layer::chroma_at(), for one row. The sample at each end may have only one of its
 /// columns inside the foreground, so it takes the scalar path.
-template <class T, int Channels>
+template <class T, int Channels, bool Premultiplied>
 void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   constexpr int kBytes = Channels * sizeof(T);
   const Rect& picture = layer.picture;
@@ -118,15 +147,19 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   for (const int x : {begin - 1, end}) {
     for (int c = 0; c < Channels && x >= layer.area.x && x < layer.area.right(); ++c) {
       const int value = Layer::read<T>(layer.below.pixel(x, y) + c * sizeof(T)) >> padding;
-      const auto sample = static_cast<T>(layer.chroma_at<T>(x, y, c, value) << padding);
+      const auto sample = static_cast<T>(layer.chroma_at<T, Premultiplied>(x, y, c, value) << padding);
       std::memcpy(layer.out.pixel(x, y) + c * sizeof(T), &sample, sizeof sample);
     }
   }
 
   const draw::Pair rows = layer.canvas.rows(y);
   const int skipped = 2 * begin - picture.x;
-  const std::array weights{weights_of(layer, rows.first, spare) + skipped,
-                           weights_of(layer, rows.second, spare + kMaxFrameSide + kVectorBytes) + skipped};
+  const auto both_rows = [&](const Weights& from, std::uint8_t* room) {
+    return std::array{weights_of(layer, from, rows.first, room) + skipped,
+                      weights_of(layer, from, rows.second, room + kSpareBytes) + skipped};
+  };
+  const std::array weights = both_rows(layer.weights, spare);
+  const std::array coverage = Premultiplied ? both_rows(layer.coverage, spare + 2 * kSpareBytes) : weights;
   const auto full_row = [&](int c, int r) {
     return layer.over[c].pixel(
         skipped, clamped((r == 0 ? rows.first : rows.second) - picture.y, 0, picture.height - 1));
@@ -134,7 +167,9 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   const std::uint8_t* below = layer.below.pixel(begin, y);
   std::uint8_t* out = layer.out.pixel(begin, y);
   const F32 scale = hn::Set(kF32, 0.25F * layer.scale);
-  const F32 most = hn::Set(kF32, std::numeric_limits<T>::max());
+  const I32 black = hn::Set(kI32, layer.black);
+  const F32 most =
+      hn::Set(kF32, static_cast<float>(Premultiplied ? layer.highest : std::numeric_limits<T>::max()));
   const auto blend = [&](const auto& pull_at) HIPCV_INLINE {
     for_each_vector<kLanes<float>>(end - begin, [&](int x, auto extent) HIPCV_INLINE {
       prefetch(below + x * kBytes);
@@ -143,9 +178,20 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
       auto given = array_of<2>(
           [&](auto r) HIPCV_INLINE { return load_groups<std::uint8_t, 2>(weights[r] + 2 * x, 0, extent); });
       const I32 total = given[0][0] + given[0][1] + given[1][0] + given[1][1];
+      I32 hidden = hn::Zero(kI32);
+      if (Premultiplied) {
+        unrolled<2>([&](auto r) HIPCV_INLINE {
+          auto covered = load_groups<std::uint8_t, 2>(coverage[r] + 2 * x, 0, extent);
+          hidden = hidden + given[r][0] * covered[0] + given[r][1] * covered[1];
+        });
+      }
       unrolled<Channels>([&](auto c) HIPCV_INLINE {
-        const I32 pull = pull_at(x, c, given, total, extent) - total * values[c];
-        values[c] = round_within(to_floats(values[c]) + to_floats(pull) * scale, hn::Zero(kF32), most);
+        F32 change =
+            to_floats(pull_at(x, c, given, total, extent) - total * (Premultiplied ? black : values[c]));
+        if (Premultiplied) {
+          change = change - to_floats(hidden) * hn::Set(kF32, draw::kPerLevel) * to_floats(values[c] - black);
+        }
+        values[c] = round_within(to_floats(values[c]) + change * scale, hn::Zero(kF32), most);
       });
       store_groups<T>(values, padding, out + x * kBytes, extent);
     });
@@ -164,19 +210,25 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   });
 }
 
-void blend_on_host(const Layer& layer, const Driver& driver) {
-  const auto blend = for_pixel_kind(layer.out, [&](auto kind) HWY_ATTR {
+template <bool Premultiplied>
+auto choose_blend(const Layer& layer) {
+  return for_pixel_kind(layer.out, [&](auto kind) HWY_ATTR {
     using Kind = decltype(kind);
     if constexpr (Kind::kChannels == 1) {
-      return layer.is_subsampled() ? blend_chroma_row<typename Kind::Sample, 1> : blend_row<Kind>;
+      return layer.is_subsampled() ? blend_chroma_row<typename Kind::Sample, 1, Premultiplied>
+                                   : blend_row<Kind, Premultiplied>;
     } else if constexpr (Kind::kChannels == 2) {
-      return blend_chroma_row<typename Kind::Sample, 2>;
+      return blend_chroma_row<typename Kind::Sample, 2, Premultiplied>;
     } else {
-      return blend_row<Kind>;
+      return blend_row<Kind, Premultiplied>;
     }
   });
+}
+
+void blend_on_host(const Layer& layer, const Driver& driver) {
+  const auto blend = layer.is_premultiplied() ? choose_blend<true>(layer) : choose_blend<false>(layer);
   const Stage::Traits traits{.cost = 2.0 * layer.area.width / layer.out.width,
-                             .scratch_bytes = std::size_t{2} * (kMaxFrameSide + kVectorBytes),
+                             .scratch_bytes = std::size_t{kSpareBytes} * (layer.is_premultiplied() ? 4 : 2),
                              .in_place = true};
   const RowwiseStage stage(traits, [&](const Band& band) {
     Layer own = layer;

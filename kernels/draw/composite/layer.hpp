@@ -6,6 +6,19 @@
 
 namespace hipcv::composite {
 
+/// A weight from 0 to 255 for each pixel of the foreground.
+struct Weights {
+  View view;  ///< Byte `channel` of each pixel is its weight. With no data, all weights are 255.
+  int channel;
+};
+
+/// Returns what premultiplied colour is multiplied by, over a pixel whose alpha is `alpha_below`. `opacity`
+/// is `fade` times the foreground's alpha.
+constexpr float gain_over(float fade, float opacity, int alpha_below) {
+  const float total = opacity + static_cast<float>(alpha_below) * draw::kPerLevel * (1 - opacity);
+  return total == 0 ? 0 : fade / total;
+}
+
 struct Layer {
   View below;
   View out;
@@ -16,16 +29,21 @@ struct Layer {
   std::array<View, 2> over;
   bool over_is_full;
   int over_padding;
-  View weights;  ///< Byte `weight_channel` of each pixel is its weight. With no data, all weights are 255.
-  int weight_channel;
+  Weights weights;
   int fourth_channel;  ///< Alpha or padding, which blends towards 255; or Canvas::kNoAlpha
   float scale;         ///< Converts a weight to an opacity
 
+  // These are for a premultiplied foreground, whose colour and alpha `weights` and `scale` both fade.
+  Weights coverage;  ///< The alpha that the colours were multiplied by. It has no data if they were not.
+  int black;         ///< The value of black in this plane
+  int highest;       ///< The largest value that a sample can have
+
+  constexpr bool is_premultiplied() const { return coverage.view.data != nullptr; }
   constexpr bool is_subsampled() const { return canvas.subsampling.shift_x != 0; }
 
-  constexpr int weight_at(int x, int y) const {
+  constexpr int weight_at(const Weights& from, int x, int y) const {
     if (!picture.contains(x, y)) return 0;
-    return weights.data != nullptr ? weights.pixel(x - picture.x, y - picture.y)[weight_channel] : 255;
+    return from.view.data != nullptr ? from.view.pixel(x - picture.x, y - picture.y)[from.channel] : 255;
   }
 
   /// Returns the foreground's pixel for sample (x, y), where the foreground has this plane's layout.
@@ -34,22 +52,36 @@ struct Layer {
                          y - (picture.y >> canvas.subsampling.shift_y));
   }
 
+  /// Finishes a chroma sample whose background is `value`. `pull` and `hidden` are weighted sums over its
+  /// four pixels: of the foreground less `value` or, if premultiplied, less black; and of the coverage.
+  template <bool Premultiplied>
+  constexpr int finish_chroma(int value, int pull, int hidden) const {
+    auto change = static_cast<float>(pull);
+    if (Premultiplied) {
+      change -= static_cast<float>(hidden) * draw::kPerLevel * static_cast<float>(value - black);
+    }
+    const int result = round_to_even(static_cast<float>(value) + change * (0.25F * scale));
+    return Premultiplied ? clamped(result, 0, highest) : result;
+  }
+
   /// Returns the blended value of channel `c` of chroma sample (x, y), whose background is `value`.
-  template <class T>
+  template <class T, bool Premultiplied>
   constexpr int chroma_at(int x, int y, int c, int value) const {
     const draw::Pair columns = canvas.columns(x);
     const draw::Pair rows = canvas.rows(y);
     int pull = 0;
+    int hidden = 0;
     for (int i = 0; i < 4; ++i) {
       const int column = i % 2 == 0 ? columns.first : columns.second;
       const int row = i < 2 ? rows.first : rows.second;
-      const int weight = weight_at(column, row);
+      const int weight = weight_at(weights, column, row);
       if (weight == 0) continue;
       const std::uint8_t* sample = over_is_full ? over[c].pixel(column - picture.x, row - picture.y)
                                                 : over_alike(x, y) + c * sizeof(T);
-      pull += weight * ((read<T>(sample) >> over_padding) - value);
+      pull += weight * ((read<T>(sample) >> over_padding) - (Premultiplied ? black : value));
+      if (Premultiplied) hidden += weight * weight_at(coverage, column, row);
     }
-    return round_to_even(static_cast<float>(value) + static_cast<float>(pull) * (0.25F * scale));
+    return finish_chroma<Premultiplied>(value, pull, hidden);
   }
 
   /// Reads a sample from an address that may be unaligned.

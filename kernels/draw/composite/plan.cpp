@@ -20,6 +20,7 @@ class Compositor final : public KernelWith<const Overlay&> {
              const Executor& executor)
       : background_(background),
         foreground_(foreground),
+        black_(sample_values(kOpaqueBlack, background)),
         alike_(foreground, background, executor),
         full_(foreground, without_subsampling(background), executor),
         copier_(copy_kernel(background, executor)),
@@ -42,19 +43,14 @@ class Compositor final : public KernelWith<const Overlay&> {
     layer.over_padding = alike ? format.low_padding : 0;
     layer.fourth_channel = format.has(kAlpha) ? format.components[kAlpha].offset : draw::Canvas::kNoAlpha;
     layer.scale = static_cast<float>(params.alpha / 255);
-    if (mask_ && overlay.mask[0].data != nullptr) {
-      const Result<Frame> mask = mask_->adapt(overlay.mask, std::nullopt);
-      HIPCV_TRY(mask);
-      layer.weights = (*mask)[0];
-    } else if (foreground_.info().has_alpha) {
-      layer.weights = overlay.foreground[0];
-      layer.weight_channel = foreground_.info().components[kAlpha].offset;
-    }
+    layer.highest = format.max_value();
+    HIPCV_TRY(choose_weights(overlay, layer));
     for (int p = 0; p < format.planes(); ++p) {
       layer.below = in[p];
       layer.out = out[p];
       layer.canvas = draw::Canvas::of(background_, p);
       layer.area = samples_of(shown, background_, p);
+      layer.black = black_[format.shaping_component(p)];
       layer.over[0] = (*over)[p];
       layer.over_is_full = !alike && p > 0;
       for (int c = 1; layer.over_is_full && c < 3; ++c) {
@@ -66,6 +62,17 @@ class Compositor final : public KernelWith<const Overlay&> {
   }
 
  private:
+  Status choose_weights(const Overlay& overlay, Layer& layer) const {
+    const FormatInfo& format = foreground_.info();
+    Weights& own = overlay.params.premultiplied ? layer.coverage : layer.weights;
+    if (format.has_alpha) own = {overlay.foreground[0], format.components[kAlpha].offset};
+    if (!mask_ || overlay.mask[0].data == nullptr) return {};
+    const Result<Frame> mask = mask_->adapt(overlay.mask, std::nullopt);
+    HIPCV_TRY(mask);
+    (format.has_alpha ? layer.weights : own) = {(*mask)[0], 0};
+    return {};
+  }
+
   bool shares_chroma_grid(const Params& params) const {
     const Subsampling chroma = background_.info().chroma;
     if (!background_.info().is_subsampled()) return true;
@@ -83,6 +90,7 @@ class Compositor final : public KernelWith<const Overlay&> {
 
   Layout background_;
   Layout foreground_;
+  std::array<int, kMaxComponents> black_;
   convert::Adapter alike_;                ///< It converts the foreground to the background's own format.
   convert::Adapter full_;                 ///< It converts the foreground to that format with no subsampling.
   std::optional<convert::Adapter> mask_;  ///< It stretches the mask to the foreground's size.

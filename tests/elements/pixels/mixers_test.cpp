@@ -127,6 +127,38 @@ GST_START_TEST(a_mask_takes_the_place_of_alpha_and_settings_change_between_frame
 }
 GST_END_TEST
 
+GST_START_TEST(premultiplied_graphics_keep_their_brightness) {
+  const std::string front = video("BGRA", 2, 2);
+  struct Case {
+    std::string caps;
+    Bytes below;
+    Bytes premultiplied;
+    Bytes straight;
+  };
+  for (const std::string& backend : kBackends) {
+    for (const Case& test : {
+             Case{video("RGB", 2, 2), Bytes(12, 0x28), Bytes(12, 126), Bytes(12, 65)},
+             Case{video("NV12", 2, 2),
+                  {50, 50, 50, 50, 28, 228},
+                  {124, 124, 124, 124, 68, 188},
+                  {72, 72, 72, 72, 68, 188}},
+             Case{video("RGBA", 2, 2), Bytes(16), repeated({255, 255, 255, 0x66}, 4), Bytes(16, 0x66)},
+         }) {
+      note(test.caps + backend);
+      Pipeline pipeline("hipcvcomposite name=it premultiplied=true" + backend + " ! OUT" +
+                        Pipeline::source("a", test.caps) + "it.background" + Pipeline::source("b", front) +
+                        "it.foreground");
+      pipeline.push("b", frame(front, Bytes(16, 0x66)), 0, 9000);
+      pipeline.push("a", frame(test.caps, test.below), 0, 40);
+      EXPECT(pipeline.pull().pixels() == test.premultiplied);
+      g_object_set(pipeline.element("it"), "premultiplied", FALSE, nullptr);
+      pipeline.push("a", frame(test.caps, test.below), 40, 40);
+      EXPECT(pipeline.pull().pixels() == test.straight);
+    }
+  }
+}
+GST_END_TEST
+
 GST_START_TEST(unlike_formats_are_combined_after_a_seek) {
   Pipeline pipeline(
       "hipcvcombine name=it operation=xor backend=hip ! OUT videotestsrc pattern=white ! " + kGray +
@@ -200,6 +232,7 @@ void add_mixer_tests(TCase* tests) {
   tcase_add_test(tests, the_output_has_the_leading_frames_caps_times_and_metas);
   tcase_add_test(tests, a_sender_that_changes_its_size_gives_a_warning_and_the_stream_goes_on);
   tcase_add_test(tests, a_mask_takes_the_place_of_alpha_and_settings_change_between_frames);
+  tcase_add_test(tests, premultiplied_graphics_keep_their_brightness);
   tcase_add_test(tests, unlike_formats_are_combined_after_a_seek);
   tcase_add_test(tests, inputs_that_do_not_fit_are_an_error);
   tcase_add_test(tests, aggregators_start_afresh_after_each_stop);

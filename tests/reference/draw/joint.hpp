@@ -13,4 +13,9 @@ Picture combine(const Video& video, const Picture& a, const Picture& b, const st
 Picture composite(const Video& video, const Picture& below, const Picture& over, const Channel& opacity,
                   int left, int top);
 
+/// The same, for colours that were multiplied by `alpha`. `fade`, from 0 to 1, scales both. Results are
+/// clipped.
+Picture composite_premultiplied(const Video& video, const Picture& below, const Picture& over,
+                                const Channel& alpha, const Channel& fade, int left, int top);
+
 }  // namespace reference
