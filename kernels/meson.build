@@ -16,6 +16,7 @@ operators = {
   'filter/boxblur': [],
   'filter/combine': ['frames.cpp'],
   'filter/convolve': [],
+  'filter/deinterlace': [],
   'filter/gaussian': [],
   'filter/median': [],
   'filter/morphology': [],
@@ -34,7 +35,8 @@ operators = {
 }
 
 # These permute no bytes across a whole vector, and so gain nothing from the AVX3_DL target.
-without_vbmi = ['boxblur', 'boxes', 'combine', 'convolve', 'count', 'gaussian', 'median', 'morphology', 'nms', 'redact', 'remap']
+without_vbmi = ['boxblur', 'boxes', 'combine', 'convolve', 'count', 'deinterlace', 'gaussian', 'median', 'morphology', 'nms',
+                'redact', 'remap']
 
 foreach folder, others : operators
   foreach name : ['plan.cpp', 'host.cpp', 'device.hip'] + others

@@ -27,6 +27,7 @@ endif
 
 reference = declare_dependency(include_directories: root, link_with: static_library('reference',
   'reference/color.cpp',
+  'reference/deinterlace.cpp',
   'reference/draw/boxes.cpp',
   'reference/draw/joint.cpp',
   'reference/draw/redact.cpp',

@@ -3,6 +3,7 @@
 #include <gst/video/navigation.h>
 
 #include "gst/base/caps/caps_messages.hpp"
+#include "gst/base/caps/interlacing.hpp"
 #include "gst/base/caps/negotiation.hpp"
 #include "gst/base/detections/detection_history.hpp"
 
@@ -25,7 +26,14 @@ Filter::Filter(Parts parts) : Transform(std::move(parts)) {
 
 std::vector<PadDescription> Filter::pads(const Operator& defaults) {
   const Output output = defaults.output_for();
-  return pads_with(pad_caps(output.formats), output.tensor ? tensor_caps() : pad_caps(output.formats));
+  const auto video = [&] {
+    Owned<GstCaps> caps = pad_caps(output.formats);
+    if (output.caps.deinterlacing != Deinterlacing::none) {
+      gst_caps_append(caps.get(), alternate_caps(output.formats).release());
+    }
+    return caps;
+  };
+  return pads_with(video(), output.tensor ? tensor_caps() : video());
 }
 
 void Filter::init_class(GstBaseTransformClass* klass) {
@@ -63,7 +71,7 @@ std::shared_ptr<const Operator> Filter::op() const {
 }
 
 GstCaps* Filter::other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter) {
-  Owned<GstCaps> others = transform_caps(*op(), direction, caps);
+  Owned<GstCaps> others = transform_stream_caps(*op(), direction, caps);
   return filter != nullptr ? intersect_caps(filter, others.get()).release() : others.release();
 }
 
@@ -100,6 +108,9 @@ Owned<GstCaps> Filter::caps_answer(const Operator& op, GstPadDirection direction
   const CapsRule rule = op.output_for().caps;
   if (rule.only_progressive && direction == GST_PAD_SINK) {
     answer = only_progressive(answer.get(), is_filtered);
+  }
+  if (rule.deinterlacing == Deinterlacing::marked && direction == GST_PAD_SINK && is_filtered) {
+    answer = with_unstated_mode(std::move(answer), filter);
   }
 
   // Caps that suit both pads come first, except across a quarter turn, where they would be a square, and
@@ -141,7 +152,7 @@ bool Filter::set_caps(GstCaps* in, GstCaps* out) {
 }
 
 Result<Owned<GstCaps>> Filter::output_that_downstream_takes(const Operator& next, GstCaps* in) const {
-  const Owned<GstCaps> possible = transform_caps(next, GST_PAD_SINK, in);
+  const Owned<GstCaps> possible = transform_stream_caps(next, GST_PAD_SINK, in);
   if (gst_caps_is_empty(possible.get())) {
     const Owned<GstCaps> taken =
         usable_inputs(next, Owned<GstCaps>(gst_pad_get_pad_template_caps(base()->sinkpad)));

@@ -18,10 +18,14 @@ class Filter : public Transform {
  protected:
   /// Returns the plan for the current caps, or null before there are any.
   const Plan* plan() const { return plan_.get(); }
+  Plan* plan() { return plan_.get(); }
   FramePath& path() { return path_; }
 
   /// Gives the next output. GstBaseTransform calls it after each input, until it gives none.
   virtual GstFlowReturn generate_output(GstBuffer** output);
+  bool sink_event(Owned<GstEvent> event) override;
+  bool query(GstPadDirection direction, GstQuery* query) override;
+  Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
 
  private:
@@ -30,10 +34,8 @@ class Filter : public Transform {
 
   // Settings and caps
   void read(guint /*id*/, GValue* value) const override { path_.backends().read(value); }
-  Status prepare(const SharedSettings& next, GstCaps* caps) override;
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
   GstPad* opposite_pad(GstPadDirection direction) const;
-  bool query(GstPadDirection direction, GstQuery* query) override;
   Owned<GstCaps> caps_answer(const Operator& op, GstPadDirection direction, GstCaps* filter) const;
   Owned<GstCaps> usable_part_of(Owned<GstCaps> caps) const override;
   GstCaps* fixate(GstPadDirection direction, GstCaps* caps, Owned<GstCaps> candidates);
@@ -51,7 +53,6 @@ class Filter : public Transform {
   bool filter_meta(GstQuery* query, GType api, const GstStructure* params);
   bool propose_allocation(GstQuery* downstream, GstQuery* query);
   bool decide_allocation(GstQuery* query);
-  bool sink_event(Owned<GstEvent> event) override;
   bool src_event(Owned<GstEvent> event);
 
   // These belong to the streaming thread.

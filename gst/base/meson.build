@@ -4,6 +4,7 @@ base = files(
   'caps/caps.cpp',
   'caps/caps_messages.cpp',
   'caps/fixate_caps.cpp',
+  'caps/interlacing.cpp',
   'caps/refusals.cpp',
   'caps/transform_caps.cpp',
   'detections/box_matcher.cpp',

@@ -20,6 +20,14 @@ enum class Sizing : std::uint8_t {
   scaled,     ///< Downstream chooses, and any side that it leaves open keeps the picture's shape
 };
 
+/// Which frames an operator deinterlaces. With any value but `none` it takes alternate fields too.
+enum class Deinterlacing : std::uint8_t {
+  none,      ///< The operator is not a deinterlacer
+  disabled,  ///< No frames
+  marked,    ///< The frames that the caps or their flags call interlaced
+  forced,    ///< All frames
+};
+
 /// How an operator's output caps may differ from its input caps. By default they are the same.
 struct CapsRule {
   bool any_format = false;  ///< The format, colorimetry and chroma siting may all change
@@ -30,6 +38,9 @@ struct CapsRule {
   bool only_progressive = false;
   bool transposes = false;     ///< Width and height swap, for the frame and for a pixel
   bool reverses_rows = false;  ///< The rows are reversed, which swaps the fields of a frame of even height
+  /// A deinterlacer changes nothing else in the caps, so the fields above do not apply to it.
+  Deinterlacing deinterlacing = Deinterlacing::none;
+  bool doubles_rate = false;  ///< Deinterlacing makes a frame of every field
 
   bool operator==(const CapsRule&) const = default;
 };

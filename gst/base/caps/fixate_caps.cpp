@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gst/base/caps/caps.hpp"
+#include "gst/base/caps/interlacing.hpp"
 #include "gst/base/caps/negotiation.hpp"
 
 namespace hipcv::gst {
@@ -233,7 +234,7 @@ Owned<GstCaps> complete_caps(const GstCaps* input, const GstCaps* candidates) {
 }
 
 Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCaps* candidates) {
-  const Result<CapsInfo> in = parse_video_caps(input);
+  const Result<CapsInfo> in = parse_caps_for(op.output_for().caps, input);
   const Output output = in ? op.output_for(in->layout) : Output();
   if (!in || output.tensor) return Owned<GstCaps>(gst_caps_fixate(gst_caps_copy(candidates)));
   return best_candidate(output.caps, input, *in, output.size.value_or(in->layout.size()), candidates);

@@ -10,6 +10,9 @@ namespace hipcv::gst {
 /// that the operator does not change are kept, including those that we do not know.
 Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps);
 
+/// Does the same for the fixed caps of a stream, which is progressive if they have no interlace-mode.
+Owned<GstCaps> transform_stream_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps);
+
 /// Narrows caps to progressive video. With `or_unstated`, structures that have no interlace-mode are kept
 /// too, after the rest. Such caps mean progressive, but are not a subset of those that say so.
 Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated);

@@ -1,6 +1,7 @@
 #include <tuple>
 
 #include "gst/base/caps/caps.hpp"
+#include "gst/base/caps/interlacing.hpp"
 #include "gst/base/caps/negotiation.hpp"
 
 namespace hipcv::gst {
@@ -140,15 +141,12 @@ Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated) {
 
 Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps) {
   const Output output = op.output_for();
+  if (output.caps.deinterlacing != Deinterlacing::none) return transform_interlacing(output, direction, caps);
   GstCaps* closest = gst_caps_new_empty();
   GstCaps* wider = gst_caps_new_empty();
   for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
     const GstStructure* from = gst_caps_get_structure(caps, i);
-    const GstCapsFeatures* features = gst_caps_get_features(caps, i);
-    if (foreign_kind_in(features) == nullptr &&
-        !gst_caps_features_is_equal(features, GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY)) {
-      continue;
-    }
+    if (!is_usable_memory(gst_caps_get_features(caps, i))) continue;
     Owned<GstStructure> to =
         output.tensor ? across_tensor(op, direction, from) : other_video(op, output.caps, direction, from);
     if (!to) continue;
@@ -160,6 +158,13 @@ Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, con
   const Owned<GstCaps> supported =
       output.tensor && direction == GST_PAD_SINK ? tensor_caps() : video_caps(output.formats);
   return with_foreign_memories(intersect_caps(all.get(), supported.get()));
+}
+
+Owned<GstCaps> transform_stream_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps) {
+  const bool needs_mode = op.output_for().caps.deinterlacing == Deinterlacing::marked &&
+                          gst_caps_is_fixed(caps) &&
+                          !gst_structure_has_field(gst_caps_get_structure(caps, 0), "interlace-mode");
+  return transform_caps(op, direction, needs_mode ? only_progressive(caps, false).get() : caps);
 }
 
 }  // namespace hipcv::gst

@@ -1,5 +1,6 @@
 #include "gst/base/exec/plan.hpp"
 
+#include "gst/base/caps/interlacing.hpp"
 #include "kernels/color/convert/convert.hpp"
 
 namespace hipcv::gst {
@@ -15,10 +16,11 @@ Layout with_fields(Layout layout, bool interlaced) {
 Result<std::unique_ptr<Plan>> Plan::make(const std::shared_ptr<const Operator>& op, const GstCaps* in,
                                          const GstCaps* out, gpu::Stream* stream) {
   auto plan = std::make_unique<Plan>();
-  const Result<CapsInfo> input = parse_video_caps(in);
+  const CapsRule rule = op->output_for().caps;
+  const Result<CapsInfo> input = parse_caps_for(rule, in);
   HIPCV_TRY(input);
   const Output wanted = op->output_for(input->layout);
-  const Result<CapsInfo> output = wanted.tensor ? CapsInfo{*wanted.tensor} : parse_video_caps(out);
+  const Result<CapsInfo> output = wanted.tensor ? CapsInfo{*wanted.tensor} : parse_caps_for(rule, out);
   HIPCV_TRY(output);
   HIPCV_TRY(check_transfer(input->video.colorimetry, output->video.colorimetry));
   const Result<std::shared_ptr<const Operator>> loaded = op->loaded(input->layout, output->layout);
@@ -30,6 +32,13 @@ Result<std::unique_ptr<Plan>> Plan::make(const std::shared_ptr<const Operator>& 
   plan->set_operator(*loaded ? *loaded : op);
   HIPCV_TRY(plan->processor(stream, input->layout.interlaced));
   return plan;
+}
+
+const Output& Plan::output() const {
+  // A deinterlacer must see every frame of a mixed stream.
+  const bool looks_for_fields = outputs_[0].caps.deinterlacing != Deinterlacing::none &&
+                                in_.video.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED;
+  return outputs_[in_.layout.interlaced || looks_for_fields ? 1 : 0];
 }
 
 void Plan::set_operator(std::shared_ptr<const Operator> next) {

@@ -18,7 +18,7 @@ class Plan {
 
   const CapsInfo& in() const { return in_; }
   const CapsInfo& out() const { return out_; }
-  const Output& output() const { return outputs_[in_.layout.interlaced ? 1 : 0]; }
+  const Output& output() const;
   bool keeps_memory() const { return in_.memory == out_.memory; }
   bool is_passthrough() const { return keeps_memory() && output().is_identity; }
 

@@ -33,6 +33,11 @@ const ForeignKind* foreign_kind_in(const GstCapsFeatures* features) {
   return nullptr;
 }
 
+bool is_usable_memory(const GstCapsFeatures* features) {
+  return foreign_kind_in(features) != nullptr ||
+         gst_caps_features_is_equal(features, GST_CAPS_FEATURES_MEMORY_SYSTEM_MEMORY);
+}
+
 Owned<GstCaps> with_foreign_memories(Owned<GstCaps> caps) {
   if (foreign_kinds().empty()) return caps;
   const Owned<GstCaps> possible = intersect_caps(caps.get(), formats_of_foreign_pools().get());

@@ -33,6 +33,9 @@ std::span<const ForeignKind> foreign_kinds();
 /// Returns null if the features are ANY, or name no foreign memory.
 const ForeignKind* foreign_kind_in(const GstCapsFeatures* features);
 
+/// Returns whether these caps features name system memory, or a foreign kind that this build takes.
+bool is_usable_memory(const GstCapsFeatures* features);
+
 /// Takes caps for system memory, and appends the same caps in each foreign memory that has their formats.
 Owned<GstCaps> with_foreign_memories(Owned<GstCaps> caps);
 

@@ -75,7 +75,13 @@ GST_START_TEST(no_property_value_stops_a_stream) {
       rig.set(spec->name + ("=" + text));
       Buffer input = busy_frame(caps);
       add_region(input, 0, 0, 2, 2, text.c_str());  // A roi-label that finds nothing gives no tensor
-      EXPECT(!rig.pixels(std::move(input)).empty());
+      if (it.name == "hipcvdeinterlace") {          // It may hold a frame back, or make two of it
+        EXPECT_EQ(rig.push(std::move(input)), GST_FLOW_OK);
+        EXPECT_EQ(rig.push(busy_frame(caps)), GST_FLOW_OK);
+        EXPECT(!rig.take_outputs().empty());
+      } else {
+        EXPECT(!rig.pixels(std::move(input)).empty());
+      }
       const Complaints complaints = rig.take_complaints();
       EXPECT(complaints.errors.empty());
       EXPECT(complaints.warnings.empty() || is_one_with(complaints.warnings, spec->name));

@@ -21,6 +21,7 @@ std::vector<Subject> all_subjects() {
        false},
       {"hipcvconvolve", "kernel=<0.5,0.2,-0.1> kernel-width=3 offset=9", "", "scale=0.5", "", false},
       {"hipcvcrop", "x=1 y=1", "", "width=9", "", true, true, 2},
+      {"hipcvdeinterlace", "mode=interlaced fields=first method=bob", "", "method=blend", "", false},
       {"hipcvedges", "scale=0.2", "", "method=laplacian", nullptr, false},
       {"hipcvemboss", "strength=0.7", "", "size=5", nullptr, false},
       {"hipcvequalize", "method=clahe tiles=2", "", "method=global", nullptr, false},

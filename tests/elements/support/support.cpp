@@ -170,6 +170,12 @@ Outcome Rig::outcome(Buffer input) const {
   return {output_caps(), pixels_of(output.get(), output_caps()), regions_of(output)};
 }
 
+std::vector<Buffer> Rig::take_outputs() const {
+  std::vector<Buffer> outputs;
+  while (GstBuffer* output = gst_harness_try_pull(harness_)) outputs.emplace_back(output);
+  return outputs;
+}
+
 std::string Rig::output_caps() const {
   const Owned<GstCaps> caps(gst_pad_get_current_caps(harness_->sinkpad));
   EXPECT(caps);

@@ -163,6 +163,9 @@ class Rig {
   Bytes pixels(Buffer input) const { return outcome(std::move(input)).pixels; }
   Outcome outcome(Buffer input) const;
 
+  /// Returns the buffers that have come out and have not been taken.
+  std::vector<Buffer> take_outputs() const;
+
   std::string output_caps() const;
 
   /// As it is written in caps, or empty if it is absent.

@@ -1,0 +1,70 @@
+// gst-launch-1.0 videotestsrc ! hipcvdeinterlace mode=interlaced fields=first ! fakesink
+#include "kernels/filter/deinterlace/deinterlace.hpp"
+
+#include "gst/elements/deinterlace/field_filter.hpp"
+#include "kernels/color/convert/convert.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+/// Passes on a mixed stream's progressive frames. Its kernel copies those that downstream could not read.
+struct ProgressiveProcessor final : ProcessorWith<> {
+  Effect begin(const FrameContext& /*frame*/) override { return Effect::none; }
+  Status run(std::span<const Frame> in, const Frame& out) override { return kernel->run(in[0], out); }
+};
+
+struct Deinterlace final : Operator, deinterlace::Params {
+  using BaseClass = FieldFilter;
+
+  static constexpr About kAbout{"hipcvdeinterlace", "GstHipCvDeinterlace", "Deinterlace",
+                                "Filter/Effect/Video/Deinterlace",
+                                "Makes interlaced video progressive; progressive frames pass through"};
+
+  enum class Shown : std::uint8_t { all, first };
+  enum class Mode : std::uint8_t { automatic, interlaced, disabled };
+
+  Shown fields = Shown::all;
+  Mode mode = Mode::automatic;
+
+  static Properties properties() {
+    const GType methods =
+        enum_type("GstHipCvDeinterlaceMethod",
+                  {{"adaptive", "Full detail where the picture is still, and interpolation where it moves"},
+                   {"bob", "Interpolation within each field, with no delay"},
+                   {"blend", "A mix of each field and the next"}});
+    const GType shown = enum_type(
+        "GstHipCvDeinterlaceFields",
+        {{"all", "Every field, which doubles the frame rate"}, {"first", "The first field of each frame"}});
+    const GType modes =
+        enum_type("GstHipCvDeinterlaceMode", {{"auto", "Those that the caps or their flags call interlaced"},
+                                              {"interlaced", "All, even if they claim to be progressive"},
+                                              {"disabled", "None"}});
+    return {choice("method", &Deinterlace::method, methods, "How the rows that a field lacks are made"),
+            choice("fields", &Deinterlace::fields, shown, "Which fields become frames"),
+            choice("mode", &Deinterlace::mode, modes, "Which frames are deinterlaced")};
+  }
+
+  bool changes(const Layout& in) const {
+    return mode == Mode::interlaced || (mode == Mode::automatic && in.interlaced);
+  }
+
+  Output describe_output(const Layout& in, const Layout* /*out*/) const override {
+    const Deinterlacing which = mode == Mode::automatic    ? Deinterlacing::marked
+                                : mode == Mode::interlaced ? Deinterlacing::forced
+                                                           : Deinterlacing::disabled;
+    return {.formats = deinterlace::kFormats,
+            .caps = {.deinterlacing = which, .doubles_rate = fields == Shown::all},
+            .may_forward_input = mode == Mode::automatic,
+            .is_identity = !changes(in)};
+  }
+
+  PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
+    if (!changes(in)) return make_processor<ProgressiveProcessor>(convert::plan_copy(in, executor));
+    return FieldFilter::processor_for(deinterlace::plan(*this, in, out, executor));
+  }
+};
+
+const Registration kDeinterlaceElement(register_element<Deinterlace>);
+
+}  // namespace
+}  // namespace hipcv::gst
