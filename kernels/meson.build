@@ -5,10 +5,13 @@ operators = {
   'analysis/histogram': [],
   'analysis/nms': [],
   'analysis/statistics': ['chart.cpp'],
-  'color/convert': ['adapter.cpp'],
+  'color/alpha': ['weigher.cpp'],
+  'color/convert': ['adapter.cpp', 'route.cpp'],
   'color/curves': [],
   'color/grade': [],
+  'color/light': [],
   'color/recolor': [],
+  'color/repack': [],
   'draw/boxes': ['lettering.cpp'],
   'draw/composite': [],
   'draw/redact': ['held_boxes.cpp'],
@@ -26,7 +29,7 @@ operators = {
   'geometry/batch': [],
   'geometry/flip': [],
   'geometry/remap': ['lens.cpp', 'map_type.cpp'],
-  'geometry/resample': ['bilinear.hip', 'column_table.cpp', 'pair_table.cpp', 'planes.cpp', 'rows.cpp', 'taps.cpp'],
+  'geometry/resample': ['bilinear.hip', 'coarse.cpp', 'column_table.cpp', 'pair_table.cpp', 'planes.cpp', 'rows.cpp', 'taps.cpp'],
   'geometry/resize': [],
   'geometry/rotate': [],
   'geometry/tensor': [],
@@ -35,8 +38,8 @@ operators = {
 }
 
 # These permute no bytes across a whole vector, and so gain nothing from the AVX3_DL target.
-without_vbmi = ['boxblur', 'boxes', 'combine', 'convolve', 'count', 'deinterlace', 'gaussian', 'median', 'morphology', 'nms',
-                'redact', 'remap']
+without_vbmi = ['alpha', 'boxblur', 'boxes', 'combine', 'convolve', 'count', 'deinterlace', 'gaussian', 'light', 'median',
+                'morphology', 'nms', 'redact', 'remap']
 
 foreach folder, others : operators
   foreach name : ['plan.cpp', 'host.cpp', 'device.hip'] + others

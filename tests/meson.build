@@ -35,6 +35,7 @@ reference = declare_dependency(include_directories: root, link_with: static_libr
   'reference/geometry/flip.cpp',
   'reference/geometry/resample.cpp',
   'reference/geometry/warp.cpp',
+  'reference/light.cpp',
   'reference/picture.cpp',
   'reference/planewise.cpp',
   'reference/tone.cpp',

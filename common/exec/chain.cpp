@@ -48,6 +48,8 @@ class Chain final : public Kernel {
     return static_cast<int>(links_.size()) - 1;
   }
 
+  void set_layout(int index, const Layout& layout) { links_[index].layout = layout; }
+
   Status run(const Frame& in, const Frame& out) const override {
     if (links_.size() == 2 && links_[1].stage && links_[1].inputs[1] == Link::kNone) {
       driver_.run(*links_[1].stage, in, out);
@@ -94,8 +96,7 @@ class Chain final : public Kernel {
   void decide_what_is_whole(const Frame& in, const Frame& out) const {
     links_[0].output = in;
     for (Link& link : std::span(links_).subspan(1)) {
-      const std::optional<Layout> layout = link.stage ? link.stage->traits().layout : std::nullopt;
-      link.output = layout ? layout->shape() : links_[link.inputs[0]].output;
+      link.output = link.layout ? link.layout->shape() : links_[link.inputs[0]].output;
       link.is_whole = !link.stage;
       link.overlap = link.readers = link.needed_until = 0;
     }
@@ -136,7 +137,8 @@ class Chain final : public Kernel {
 
 SharedKernel chain_of(OwnedStage stage, const Executor& executor) {
   auto chain = std::make_shared<Chain>(executor);
-  chain->append({.stage = std::move(stage)});
+  const std::optional<Layout> layout = stage->traits().layout;
+  chain->append({.stage = std::move(stage), .layout = layout});
   return chain;
 }
 
@@ -146,12 +148,15 @@ Status allocate_buffers(const Kernel& kernel, const Frame& in, const Frame& out)
                           : Status();
 }
 
-Planned then(const Planned& first, const Planned& second, const Executor& executor) {
+Planned then(const Planned& first, const Planned& second, const Executor& executor,
+             const std::optional<Layout>& between) {
   HIPCV_TRY(first);
   HIPCV_TRY(second);
   if (!*first || !*second) return *first ? first : second;
   auto chain = std::make_shared<Chain>(executor);
-  chain->append(*second, {chain->append(*first, {0, Link::kNone}), Link::kNone});
+  const int middle = chain->append(*first, {0, Link::kNone});
+  if (between) chain->set_layout(middle, *between);
+  chain->append(*second, {middle, Link::kNone});
   return chain;
 }
 

@@ -1,6 +1,6 @@
 // A chain is a kernel made of stages. It takes each band through all of them a strip of rows at a time, so
-// what passes between them stays in cache. Any other kernel that keeps its input's shape, such as a GPU
-// filter, can be a link too, and is then run on whole frames. A chain of several links cannot work in place.
+// what passes between them stays in cache. Any other kernel, such as one for a GPU,
+// can be a link too, and is then run on whole frames. A chain of several links cannot work in place.
 #pragma once
 
 #include "common/exec/kernel.hpp"
@@ -25,8 +25,10 @@ Status allocate_buffers(const Kernel& kernel, const Frame& in, const Frame& out)
 
 // In the two functions below, a null kernel stands for one that changes nothing. Errors are passed on.
 
-/// Returns the chain that runs `second` on the output of `first`.
-Planned then(const Planned& first, const Planned& second, const Executor& executor);
+/// Returns the chain that runs `second` on the output of `first`. That output has the layout `between`, which
+/// is needed only if it differs in shape from the input.
+Planned then(const Planned& first, const Planned& second, const Executor& executor,
+             const std::optional<Layout>& between = std::nullopt);
 
 /// Returns the chain that runs both `a` and `b` on one plane, and gives the two results to `last` as planes 0
 /// and 1 of its input. `last` must be able to write over either of them.

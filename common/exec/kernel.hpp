@@ -27,6 +27,9 @@ struct Executor {
   std::size_t strip_bytes = 128 << 10;  ///< A chain's strips take about this much of a thread's cache.
   /// The tests set this to fill bands in place of Stage::fill(), and check each stage's contract.
   void (*checked_fill)(const Stage&, const Band&) = nullptr;
+  /// The tests clear this to check the arithmetic of a kernel that mixes pixels, with alpha as a plain
+  /// channel.
+  bool weighs_by_alpha = true;
 };
 
 /// An operator planned for fixed settings and layouts. `Data` is whatever it takes anew with each frame.

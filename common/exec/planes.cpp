@@ -60,14 +60,14 @@ PlaneSpec spec_of(const Planewise& how, const Layout& layout, int plane) {
       spec.components[format.components[c].offset] = c;
     }
   }
-  if (how.scope != Scope::everything && format.has(kAlpha)) {
+  if (how.scope != Scope::everything && format.has_fourth_channel()) {
     spec.kept_channel = format.components[kAlpha].offset;
   }
   if (format.has(kAlpha) && !format.has_alpha) spec.unused_channel = format.components[kAlpha].offset;
   spec.low_padding = format.low_padding;
   spec.max_value = format.max_value();
   spec.black = sample_values(kOpaqueBlack, layout)[0];
-  spec.white = sample_values({0xffffffff}, layout)[0];
+  spec.white = peak_value(layout);
   spec.border = how.surroundings.border;
   spec.border_pixel = plane_pixel(how.surroundings.border_color, layout, plane);
   return spec;
@@ -84,13 +84,14 @@ PlannedRoi plan_planewise(const Planewise& how, const Layout& layout, const Exec
   HIPCV_TRY(check_format(layout));
   std::vector<PlaneStep> steps;
   for (int p = 0; p < format.planes(); ++p) {
-    const bool in_scope = how.scope == Scope::everything || format.family != Family::yuv || p == 0;
+    const bool is_chroma = format.family == Family::yuv && p != 0 && p != kAlpha;
+    const bool in_scope = how.scope == Scope::everything || (!is_chroma && p != kAlpha);
     Planned filter = in_scope ? plan_plane(spec_of(how, layout, p)) : nullptr;
     HIPCV_TRY(filter);
     if (*filter) {
       HIPCV_TRY(allocate_buffers(**filter, {layout.plane(p)}, {layout.plane(p)}));
       steps.push_back({std::move(*filter), false, layout.interlaced && how.mixes_rows});
-    } else if (!in_scope && how.scope == Scope::to_gray) {
+    } else if (is_chroma && how.scope == Scope::to_gray) {
       steps.push_back({plan_plane_copy(layout.plane(p), plane_pixel(kOpaqueBlack, layout, p), executor)});
     } else {
       steps.push_back({plan_plane_copy(layout.plane(p), std::nullopt, executor), true});

@@ -5,8 +5,8 @@
 namespace hipcv {
 
 Status check_format(const Layout& layout) {
-  if (!layout.info().is_packed_422()) return {};
-  return fail(layout.info().name, " cannot be filtered; convert it first");
+  if (layout.info().is_planewise()) return {};
+  return fail(layout.info().name, " must be unpacked first");
 }
 
 Rect samples_of(const Rect& area, const Layout& layout, int plane) {
@@ -34,8 +34,14 @@ Frame part_of(const Frame& frame, const Layout& layout, const Rect& area) {
 }
 
 SharedKernel copy_kernel(const Layout& layout, const Executor& executor) {
-  return *on_whole_frame(plan_planewise({.mixes_rows = false}, layout, executor,
-                                        [](const PlaneSpec& /*plane*/) { return nullptr; }));
+  return kernel_from(
+      [plane = *plan_backend(executor, plane_copy::host_stage, plane_copy::device_kernel, std::nullopt),
+       planes = layout.info().planes()](const Frame& in, const Frame& out) -> Status {
+        for (int p = 0; p < planes; ++p) {
+          if (in[p].data != out[p].data) HIPCV_TRY(plane->run({in[p]}, {out[p]}));
+        }
+        return {};
+      });
 }
 
 Selection::Selection(std::span<const Rect> areas, const Layout& layout) : layout_(layout) {
@@ -50,7 +56,7 @@ bool Selection::are_apart() const {
   constexpr std::size_t kMostToCompare = 64;  // With more areas, copying the frame is cheaper
   if (areas_.size() > kMostToCompare) return false;
   const auto coarsest = [&](const Rect& area) {
-    return samples_of(area, layout_, layout_.info().planes() - 1);
+    return samples_of(area, layout_, layout_.info().components[1].plane);
   };
   for (auto area = areas_.begin(); area != areas_.end(); ++area) {
     const auto meets = [&](const Rect& other) {

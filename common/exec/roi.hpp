@@ -29,7 +29,7 @@ View part_of(View plane, const Rect& samples);
 /// Returns a view of `frame` in which each plane is cropped to samples_of() the area.
 Frame part_of(const Frame& frame, const Layout& layout, const Rect& area);
 
-/// Returns a kernel that copies a frame, unless its input and output are the same frame.
+/// Returns a kernel that copies a frame of any format, unless its input and output are the same frame.
 SharedKernel copy_kernel(const Layout& layout, const Executor& executor);
 
 /// The rectangles of one frame that a filter is to work on.

@@ -18,7 +18,8 @@ struct Link {
 
   std::shared_ptr<const Stage> stage{};
   SharedKernel kernel{};
-  Inputs inputs{0, kNone};  ///< These are the indexes of earlier links.
+  Inputs inputs{0, kNone};         ///< These are the indexes of earlier links.
+  std::optional<Layout> layout{};  ///< This is the output's layout. With none, it has the shape of the input.
 
   // The chain sets the rest for each run.
   Frame output{};         ///< Only its shape counts, unless it is whole.

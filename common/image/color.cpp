@@ -14,10 +14,21 @@ struct Coding {
 
 Coding coding(const Layout& layout, int component) {
   const FormatInfo& format = layout.info();
-  const double level = 1 << (format.depth - 8);
+  const auto [part, picture_depth] = layout.weighting;
+  const int depth = part == Weighting::Part::none ? format.depth : picture_depth;
+  const double level = 1 << (depth - 8);
+  const double max_value = (1 << depth) - 1;
   const bool chroma = format.family == Family::yuv && component > 0;
-  if (layout.range == Range::full) return {chroma ? 128 * level : 0, static_cast<double>(format.max_value())};
-  return chroma ? Coding{128 * level, 224 * level} : Coding{16 * level, 219 * level};
+  const Coding own = layout.range == Range::full ? Coding{chroma ? 128 * level : 0, max_value}
+                     : chroma                    ? Coding{128 * level, 224 * level}
+                                                 : Coding{16 * level, 219 * level};
+  if (part == Weighting::Part::none) return own;
+
+  // A weighted frame has the coding of opaque pixels.
+  const double zero = Weighting::zero(format.depth);
+  const double span = Weighting::span(format.depth);
+  if (part == Weighting::Part::weights) return {zero + span, 0};
+  return {zero + span * own.zero / max_value, span * own.unit / max_value};
 }
 
 /// Returns the matrix from a layout's sample values to RGB from 0 to 1.
@@ -35,9 +46,9 @@ ColorMatrix decoder(const Layout& layout) {
   const double green = 1 - red - blue;
   const double from_u = 2 * (1 - blue);
   const double from_v = 2 * (1 - red);
-  const ColorMatrix to_rgb{
+  const ColorMatrix from_yuv{
       {{{1, 0, from_v, 0}, {1, -blue * from_u / green, -red * from_v / green, 0}, {1, from_u, 0, 0}}}};
-  return to_rgb * normalize;
+  return from_yuv * normalize;
 }
 
 /// Returns the matrix from RGB from 0 to 1 to a layout's sample values.
@@ -80,21 +91,36 @@ ColorMatrix ColorMatrix::operator*(const ColorMatrix& other) const {
   return product;
 }
 
+ColorMatrix to_rgb(const Layout& layout) { return decoder(layout); }
+ColorMatrix from_rgb(const Layout& layout) { return encoder(layout, layout.matrix); }
+
 ColorMatrix color_conversion(const Layout& from, const Layout& to) {
+  if (from.weighting.part != Weighting::Part::none) return {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
   const bool own_luma = from.info().family == Family::yuv && to.info().family == Family::gray;
   return encoder(to, own_luma ? from.matrix : to.matrix) * decoder(from);
 }
 
 std::array<int, kMaxComponents> sample_values(Argb color, const Layout& layout) {
   const auto byte = [&](int shift) { return ((color.value >> shift) & 0xff) / 255.0; };
-  const Color exact = encoder(layout, layout.matrix)({byte(16), byte(8), byte(0)});
+  const FormatInfo& format = layout.info();
+  Color rgb{byte(16), byte(8), byte(0)};
+  if (const Layout srgb{.format = Format::rgb, .light = {.transfer = Transfer::srgb}};
+      differ_in_light(srgb, layout)) {
+    rgb = LightConversion(srgb.light, layout.light, ToneMapping::clip)(rgb);
+  }
+  Color exact = from_rgb(layout)(rgb);
   std::array<int, kMaxComponents> values{};
   for (int c = 0; c < 3; ++c) {
-    values[c] = std::clamp(static_cast<int>(std::lrint(exact[c])), 0, layout.info().max_value());
+    if (layout.weighting.part != Weighting::Part::none) {
+      exact[c] = std::lerp(Weighting::zero(format.depth), exact[c], byte(24));
+    }
+    values[c] = std::clamp(static_cast<int>(std::lrint(exact[c])), 0, format.max_value());
   }
-  values[kAlpha] = layout.info().has_alpha ? color.alpha() : 255;
+  values[kAlpha] = format.has_alpha ? static_cast<int>(std::lrint(byte(24) * format.max_value())) : 255;
   return values;
 }
+
+int peak_value(const Layout& layout) { return static_cast<int>(std::lrint(from_rgb(layout)({1, 1, 1})[0])); }
 
 std::uint32_t plane_pixel(Argb color, const Layout& layout, int plane) {
   const FormatInfo& format = layout.info();

@@ -8,8 +8,6 @@
 
 namespace hipcv {
 
-using Color = std::array<double, 3>;
-
 /// An affine map of colours: each row is three factors and an offset.
 struct ColorMatrix {
   std::array<std::array<double, 4>, 3> rows{};
@@ -24,7 +22,11 @@ struct ColorMatrix {
 /// The grey of a YUV frame is its own luma; the grey of an RGB frame uses the output's matrix.
 ColorMatrix color_conversion(const Layout& from, const Layout& to);
 
-/// A colour as users write it: 0xAARRGGBB, full range.
+/// These return the matrices between a layout's sample values and RGB from 0 to 1.
+ColorMatrix to_rgb(const Layout& layout);
+ColorMatrix from_rgb(const Layout& layout);
+
+/// A colour as users write it: 0xAARRGGBB, in sRGB.
 struct Argb {
   std::uint32_t value = 0;
 
@@ -34,8 +36,11 @@ struct Argb {
 
 inline constexpr Argb kOpaqueBlack{0xff000000};
 
-/// A colour's rounded sample value for each component of a layout. Padding is 255.
+/// Returns a colour's rounded sample value for each component, in the layout's light. Padding is 255.
 std::array<int, kMaxComponents> sample_values(Argb color, const Layout& layout);
+
+/// Returns the sample value of nominal white, which in HDR is far brighter than the colour white.
+int peak_value(const Layout& layout);
 
 /// Returns one pixel of `color` in a plane, as a little-endian word. The format must be in kPlanewiseFormats.
 std::uint32_t plane_pixel(Argb color, const Layout& layout, int plane);

@@ -9,6 +9,21 @@ std::size_t bytes_of(const View& plane) { return static_cast<std::size_t>(plane.
 
 }  // namespace
 
+Layout unpacked(Layout layout) {
+  const FormatInfo& format = layout.info();
+  if (!format.is_planewise()) {
+    layout.format = planar_format(format.family, format.chroma, format.has_alpha, format.depth);
+  }
+  return layout;
+}
+
+Layout without_alpha_plane(Layout layout) {
+  const FormatInfo& format = layout.info();
+  if (format.has_alpha_plane())
+    layout.format = planar_format(format.family, format.chroma, false, format.depth);
+  return layout;
+}
+
 Status check_frame_size(Size size, const std::string& cause) {
   if (size.width <= kMaxFrameSide && size.height <= kMaxFrameSide) return {};
   return fail(cause, " would make a frame of ", size.width, "x", size.height, ", and a side can be at most ",
@@ -39,9 +54,15 @@ void copy_frame(const Frame& from, const Frame& to) {
   }
 }
 
+bool differ_in_light(const Layout& a, const Layout& b) {
+  Light first = a.light;
+  if (a.info().family == Family::gray || b.info().family == Family::gray) first.primaries = b.light.primaries;
+  return !looks_alike(first, b.light);
+}
+
 bool same_pixels(const Layout& a, const Layout& b) {
   if (a.format != b.format || a.size() != b.size() || a.range != b.range) return false;
-  if (a.tensor_type != b.tensor_type) return false;
+  if (a.tensor_type != b.tensor_type || a.weighting != b.weighting || differ_in_light(a, b)) return false;
   const FormatInfo& format = a.info();
   return (format.family != Family::yuv || a.matrix == b.matrix) &&
          (format.chroma.shift_x == 0 || a.siting.cosited_x == b.siting.cosited_x) &&

@@ -8,6 +8,7 @@
 
 #include "common/geometry/geometry.hpp"
 #include "common/image/format.hpp"
+#include "common/image/light.hpp"
 #include "common/image/view.hpp"
 #include "common/numbers.hpp"
 #include "common/result.hpp"
@@ -36,6 +37,21 @@ struct Siting {
   bool operator==(const Siting&) const = default;
 };
 
+/// Marks the two frames that stand for a picture while it is filtered with its alpha as the weight. A sample
+/// is `zero + span * alpha * value / max_value` in the colours, and `zero + span * alpha` in the weights.
+struct Weighting {
+  enum class Part : std::uint8_t { none, colors, weights };
+
+  Part part = Part::none;
+  int picture_depth = 0;  ///< The depth of the picture that the frame stands for
+
+  bool operator==(const Weighting&) const = default;
+
+  // These leave room on both sides for a filter's overshoot. `depth` is the weighted frame's own.
+  static constexpr int zero(int depth) { return 3 << (depth - 4); }
+  static constexpr int span(int depth) { return 255 * 5 << (depth - 11); }
+};
+
 /// The planes of one frame or tensor. Those that the format lacks are empty.
 using Frame = std::array<View, kMaxPlanes>;
 
@@ -52,6 +68,8 @@ struct Layout {
   std::optional<SampleType> tensor_type{};
   bool channels_last = false;  ///< NHWC. The format says so too, except for a grey tensor.
   int batch = 1;               ///< The number of consecutive tensors. A Frame is a view of the first.
+  Light light{};
+  Weighting weighting{};
 
   bool operator==(const Layout&) const = default;
 
@@ -74,6 +92,9 @@ struct Layout {
     const int component = info().shaping_component(index);
     View view{nullptr, grid(component).height, grid(component).width, info().components[component].step,
               sample_type()};
+    if (info().storage == Storage::words) view.channels = 2;
+    if (info().storage == Storage::v210)
+      view = {nullptr, height, divide_up(width, kV210Pixels), 8, view.type};
     view.row_stride = view.row_bytes();
     return view;
   }
@@ -85,6 +106,12 @@ struct Layout {
     return frame;
   }
 };
+
+/// Returns the layout that holds the same samples in a planewise format, which may be the layout itself.
+Layout unpacked(Layout layout);
+
+/// Returns the layout of the first three planes of a frame that has an alpha plane. Others are unchanged.
+Layout without_alpha_plane(Layout layout);
 
 /// Fails if a side exceeds kMaxFrameSide. `cause` names the settings that lead to this size.
 Status check_frame_size(Size size, const std::string& cause);
@@ -98,6 +125,9 @@ Frame dense_frame(const Layout& layout, std::uint8_t* data);
 
 /// Copies between two host frames of one layout.
 void copy_frame(const Frame& from, const Frame& to);
+
+/// Returns whether a conversion between the two must go through linear light. Grey has no primaries.
+bool differ_in_light(const Layout& a, const Layout& b);
 
 /// Whether equal bytes are equal pictures in the two layouts.
 bool same_pixels(const Layout& a, const Layout& b);

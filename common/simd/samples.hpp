@@ -87,20 +87,23 @@ HWY_INLINE U8 select_bits(U8 kept, U8 original, U8 result) {
   return (kept & original) | hn::AndNot(kept, result);
 }
 
-/// Computes `sample[i] * factor + other[i] * other_factor`, which must fit 16 bits. Result 0 covers the lower
-/// half of each block, and result 1 the upper. Each lane of `factors` holds both factors as signed bytes.
-HWY_INLINE std::array<I16, 2> add_byte_products(U8 sample, U8 other, I16 factors) {
-  return array_of<2>([&](auto half) HIPCV_INLINE {
-    const U8 pairs =
-        half == 0 ? hn::InterleaveLower(kU8, sample, other) : hn::InterleaveUpper(kU8, sample, other);
+/// Computes `bytes[2i] * factor + bytes[2i + 1] * other_factor`, which must fit 16 bits. Each lane of
+/// `factors` holds both factors as signed bytes.
+HWY_INLINE I16 add_byte_products(U8 bytes, I16 factors) {
 #ifdef HIPCV_X86
-    return I16{HIPCV_X86(maddubs_epi16)(pairs.raw, factors.raw)};
+  return I16{HIPCV_X86(maddubs_epi16)(bytes.raw, factors.raw)};
 #else
-    const U16 both = hn::BitCast(kU16, pairs);
-    return hn::BitCast(kI16, both & hn::Set(kU16, 0xff)) * hn::ShiftRight<8>(hn::ShiftLeft<8>(factors)) +
-           hn::BitCast(kI16, hn::ShiftRight<8>(both)) * hn::ShiftRight<8>(factors);
+  const U16 both = hn::BitCast(kU16, bytes);
+  return hn::BitCast(kI16, both & hn::Set(kU16, 0xff)) * hn::ShiftRight<8>(hn::ShiftLeft<8>(factors)) +
+         hn::BitCast(kI16, hn::ShiftRight<8>(both)) * hn::ShiftRight<8>(factors);
 #endif
-  });
+}
+
+/// Does the same for `sample[i]` and `other[i]`. Result 0 covers the lower half of each block, and result 1
+/// the upper.
+HWY_INLINE std::array<I16, 2> add_byte_products(U8 sample, U8 other, I16 factors) {
+  return {add_byte_products(hn::InterleaveLower(kU8, sample, other), factors),
+          add_byte_products(hn::InterleaveUpper(kU8, sample, other), factors)};
 }
 
 /// Puts the lower and upper halves of each block back in order, as two vectors.

@@ -15,7 +15,9 @@ Owned<GstCaps> within_template(GstPad* pad, GstCaps* caps) {
 }
 
 Owned<GstCaps> usable_inputs(const Operator& op, Owned<GstCaps> all) {
-  return op.output_for().caps.only_progressive ? only_progressive(all.get(), false) : std::move(all);
+  const CapsRule rule = op.output_for().caps;
+  if (rule.only_common_deep) all = intersect_caps(all.get(), with_foreign_memories(video_caps(true)).get());
+  return rule.only_progressive ? only_progressive(all.get(), false) : std::move(all);
 }
 
 }  // namespace
@@ -29,7 +31,7 @@ std::vector<PadDescription> Filter::pads(const Operator& defaults) {
   const auto video = [&] {
     Owned<GstCaps> caps = pad_caps(output.formats);
     if (output.caps.deinterlacing != Deinterlacing::none) {
-      gst_caps_append(caps.get(), alternate_caps(output.formats).release());
+      gst_caps_append(caps.get(), alternate_caps().release());
     }
     return caps;
   };
@@ -86,7 +88,10 @@ bool Filter::query(GstPadDirection direction, GstQuery* query) {
   if (GST_QUERY_TYPE(query) != GST_QUERY_CAPS) return Transform::query(direction, query);
   GstCaps* filter = nullptr;
   gst_query_parse_caps(query, &filter);
-  gst_query_set_caps_result(query, caps_answer(*op(), direction, filter).get());
+  const std::shared_ptr<const Operator> current = op();
+  Owned<GstCaps> answer = caps_answer(*current, direction, filter);
+  gst_query_set_caps_result(
+      query, with_direct_formats_first(std::move(answer), current->output_for().formats).get());
   return true;
 }
 

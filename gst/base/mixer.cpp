@@ -4,6 +4,7 @@
 
 #include "gst/base/detections/detection_history.hpp"
 #include "gst/base/detections/regions.hpp"
+#include "gst/base/exec/unpacking.hpp"
 #include "gst/base/memory/borrow.hpp"
 
 namespace hipcv::gst {
@@ -41,8 +42,9 @@ Properties Mixer::properties() {
 std::vector<PadDescription> Mixer::pads(const MixOperator& defaults) {
   std::vector<PadDescription> pads;
   for (const auto& [name, formats, is_optional] : defaults.sink_templates()) {
-    pads.push_back({name, GST_PAD_SINK, pad_caps(formats), is_optional ? GST_PAD_REQUEST : GST_PAD_ALWAYS,
-                    GST_TYPE_AGGREGATOR_PAD});
+    pads.push_back({name, GST_PAD_SINK,
+                    is_optional ? with_foreign_memories(video_caps(formats)) : pad_caps(formats),
+                    is_optional ? GST_PAD_REQUEST : GST_PAD_ALWAYS, GST_TYPE_AGGREGATOR_PAD});
   }
   pads.push_back({"src", GST_PAD_SRC, pad_caps(defaults.sink_templates()[0].formats), GST_PAD_ALWAYS,
                   GST_TYPE_AGGREGATOR_PAD});
@@ -77,8 +79,8 @@ bool Mixer::sink_query(GstAggregatorPad* pad, GstQuery* query) {
     }
   }
   if (filter != nullptr) wanted = intersect_caps(filter, wanted.get());
-  gst_query_set_caps_result(query,
-                            Owned<GstCaps>(gst_pad_peer_query_caps(base()->srcpad, wanted.get())).get());
+  Owned<GstCaps> answer(gst_pad_peer_query_caps(base()->srcpad, wanted.get()));
+  gst_query_set_caps_result(query, with_direct_formats_first(std::move(answer), templates_[0].formats).get());
   return true;
 }
 
@@ -156,7 +158,11 @@ Result<Processor*> Mixer::processor_for(std::span<const PadBuffer> inputs) {
     warn_once(fit.error().message + ". One is stretched to fit the other");
   }
   has_mixed_ = true;
-  return processors_.add(stream, layouts, op()->plan(layouts, {.stream = stream, .threads = op()->threads}));
+  const Executor executor{.stream = stream, .threads = op()->threads};
+  std::vector<Layout> planewise(layouts.size());
+  std::ranges::transform(layouts, planewise.begin(), unpacked);
+  return processors_.add(stream, layouts,
+                         with_unpacking(op()->plan(planewise, executor), layouts, layouts[0], executor));
 }
 
 /// Adds the second input's detections to the output, except those that the first input has too.

@@ -16,8 +16,9 @@ class MixOperator : public KernelSettings {
 
   struct SinkTemplate {
     const char* name;
-    FormatList formats;
-    /// Only the last pad may be optional. Once requested it is needed, and its last frame stays after EOS.
+    FormatList formats;  ///< The kernel takes these. Frames of any other format are unpacked for it.
+    /// Only the last pad may be optional, and it takes no other formats. Once requested it is needed, and its
+    /// last frame stays after EOS.
     bool is_optional = false;
   };
 

@@ -35,7 +35,11 @@ struct CapsRule {
   bool open_width = false;  ///< For Sizing::set: downstream may choose another width, and so cut more
   bool open_height = false;
   bool prefers_square_pixels = false;
+  bool is_for_viewing = false;  ///< It prefers even sizes, and at 8 bits SDR with BT.709's primaries
+  bool only_common_deep =
+      false;  ///< It works on 8 bits, so upstream should not choose a deep format: see video_caps()
   bool only_progressive = false;
+  bool blends_fields = false;  ///< It takes interlaced video, and makes a progressive frame of each frame
   bool transposes = false;     ///< Width and height swap, for the frame and for a pixel
   bool reverses_rows = false;  ///< The rows are reversed, which swaps the fields of a frame of even height
   /// A deinterlacer changes nothing else in the caps, so the fields above do not apply to it.
@@ -48,7 +52,7 @@ struct CapsRule {
 /// An operator's description of its output.
 struct Output {
   // These depend only on the settings.
-  FormatList formats;  ///< The video formats that the kernel takes
+  FormatList formats;  ///< The formats that the kernel takes. Frames of any other are unpacked for it.
   CapsRule caps{};
   std::optional<int> added_width{};  ///< For Sizing::set: output less input, if that is the same at any size
   std::optional<int> added_height{};

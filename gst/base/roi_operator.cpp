@@ -85,6 +85,7 @@ Status RoiOperator::check() const {
 
 Output RoiOperator::describe_output(const Layout& /*in*/, const Layout* out) const {
   return {.formats = kPlanewiseFormats,
+          .caps = {.only_common_deep = needs_8_bits()},
           .may_forward_input = can_work_in_place() || !roi.empty() || !roi_label.empty(),
           .is_identity = out != nullptr && is_idle()};
 }

@@ -35,6 +35,9 @@ class RoiOperator : public Operator, public RoiSettings {
   /// Returns whether the kernel can write its output over its input.
   virtual bool can_work_in_place() const { return false; }
 
+  /// Returns whether the kernel refuses formats of more than 8 bits.
+  virtual bool needs_8_bits() const { return false; }
+
   virtual PlannedRoi plan_kernel(const Layout& layout, const Executor& executor) const = 0;
 
  private:

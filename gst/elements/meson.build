@@ -28,6 +28,7 @@ elements = files(
   'filter/sharpen.cpp',
   'filter/threshold.cpp',
   'geometry/border.cpp',
+  'geometry/convertscale.cpp',
   'geometry/crop.cpp',
   'geometry/flip.cpp',
   'geometry/remap.cpp',

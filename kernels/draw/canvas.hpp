@@ -26,13 +26,13 @@ struct Canvas {
   Subsampling subsampling;
   bool interlaced;
   int low_padding;
-  int alpha_channel;
+  int alpha_channel;  ///< Only packed RGB has one. Other formats with alpha have a plane for it.
 
   static Canvas of(const Layout& layout, int plane) {
     const FormatInfo& format = layout.info();
     const Subsampling subsampling = format.subsampling(format.shaping_component(plane));
     return {layout.size(), subsampling, layout.interlaced && subsampling.shift_y != 0, format.low_padding,
-            format.has_alpha ? format.components[kAlpha].offset : kNoAlpha};
+            format.has_alpha && !format.has_alpha_plane() ? format.components[kAlpha].offset : kNoAlpha};
   }
 
   constexpr Pair columns(int x) const {
@@ -59,7 +59,7 @@ struct Canvas {
 /// A colour's sample values for each plane, in memory order.
 using PlaneSamples = std::array<std::array<std::uint16_t, kMaxComponents>, kMaxPlanes>;
 
-/// Returns a colour's sample values, with alpha and padding at 255 whatever the colour's own alpha.
+/// Returns a colour's sample values, with alpha opaque and padding at 255 whatever the colour's own alpha.
 inline PlaneSamples opaque_samples(Argb color, const Layout& layout) {
   const std::array values = sample_values({color.value | kOpaqueBlack.value}, layout);
   PlaneSamples samples{};

@@ -39,7 +39,7 @@ Picture window_of(const Picture& picture, const Rect& window) {
 Picture expected_slot(const Cutout& cutout, const Picture& picture, const Layout& out,
                       const tensor::Params& params) {
   reference::Video full = video_of(cutout.in);
-  if (full.is_yuv()) full.format = full.depth() == 8 ? "Y444" : "Y444_10LE";
+  full.format = full.format_at_444();
   const bool is_linear = params.chroma_interpolation == convert::ChromaInterpolation::linear;
   const Picture part =
       window_of(reference::convert(video_of(cutout.in), full, picture, is_linear), cutout.params.window);
@@ -51,7 +51,7 @@ Picture expected_slot(const Cutout& cutout, const Picture& picture, const Layout
 }
 
 TEST(Batch, EachSlotIsItsWindowOfItsFrameAndTheRestAreZero) {
-  for_each_trial(1, tensor::kFormats, 4, [](const Trial& trial) {
+  for_each_trial(1, tested(tensor::kFormats), 4, [](const Trial& trial) {
     Random& random = trial.random;
     tensor::Params params;
     params.width = random.between(1, 150);
@@ -63,7 +63,7 @@ TEST(Batch, EachSlotIsItsWindowOfItsFrameAndTheRestAreZero) {
     params.resize_to = random.between(0, 12);
     params.chroma_interpolation = static_cast<convert::ChromaInterpolation>(random.between(0, 1));
     const Layout out = tensor::output_layout(params, {});
-    const Format format = random.one_of(tensor::kFormats);
+    const Format format = random.one_of(tested(tensor::kFormats));
     const Layout other = random_layout(random, format, random_size(random));
     const std::array pictures{trial.input, random.picture(video_of(other))};
 

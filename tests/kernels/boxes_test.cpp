@@ -32,7 +32,7 @@ Box random_box(Random& random, Size frame) {
 
 TEST(Boxes, OneBoxOnEveryFormat) {
   Random random(1);
-  for (const Format format : kFormats) {
+  for (const Format format : tested_without_alpha_planes(kFormats)) {
     for (int i = 0; i < 16; ++i) {
       Layout layout = random_layout(random, format, {random_size(random).width, random.between(1, 40)});
       layout.interlaced = i % 4 == 0;
@@ -107,7 +107,7 @@ TEST(Boxes, ACaptionStandsOnItsBoxOrMovesIntoTheFrame) {
 
 TEST(Boxes, BackEndsAgreeOnCaptions) {
   Random random(3);
-  for (const Format format : kFormats) {
+  for (const Format format : tested_without_alpha_planes(kFormats)) {
     for (int i = 0; i < 4; ++i) {
       Layout layout = random_layout(random, format, random_size(random));
       layout.interlaced = i == 0;

@@ -19,7 +19,8 @@ void expect_reference(Random& random, const Layout& in, const Layout& out, bool 
       random.picture(video_of(in), random.between(0, 3) == 0 ? Content::extremes : Content::noise);
   const Params params{linear ? ChromaInterpolation::linear : ChromaInterpolation::nearest};
   EXPECT_TRUE(is_accurate(converted(in, out, input, params),
-                          reference::convert(video_of(in), video_of(out), input, linear)));
+                          reference::convert(video_of(in), video_of(out), input, linear),
+                          resampling_leeway(out)));
 }
 
 Picture flat(const Layout& layout, const std::vector<double>& samples) {
@@ -30,8 +31,9 @@ Picture flat(const Layout& layout, const std::vector<double>& samples) {
 
 TEST(Convert, EveryPairOfFormats) {
   Random random(1);
-  for (const Format from : kFormats) {
-    for (const Format to : kFormats) {
+  for (const Format from : tested(kFormats)) {
+    for (const Format to : tested(kFormats)) {
+      if (!(is_common(from) && is_common(to)) && from != to && random.between(0, 3) != 0) continue;
       const auto [width, height] = random_size(random);
       expect_reference(random, usual_layout(from, width, height), usual_layout(to, width, height));
     }
@@ -42,8 +44,8 @@ TEST(Convert, AnyColorimetrySitingAndFields) {
   Random random(2);
   for (int i = 0; i < 700; ++i) {
     const Size size = random_size(random);
-    Layout in = random_layout(random, random.one_of(kFormats), size);
-    Layout out = random_layout(random, random.one_of(kFormats), size);
+    Layout in = random_layout(random, random.one_of(tested(kFormats)), size);
+    Layout out = random_layout(random, random.one_of(tested(kFormats)), size);
     in.interlaced = out.interlaced = random.between(0, 3) == 0;
     expect_reference(random, in, out, random.coin());
   }

@@ -72,7 +72,7 @@ void expect_formula(const Trial& trial, Method method, const std::vector<int>& t
 }
 
 TEST(Deinterlace, IsItsFormulaInEveryFormat) {
-  for_each_trial(1, kFormats, 6, [](const Trial& trial) {
+  for_each_trial(1, tested(kFormats), 6, [](const Trial& trial) {
     expect_formula(trial, trial.round < 4 ? Method::adaptive : static_cast<Method>(trial.round - 3),
                    {-2, -1, 1, 2});
   });

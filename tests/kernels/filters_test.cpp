@@ -34,7 +34,7 @@ void expect_box(const Trial& trial, int size) {
 
 TEST(BoxBlur, EveryFormatAndSize) {
   constexpr std::array kSizes{3, 9, 5, 7, 11, 13, 33, 255};
-  for_each_trial(1, kPlanewiseFormats, 2,
+  for_each_trial(1, tested(kPlanewiseFormats), 2,
                  [&](const Trial& trial) { expect_box(trial, kSizes[trial.round]); });
   for_each_trial(2, kUnlikeFormats, 6,
                  [&](const Trial& trial) { expect_box(trial, kSizes[2 + trial.round]); });
@@ -50,7 +50,7 @@ void expect_gaussian(const Trial& trial, const gaussian::Params& params, int siz
 }
 
 TEST(Gaussian, EveryFormatAndSize) {
-  for_each_trial(1, kPlanewiseFormats, 2, [](const Trial& trial) {
+  for_each_trial(1, tested(kPlanewiseFormats), 2, [](const Trial& trial) {
     const int size = 3 + 2 * trial.round;
     expect_gaussian(trial, {trial.surroundings, 1.3, size}, size, 1.3);
   });
@@ -90,7 +90,7 @@ void expect_median(const Trial& trial, int size) {
 }
 
 TEST(Median, EveryFormatAndSize) {
-  for_each_trial(1, kPlanewiseFormats, 2,
+  for_each_trial(1, tested(kPlanewiseFormats), 2,
                  [](const Trial& trial) { expect_median(trial, 3 + 2 * trial.round); });
   for_each_trial(
       2, std::array{Format::nv12, Format::y42b, Format::rgb, Format::abgr}, 6,
@@ -113,14 +113,14 @@ void expect_bilateral(const Trial& trial, int diameter) {
 }
 
 TEST(Bilateral, EveryFormatAndSize) {
-  for_each_trial(1, kPlanewiseFormats, 2,
+  for_each_trial(1, tested(kPlanewiseFormats), 2,
                  [](const Trial& trial) { expect_bilateral(trial, 3 + 2 * trial.round); });
   for_each_trial(2, kUnlikeFormats, 1, [](const Trial& trial) { expect_bilateral(trial, 11); });
   on_a_large_frame(Format::bgra, {35, 18}, [](const Trial& trial) { expect_bilateral(trial, 31); });
 }
 
 TEST(Sharpen, AddsWhatTheBlurTakes) {
-  for_each_trial(1, kPlanewiseFormats, 2, [](const Trial& trial) {
+  for_each_trial(1, tested(kPlanewiseFormats), 2, [](const Trial& trial) {
     const sharpen::Params params{trial.surroundings, trial.random.between(1, 40) / 7.0, 1.2,
                                  20.0 * trial.round};
     const Picture blurred = trial.result(gaussian::Params{trial.surroundings, params.sigma});
@@ -162,7 +162,7 @@ void expect_convolution(const Trial& trial, Size size, double unit, double scale
 }
 
 TEST(Convolve, WholeAndFractionalKernels) {
-  for_each_trial(1, kPlanewiseFormats, 4, [](const Trial& trial) {
+  for_each_trial(1, tested(kPlanewiseFormats), 4, [](const Trial& trial) {
     const auto side = [&] { return trial.random.one_of(std::array{1, 3, 3, 5, 15}); };
     expect_convolution(trial, {side(), side()}, std::array{1.0, 1.0, 0.137, 63.0}[trial.round],
                        std::array{1.0, -0.37, 1.0, 0.01}[trial.round]);
@@ -214,7 +214,7 @@ void expect_morphology(const Trial& trial, int operation, int shape, int size, i
 }
 
 TEST(Morphology, EveryOperationAndFormat) {
-  for_each_trial(1, kPlanewiseFormats, 7, [](const Trial& trial) {
+  for_each_trial(1, tested(kPlanewiseFormats), 7, [](const Trial& trial) {
     Random& random = trial.random;
     const int shape = random.between(0, 2);
     const int size = random.between(0, 5) * 2 + 1;

@@ -29,13 +29,13 @@ void expect_reference(Random& random, Format format, Size size, const Direction&
   SCOPED_TRACE(text_of(in) + ", " + direction.name);
   const reference::Picture actual = run_everywhere(
       {in, out, [&](const Executor& on) { return plan(direction.params, in, out, on); }}, input);
-  const double rounding = format == Format::y42b && direction.params.transposes ? 0.5 : 0;
+  const double rounding = in.info().chroma == Subsampling{1, 0} && direction.params.transposes ? 0.5 : 0;
   EXPECT_TRUE(is_within(rounding, actual, reference::flip(video_of(out), input, direction.name)));
 }
 
 TEST(Flip, EveryFormatInEveryDirection) {
   Random random(1);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (const Direction& direction : kDirections) {
       expect_reference(random, format, random_size(random), direction);
       if (direction.params.transposes) {

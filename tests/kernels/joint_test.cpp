@@ -51,12 +51,12 @@ Picture in_colors_of(const reference::Video& background, const reference::Video&
   to.width = from.width;
   to.height = from.height;
   to.interlaced = from.interlaced;
-  if (to.is_yuv()) to.format = to.depth() == 8 ? "Y444" : "Y444_10LE";
+  to.format = to.format_at_444();
   return reference::convert(from, to, picture);
 }
 
 TEST(Composite, AnyForegroundAnywhereOnEveryFormat) {
-  for_each_trial(2, kFormats, 12, [](const Trial& trial) {
+  for_each_trial(2, tested_without_alpha_planes(kFormats), 12, [](const Trial& trial) {
     Random& random = trial.random;
     const Size size = trial.round == 0 ? trial.layout.size() : random_size(random);
     Layout front = trial.layout;
@@ -95,7 +95,7 @@ TEST(Composite, AnyForegroundAnywhereOnEveryFormat) {
 
 /// Colours are random, so many exceed their alpha. Rounds vary what has alpha, and whether there is a mask.
 TEST(Composite, PremultipliedOnEveryFormat) {
-  for_each_trial(4, kFormats, 12, [](const Trial& trial) {
+  for_each_trial(4, tested_without_alpha_planes(kFormats), 12, [](const Trial& trial) {
     Random& random = trial.random;
     const Size size = trial.round < 4 ? trial.layout.size() : random_size(random);
     Layout front = trial.layout;
@@ -134,7 +134,7 @@ TEST(Composite, PremultipliedOnEveryFormat) {
 }
 
 TEST(Composite, ClearPremultipliedPixelsChangeNothing) {
-  for_each_trial(5, kFormats, 3, [](const Trial& trial) {
+  for_each_trial(5, tested(kFormats), 3, [](const Trial& trial) {
     const Layout clear = usual_layout(Format::bgra, trial.layout.width, trial.layout.height);
     const Picture actual = laid_over(trial.layout, trial.input, {.x = -trial.round, .premultiplied = true},
                                      {{clear, video_of(clear).filled(0)}});

@@ -28,7 +28,7 @@ Rect random_rect(Random& random, Size frame) {
 
 TEST(Redact, OneBoxOnEveryFormat) {
   Random random(1);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (int i = 0; i < 9; ++i) {
       const Layout layout = random_layout(random, format, {random_size(random).width, random.between(1, 50)});
       const Rect box = random_rect(random, layout.size());

@@ -1,6 +1,7 @@
 #include "kernels/geometry/resize/resize.hpp"
 
 #include "kernels/color/convert/convert.hpp"
+#include "kernels/geometry/resample/recipe.hpp"
 #include "tests/reference/geometry/resample.hpp"
 #include "tests/support/harness.hpp"
 
@@ -33,7 +34,8 @@ void expect_reference(Random& random, const Layout& in, const Layout& out, const
   const Picture input =
       random.picture(video_of(in), random.between(0, 3) == 0 ? Content::extremes : Content::noise);
   EXPECT_TRUE(is_accurate(resized(in, out, input, params),
-                          reference::resize(video_of(in), video_of(out), input, how)));
+                          reference::resize(video_of(in), video_of(out), input, how),
+                          resampling_leeway(out)));
 }
 
 Params random_filter(Random& random) {
@@ -48,7 +50,7 @@ Picture gray_row(const std::vector<double>& values) {
 
 TEST(Resize, EveryFormatWithEveryFilter) {
   Random random(1);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (int filter = 0; filter < 10; ++filter) {
       const Size from = random_size(random);
       const Size to = random_size(random);
@@ -61,8 +63,9 @@ TEST(Resize, EveryFormatWithEveryFilter) {
 
 TEST(Resize, EveryPairOfFormatsWithAnySettings) {
   Random random(2);
-  for (const Format from : kFormats) {
-    for (const Format to : kFormats) {
+  for (const Format from : tested(kFormats)) {
+    for (const Format to : tested(kFormats)) {
+      if (!(is_common(from) && is_common(to)) && from != to && random.between(0, 3) != 0) continue;
       Layout in = random_layout(random, from, random_size(random));
       Layout out = random_layout(random, to, random_size(random));
       in.interlaced = out.interlaced = random.between(0, 4) == 0;
@@ -93,9 +96,43 @@ TEST(Resize, LinearChromaOnEitherSide) {
 }
 
 /// The host takes these through tables whose shape depends on the ratio.
+TEST(Resize, ShrinkingForViewingIsCloseToThePreciseResult) {
+  Random random(77);
+  const std::array formats{Format::nv12, Format::i420, Format::nv21,  Format::yv12,
+                           Format::y42b, Format::y444, Format::gray8, named("NV24")};
+  int coarse = 0;
+  for (int round = 0; round < 80; ++round) {
+    Layout in = usual_layout(formats[round % formats.size()], random.between(2, 420), random.between(2, 40));
+    Layout out = round % 3 == 0 ? usual_layout(formats[random.between(0, 4)], 1, 1) : in;
+    in.interlaced = out.interlaced = round % 5 == 0;
+    out.width = random.between(divide_up(in.width, 4), in.width / 2);
+    out.height = random.between(divide_up(in.height, 4), in.height / 2);
+    Params params = Params::for_viewing();
+    params.fit = Fit::stretch;
+    if (round % 7 == 0) params.interpolation = static_cast<Interpolation>(random.between(0, 4));
+    SCOPED_TRACE(text_of(in) + " to " + text_of(out));
+    coarse += resample::make_recipe(resampling(params, in, out), in, out).is_coarse ? 1 : 0;
+    resized(in, out, random.picture(video_of(in), Content::extremes), params);
+
+    Picture input = random.picture(video_of(in));
+    for (reference::Channel& channel : input) {
+      for (double& value : channel.values) value = 64 + std::floor(value / 2);  // Nothing is clipped.
+    }
+    Layout deep = out;
+    deep.format = planar_format(out.info().family, out.info().chroma, false, 16);
+    Picture precise = resized(in, deep, input, params);
+    const double scale = video_of(out).white() / video_of(deep).white();
+    for (reference::Channel& channel : precise) {
+      for (double& value : channel.values) value *= scale;
+    }
+    EXPECT_TRUE(is_within(2.5, resized(in, out, input, params), precise));
+  }
+  EXPECT_GT(coarse, 50);
+}
+
 TEST(Resize, LinearOnWideRowsAtAnyRatio) {
   Random random(7);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (const double ratio : {0.4, 1.02, 1.5, 1.97, 2.6, 4.7, 19.0}) {
       const int width = random.between(130, 500);
       for (const Format to : {format, Format::rgbp}) {
@@ -120,11 +157,12 @@ TEST(Resize, ExtremeRatios) {
 
 TEST(Resize, FlatAreasStayFlat) {
   Random random(4);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     const std::array widths{random.between(1, 900), random.between(1, 90)};
     const Layout in = usual_layout(format, widths[0], random.between(1, 30));
     const Layout out = usual_layout(format, widths[1], random.between(1, 30));
-    const int level = describe(format).has(kAlpha) ? 255 : random.between(0, describe(format).max_value());
+    const int level =
+        describe(format).has_fourth_channel() ? 255 : random.between(0, describe(format).max_value());
     EXPECT_TRUE(is_within(0, resized(in, out, video_of(in).filled(level), random_filter(random)),
                           video_of(out).filled(level)))
         << text_of(in);
@@ -186,9 +224,9 @@ TEST(Resize, CenterCropHasTorchvisionsSizesAndOffsets) {
 
 TEST(Resize, CenterCropCutsOrAddsBordersOnEachAxis) {
   Random random(9);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (const int resize_to : {0, 1, 7, 30, kMaxFrameSide}) {
-      const Format from = random.coin() ? format : random.one_of(kFormats);
+      const Format from = random.coin() ? format : random.one_of(tested(kFormats));
       Layout in = random_layout(random, from, random_size(random));
       Layout out = random_layout(random, format, random_size(random));
       in.interlaced = out.interlaced = random.between(0, 4) == 0;

@@ -41,7 +41,7 @@ void expect_summary(const Channel& actual, const std::vector<double>& values, in
 }
 
 TEST(Statistics, CountsEachSampleOfSomeRectanglesOnce) {
-  for_each_trial(1, kFormats, 4, [](const Trial& trial) {
+  for_each_trial(1, tested(kFormats), 4, [](const Trial& trial) {
     Random& random = trial.random;
     const Layout& layout = trial.layout;
     std::vector<Rect> rectangles(trial.round + (trial.round == 3 ? 4 : 0));

@@ -61,7 +61,7 @@ testing::AssertionResult is_normalized(const Picture& actual, const Picture& res
 
 TEST(Tensor, EveryFormatToEveryKindOfTensor) {
   Random random(1);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (int kind = 0; kind < 24; ++kind) {
       const Params params = random_params(random, kind);
       const Layout in = random_layout(random, format, random_size(random));

@@ -47,7 +47,7 @@ Rgb clipped(Rgb color) {
 }
 
 TEST(Gamma, EveryFormat) {
-  for_each_trial(1, kPlanewiseFormats, 2, [](const Trial& trial) {
+  for_each_trial(1, tested(kPlanewiseFormats), 2, [](const Trial& trial) {
     const double gamma = trial.round == 0 ? 2.2 : 0.4;
     const Picture exact = trial.expected(Scope::brightness, [&](const Sheet& sheet) {
       const Channel values = from_black(trial, sheet);
@@ -74,7 +74,7 @@ void expect_linear(const Trial& trial) {
 }
 
 TEST(Linear, IsDefinedOnRgbInEveryFormat) {
-  for_each_trial(1, kPlanewiseFormats, 3,
+  for_each_trial(1, tested(kPlanewiseFormats), 3,
                  [](const Trial& trial) { expect_linear(wholly_progressive(trial)); });
   Random random(1);
   for (const Format format : {Format::nv12, Format::rgb}) {
@@ -83,7 +83,7 @@ TEST(Linear, IsDefinedOnRgbInEveryFormat) {
 }
 
 TEST(Balance, EveryControlInEveryFormat) {
-  for_each_trial(1, kPlanewiseFormats, 4, [](const Trial& any) {
+  for_each_trial(1, tested(kPlanewiseFormats), 4, [](const Trial& any) {
     const Trial trial = wholly_progressive(any);
     grade::Balance params{0.1, 0.8, 1.4, trial.round > 0 ? -0.3 : 0, trial.round > 1 ? 25.0 : 0, {}};
     if (trial.round > 2) params.matrix = {0.4, 0.7, 0.2, 0, 0.3, 0.7, -0.2, 9, 0, 0, -1, 255};
@@ -146,7 +146,7 @@ recolor::Table random_table(Random& random, int size, int count, std::vector<Rgb
 }
 
 TEST(Lut, CurvesLatticesAndBothInEveryFormat) {
-  for_each_trial(1, kPlanewiseFormats, 3, [](const Trial& any) {
+  for_each_trial(1, tested(kPlanewiseFormats), 3, [](const Trial& any) {
     const Trial trial = wholly_progressive(any);
     recolor::Lut lut;
     std::vector<Rgb> curves;
@@ -189,7 +189,7 @@ Picture thresholded(const Trial& trial, const threshold::Params& params, const P
 }
 
 TEST(Threshold, EveryTypeAtAFixedLevel) {
-  for_each_trial(1, kPlanewiseFormats, 5, [](const Trial& trial) {
+  for_each_trial(1, tested(kPlanewiseFormats), 5, [](const Trial& trial) {
     const threshold::Params params{{},
                                    static_cast<threshold::Type>(trial.round),
                                    {},
@@ -260,7 +260,7 @@ void expect_equalized(const Trial& trial, const Equalize& params) {
 }
 
 TEST(Equalize, EveryFormat) {
-  for_each_trial(1, kPlanewiseFormats, 2, [](const Trial& trial) {
+  for_each_trial(1, tested(kPlanewiseFormats), 2, [](const Trial& trial) {
     expect_equalized(trial, {static_cast<Equalize::Method>(trial.round),
                              trial.random.one_of(std::array{0.0, 2.0, 40.0}), trial.random.between(1, 3)});
   });

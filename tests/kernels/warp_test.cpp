@@ -93,7 +93,7 @@ Matrix3 random_map(Random& random, Size in, Size out, bool perspective) {
 
 TEST(Warp, EveryFormatBorderAndFilter) {
   Random random(1);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (int kind = 0; kind < 15; ++kind) {
       const Params params = params_of(kind, random);
       const Size roomy{random.between(50, 120), random.between(30, 60)};
@@ -160,7 +160,7 @@ TEST(Warp, WildMatricesAreSafeAndTheSameEverywhere) {
   for (int round = 0; round < 90; ++round) {
     Matrix3 map;
     for (int i = 0; i < (round % 2 == 0 ? 6 : 9); ++i) map.m[i] = random.one_of(kNumbers);
-    const Format format = random.one_of(kFormats);
+    const Format format = random.one_of(tested(kFormats));
     const Layout in = random_layout(random, format, random_size(random));
     const Layout out = resized(in, {70, round % 3 == 0 ? kTwoBands : 5});
     const Params params = params_of(round, random);

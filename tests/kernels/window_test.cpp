@@ -28,7 +28,7 @@ void expect_reference(Random& random, const Layout& in, const Rect& area, int bo
 
 TEST(Window, CropsEveryFormatAtAnyOrigin) {
   Random random(1);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (int round = 0; round < 8; ++round) {
       Layout in = random_layout(random, format, random_size(random));
       in.interlaced = round >= 6;
@@ -42,7 +42,7 @@ TEST(Window, CropsEveryFormatAtAnyOrigin) {
 
 TEST(Window, EveryBorderRoundEveryFormat) {
   Random random(2);
-  for (const Format format : kFormats) {
+  for (const Format format : tested(kFormats)) {
     for (int round = 0; round < 20; ++round) {
       Layout in = random_layout(random, format, random_size(random));
       in.interlaced = round >= 15;

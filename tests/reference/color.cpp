@@ -59,14 +59,17 @@ Picture recolor(const Video& from, const Video& to, const Picture& picture) {
   const Codec encoder(target);
   const int colors_in = from.colors();
   const int colors_out = to.colors();
-  Picture result(to.channels(), Channel(picture[0].width, picture[0].height, 255));
+  Picture result(to.channels(),
+                 Channel(picture[0].width, picture[0].height, to.has_alpha() ? to.max_value() : 255));
   for (std::size_t i = 0; i < picture[0].values.size(); ++i) {
     Triple samples{};
     for (int c = 0; c < colors_in; ++c) samples[c] = picture[c].values[i];
     samples = encoder.encode(decoder.decode(samples));
     for (int c = 0; c < colors_out; ++c) result[c].values[i] = samples[c];
   }
-  if (from.has_alpha() && to.has_alpha()) result[3] = picture[3];
+  if (!from.has_alpha() || !to.has_alpha()) return result;
+  result[3] = picture[3];
+  for (double& alpha : result[3].values) alpha = alpha * to.max_value() / from.max_value();
   return result;
 }
 
@@ -76,7 +79,8 @@ std::array<double, 4> color_samples(const Video& video, std::uint32_t argb) {
   const auto stored = [&](int c) {
     return std::clamp<double>(std::nearbyint(exact[c]), 0, video.max_value());
   };
-  return {stored(0), stored(1), stored(2), video.has_alpha() ? argb >> 24 : 255.0};
+  return {stored(0), stored(1), stored(2),
+          video.has_alpha() ? std::nearbyint((argb >> 24) * video.max_value() / 255.0) : 255.0};
 }
 
 Picture clipped(const Video& video, Picture picture) {

@@ -16,10 +16,31 @@ struct Spelling {
   int chroma_y = 1;
   int depth = 8;
   int scale = 1;
+  int fields = 0;  ///< If not 0, this many 10-bit fields share each 32-bit word. A fourth has 2 bits.
 };
 
+using Spellings = std::map<std::string, Spelling>;
+
+/// Adds the planar formats whose names state their depth.
+Spellings with_deep_planar(Spellings known) {
+  for (const int depth : {10, 12, 16}) {
+    const std::string suffix = "_" + std::to_string(depth) + "LE";
+    for (const auto& [name, shallow] : std::map<std::string, std::string>{{"I420", "I420"},
+                                                                          {"I422", "Y42B"},
+                                                                          {"Y444", "Y444"},
+                                                                          {"GBR", "GBR"},
+                                                                          {"A420", "A420"},
+                                                                          {"A422", "A422"},
+                                                                          {"A444", "A444"},
+                                                                          {"GBRA", "GBRA"}}) {
+      (known[name + suffix] = known.at(shallow)).depth = depth;
+    }
+  }
+  return known;
+}
+
 const Spelling& spelling(const Video& video) {
-  static const std::map<std::string, Spelling> known{
+  static const Spellings known = with_deep_planar({
       {"GRAY8", {{"Y"}}},
       {"GRAY16_LE", {{"Y"}, 1, 1, 16}},
       {"RGB", {{"RGB"}}},
@@ -41,12 +62,31 @@ const Spelling& spelling(const Video& video) {
       {"YV12", {{"Y", "V", "U"}, 2, 2}},
       {"Y42B", {{"Y", "U", "V"}, 2, 1}},
       {"Y444", {{"Y", "U", "V"}}},
-      {"Y444_10LE", {{"Y", "U", "V"}, 1, 1, 10}},
       {"P010_10LE", {{"Y", "UV"}, 2, 2, 10, 64}},
-      {"I420_10LE", {{"Y", "U", "V"}, 2, 2, 10}},
+      {"P012_LE", {{"Y", "UV"}, 2, 2, 12, 16}},
+      {"P016_LE", {{"Y", "UV"}, 2, 2, 16}},
+      {"NV16", {{"Y", "UV"}, 2, 1}},
+      {"NV24", {{"Y", "UV"}}},
+      {"A420", {{"Y", "U", "V", "A"}, 2, 2}},
+      {"A422", {{"Y", "U", "V", "A"}, 2, 1}},
+      {"A444", {{"Y", "U", "V", "A"}}},
+      {"GBRA", {{"G", "B", "R", "A"}}},
+      {"AYUV", {{"AYUV"}}},
+      {"VUYA", {{"VUYA"}}},
+      {"AYUV64", {{"AYUV"}, 1, 1, 16}},
+      {"ARGB64", {{"ARGB"}, 1, 1, 16}},
+      {"ARGB64_LE", {{"ARGB"}, 1, 1, 16}},
+      {"ABGR64_LE", {{"ABGR"}, 1, 1, 16}},
+      {"RGBA64_LE", {{"RGBA"}, 1, 1, 16}},
+      {"BGRA64_LE", {{"BGRA"}, 1, 1, 16}},
+      {"RGB10A2_LE", {{"RGBA"}, 1, 1, 10, 1, 4}},
+      {"BGR10A2_LE", {{"BGRA"}, 1, 1, 10, 1, 4}},
+      {"v210", {{"UYVY"}, 2, 1, 10, 1, 3}},
+      {"Y210", {{"YUYV"}, 2, 1, 10, 64}},
+      {"YVYU", {{"YVYU"}, 2, 1}},
       {"YUY2", {{"YUYV"}, 2, 1}},
       {"UYVY", {{"UYVY"}, 2, 1}},
-  };
+  });
   return known.at(video.format);
 }
 
@@ -69,7 +109,7 @@ Planes for_each_sample(const Video& video, const Picture& picture, const Visit& 
   const int bytes = sample_bytes(video);
   Planes planes;
   for (const std::string& letters : spelling(video).planes) {
-    const bool pairs = letters.size() == 4 && video.is_yuv();
+    const bool pairs = std::ranges::count(letters, 'Y') == 2;
     const Channel& shape = picture[pairs ? 1 : channel_of(letters[0])];
     std::size_t offset = 0;
     for (int y = 0; y < shape.height; ++y) {
@@ -84,6 +124,34 @@ Planes for_each_sample(const Video& video, const Picture& picture, const Visit& 
         {static_cast<int>(offset / shape.height), shape.height, std::vector<std::uint8_t>(offset)});
   }
   return planes;
+}
+
+/// Moves each row's samples between 16-bit words and the fields of 32-bit words.
+Plane refolded(const Plane& from, const Video& video, bool to_fields) {
+  const int fields = spelling(video).fields;
+  const int samples = fields == 4 ? 4 * video.width : (video.width + 1) / 2 * 4;
+  const int row_bytes = !to_fields ? 2 * samples : fields == 4 ? samples : (samples + 11) / 12 * 16;
+  Plane to{row_bytes, from.rows, std::vector<std::uint8_t>(static_cast<std::size_t>(row_bytes) * from.rows)};
+  for (int y = 0; y < from.rows; ++y) {
+    const std::uint8_t* in = &from.bytes[static_cast<std::size_t>(y) * from.row_bytes];
+    std::uint8_t* out = &to.bytes[static_cast<std::size_t>(y) * row_bytes];
+    for (int i = 0; i < samples; ++i) {
+      const int first_bit = i % fields * 10;
+      const double step = first_bit == 30 ? 341 : 1;
+      std::uint32_t word = 0;
+      std::uint16_t sample = 0;
+      std::memcpy(&word, (to_fields ? out : in) + i / fields * 4, sizeof word);
+      if (to_fields) {
+        std::memcpy(&sample, in + 2 * i, sizeof sample);
+        word |= static_cast<std::uint32_t>(std::lround(sample / step)) << first_bit;
+        std::memcpy(out + i / fields * 4, &word, sizeof word);
+      } else {
+        sample = static_cast<std::uint16_t>((word >> first_bit & 1023) * step);
+        std::memcpy(out + 2 * i, &sample, sizeof sample);
+      }
+    }
+  }
+  return to;
 }
 
 double half_value(int bits) {
@@ -113,6 +181,9 @@ bool Video::is_yuv() const { return spells(*this, "U"); }
 int Video::colors() const { return spells(*this, "UG") ? 3 : 1; }
 int Video::channels() const { return spells(*this, "Ax") ? 4 : colors(); }
 bool Video::has_alpha() const { return spells(*this, "A"); }
+std::string Video::format_at_444() const {
+  return is_yuv() ? (depth() == 8 ? "Y444" : "Y444_" + std::to_string(depth()) + "LE") : format;
+}
 int Video::depth() const { return spelling(*this).depth; }
 int Video::span_x(int channel) const { return channel == 1 || channel == 2 ? spelling(*this).chroma_x : 1; }
 int Video::span_y(int channel) const { return channel == 1 || channel == 2 ? spelling(*this).chroma_y : 1; }
@@ -145,11 +216,12 @@ Planes pack(const Video& video, const Picture& picture) {
     const int word = x < picture[c].width ? static_cast<int>(picture[c].at(x, y)) * scale : 0;
     std::memcpy(&planes[plane].bytes[offset], &word, bytes);
   });
-  return planes;
+  return spelling(video).fields != 0 ? Planes{refolded(planes[0], video, true)} : planes;
 }
 
-Picture unpack(const Video& video, const Planes& planes) {
+Picture unpack(const Video& video, Planes planes) {
   const Spelling& format = spelling(video);
+  if (format.fields != 0) planes[0] = refolded(planes[0], video, false);
   Picture picture = video.filled(0);
   for_each_sample(video, picture, [&](std::size_t plane, std::size_t offset, int c, int x, int y) {
     if (x < picture[c].width) picture[c].at(x, y) = read_sample(video, format, &planes[plane].bytes[offset]);

@@ -45,6 +45,11 @@ struct Video {
   int channels() const;
   bool has_alpha() const;
   int depth() const;
+
+  /// Returns the planar YUV format of this depth with no subsampling or alpha, or a format that is not YUV
+  /// itself.
+  std::string format_at_444() const;
+
   int max_value() const { return (1 << depth()) - 1; }
 
   /// Of luma, grey or RGB.
@@ -77,6 +82,6 @@ using Planes = std::vector<Plane>;
 
 /// The picture holds whole numbers.
 Planes pack(const Video& video, const Picture& picture);
-Picture unpack(const Video& video, const Planes& planes);
+Picture unpack(const Video& video, Planes planes);
 
 }  // namespace reference

@@ -23,7 +23,7 @@ Picture planewise(const Video& video, const Picture& picture, Scope scope, const
   Picture result = picture;
   for (int c = 0; c < video.channels(); ++c) {
     const Channel& in = picture[c];
-    const bool is_chroma = video.is_yuv() && c > 0;
+    const bool is_chroma = video.is_yuv() && (c == 1 || c == 2);
     if (is_chroma && scope == Scope::to_gray) {
       result[c] = {in.width, in.height, (video.max_value() + 1) / 2.0};
     }

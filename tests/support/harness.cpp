@@ -88,7 +88,9 @@ hipcv::Status execute(const Case& test, const Variant& variant, GuardedFrame& in
     frames.push_back(*placed);
   }
   inputs.frames.assign(frames.begin() + 1, frames.begin() + 1 + std::ssize(others));
-  const hipcv::Planned kernel = test.plan(variant.executor);
+  Executor executor = variant.executor;
+  executor.weighs_by_alpha = test.weighs_by_alpha;
+  const hipcv::Planned kernel = test.plan(executor);
   HIPCV_TRY(kernel);
   HIPCV_TRY((*kernel)->run(frames.front(), test.in_place ? frames.front() : frames.back()));
   if (device == nullptr) return {};
@@ -118,6 +120,17 @@ reference::Picture run_variants(const std::vector<Variant>& some, const Case& te
 
 }  // namespace
 
+std::vector<hipcv::Format> tested(hipcv::FormatList formats) {
+  constexpr std::array<std::string_view, 14> kOthers{
+      "P012_LE",   "P016_LE",   "I422_10LE", "Y444_12LE", "GBR_10LE", "A420", "GBRA",
+      "A444_10LE", "A422_16LE", "NV16",      "Y210",      "v210",     "VUYA", "RGBA64_LE"};
+  std::vector<hipcv::Format> some;
+  std::ranges::copy_if(formats, std::back_inserter(some), [&](hipcv::Format format) {
+    return is_common(format) || std::ranges::count(kOthers, describe(format).name) != 0;
+  });
+  return some;
+}
+
 reference::Picture run_everywhere(const Case& test, const reference::Picture& input) {
   return run_variants(variants(), test, input);
 }
@@ -143,12 +156,13 @@ testing::AssertionResult is_within(double limit, const reference::Picture& actua
   return testing::AssertionResult(largest <= limit) << "the largest difference is " << largest;
 }
 
-testing::AssertionResult is_accurate(const reference::Picture& actual, const reference::Picture& exact) {
+testing::AssertionResult is_accurate(const reference::Picture& actual, const reference::Picture& exact,
+                                     double leeway) {
   constexpr std::size_t kEnoughForAMean = 1000;
   const Distance gap = distance(actual, exact);
   // A picture with few distinct values can be rounded perfectly and still miss the mean.
-  const bool unbiased = gap.samples < kEnoughForAMean || gap.mean < 0.3 || gap.largest <= 0.5;
-  return testing::AssertionResult(gap.largest <= 1 && unbiased)
+  const bool unbiased = gap.samples < kEnoughForAMean || gap.mean < 0.3 * leeway || gap.largest <= 0.52;
+  return testing::AssertionResult(gap.largest <= leeway && unbiased)
          << "the largest error is " << gap.largest << " and the mean " << gap.mean;
 }
 

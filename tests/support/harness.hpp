@@ -25,7 +25,22 @@ struct Case {
   std::function<hipcv::Planned(const hipcv::Executor&)> plan;
   bool in_place = false;
   OtherInputs* others = nullptr;
+  bool weighs_by_alpha = false;  ///< The references treat alpha as a plain channel. alpha_test.cpp sets this.
 };
+
+/// Returns the common formats in a list, and one of each other kind in it.
+std::vector<hipcv::Format> tested(hipcv::FormatList formats);
+
+/// Does the same, but leaves out formats with an alpha plane. alpha_test.cpp draws on those.
+inline std::vector<hipcv::Format> tested_without_alpha_planes(hipcv::FormatList formats) {
+  std::vector<hipcv::Format> some = tested(formats);
+  std::erase_if(some, [](hipcv::Format format) { return describe(format).has_alpha_plane(); });
+  return some;
+}
+
+inline hipcv::Format named(std::string_view name) {
+  return hipcv::format_named(name).value();  // NOLINT(bugprone-unchecked-optional-access): it throws.
+}
 
 /// Returns the kernel that gives another the same data with each frame.
 template <class Data>
@@ -47,8 +62,12 @@ reference::Picture run_once(const hipcv::Layout& layout, const hipcv::Planned& k
                             const reference::Picture& input);
 
 /// Within 1 level of the unrounded reference, and where there are enough samples to say, under 0.3 on
-/// average.
-testing::AssertionResult is_accurate(const reference::Picture& actual, const reference::Picture& exact);
+/// average. `leeway` multiplies both.
+testing::AssertionResult is_accurate(const reference::Picture& actual, const reference::Picture& exact,
+                                     double leeway = 1);
+
+/// The resampler keeps 14 bits between its passes, which for 12-bit samples leaves only two for the fraction.
+inline double resampling_leeway(const hipcv::Layout& out) { return out.info().depth == 12 ? 1.3 : 1; }
 
 testing::AssertionResult is_within(double limit, const reference::Picture& actual,
                                    const reference::Picture& expected);

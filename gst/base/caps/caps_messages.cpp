@@ -79,10 +79,6 @@ std::vector<Conflict> fewest_conflicts(const GstCaps* given, const GstCaps* want
   return fewest;
 }
 
-bool is_our_format(std::string_view name) {
-  return std::ranges::any_of(kAllFormats, [&](Format format) { return describe(format).name == name; });
-}
-
 /// Returns the name of what to put before an element that cannot take its input.
 const char* remedy_for_input(const Conflict& conflict) {
   const auto mentions = [&](const char* word) { return conflict.given.find(word) != std::string::npos; };
@@ -90,12 +86,12 @@ const char* remedy_for_input(const Conflict& conflict) {
     if (mentions("x-bayer")) return "bayer2rgb";
     return mentions("video/") || mentions("image/") ? "decodebin" : "a source of raw video";
   }
-  if (conflict.field == "interlace-mode" || mentions("format:Interlaced")) return "deinterlace";
+  if (conflict.field == "interlace-mode" || mentions("format:Interlaced")) return "hipcvdeinterlace";
   if (conflict.field == "width" || conflict.field == "height") return "videoscale";
   if (mentions("GLMemory")) return "gldownload";
   if (mentions("CUDAMemory")) return "cudadownload";
   if (conflict.field == kFeatures) return "an element that gives plain video/x-raw";
-  return is_our_format(conflict.given) ? "hipcvconvert" : "videoconvert";
+  return "hipcvconvert";
 }
 
 std::string advice_for_output(const Conflict& conflict, bool is_tensor) {
@@ -107,14 +103,12 @@ std::string advice_for_output(const Conflict& conflict, bool is_tensor) {
     return is_tensor ? "Put videorate before this element" : put("videorate");
   }
   if (is_tensor) return "Set width, height, layout, order and type to match";
-  if (conflict.field == "interlace-mode") return put("deinterlace");
+  if (conflict.field == "interlace-mode") return put("hipcvdeinterlace");
   if (conflict.field == "width" || conflict.field == "height" || conflict.field == "pixel-aspect-ratio") {
     return put("hipcvresize");
   }
-  if (conflict.field == "format") {
-    return put(is_our_format(conflict.wanted) ? "hipcvconvert" : "videoconvert");
-  }
-  if (conflict.field == "colorimetry" || conflict.field == "chroma-site") return put("hipcvconvert");
+  if (conflict.field == "format" || conflict.field == "colorimetry" || conflict.field == "chroma-site")
+    return put("hipcvconvert");
   return "Take " + conflict.field + " out of the caps downstream";
 }
 

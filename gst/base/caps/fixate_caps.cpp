@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gst/base/caps/caps.hpp"
+#include "gst/base/caps/colorimetry.hpp"
 #include "gst/base/caps/interlacing.hpp"
 #include "gst/base/caps/negotiation.hpp"
 
@@ -13,6 +14,9 @@ namespace hipcv::gst {
 namespace {
 
 constexpr const char* kPixelAspect = "pixel-aspect-ratio";
+
+/// A change of primaries or transfer costs more than any change of format.
+constexpr int kCostOfOtherLight = 3000;
 
 /// Returns the strings that a field allows, or none if the field is absent.
 std::vector<std::string> strings_of(const GstStructure* structure, const char* field) {
@@ -45,10 +49,18 @@ int format_cost(const GstVideoFormatInfo& from, const std::string& name) {
   };
   const auto chroma = [](const GstVideoFormatInfo& f) { return -static_cast<int>(f.w_sub[1] + f.h_sub[1]); };
   const auto cost = [](auto had, auto has, int of_loss) { return had == has ? 0 : has < had ? of_loss : 2; };
-  return cost(family(from) != 0, family(to) != 0, 400) +
-         cost(GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&from), GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&to), 100) +
-         cost(chroma(from), chroma(to), 40 - chroma(to)) + cost(from.depth[0], to.depth[0], 20) +
-         (family(from) != family(to) ? 8 : 0) + (from.format != to.format ? 1 : 0);
+  // A palette, or alpha of two bits, is a loss that the first component's depth does not show.
+  const bool is_coarse =
+      GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&to) || (to.depth[kAlpha] == 2 && from.depth[kAlpha] > 2);
+  // Between formats that hold as much, the one that takes the least unpacking wins.
+  const std::optional<Format> ours = format_named(name);
+  const int effort = !ours ? 2 : is_common(*ours) ? 0 : 1;
+  if (from.format == to.format) return 0;
+  return effort +
+         3 * (1 + (is_coarse ? 90 : 0) + cost(family(from) != 0, family(to) != 0, 400) +
+              cost(GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&from), GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&to), 100) +
+              cost(chroma(from), chroma(to), 40 - chroma(to)) + cost(from.depth[0], to.depth[0], 20) +
+              (family(from) != family(to) ? 8 : 0));
 }
 
 /// Returns what encoders need each side to be a multiple of, so that each field has whole chroma samples.
@@ -116,7 +128,7 @@ Size scaled_size(const CapsRule& rule, const CapsInfo& in, GstStructure* out) {
   const double shape = in.video.width * in.layout.pixel_aspect / in.video.height /
                        fixate_pixel_aspect(out, numerator, denominator);
   const Size nearest = nearest_size_of_shape(out, in.video.height, shape, {1, 1});
-  if (nearest == in.layout.size()) return nearest;
+  if (nearest == in.layout.size() && !rule.is_for_viewing) return nearest;
   return nearest_size_of_shape(out, in.video.height, shape, encoder_multiples(out, in.video));
 }
 
@@ -145,21 +157,15 @@ GstVideoInfo defaults_of(const GstStructure* structure) {
 }
 
 /// The default colorimetry depends on the height, so the output may have to state what the input implied.
-int fixate_colorimetry(const GstStructure* input, const GstVideoInfo& in, const GstVideoInfo& defaults,
-                       GstStructure* out) {
-  GstVideoColorimetry wanted = in.colorimetry;
-  if (GST_VIDEO_INFO_IS_YUV(&in) != GST_VIDEO_INFO_IS_YUV(&defaults) ||
-      GST_VIDEO_INFO_IS_RGB(&in) != GST_VIDEO_INFO_IS_RGB(&defaults)) {
-    wanted.matrix = defaults.colorimetry.matrix;
-    wanted.range = defaults.colorimetry.range;
-  }
+int fixate_colorimetry(const GstStructure* input, const GstVideoColorimetry& wanted,
+                       const GstVideoInfo& defaults, GstStructure* out) {
   if (gst_structure_has_field(out, "colorimetry")) {
     return choose_string(out, "colorimetry", [&](const std::string& name) {
       GstVideoColorimetry offered{};
       gst_video_colorimetry_from_string(&offered, name.c_str());
-      return check_transfer(wanted, offered)
-                 ? static_cast<int>(!gst_video_colorimetry_is_equal(&offered, &wanted))
-                 : 1000;
+      return looks_alike(light_of(wanted), light_of(offered))
+                 ? 3 * static_cast<int>(!gst_video_colorimetry_is_equal(&offered, &wanted))
+                 : kCostOfOtherLight;
     });
   }
   const Owned<gchar> name(gst_video_colorimetry_to_string(&wanted));
@@ -168,6 +174,18 @@ int fixate_colorimetry(const GstStructure* input, const GstVideoInfo& in, const 
     gst_structure_set(out, "colorimetry", G_TYPE_STRING, name.get(), nullptr);
   }
   return 0;
+}
+
+/// The fields that describe HDR content stay for as long as its transfer does.
+void keep_hdr_fields(const GstStructure* input, const Light& light, GstStructure* out) {
+  GstVideoColorimetry chosen{};
+  const char* name = gst_structure_get_string(out, "colorimetry");
+  if (name != nullptr) gst_video_colorimetry_from_string(&chosen, name);
+  if (light_of(chosen).transfer != light.transfer) return;
+  for (const char* field : kHdrFields) {
+    const GValue* value = gst_structure_get_value(input, field);
+    if (value != nullptr && !gst_structure_has_field(out, field)) gst_structure_set_value(out, field, value);
+  }
 }
 
 void fixate_siting(const GstStructure* input, const GstVideoInfo& in, const GstVideoInfo& defaults,
@@ -197,7 +215,9 @@ std::tuple<int, bool, double> fixate(const CapsRule& rule, const GstStructure* i
     gst_structure_fixate_field_string(out, "interlace-mode", "progressive");
   }
   const GstVideoInfo defaults = defaults_of(out);
-  cost += fixate_colorimetry(input, in.video, defaults, out);
+  cost +=
+      fixate_colorimetry(input, wanted_colorimetry(in.video, defaults, rule.is_for_viewing), defaults, out);
+  if (rule.any_format) keep_hdr_fields(input, in.layout.light, out);
   fixate_siting(input, in.video, defaults, out);
   const bool reshapes_pixels =
       rule.prefers_square_pixels

@@ -96,13 +96,13 @@ class OtherPadCaps {
     }
   }
 
-  Owned<GstCaps> in_formats(FormatList formats) const {
-    Owned<GstCaps> all = with_foreign_memories(intersect_caps(frames_.get(), video_caps(formats).get()));
+  Owned<GstCaps> in_every_format() const {
+    Owned<GstCaps> all = with_foreign_memories(intersect_caps(frames_.get(), video_caps().get()));
     const Owned<GstCaps> fields(gst_caps_copy(fields_.get()));
     gst_caps_set_features_simple(fields.get(),
                                  gst_caps_features_from_string(GST_CAPS_FEATURE_FORMAT_INTERLACED));
     return Owned<GstCaps>(
-        gst_caps_merge(all.release(), intersect_caps(fields.get(), alternate_caps(formats).get()).release()));
+        gst_caps_merge(all.release(), intersect_caps(fields.get(), alternate_caps().get()).release()));
   }
 
  private:
@@ -122,8 +122,8 @@ class OtherPadCaps {
 
 }  // namespace
 
-Owned<GstCaps> alternate_caps(FormatList formats) {
-  Owned<GstCaps> caps = video_caps(formats);
+Owned<GstCaps> alternate_caps() {
+  Owned<GstCaps> caps = video_caps();
   gst_caps_set_simple(caps.get(), kInterlaceMode, G_TYPE_STRING, "alternate", nullptr);
   gst_caps_set_features_simple(caps.get(), gst_caps_features_from_string(GST_CAPS_FEATURE_FORMAT_INTERLACED));
   return caps;
@@ -145,15 +145,15 @@ Result<CapsInfo> parse_caps_for(const CapsRule& rule, const GstCaps* caps) {
   return info;
 }
 
-Owned<GstCaps> transform_interlacing(const Output& output, GstPadDirection direction, const GstCaps* caps) {
-  OtherPadCaps others(output.caps, direction);
+Owned<GstCaps> transform_interlacing(const CapsRule& rule, GstPadDirection direction, const GstCaps* caps) {
+  OtherPadCaps others(rule, direction);
   for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
     const GstCapsFeatures* features = gst_caps_get_features(caps, i);
     if (is_alternate(features) || is_usable_memory(features)) {
       others.add(gst_caps_get_structure(caps, i), is_alternate(features));
     }
   }
-  return others.in_formats(output.formats);
+  return others.in_every_format();
 }
 
 Owned<GstCaps> with_unstated_mode(Owned<GstCaps> answer, const GstCaps* filter) {

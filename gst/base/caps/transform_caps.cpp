@@ -1,6 +1,7 @@
 #include <tuple>
 
 #include "gst/base/caps/caps.hpp"
+#include "gst/base/caps/colorimetry.hpp"
 #include "gst/base/caps/interlacing.hpp"
 #include "gst/base/caps/negotiation.hpp"
 
@@ -89,6 +90,13 @@ Owned<GstStructure> other_video(const Operator& op, const CapsRule& rule, GstPad
                                 const GstStructure* from) {
   Owned<GstStructure> to(gst_structure_copy(from));
   if (rule.only_progressive && !keep_progressive(to.get())) return nullptr;
+  if (rule.blends_fields) {
+    if (direction == GST_PAD_SRC && !keep_progressive(to.get())) return nullptr;
+    gst_structure_remove_fields(to.get(), "interlace-mode", "field-order", nullptr);
+    if (direction == GST_PAD_SINK && gst_structure_has_field(from, "interlace-mode")) {
+      gst_structure_set(to.get(), "interlace-mode", G_TYPE_STRING, "progressive", nullptr);
+    }
+  }
   if (rule.transposes) transpose(from, to.get());
   if (rule.sizing == Sizing::set || rule.sizing == Sizing::at_least) set_size(op, direction, to.get());
   if (rule.reverses_rows) reverse_rows(to.get());
@@ -99,7 +107,10 @@ Owned<GstStructure> other_video(const Operator& op, const CapsRule& rule, GstPad
 /// use, so that it gets an error message and not an empty answer.
 Owned<GstStructure> widened(const CapsRule& rule, GstPadDirection direction, const GstStructure* from) {
   Owned<GstStructure> to(gst_structure_copy(from));
-  if (rule.any_format) gst_structure_remove_fields(to.get(), "format", "colorimetry", "chroma-site", nullptr);
+  if (rule.any_format) {
+    gst_structure_remove_fields(to.get(), "format", "colorimetry", "chroma-site", kHdrFields[0],
+                                kHdrFields[1], nullptr);
+  }
   if (rule.sizing == Sizing::set && direction == GST_PAD_SRC) {
     gst_structure_remove_fields(to.get(), "width", "height", nullptr);
   }
@@ -141,7 +152,8 @@ Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated) {
 
 Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps) {
   const Output output = op.output_for();
-  if (output.caps.deinterlacing != Deinterlacing::none) return transform_interlacing(output, direction, caps);
+  if (output.caps.deinterlacing != Deinterlacing::none)
+    return transform_interlacing(output.caps, direction, caps);
   GstCaps* closest = gst_caps_new_empty();
   GstCaps* wider = gst_caps_new_empty();
   for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
@@ -156,7 +168,7 @@ Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, con
   // What needs no conversion comes first, so that neighbours choose it when they can.
   const Owned<GstCaps> all(gst_caps_merge(closest, wider));
   const Owned<GstCaps> supported =
-      output.tensor && direction == GST_PAD_SINK ? tensor_caps() : video_caps(output.formats);
+      output.tensor && direction == GST_PAD_SINK ? tensor_caps() : video_caps(output.caps.only_common_deep);
   return with_foreign_memories(intersect_caps(all.get(), supported.get()));
 }
 

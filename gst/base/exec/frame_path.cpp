@@ -14,6 +14,7 @@ bool FramePath::choose_backend(const KernelSettings& settings, std::span<const P
   const Result<DeviceRunner*> runner = backends_.runner_for(settings, inputs);
   if (!runner) return element_.succeeded(runner.error(), ErrorKind::resource);
   runner_ = *runner;
+  threads_ = settings.threads;
   backends_.report(element_.element(), runner_);
   return true;
 }
@@ -29,15 +30,19 @@ bool FramePath::can_forward(const FrameJob& job) const {
          has_default_layout(job.inputs[0].buffer, job.change.in);
 }
 
-bool FramePath::can_overwrite(GstBuffer* input) const {
-  return owns_pixels(input) && (runner_ == nullptr || runner_->can_reach(input));
+bool FramePath::can_overwrite(const PadBuffer& input) const {
+  // Row functions cannot write a window of a larger picture.
+  if (input.info->needs_row_functions && gst_buffer_get_video_crop_meta(input.buffer) != nullptr)
+    return false;
+  return owns_pixels(input.buffer) && (runner_ == nullptr || runner_->can_reach(input.buffer));
 }
 
 GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) {
   GstBuffer* input = buffer.get();
   const FrameContext frame{element_, job.settings, job.inputs};
   Effect effect = job.processor != nullptr ? job.processor->begin(frame) : Effect::none;
-  if (!can_forward(job) || (effect == Effect::in_place && !can_overwrite(input))) effect = Effect::new_frame;
+  if (!can_forward(job) || (effect == Effect::in_place && !can_overwrite(job.inputs[0])))
+    effect = Effect::new_frame;
   if (effect == Effect::none) return GST_FLOW_OK;
 
   Owned<GstBuffer> other;
@@ -76,11 +81,14 @@ GstFlowReturn FramePath::acquire(Owned<GstBuffer>& buffer) {
 
 GstFlowReturn FramePath::run(const KernelJob& job) {
   if (job.output.buffer != nullptr) GST_BUFFER_FLAG_UNSET(job.output.buffer, GST_BUFFER_FLAG_GAP);
+  if (RowBridge::is_needed(job))
+    return element_.flow_of(bridge_.run(job, element_.element(), runner_, threads_), ErrorKind::resource);
   return element_.flow_of(runner_ != nullptr ? runner_->run(job) : run_on_host(job), ErrorKind::resource);
 }
 
 void FramePath::reset() {
   runner_ = nullptr;
+  bridge_.reset();
   pools_.reset();
   backends_.reset();
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gst/base/exec/backends.hpp"
+#include "gst/base/exec/row_bridge.hpp"
 #include "gst/base/memory/pools.hpp"
 #include "gst/base/meta/metas.hpp"
 
@@ -57,12 +58,14 @@ class FramePath {
 
  private:
   bool can_forward(const FrameJob& job) const;
-  bool can_overwrite(GstBuffer* input) const;
+  bool can_overwrite(const PadBuffer& input) const;
 
   Element& element_;
   Backends backends_;
   OutputPools pools_;
   DeviceRunner* runner_ = nullptr;  ///< Null for the host
+  int threads_ = 0;
+  RowBridge bridge_;
 };
 
 }  // namespace hipcv::gst

@@ -1,7 +1,8 @@
 #include "gst/base/exec/plan.hpp"
 
+#include "common/exec/roi.hpp"
 #include "gst/base/caps/interlacing.hpp"
-#include "kernels/color/convert/convert.hpp"
+#include "gst/base/exec/unpacking.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -9,6 +10,11 @@ namespace {
 Layout with_fields(Layout layout, bool interlaced) {
   layout.interlaced = interlaced;
   return layout;
+}
+
+/// Returns the layout that the operator's kernel is planned for.
+Layout for_kernel(const Output& output, const Layout& layout) {
+  return std::ranges::find(output.formats, layout.format) != output.formats.end() ? layout : unpacked(layout);
 }
 
 }  // namespace
@@ -22,8 +28,8 @@ Result<std::unique_ptr<Plan>> Plan::make(const std::shared_ptr<const Operator>& 
   const Output wanted = op->output_for(input->layout);
   const Result<CapsInfo> output = wanted.tensor ? CapsInfo{*wanted.tensor} : parse_caps_for(rule, out);
   HIPCV_TRY(output);
-  HIPCV_TRY(check_transfer(input->video.colorimetry, output->video.colorimetry));
-  const Result<std::shared_ptr<const Operator>> loaded = op->loaded(input->layout, output->layout);
+  const Result<std::shared_ptr<const Operator>> loaded =
+      op->loaded(for_kernel(wanted, input->layout), for_kernel(wanted, output->layout));
   HIPCV_TRY(loaded);
   plan->requested_ = op;
   plan->in_ = *input;
@@ -72,11 +78,14 @@ Result<Processor*> Plan::processor(gpu::Stream* stream, bool interlaced) {
   const Layout in = with_fields(in_.layout, interlaced);
   if (Processor* known = processors_.find(stream, {&in, 1})) return known;
   const Executor executor{.stream = stream, .threads = op_->threads};
-  // An identity that is not passthrough moves the frame to another kind of memory.
-  return processors_.add(stream, {&in, 1},
-                         output().is_identity
-                             ? make_processor(convert::plan_copy(in, executor))
-                             : op_->plan(in, with_fields(out_.layout, interlaced), executor));
+  // An identity that is not passthrough moves the frame to another kind of memory, or to another format that
+  // only the row functions can tell from this one.
+  if (output().is_identity)
+    return processors_.add(stream, {&in, 1}, make_processor(copy_kernel(in, executor)));
+  const Layout out = with_fields(out_.layout, interlaced);
+  PlannedProcessor planned = op_->plan(for_kernel(output(), in), for_kernel(output(), out), executor);
+  if (for_kernel(output(), in) != in) planned = with_unpacking(std::move(planned), {&in, 1}, out, executor);
+  return processors_.add(stream, {&in, 1}, std::move(planned));
 }
 
 }  // namespace hipcv::gst

@@ -19,7 +19,9 @@ class Plan {
   const CapsInfo& in() const { return in_; }
   const CapsInfo& out() const { return out_; }
   const Output& output() const;
-  bool keeps_memory() const { return in_.memory == out_.memory; }
+
+  /// Returns whether an input buffer could serve as the output, as far as its memory and format go.
+  bool keeps_memory() const { return in_.memory == out_.memory && in_.video.finfo == out_.video.finfo; }
   bool is_passthrough() const { return keeps_memory() && output().is_identity; }
 
   /// Takes new settings and keeps the kernels, which those settings must be able to use.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/color/convert/convert.hpp"
+#include "common/exec/roi.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -54,9 +54,7 @@ Status DeviceRunner::Staging::prepare(const Layout& next, int next_threads, gpu:
     planes.offsets[p] = std::exchange(bytes, bytes + planes.strides[p] * next.plane(p).height);
   }
   for (auto& synced : buffers) synced = std::make_unique<gpu::SyncedBuffer>(device, bytes);
-  Planned planned = convert::plan_copy(next, {.threads = next_threads});
-  HIPCV_TRY(planned);
-  copier = std::move(*planned);
+  copier = copy_kernel(next, {.threads = next_threads});
   layout = next;
   threads = next_threads;
   return {};

@@ -12,7 +12,8 @@ namespace {
 Owned<GstCaps> formats_of_foreign_pools() {
   std::vector<Format> formats;
   std::ranges::copy_if(kAllFormats, std::back_inserter(formats), [](Format format) {
-    return describe(format).family != Family::gray && format != Format::xrgb && format != Format::xbgr;
+    return is_common(format) && describe(format).family != Family::gray && format != Format::xrgb &&
+           format != Format::xbgr;
   });
   return video_caps(formats);
 }

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "gst/base/memory/row_functions.hpp"
+
 namespace hipcv::gst {
 namespace {
 
@@ -20,8 +22,9 @@ std::ptrdiff_t crop_offset(const GstVideoCropMeta* crop, const Layout& layout, i
                            std::ptrdiff_t stride) {
   if (crop == nullptr) return 0;
   const auto [shift_x, shift_y] = layout.info().subsampling(layout.info().shaping_component(plane));
+  const guint column = layout.info().storage == Storage::v210 ? crop->x / kV210Pixels : crop->x >> shift_x;
   return std::ptrdiff_t{crop->y >> shift_y} * stride +
-         std::ptrdiff_t{crop->x >> shift_x} * layout.plane(plane).pixel_bytes();
+         std::ptrdiff_t{column} * layout.plane(plane).pixel_bytes();
 }
 
 bool fits(const View& shape, std::ptrdiff_t offset, std::ptrdiff_t stride, std::size_t room) {
@@ -31,6 +34,10 @@ bool fits(const View& shape, std::ptrdiff_t offset, std::ptrdiff_t stride, std::
 }
 
 Status check_meta(const GstVideoMeta& meta, const GstVideoCropMeta* crop, const CapsInfo& info) {
+  if (crop != nullptr && info.layout.info().storage == Storage::v210 && crop->x % kV210Pixels != 0) {
+    return fail("a buffer's crop meta starts at column ", crop->x,
+                ", but v210 can be cut only at multiples of ", kV210Pixels);
+  }
   const GstVideoInfo& video = info.video;
   const guint64 right = video.width + guint64{crop != nullptr ? crop->x : 0};
   const guint64 bottom = video.height + guint64{crop != nullptr ? crop->y : 0};
@@ -72,16 +79,22 @@ Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const CapsInfo& info) {
   if (meta != nullptr) {
     HIPCV_TRY(check_meta(*meta, crop, info));
   } else if (size < info.buffer_bytes()) {
-    return fail("a buffer has ", size, " bytes, but ", layout.info().name, " at ", layout.width, "x",
+    return fail("a buffer has ", size, " bytes, but ",
+                info.is_dense() ? layout.info().name : info.video.finfo->name, " at ", layout.width, "x",
                 layout.height, " needs ", info.buffer_bytes());
   }
 
   PlaneOffsets planes;
+  if (info.needs_row_functions) {
+    HIPCV_TRY(check_rows(buffer, info));
+    return planes;
+  }
+  std::ptrdiff_t dense_size = 0;
   for (int p = 0; p < layout.info().planes(); ++p) {
     const View shape = layout.plane(p);
-    if (info.is_tensor()) {
+    if (info.is_dense()) {
       planes.strides[p] = shape.row_stride;
-      planes.offsets[p] = shape.row_stride * shape.height * p;
+      planes.offsets[p] = std::exchange(dense_size, dense_size + shape.row_stride * shape.height);
       continue;
     }
     const std::ptrdiff_t stride = planes.strides[p] =
@@ -97,6 +110,11 @@ Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const CapsInfo& info) {
     }
   }
   return planes;
+}
+
+Rect window_in(GstBuffer* buffer, const Layout& layout) {
+  const GstVideoCropMeta* crop = applicable_crop(buffer, layout);
+  return crop != nullptr ? bounded_box(crop->x, crop->y, layout.width, layout.height) : layout.bounds();
 }
 
 bool has_default_layout(GstBuffer* buffer, const CapsInfo& info) {
@@ -116,7 +134,7 @@ bool owns_pixels(GstBuffer* buffer) {
 }
 
 Status copy_pixels(GstBuffer* from, GstBuffer* to, const CapsInfo& info) {
-  if (info.layout.width == 0) return copy_any_format(from, to, info.video);
+  if (info.layout.width == 0 || info.needs_row_functions) return copy_any_format(from, to, info.video);
   HostFrame source;
   HostFrame target;
   HIPCV_TRY(source.map(from, info, GST_MAP_READ));
@@ -131,16 +149,16 @@ void copy_timing(GstBuffer* from, GstBuffer* to) {
 }
 
 HostFrame::~HostFrame() {
-  if (tensor_ != nullptr) gst_buffer_unmap(tensor_, &tensor_map_);
+  if (dense_ != nullptr) gst_buffer_unmap(dense_, &dense_map_);
 }
 
 Status HostFrame::map(GstBuffer* buffer, const CapsInfo& info, GstMapFlags flags) {
   const Result<PlaneOffsets> planes = locate_planes(buffer, info);
   HIPCV_TRY(planes);
-  if (!info.is_tensor()) return map_video(buffer, info, flags);
-  if (!gst_buffer_map(buffer, &tensor_map_, flags)) return fail("a tensor's memory could not be mapped");
-  tensor_ = buffer;
-  frame_ = planes->at(tensor_map_.data, info.layout);
+  if (!info.is_dense()) return map_video(buffer, info, flags);
+  if (!gst_buffer_map(buffer, &dense_map_, flags)) return fail("a buffer's memory could not be mapped");
+  dense_ = buffer;
+  frame_ = planes->at(dense_map_.data, info.layout);
   return {};
 }
 

@@ -19,8 +19,12 @@ struct PlaneOffsets {
 };
 
 /// Finds the planes from the video meta and any crop meta that has the size in the caps, or else from the
-/// default strides. It fails if the frame does not fit in the buffer.
+/// default strides. It fails if the frame does not fit in the buffer. A format that needs row functions is
+/// only checked.
 Result<PlaneOffsets> locate_planes(GstBuffer* buffer, const CapsInfo& info);
+
+/// Returns where the frame lies in the picture that the buffer holds, which a crop meta can make larger.
+Rect window_in(GstBuffer* buffer, const Layout& layout);
 
 /// Returns whether an element that knows nothing of video metas would find the frame.
 bool has_default_layout(GstBuffer* buffer, const CapsInfo& info);
@@ -76,8 +80,8 @@ class HostFrame {
 
   Frame frame_;
   std::optional<MappedVideo> video_;
-  GstBuffer* tensor_ = nullptr;
-  GstMapInfo tensor_map_{};
+  GstBuffer* dense_ = nullptr;
+  GstMapInfo dense_map_{};
 };
 
 }  // namespace hipcv::gst

@@ -87,6 +87,7 @@ void OutputPools::take_answer(GstQuery* query, const CapsInfo& info) {
   bytes_ = info.buffer_bytes();
   min_buffers_ = buffers_wanted(query);
   memory_ = info.memory;
+  is_written_by_host_ = info.needs_row_functions;
   offered_ = memory_ != nullptr ? PoolOffer(query).pool : nullptr;
   downstream_reads_video_meta_ =
       !info.is_tensor() && gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
@@ -154,6 +155,7 @@ Status OutputPools::make_foreign_pool(gpu::Device* device) {
 GstFlowReturn OutputPools::acquire(const Element& element, GstBufferPool* negotiated, gpu::Device* device,
                                    Owned<GstBuffer>& buffer) {
   if (!caps_) return GST_FLOW_NOT_NEGOTIATED;
+  if (is_written_by_host_) device = nullptr;
   const bool uses_own = device != nullptr || negotiated == nullptr || memory_ != nullptr;
   if (uses_own && (!own_pool_ || device != device_)) {
     drop_own_pool();

@@ -55,6 +55,7 @@ class OutputPools {
   std::atomic<guint> min_buffers_ = 0;
   const ForeignKind* memory_ = nullptr;
   Owned<GstBufferPool> offered_;  ///< Downstream's pool for that foreign memory
+  bool is_written_by_host_ = false;
   bool downstream_reads_video_meta_ = false;
   gpu::Device* device_ = nullptr;  ///< The GPU of `own_pool_`, or null for the host
   Owned<GstBufferPool> own_pool_;

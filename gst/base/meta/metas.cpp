@@ -13,9 +13,7 @@ namespace {
 enum class MetaAction : std::uint8_t { drop, copy, move };
 
 bool keeps_colors(const FrameChange& change) {
-  const Layout& in = change.in.layout;
-  const Layout& out = change.out.layout;
-  return !change.out.is_tensor() && in.format == out.format &&
+  return !change.out.is_tensor() && change.in.video.finfo == change.out.video.finfo &&
          gst_video_colorimetry_is_equal(&change.in.video.colorimetry, &change.out.video.colorimetry);
 }
 
@@ -146,6 +144,11 @@ bool is_independent_of_pixels(GType api) {
 
 void carry_metadata(GstBuffer* input, GstBuffer* output, const FrameChange& change) {
   copy_timing(input, output);
+  if (GST_VIDEO_INFO_IS_INTERLACED(&change.in.video) && !change.out.is_tensor() &&
+      !GST_VIDEO_INFO_IS_INTERLACED(&change.out.video)) {
+    GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
+                                      GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD);
+  }
   if (change.swaps_fields) {
     const bool was_top_first =
         GST_BUFFER_FLAG_IS_SET(input, GST_VIDEO_BUFFER_FLAG_TFF) ||

@@ -9,14 +9,18 @@ namespace {
 
 struct Convert final : Operator, convert::Params {
   static constexpr About kAbout{"hipcvconvert", "GstHipCvConvert", "Convert", "Filter/Converter/Video",
-                                "Converts between pixel formats, colour matrices and ranges"};
+                                "Converts between pixel formats, colour spaces, and HDR and SDR"};
 
-  static Properties properties() { return {chroma_interpolation_property(&Params::chroma_interpolation)}; }
+  static Properties properties() {
+    return Properties{chroma_interpolation_property(&Params::chroma_interpolation)} +
+           light_properties(&Params::tone_mapping, &Params::dither);
+  }
 
   Output describe_output(const Layout& in, const Layout* out) const override {
-    return {.formats = convert::kFormats,
-            .caps = {.any_format = true},
-            .is_identity = out != nullptr && same_pixels(in, *out)};
+    return {
+        .formats = convert::kFormats,
+        .caps = {.any_format = true},
+        .is_identity = out != nullptr && same_pixels(convert::as_converted(in, *out, tone_mapping), *out)};
   }
 
   PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {

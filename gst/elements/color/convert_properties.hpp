@@ -13,4 +13,16 @@ inline Property chroma_interpolation_property(Member<int> member) {
   return choice("chroma-interpolation", member, chroma, "How subsampled chroma changes size");
 }
 
+/// The members are a ToneMapping and a convert::Dither.
+inline Properties light_properties(Member<int> tone_mapping, Member<int> dither) {
+  const GType tones = enum_type("GstHipCvToneMapping",
+                                {{"auto", "Compress the highlights with BT.2390's curve, and keep their hue"},
+                                 {"clip", "Clip what the output cannot hold"},
+                                 {"none", "Convert neither transfer nor primaries, and only relabel them"}});
+  const GType dithers = enum_type("GstHipCvDither", {{"none", "Round to the nearest level"},
+                                                     {"ordered", "Add a fixed pattern, which hides bands"}});
+  return {choice("tone-mapping", tone_mapping, tones, "How HDR fits an output that is less bright"),
+          choice("dither", dither, dithers, "How samples lose depth")};
+}
+
 }  // namespace hipcv::gst

@@ -1,8 +1,8 @@
 // gst-launch-1.0 videotestsrc ! hipcvdeinterlace mode=interlaced fields=first ! fakesink
 #include "kernels/filter/deinterlace/deinterlace.hpp"
 
+#include "common/exec/roi.hpp"
 #include "gst/elements/deinterlace/field_filter.hpp"
-#include "kernels/color/convert/convert.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -59,7 +59,7 @@ struct Deinterlace final : Operator, deinterlace::Params {
   }
 
   PlannedProcessor plan(const Layout& in, const Layout& out, const Executor& executor) const override {
-    if (!changes(in)) return make_processor<ProgressiveProcessor>(convert::plan_copy(in, executor));
+    if (!changes(in)) return make_processor<ProgressiveProcessor>(Planned(copy_kernel(in, executor)));
     return FieldFilter::processor_for(deinterlace::plan(*this, in, out, executor));
   }
 };

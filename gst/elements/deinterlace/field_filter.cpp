@@ -180,9 +180,10 @@ bool FieldFilter::query(GstPadDirection direction, GstQuery* query) {
     const GstClockTime own = latency_;
     gst_query_set_latency(query, is_live, least + own, GST_CLOCK_TIME_IS_VALID(most) ? most + own : most);
   } else if (type == GST_QUERY_ALLOCATION && plan() != nullptr && !plan()->output().is_identity) {
-    // This is enough for any method, since the method can change at any frame.
+    // This is enough for any method, since the method can change at any frame. One more buffer is held when
+    // downstream refuses the first of a frame's fields.
     constexpr guint kHeldFields = 2 * field_reach(deinterlace::Method::adaptive);
-    raise_buffers_wanted(query, has_single_fields(plan()->in()) ? kHeldFields : kHeldFields / 2);
+    raise_buffers_wanted(query, has_single_fields(plan()->in()) ? kHeldFields : kHeldFields / 2 + 1);
   }
   return true;
 }

@@ -3,6 +3,7 @@
 #include "kernels/draw/composite/composite.hpp"
 
 #include "gst/base/mixer.hpp"
+#include "gst/elements/color/convert_properties.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -28,12 +29,14 @@ struct Composite final : MixOperator, composite::Params {
                                 "Lays a foreground over a background, through a mask or its own alpha"};
 
   static Properties properties() {
-    return {
-        number("alpha", &Params::alpha, 0, 1, "The foreground's opacity"),
-        number("x", &Params::x, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's left edge is"),
-        number("y", &Params::y, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's top edge is"),
-        flag("premultiplied", &Params::premultiplied,
-             "The foreground's colours are already multiplied by its alpha, or by the mask if it has none")};
+    return Properties{
+               number("alpha", &Params::alpha, 0, 1, "The foreground's opacity"),
+               number("x", &Params::x, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's left edge is"),
+               number("y", &Params::y, -kMaxFrameSide, kMaxFrameSide, "Where the foreground's top edge is"),
+               flag("premultiplied", &Params::premultiplied,
+                    "The foreground's colours are already multiplied by its alpha, or by the mask if it has "
+                    "none")} +
+           light_properties(&Params::tone_mapping, &Params::dither);
   }
 
   bool reuses_kernels() const override { return true; }

@@ -15,6 +15,8 @@ struct Median final : RoiOperatorFor<median::Params> {
                              "The side of the square, which is odd; above 5 only for 8-bit formats")} +
            border_properties() + roi_properties();
   }
+
+  bool needs_8_bits() const override { return size > median::kMaxDeepSize; }
 };
 
 const Registration kMedianElement(register_element<Median>);

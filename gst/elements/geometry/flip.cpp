@@ -65,10 +65,12 @@ struct Flip final : Operator {
 
   Output describe_output(const Layout& /*in*/, const Layout* out) const override {
     const flip::Params params = move();
+    const bool follows_tag = direction == GST_VIDEO_ORIENTATION_AUTO;
     return {.formats = flip::kFormats,
-            .caps = {.only_progressive = params.transposes,
+            .caps = {.only_progressive = params.transposes && !follows_tag,
+                     .blends_fields = params.transposes && follows_tag,
                      .transposes = params.transposes,
-                     .reverses_rows = params.reverses_rows},
+                     .reverses_rows = params.reverses_rows && !params.transposes},
             .is_identity = params == flip::Params{},
             .geometry = out != nullptr ? flip::geometry(params, out->size()) : Matrix3{}};
   }

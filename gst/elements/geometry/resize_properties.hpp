@@ -22,16 +22,18 @@ inline Properties resize_properties() {
                       {"center-crop", "Scale its shorter side to resize-to, and cut out the middle"}});
   const GType anchor =
       enum_type("GstHipCvAnchor", {{"center", "In the middle"}, {"top-left", "At the top left"}});
-  return {
-      choice("interpolation", &Params::interpolation, interpolation, "The filter"),
-      flag("antialias", &Params::antialias,
-           "Use Pillow's filters, which widen when shrinking, instead of OpenCV's"),
-      chroma_interpolation_property(&Params::chroma_interpolation),
-      choice("fit", &Params::fit, fit, "What to do when the output's shape is not the input's"),
-      number("resize-to", &Params::resize_to, 0, kMaxFrameSide,
-             "With fit=center-crop: the shorter side before the cut (0: the least that fills the output)"),
-      choice("anchor", &Params::anchor, anchor, "Where a letterboxed or cut picture sits"),
-      stored_color("border-color", &Params::border_color, "The letterbox's colour, as 0xAARRGGBB")};
+  return Properties{
+             choice("interpolation", &Params::interpolation, interpolation, "The filter"),
+             flag("antialias", &Params::antialias,
+                  "Use Pillow's filters, which widen when shrinking, instead of OpenCV's"),
+             chroma_interpolation_property(&Params::chroma_interpolation),
+             choice("fit", &Params::fit, fit, "What to do when the output's shape is not the input's"),
+             number("resize-to", &Params::resize_to, 0, kMaxFrameSide,
+                    "With fit=center-crop: the shorter side before the cut (0: the least that fills the "
+                    "output)"),
+             choice("anchor", &Params::anchor, anchor, "Where a letterboxed or cut picture sits"),
+             stored_color("border-color", &Params::border_color, "The letterbox's colour, as 0xAARRGGBB")} +
+         light_properties(&Params::tone_mapping, &Params::dither);
 }
 
 /// Returns a warning about a setting that has no effect, or else nothing.

@@ -76,7 +76,7 @@ class StatisticsKernel final : public KernelWith<std::span<const Rect>, std::vec
     for (int c = 0; c < (format.has_alpha ? kMaxComponents : format.colors()); ++c) {
       const Component& place = format.components[c];
       channels.push_back(
-          summary_of((format.family == Family::rgb ? "RGBA" : "YUV")[c],
+          summary_of((format.family == Family::rgb ? "RGBA" : "YUVA")[c],
                      std::span(counts + planes_[place.plane].first_count + place.offset * entries_, entries_),
                      params_.bins));
     }

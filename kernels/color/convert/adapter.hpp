@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "common/exec/storage.hpp"
+#include "kernels/color/convert/convert.hpp"
 
 namespace hipcv::convert {
 
@@ -19,12 +20,14 @@ class Adapter {
 
   /// Returns the converted frame, which is valid until the next call. A `serial` equal to the last call's
   /// means that the frame is unchanged, so the last result is reused.
-  Result<Frame> adapt(const Frame& frame, std::optional<std::uint64_t> serial) const;
+  Result<Frame> adapt(const Frame& frame, std::optional<std::uint64_t> serial,
+                      const Params& params = {}) const;
 
  private:
   Layout from_;
   Layout to_;
   Executor executor_;
+  mutable Params params_;
   mutable SharedKernel kernel_;
   mutable FrameBuffer buffer_;
   mutable std::optional<std::uint64_t> serial_;

@@ -155,6 +155,20 @@ HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& 
   write_subsampled(recipe.out, v, rows.out[0], x);
 }
 
+/// Between planar and semi-planar formats, luma is only copied, which memcpy() does faster.
+void change_chroma(const Recipe& shared_recipe, const RowPair& shared_rows, int begin, int end) {
+  const Recipe recipe = shared_recipe;
+  const RowPair rows = shared_rows;
+  for (int r = 0; r <= recipe.out.chroma.shift_y; ++r)
+    std::memcpy(rows.out[r][0] + begin, rows.in[r][0] + begin, end - begin);
+  const bool averages = recipe.out.chroma.shift_y > recipe.in.chroma.shift_y;
+  for (int x = begin; x < end; x += kVectorBytes) {
+    U8 chroma = read_chroma(recipe.in, rows.in[0], x);
+    if (averages) chroma = hn::AverageRound(chroma, read_chroma(recipe.in, rows.in[1], x));
+    write_chroma(recipe.out, chroma, rows.out[0], x);
+  }
+}
+
 /// Converts whole vectors, from pixel `begin` to `end`. It copies its arguments, so stores cannot alias them.
 template <auto Step>
 void convert_vectors(const Recipe& shared_recipe, const RowPair& shared_rows, int begin, int end) {
@@ -166,7 +180,10 @@ void convert_vectors(const Recipe& shared_recipe, const RowPair& shared_rows, in
 
 auto choose_loop(const Recipe& recipe) {
   if (recipe.in.chroma.shift_x != 0) {
-    if (recipe.out.chroma.shift_x != 0) return convert_vectors<subsampled_to_subsampled>;
+    const bool is_packed =
+        recipe.in.packing == Packing::packed422 || recipe.out.packing == Packing::packed422;
+    if (recipe.out.chroma.shift_x != 0)
+      return is_packed ? convert_vectors<subsampled_to_subsampled> : change_chroma;
     return recipe.mixes ? convert_vectors<subsampled_to_full<true>>
                         : convert_vectors<subsampled_to_full<false>>;
   }

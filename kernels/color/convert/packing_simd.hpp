@@ -64,21 +64,25 @@ HWY_INLINE void write_full(const Side& side, FullPixels v, const Row& row, std::
   }
 }
 
-HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, std::ptrdiff_t x) {
-  if (side.packing == Packing::packed422) {
-    auto v = read<2>(row[0], x);
-    return side.color_last ? SubsampledPixels{v[1], v[0]} : SubsampledPixels{v[0], v[1]};
-  }
-  const U8 luma = read(row[0], x)[0];
+/// Reads the chroma of a planar or semi-planar format, but not of packed 4:2:2.
+HWY_INLINE U8 read_chroma(const Side& side, const Row& row, std::ptrdiff_t x) {
   if (side.packing == Packing::semi_planar) {
     const U8 chroma = read(row[1], x)[0];
-    return {luma, side.reversed ? swap_pairs(chroma) : chroma};
+    return side.reversed ? swap_pairs(chroma) : chroma;
   }
   const auto widened = [&](int c) HIPCV_INLINE {
     prefetch(row[c] + x / 2);
     return hn::PromoteTo(kU16, load(hn::Half<decltype(kU8)>(), row[c] + x / 2));
   };
-  return {luma, hn::BitCast(kU8, widened(1) | hn::ShiftLeft<8>(widened(2)))};
+  return hn::BitCast(kU8, widened(1) | hn::ShiftLeft<8>(widened(2)));
+}
+
+HWY_INLINE SubsampledPixels read_subsampled(const Side& side, const Row& row, std::ptrdiff_t x) {
+  if (side.packing == Packing::packed422) {
+    auto v = read<2>(row[0], x);
+    return side.color_last ? SubsampledPixels{v[1], v[0]} : SubsampledPixels{v[0], v[1]};
+  }
+  return {read(row[0], x)[0], read_chroma(side, row, x)};
 }
 
 /// Writes the chroma of a planar or semi-planar format, but not of packed 4:2:2.

@@ -1,10 +1,9 @@
 #include <cmath>
 
-#include "common/exec/roi.hpp"
 #include "common/image/color.hpp"
 #include "kernels/color/convert/convert.hpp"
 #include "kernels/color/convert/recipe.hpp"
-#include "kernels/geometry/resample/resample.hpp"
+#include "kernels/color/convert/route.hpp"
 
 namespace hipcv::convert {
 namespace {
@@ -33,18 +32,18 @@ bool mixes(const Layout& in, const Layout& out) {
   return family != out.info().family || (family == Family::yuv && in.matrix != out.matrix);
 }
 
-bool is_direct(const Params& params, const Layout& in, const Layout& out) {
+bool is_direct(resample::Chroma chroma, const Layout& in, const Layout& out) {
   const FormatInfo& from = in.info();
   const FormatInfo& to = out.info();
-  if (from.depth != 8 || to.depth != 8) return false;
+  if (from.depth != 8 || to.depth != 8 || to.has_alpha_plane()) return false;
+  if (from.has_alpha_plane() && to.has_alpha) return false;
   if (!from.is_subsampled() && !to.is_subsampled()) return true;
 
   const bool resited_x =
       (from.chroma.shift_x & to.chroma.shift_x) != 0 && in.siting.cosited_x != out.siting.cosited_x;
   const bool resited_y =
       (from.chroma.shift_y & to.chroma.shift_y) != 0 && in.siting.cosited_y != out.siting.cosited_y;
-  const bool interpolates =
-      params.chroma_interpolation == ChromaInterpolation::linear && from.chroma != to.chroma;
+  const bool interpolates = chroma != resample::Chroma::repeat && from.chroma != to.chroma;
   const bool pairs_field_rows = in.interlaced && from.chroma.shift_y != to.chroma.shift_y;
   const bool mixes_chroma = from.is_subsampled() && to.family == Family::yuv && mixes(in, out);
   return !(resited_x || resited_y || interpolates || pairs_field_rows || mixes_chroma);
@@ -67,22 +66,27 @@ Recipe make_recipe(const Layout& in, const Layout& out) {
 
 }  // namespace
 
-Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
-  if (in.size() != out.size()) return fail("a conversion cannot change the size");
-  if (!is_direct(params, in, out)) {
-    const bool linear = params.chroma_interpolation == ChromaInterpolation::linear;
-    return resample::plan({.filter = {resample::Interpolation::nearest},
-                           .chroma = linear ? resample::Chroma::interpolate : resample::Chroma::repeat,
-                           .placement = out.bounds()},
-                          in, out, executor);
-  }
-  const Recipe recipe = make_recipe(in, out);
-  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
-                                    : chain_of(host_stage[executor.target](recipe, in, out), executor);
+Planned plan_direct(resample::Chroma chroma, const Layout& in, const Layout& out, const Executor& executor) {
+  if (!is_direct(chroma, in, out)) return nullptr;
+  const Recipe recipe = make_recipe(without_alpha_plane(in), out);
+  return executor.stream != nullptr
+             ? device_kernel(recipe, *executor.stream)
+             : chain_of(host_stage[executor.target](recipe, without_alpha_plane(in), out), executor);
 }
 
-Planned plan_copy(const Layout& layout, const Executor& executor) {
-  return layout.info().is_packed_422() ? plan({}, layout, layout, executor) : copy_kernel(layout, executor);
+Layout as_converted(Layout in, const Layout& out, ToneMapping tone_mapping) {
+  if (tone_mapping == ToneMapping::none) in.light = out.light;
+  return in;
+}
+
+Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
+  if (in.size() != out.size()) return fail("a conversion cannot change the size");
+  const bool linear = params.chroma_interpolation == ChromaInterpolation::linear;
+  return plan_route(params,
+                    {.filter = {resample::Interpolation::nearest},
+                     .chroma = linear ? resample::Chroma::interpolate : resample::Chroma::repeat,
+                     .placement = out.bounds()},
+                    in, out, executor);
 }
 
 }  // namespace hipcv::convert

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "common/exec/chain.hpp"
+#include "kernels/geometry/resample/resample.hpp"
 
 namespace hipcv::convert {
 
@@ -56,6 +57,9 @@ struct Recipe {
   bool mixes = false;
   std::array<MixRow, 3> mix;
 };
+
+/// Returns null if the conversion is not a direct one. The formats must be ones that the resampler takes.
+Planned plan_direct(resample::Chroma chroma, const Layout& in, const Layout& out, const Executor& executor);
 
 inline simd::Dispatch<OwnedStage(const Recipe& recipe, const Layout& in, const Layout& out)> host_stage;
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);

@@ -1,22 +1,15 @@
 // The SIMD version of Recipe::recolored().
 #pragma once
 
-#include "common/simd/samples.hpp"
+#include "kernels/color/affine_simd.hpp"
 #include "kernels/color/recolor/recipe.hpp"
 
 HIPCV_SIMD_BEGIN(recolor)
 
-using Colors = std::array<F32, 3>;
-
-HWY_INLINE F32 all(float value) { return hn::Set(kF32, value); }
-HWY_INLINE F32 clamp_within(F32 values, F32 low, F32 high) { return hn::Min(hn::Max(values, low), high); }
-
-HWY_INLINE Colors mapped(const Affine& affine, const Colors& c) {
-  return array_of<3>([&](auto r) HIPCV_INLINE {
-    const auto& row = affine.rows[r];
-    return (all(row[1]) * c[1] + all(row[2]) * c[2] + all(row[3])) + all(row[0]) * c[0];
-  });
-}
+using affine::HWY_NAMESPACE::all;
+using affine::HWY_NAMESPACE::clamp_within;
+using affine::HWY_NAMESPACE::Colors;
+using affine::HWY_NAMESPACE::mapped;
 
 struct Places {
   I32 node;

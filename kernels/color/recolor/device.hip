@@ -73,6 +73,24 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height) recolor_pixel
   if constexpr (Bytes != 1) job.store(gpu::interleave(channels), 0);
 }
 
+/// Recolours three planes of 16-bit samples, with no subsampling.
+template <Path Way>
+__global__ void __launch_bounds__(kThreads.width* kThreads.height) recolor_words(const RecolorJob job) {
+  if (job.count() <= 0) return;
+  const std::array channels{job.load<2>(0), job.load<2>(1), job.load<2>(2)};
+  std::array<Triple, kGroups> colors;
+  HIPCV_UNROLL
+  for (int i = 0; i < kGroups; ++i) {
+    const auto value = [&](int c) { return gpu::to_float(channels[c].template get<std::uint16_t>(i)); };
+    colors[i] = job.recipe.recolored<Way>({value(0), value(1), value(2)});
+  }
+  HIPCV_UNROLL
+  for (int c = 0; c < 3; ++c) {
+    job.store(gpu::chunk_of<std::uint16_t, 2 * kGroups>([&](int i) { return job.finished(colors[i][c], c); }),
+              c);
+  }
+}
+
 template <class T>
 using Luma = gpu::Chunk<2 * kGroups * sizeof(T)>;
 
@@ -148,6 +166,7 @@ class DeviceRecolor final : public RoiKernel {
     const FormatInfo& format = layout_.info();
     const auto kernel = with_path(recipe_.path, [&](auto way) {
       constexpr Path kWay = decltype(way)::value;
+      if (format.depth > 8 && !format.is_subsampled()) return &recolor_words<kWay>;
       if (format.depth > 8) return &recolor_subsampled<kWay, std::uint16_t>;
       if (format.is_subsampled()) return &recolor_subsampled<kWay, std::uint8_t>;
       return format.planes() == 3 ? &recolor_pixels<kWay, 1>

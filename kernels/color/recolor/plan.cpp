@@ -8,8 +8,6 @@
 namespace hipcv::recolor {
 namespace {
 
-constexpr double kNegligible = 1e-9;
-
 ColorMatrix scaling(double factor) { return {{{{factor, 0, 0, 0}, {0, factor, 0, 0}, {0, 0, factor, 0}}}}; }
 
 /// Which of a pixel's three channels a component is.
@@ -24,21 +22,11 @@ int channel_of(const FormatInfo& format, int component) {
 
 bool is_diagonal(const ColorMatrix& matrix) {
   for (int r = 0; r < 3; ++r) {
-    if (std::abs(matrix.rows[r][(r + 1) % 3]) + std::abs(matrix.rows[r][(r + 2) % 3]) > kNegligible) {
+    if (std::abs(matrix.rows[r][(r + 1) % 3]) + std::abs(matrix.rows[r][(r + 2) % 3]) > Affine::kNegligible) {
       return false;
     }
   }
   return true;
-}
-
-Affine in_floats(const ColorMatrix& matrix) {
-  Affine affine;
-  for (int r = 0; r < 3; ++r) {
-    std::ranges::transform(matrix.rows[r], affine.rows[r].begin(), [](double factor) {
-      return std::abs(factor) < kNegligible ? 0 : static_cast<float>(factor);
-    });
-  }
-  return affine;
 }
 
 void use_integers_if_small(Recipe& recipe) {
@@ -84,7 +72,7 @@ void set_limits(Recipe& recipe, const Layout& layout) {
   const auto level = static_cast<float>(1 << (format.depth - 8));
   for (int c = 0; c < 3; ++c) {
     const bool is_kept =
-        recipe.path == Path::direct && recipe.first.rows[c] == in_floats(kSameColors).rows[c];
+        recipe.path == Path::direct && recipe.first.rows[c] == Affine::of(kSameColors).rows[c];
     const bool is_limited = layout.range == Range::limited && !is_kept;
     recipe.low[c] = is_limited ? 16 * level : 0;
     recipe.high[c] = is_limited ? (format.family == Family::yuv && c > 0 ? 240.0F : 235.0F) * level
@@ -109,8 +97,8 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
                      : change.lut != nullptr ? Path::tables
                                              : Path::through_rgb,
                      false,
-                     in_floats(is_direct ? last * first : first),
-                     in_floats(last),
+                     Affine::of(is_direct ? last * first : first),
+                     Affine::of(last),
                      {},
                      {},
                      static_cast<float>(change.strength)},
@@ -122,7 +110,8 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
                           (is_direct ? is_diagonal(last * first)
                                      : format.family == Family::rgb && is_diagonal(change.matrix) &&
                                            change.lut->lattice.size == 0);
-  if (is_direct && !prepared.is_separable && !format.is_subsampled()) use_integers_if_small(recipe);
+  if (is_direct && !prepared.is_separable && !format.is_subsampled() && format.depth == 8)
+    use_integers_if_small(recipe);
   if (change.lut != nullptr) {
     const Executor reader = prepared.is_separable ? Executor() : executor;
     HIPCV_TRY(place(change.lut->curves, reader, recipe.curves, prepared.tables[0]));
@@ -135,6 +124,15 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
 
 PlannedRoi plan(const Change& change, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check_format(layout));
+  if (layout.info().has_alpha_plane()) {
+    const PlannedRoi colors = plan(change, without_alpha_plane(layout), executor);
+    HIPCV_TRY(colors);
+    return kernel_from<const Rect&>([kernel = *colors, copier = copy_kernel({Format::gray8}, executor)](
+                                        const Frame& in, const Frame& out, const Rect& area) -> Status {
+      HIPCV_TRY(kernel->run(in, out, area));
+      return copier->run({part_of(in[kAlpha], area)}, {part_of(out[kAlpha], area)});
+    });
+  }
   Result<Prepared> prepared = prepare(change, layout, executor);
   HIPCV_TRY(prepared);
   const Recipe& recipe = prepared->recipe;

@@ -2,27 +2,10 @@
 // A pixel's three channels are in the order of their planes and bytes, so luma is always the first.
 #pragma once
 
+#include "kernels/color/affine.hpp"
 #include "kernels/color/recolor/recolor.hpp"
 
 namespace hipcv::recolor {
-
-using Triple = std::array<float, 3>;
-
-constexpr float clamp_within(float value, float low, float high) {
-  return __builtin_fminf(__builtin_fmaxf(value, low), high);
-}
-
-struct Affine {
-  std::array<std::array<float, 4>, 3> rows{};
-
-  /// Luma is added last, so that pixels with the same chroma can share the rest of the sum.
-  constexpr Triple operator()(const Triple& c) const {
-    const auto row = [&](int r) {
-      return (rows[r][1] * c[1] + rows[r][2] * c[2] + rows[r][3]) + rows[r][0] * c[0];
-    };
-    return {row(0), row(1), row(2)};
-  }
-};
 
 struct alignas(16) Node {
   Table::Node values;

@@ -1,4 +1,7 @@
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/draw/boxes/boxes.hpp"
+
+#include <cmath>
 
 #include "common/exec/roi.hpp"
 
@@ -14,6 +17,26 @@ Argb legible_on(Argb color) {
   const double luma =
       kBt601.red * part(16) + (1 - kBt601.red - kBt601.blue) * part(8) + kBt601.blue * part(0);
   return luma > 0.55 ? kOpaqueBlack : Argb{0xffffffff};
+}
+
+Rect drawn_area(const Drawing& drawing) {
+  Rect area;
+  for (const Shape& shape : drawing.shapes) area = enclose(area, shape.outer);
+  return area;
+}
+
+/// Translates a drawing on planes with alpha for one of their weighted layouts.
+Drawing weighted_drawing(Drawing drawing, const Layout& layout) {
+  const double zero = Weighting::zero(layout.info().depth);
+  const double span = Weighting::span(layout.info().depth);
+  for (Shape& shape : drawing.shapes) {
+    const double opaque = shape.samples[kAlpha][0];
+    for (auto& plane : std::span(shape.samples).first(kAlpha)) {
+      const double share = layout.weighting.part == Weighting::Part::colors ? plane[0] / opaque : 1;
+      plane[0] = static_cast<std::uint16_t>(std::lrint(zero + span * share));
+    }
+  }
+  return drawing;
 }
 
 }  // namespace
@@ -74,12 +97,20 @@ void DrawingBuilder::add_caption(const Box& box, const Rect& outline, const Type
 }
 
 PlannedWith<const Drawing&> plan(const Layout& layout, const Executor& executor) {
-  if (layout.info().is_packed_422()) return fail("boxes cannot be drawn on ", layout.info().name);
-  const auto painter = executor.stream != nullptr ? device_kernel(layout, *executor.stream)
-                                                  : host_kernel[executor.target](layout, executor);
+  HIPCV_TRY(check_format(layout));
+  const auto plan_for = [=](const Layout& any) -> PlannedWith<const Drawing&> {
+    return executor.stream != nullptr ? device_kernel(any, *executor.stream)
+                                      : host_kernel[executor.target](any, executor);
+  };
+  // The kernels can read the alpha under a pixel only where it is in the same plane.
+  const auto planned =
+      layout.info().has_alpha_plane()
+          ? alpha::weighted_painter<Drawing>(plan_for, layout, executor, drawn_area, weighted_drawing)
+          : plan_for(layout);
+  HIPCV_TRY(planned);
   return kernel_from<const Drawing&>(
-      [painter, copier = copy_kernel(layout, executor)](const Frame& in, const Frame& out,
-                                                        const Drawing& drawing) -> Status {
+      [painter = *planned, copier = copy_kernel(layout, executor)](const Frame& in, const Frame& out,
+                                                                   const Drawing& drawing) -> Status {
         HIPCV_TRY(copier->run(in, out));
         return drawing.shapes.empty() ? Status() : painter->run(out, out, drawing);
       });

@@ -1,8 +1,9 @@
 // Lays one frame over another: below + m * (over - below), where m is `alpha` times the mask or, with no
 // mask, times the foreground's own alpha. Over a background that has alpha, it is the straight-alpha "over".
 //
-// The foreground is first converted to the background's colours. A chroma sample is the mean of that formula
-// over its pixels, so an odd position is exact, and the colour of a transparent pixel never shows.
+// The foreground is first converted to the background's colours and light, and its alpha to 8 bits. A chroma
+// sample is the mean of that formula over its pixels, so an odd position is exact, and the colour of a
+// transparent pixel never shows.
 //
 // A premultiplied foreground gives below + k * (over - a * below), with colours counted from black and the
 // result clipped. There `a` is the foreground's own alpha, and k is `alpha` times any mask. For a foreground
@@ -11,12 +12,12 @@
 
 #include <optional>
 
-#include "common/exec/kernel.hpp"
+#include "kernels/color/convert/convert.hpp"
 
 namespace hipcv::composite {
 
 inline constexpr FormatList kFormats = kPlanewiseFormats;
-inline constexpr FormatList kForegroundFormats = kAllFormats;
+inline constexpr FormatList kForegroundFormats = kPlanewiseFormats;
 inline constexpr std::array kMaskFormats{Format::gray8};
 
 struct Params {
@@ -24,6 +25,8 @@ struct Params {
   int y = 0;
   double alpha = 1;
   bool premultiplied = false;
+  ToneMapping tone_mapping = ToneMapping::automatic;
+  convert::Dither dither = convert::Dither::none;
 };
 
 /// What is laid over one frame of the background.

@@ -39,9 +39,8 @@ template <class T>
 __global__ void __launch_bounds__(tiles::kThreads) measure_cells(const RedactJob job) {
   HIP_DYNAMIC_SHARED(uint4, shared)
   const int cell = gpu::block_x();
-  const PlaneJob& plane_job = job.planes[cell < job.planes[1].first_cell   ? 0
-                                         : cell < job.planes[2].first_cell ? 1
-                                                                           : 2];
+  const auto is_past = [&](int plane) { return cell >= job.planes[plane].first_cell ? 1 : 0; };
+  const PlaneJob& plane_job = job.planes[is_past(1) + is_past(2) + is_past(3)];
   const Patch& patch = patch_with(cell, job.patches + plane_job.first_patch, plane_job.patches);
   const Extent columns = patch.across.measured((cell - patch.first_mean) % patch.across.count);
   const Extent rows = patch.down.measured((cell - patch.first_mean) / patch.across.count);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "common/exec/roi.hpp"
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/draw/redact/redact.hpp"
 
 namespace hipcv::redact {
@@ -49,6 +50,26 @@ Work work_on_frame(const Params& params, int cells, const Layout& layout) {
   return work;
 }
 
+/// Returns the pixels that the cells' means are taken from.
+Rect averaged_area(const Work& work) {
+  Rect area;
+  for (const Patch& patch : work.patches[0]) area = enclose(area, patch.area());
+  return work.method == Method::fill ? Rect{} : area;
+}
+
+/// Returns the same work for a planar layout with no alpha. Packed RGB's one plane stands for all three.
+Work work_in_planes_of(const Work& work, const Layout& layout) {
+  Work planar{work.method, {}, {}};
+  for (int p = 0; p < layout.info().planes(); ++p) {
+    planar.patches[p] = work.patches[work.patches[p].empty() ? 0 : p];
+    for (Patch& patch : planar.patches[p]) {
+      patch.first_mean = planar.means;
+      if (!patch.outline.is_hole) planar.means += patch.across.count * patch.down.count;
+    }
+  }
+  return planar;
+}
+
 }  // namespace
 
 std::optional<Work> work_for(const Params& params, std::span<const Rect> boxes, const Layout& layout) {
@@ -78,9 +99,16 @@ Work whole_frame_work(const Params& params, const Layout& layout) {
 
 PlannedWith<const Work&> plan(const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check_format(layout));
-  const auto redactor = executor.stream != nullptr ? device_kernel(layout, *executor.stream)
-                                                   : host_kernel[executor.target](layout, executor);
-  return kernel_from<const Work&>([redactor, copier = copy_kernel(layout, executor)](
+  const auto plan_for = [=](const Layout& any) -> PlannedWith<const Work&> {
+    return executor.stream != nullptr ? device_kernel(any, *executor.stream)
+                                      : host_kernel[executor.target](any, executor);
+  };
+  const auto planned =
+      alpha::is_weighed(layout, executor)
+          ? alpha::weighted_painter<Work>(plan_for, layout, executor, averaged_area, work_in_planes_of)
+          : plan_for(layout);
+  HIPCV_TRY(planned);
+  return kernel_from<const Work&>([redactor = *planned, copier = copy_kernel(layout, executor)](
                                       const Frame& in, const Frame& out, const Work& work) -> Status {
     HIPCV_TRY(copier->run(in, out));
     return work.is_empty() ? Status() : redactor->run(out, out, work);

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/filter/bilateral/recipe.hpp"
 
 namespace hipcv::bilateral {
@@ -47,11 +48,13 @@ Status check(const Params& params) {
 
 PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
-  return plan_planewise({.surroundings = params}, layout, executor, [&](const PlaneSpec& plane) -> Planned {
-    const Recipe recipe = recipe_for(params, plane);
-    if (recipe.reach == Size{}) return nullptr;
-    return plan_backend(executor, host_stage, device_kernel, recipe, plane);
-  });
+  const PlannedRoi filter =
+      plan_planewise({.surroundings = params}, layout, executor, [&](const PlaneSpec& plane) -> Planned {
+        const Recipe recipe = recipe_for(params, plane);
+        if (recipe.reach == Size{}) return nullptr;
+        return plan_backend(executor, host_stage, device_kernel, recipe, plane);
+      });
+  return alpha::on_filled_input(filter, layout, 2 * radius_of(params), params.border, executor);
 }
 
 }  // namespace hipcv::bilateral

@@ -1,3 +1,4 @@
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/filter/boxblur/recipe.hpp"
 
 namespace hipcv::boxblur {
@@ -12,8 +13,11 @@ Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor&
 }
 
 PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
-  return plan_planewise({.surroundings = params}, layout, executor,
-                        [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  const auto plan_for = [=](const Layout& any) {
+    return plan_planewise({.surroundings = params}, any, executor,
+                          [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  };
+  return alpha::weighted(plan_for, layout, executor);
 }
 
 }  // namespace hipcv::boxblur

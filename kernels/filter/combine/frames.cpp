@@ -28,7 +28,7 @@ PlannedWith<const SecondFrame&> plan(FrameOperation operation, const Layout& fir
                                      const Executor& executor) {
   HIPCV_TRY(check_format(first));
   std::vector<SharedKernel> planes;
-  for (int p = 0; p < first.info().planes(); ++p) {
+  for (int p = 0; p < std::min(first.info().planes(), kAlpha); ++p) {
     PlaneSpec plane = spec_of({Scope::brightness}, first, p);
     Recipe recipe = recipe_for(operation, plane);
     if (first.info().family == Family::yuv && p > 0) {
@@ -43,6 +43,7 @@ PlannedWith<const SecondFrame&> plan(FrameOperation operation, const Layout& fir
     HIPCV_TRY(kernel);
     planes.push_back(*kernel);
   }
+  if (first.info().has_alpha_plane()) planes.push_back(copy_kernel({Format::gray8}, executor));
   return kernel_from<const SecondFrame&>(
       [planes, adapter = convert::Adapter(second, first, first.size(), executor)](
           const Frame& in, const Frame& out, const SecondFrame& other) -> Status {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/filter/convolve/recipe.hpp"
 
 namespace hipcv::convolve {
@@ -84,10 +85,14 @@ Recipe recipe_for(Formula formula, const PlaneSpec& plane) {
 PlannedRoi plan_formula(const Formula& formula, const BorderParams& surroundings, const Layout& layout,
                         const Executor& executor) {
   const Scope scope = formula.response == Response::sum ? Scope::brightness : Scope::to_gray;
-  return plan_planewise({scope, true, surroundings}, layout, executor, [&](const PlaneSpec& plane) {
-    const Recipe recipe = recipe_for(formula, plane);
-    return plan_backend(executor, host_stage, device_kernel, recipe, plane);
-  });
+  const PlannedRoi filter =
+      plan_planewise({scope, true, surroundings}, layout, executor, [&](const PlaneSpec& plane) {
+        const Recipe recipe = recipe_for(formula, plane);
+        return plan_backend(executor, host_stage, device_kernel, recipe, plane);
+      });
+  const int height = static_cast<int>(formula.kernels[0].size()) / formula.width;
+  return alpha::on_filled_input(filter, layout, std::max(formula.width, height) / 2, surroundings.border,
+                                executor);
 }
 
 int width_of(const Params& params) {

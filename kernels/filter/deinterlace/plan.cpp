@@ -1,5 +1,6 @@
 #include "common/exec/driver.hpp"
 #include "common/exec/roi.hpp"
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/filter/deinterlace/recipe.hpp"
 
 namespace hipcv::deinterlace {
@@ -38,11 +39,8 @@ PlaneKernel host_kernel(const Executor& executor) {
       });
 }
 
-}  // namespace
-
-PlannedWith<const Fields&> plan(const Params& params, const Layout& in, const Layout& out,
-                                const Executor& executor) {
-  HIPCV_TRY(check_format(out));
+PlannedWith<const Fields&> plan_planes(const Params& params, const Layout& in, const Layout& out,
+                                       const Executor& executor) {
   const int row_shift = in.height < out.height ? 1 : 0;
   const PlaneKernel kernel =
       executor.stream != nullptr ? device_kernel(*executor.stream) : host_kernel(executor);
@@ -51,6 +49,31 @@ PlannedWith<const Fields&> plan(const Params& params, const Layout& in, const La
       HIPCV_TRY(kernel->run({from[p]}, {to[p]}, recipe_for(params.method, fields, out, row_shift, p)));
     }
     return {};
+  });
+}
+
+}  // namespace
+
+PlannedWith<const Fields&> plan(const Params& params, const Layout& in, const Layout& out,
+                                const Executor& executor) {
+  HIPCV_TRY(check_format(out));
+  auto plain = plan_planes(params, in, out, executor);
+  if (!plain || !alpha::is_weighed(in, executor)) return plain;
+
+  constexpr int kFarthestTap = 4;
+  Layout woven = in;
+  woven.interlaced = false;  // An output pixel can take its colour from either field.
+  std::vector<alpha::Filler> fillers;
+  while (fillers.size() < 5) fillers.emplace_back(woven, kFarthestTap, Border::replicate, executor);
+  return kernel_from<const Fields&>([kernel = *plain, fillers = std::move(fillers), area = in.bounds()](
+                                        Frame from, const Frame& to, Fields fields) -> Status {
+    auto filler = fillers.begin();
+    for (Frame* frame : {&from, &fields.earlier, &fields.before, &fields.after, &fields.later}) {
+      const Result<Frame> filled = exists(*frame) ? filler++->filled(*frame, area) : *frame;
+      HIPCV_TRY(filled);
+      *frame = *filled;
+    }
+    return kernel->run(from, to, fields);
   });
 }
 

@@ -14,6 +14,9 @@ struct Params : FilterBorderParams {
   int size = 0;
 };
 
+/// Returns how far the window extends from its centre, in pixels.
+int reach_of(const Params& params);
+
 Status check(const Params& params);
 bool is_idle(const Params& params);
 

@@ -2,14 +2,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/filter/gaussian/recipe.hpp"
 
 namespace hipcv::gaussian {
 namespace {
-
-int reach_of(const Params& params) {
-  return (params.size != 0 ? params.size : static_cast<int>(std::lrint(6 * params.sigma + 1))) / 2;
-}
 
 double sigma_of(const Params& params) {
   return params.sigma > 0 ? params.sigma : 0.3 * (reach_of(params) - 1) + 0.8;
@@ -34,6 +31,10 @@ Axis axis_of(int reach, double sigma) {
 
 }  // namespace
 
+int reach_of(const Params& params) {
+  return (params.size != 0 ? params.size : static_cast<int>(std::lrint(6 * params.sigma + 1))) / 2;
+}
+
 Status check(const Params& params) { return params.size == 0 ? Status() : check_odd("size", params.size); }
 
 bool is_idle(const Params& params) { return reach_of(params) == 0; }
@@ -49,8 +50,11 @@ Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor&
 }
 
 PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
-  return plan_planewise({.surroundings = params}, layout, executor,
-                        [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  const auto plan_for = [=](const Layout& any) {
+    return plan_planewise({.surroundings = params}, any, executor,
+                          [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  };
+  return alpha::weighted(plan_for, layout, executor);
 }
 
 }  // namespace hipcv::gaussian

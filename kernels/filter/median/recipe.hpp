@@ -6,11 +6,11 @@
 namespace hipcv::median {
 
 /// Returns `choose(width, height)`, called with integral constants, or null if the window has no network. The
-/// windows that are not square are for 4:2:2 chroma, which is always 8-bit.
+/// windows that are not square are for 4:2:2 chroma. Only 8-bit samples have the last one.
 template <class T, std::size_t Index = 0, class Choose>
 auto with_network(Size reach, const Choose& choose) {
-  constexpr std::array<Size, 5> kWindows{{{3, 3}, {5, 5}, {7, 7}, {1, 3}, {3, 5}}};
-  if constexpr (Index == (sizeof(T) == 1 ? kWindows.size() : 2)) {
+  constexpr std::array<Size, 5> kWindows{{{3, 3}, {5, 5}, {1, 3}, {3, 5}, {7, 7}}};
+  if constexpr (Index == (sizeof(T) == 1 ? kWindows.size() : 4)) {
     return decltype(choose(std::integral_constant<int, 3>(), std::integral_constant<int, 3>()))(nullptr);
   } else {
     constexpr int kWidth = kWindows[Index].width;

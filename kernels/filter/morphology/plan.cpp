@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/filter/combine/combine.hpp"
 #include "kernels/filter/morphology/recipe.hpp"
 
@@ -70,8 +71,12 @@ Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor&
 PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
   const Scope scope = params.operation < Operation::gradient ? Scope::brightness : Scope::to_gray;
-  return plan_planewise({scope, true, params}, layout, executor,
-                        [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  const PlannedRoi filter =
+      plan_planewise({scope, true, params}, layout, executor,
+                     [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  const int passes = params.operation <= Operation::dilate || params.operation == Operation::gradient ? 1 : 2;
+  return alpha::on_filled_input(filter, layout, passes * params.iterations * (params.size / 2), params.border,
+                                executor);
 }
 
 }  // namespace hipcv::morphology

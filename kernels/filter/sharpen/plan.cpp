@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/filter/combine/combine.hpp"
 #include "kernels/filter/sharpen/sharpen.hpp"
 
@@ -16,7 +17,9 @@ PlannedRoi plan(const Params& params, const Layout& layout, const Executor& exec
     return join(nullptr, gaussian::plan_plane({params, params.sigma}, plane, executor),
                 combine::plan(recipe, plane, executor), executor);
   };
-  return plan_planewise({Scope::brightness, true, params}, layout, executor, plan_plane);
+  const PlannedRoi filter = plan_planewise({Scope::brightness, true, params}, layout, executor, plan_plane);
+  return alpha::on_filled_input(filter, layout, gaussian::reach_of({params, params.sigma}), params.border,
+                                executor);
 }
 
 }  // namespace hipcv::sharpen

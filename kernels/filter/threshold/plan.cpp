@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "kernels/analysis/histogram/histogram.hpp"
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/color/curves/curves.hpp"
 #include "kernels/filter/boxblur/boxblur.hpp"
 #include "kernels/filter/gaussian/gaussian.hpp"
@@ -52,8 +53,11 @@ Planned plan_plane(const Params& params, const PlaneSpec& plane, const Executor&
 
 PlannedRoi plan(const Params& params, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check(params));
-  return plan_planewise({Scope::to_gray, !can_work_in_place(params), params}, layout, executor,
-                        [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  const PlannedRoi filter =
+      plan_planewise({Scope::to_gray, !can_work_in_place(params), params}, layout, executor,
+                     [&](const PlaneSpec& plane) { return plan_plane(params, plane, executor); });
+  return alpha::on_filled_input(filter, layout, can_work_in_place(params) ? 0 : params.size / 2,
+                                params.border, executor);
 }
 
 }  // namespace hipcv::threshold

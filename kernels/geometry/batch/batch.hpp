@@ -12,6 +12,7 @@ struct Cutout {
   int input = 0;  ///< The index of the input frame
   Layout in;
   Params params;
+  ToneMapping tone_mapping = ToneMapping::automatic;
 };
 
 /// A kernel with any number of inputs. It caches the plans of recent cutouts.
@@ -24,7 +25,7 @@ class Batch {
   virtual Status run(std::span<const Frame> in, const Frame& out, std::span<const Cutout> cutouts) const = 0;
 };
 
-/// `out` is a tensor's layout.
+/// `out` is a tensor's layout. Inputs may have any format and light.
 std::unique_ptr<Batch> plan_batch(const Layout& out, const Executor& executor);
 
 HIPCV_DEVICE_FACTORY std::unique_ptr<Batch> device_batch(const Layout& out, const Executor& executor);

@@ -1,4 +1,8 @@
+#include <map>
+
 #include "common/exec/driver.hpp"
+#include "kernels/color/convert/adapter.hpp"
+#include "kernels/color/convert/route.hpp"
 #include "kernels/geometry/batch/slots.hpp"
 
 namespace hipcv::resample {
@@ -31,11 +35,58 @@ class HostBatch final : public Batch {
   Driver driver_;
 };
 
+/// Converts whole frames that the resampler cannot take as they are, so that all their cutouts share that
+/// work.
+class ConvertingBatch final : public Batch {
+ public:
+  ConvertingBatch(const Layout& out, const Executor& executor)
+      : out_(out),
+        executor_(executor),
+        batch_(executor.stream != nullptr ? device_batch(out, executor)
+                                          : std::make_unique<HostBatch>(out, executor)) {}
+
+  Status run(std::span<const Frame> in, const Frame& out, std::span<const Cutout> cutouts) const override {
+    frames_.assign(in.begin(), in.end());
+    cutouts_.assign(cutouts.begin(), cutouts.end());
+    ++runs_;
+    for (Cutout& cutout : cutouts_) {
+      const Layout wanted = usable_layout(cutout.in);
+      if (wanted == cutout.in) continue;
+      auto& [planned_for, adapter] = adapters_[cutout.input];
+      if (!adapter || planned_for != cutout.in)
+        adapter = std::make_unique<convert::Adapter>(cutout.in, wanted, executor_);
+      planned_for = std::exchange(cutout.in, wanted);
+      const Result<Frame> frame =
+          adapter->adapt(in[cutout.input], runs_, {.tone_mapping = cutout.tone_mapping});
+      HIPCV_TRY(frame);
+      frames_[cutout.input] = *frame;
+    }
+    return batch_->run(frames_, out, cutouts_);
+  }
+
+ private:
+  Layout usable_layout(Layout in) const {
+    if (!differ_in_light(in, out_)) return convert::resampler_takes(in.format) ? in : unpacked(in);
+    in.format = planar_format(in.info().family, in.info().chroma, false, 12);
+    in.matrix = kBt709;
+    in.light = out_.light;
+    return in;
+  }
+
+  Layout out_;
+  Executor executor_;
+  std::unique_ptr<Batch> batch_;
+  mutable std::map<int, std::pair<Layout, std::unique_ptr<convert::Adapter>>>
+      adapters_;  ///< The key is an input's index.
+  mutable std::uint64_t runs_ = 0;
+  mutable std::vector<Frame> frames_;
+  mutable std::vector<Cutout> cutouts_;
+};
+
 }  // namespace
 
 std::unique_ptr<Batch> plan_batch(const Layout& out, const Executor& executor) {
-  if (executor.stream != nullptr) return device_batch(out, executor);
-  return std::make_unique<HostBatch>(out, executor);
+  return std::make_unique<ConvertingBatch>(out, executor);
 }
 
 }  // namespace hipcv::resample

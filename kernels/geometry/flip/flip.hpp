@@ -1,5 +1,6 @@
 // The eight flips and quarter turns of a frame. Samples move, plane by plane, and keep their values, except
 // in the chroma of a transposed 4:2:2 frame, where samples that become horizontal pairs are averaged.
+// Fields cannot be transposed, so an interlaced frame's two are first blended.
 #pragma once
 
 #include "common/exec/kernel.hpp"

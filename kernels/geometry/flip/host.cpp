@@ -78,7 +78,7 @@ class Flipper final : public Stage {
     const FormatInfo& format = recipe_.out.info();
     for (int p = 0; p < format.planes(); ++p) {
       const PlaneJob job = recipe_.job(p, band.in, band.out);
-      Rows rows = band.rows.in_plane(p == 0 ? 0 : format.chroma.shift_y);
+      Rows rows = band.rows.in_plane(format.plane_subsampling(p).shift_y);
       if (recipe_.writes_upside_down()) rows = {job.to.height - rows.end, job.to.height - rows.begin};
       moves_[p](job, rows, band.scratch);
     }

@@ -13,6 +13,7 @@ enum class Move : std::uint8_t {
   mirror,
   transpose,
   /// to(x, y) is the mean of from(y / 2, 2x) and from(y / 2, 2x + 1), or the first if there is no second.
+  /// It is only for 8-bit samples.
   transpose_422_chroma,
 };
 
@@ -28,8 +29,8 @@ struct Recipe {
 
   Move move(int plane) const {
     if (!params.transposes) return params.reverses_columns ? Move::mirror : Move::copy;
-    const Subsampling chroma = out.info().chroma;
-    return plane > 0 && chroma.shift_x != chroma.shift_y ? Move::transpose_422_chroma : Move::transpose;
+    const Subsampling chroma = out.info().plane_subsampling(plane);
+    return chroma.shift_x != chroma.shift_y ? Move::transpose_422_chroma : Move::transpose;
   }
 
   bool writes_upside_down() const { return params.transposes && params.reverses_rows; }

@@ -36,6 +36,8 @@ struct alignas(8) Row {
   int lower_weight;
 };
 
+constexpr int kColorPlanes = 3;
+
 struct Plane {
   View from;
   View to;
@@ -46,7 +48,7 @@ struct Plane {
 };
 
 struct Arguments {
-  std::array<Plane, kMaxPlanes> planes;
+  std::array<Plane, kColorPlanes> planes;
   int pitch;              ///< Values in a row of shared memory
   std::uint32_t padding;  ///< The bits of a pixel that are always set
 };
@@ -181,7 +183,7 @@ class Bilinear final : public Kernel {
 
   Status prepare(const Recipe& recipe) {
     const FormatInfo& format = recipe.in.info();
-    for (int p = 0; p < kMaxPlanes; ++p) {
+    for (int p = 0; p < kColorPlanes; ++p) {
       Plane& plane = arguments_.planes[p];
       plane.first_block = shape_.items.height;
       if (p >= format.planes()) continue;
@@ -209,7 +211,7 @@ class Bilinear final : public Kernel {
 
   Status run(const Frame& in, const Frame& out) const override {
     Arguments arguments = arguments_;
-    for (int p = 0; p < kMaxPlanes; ++p) {
+    for (int p = 0; p < kColorPlanes; ++p) {
       arguments.planes[p].from = in[p];
       arguments.planes[p].to = out[p];
     }
@@ -218,9 +220,9 @@ class Bilinear final : public Kernel {
 
  private:
   gpu::Stream& stream_;
-  std::array<gpu::Table<Columns>, kMaxPlanes> columns_;
-  std::array<gpu::Table<Span>, kMaxPlanes> spans_;
-  std::array<gpu::Table<Row>, kMaxPlanes> rows_;
+  std::array<gpu::Table<Columns>, kColorPlanes> columns_;
+  std::array<gpu::Table<Span>, kColorPlanes> spans_;
+  std::array<gpu::Table<Row>, kColorPlanes> rows_;
   Arguments arguments_{};
   gpu::Launch shape_{{}, {kThreads * kBytes, 1}, {kThreads, 1}};
   void (*kernel_)(Arguments) = nullptr;

@@ -1,6 +1,7 @@
 // Compiles the steps of steps.hpp for each SIMD target. rows.cpp runs them on each row of a frame.
 #include "kernels/geometry/resample/steps.hpp"
 
+#include "kernels/geometry/resample/coarse_simd.hpp"
 #include "kernels/geometry/resample/filter_simd.hpp"
 #include "kernels/geometry/resample/pack_simd.hpp"
 #include "kernels/geometry/resample/pairs_simd.hpp"
@@ -14,6 +15,7 @@ Steps<Value> steps_for(const Recipe& recipe) {
                      split<Value>,
                      filter_rows,
                      mix,
+                     dither<Value>,
                      {}};
   if (recipe.in.sample_type() == SampleType::u16) steps.blend_rows = blend_rows<std::uint16_t>;
   for (int p = 0; p < recipe.out.info().planes(); ++p) {
@@ -26,3 +28,4 @@ HIPCV_SIMD_END
 HIPCV_SIMD_EXPORT(resample, steps_for<std::int16_t>)
 HIPCV_SIMD_EXPORT(resample, steps_for<float>)
 HIPCV_SIMD_EXPORT(resample, pair_steps)
+HIPCV_SIMD_EXPORT(resample, coarse_steps)

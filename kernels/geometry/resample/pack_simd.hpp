@@ -8,14 +8,27 @@ HIPCV_SIMD_BEGIN(resample)
 
 /// Loads a vector of fine values, and applies round_shift() to each.
 HWY_INLINE I16 load_rounded(const std::int16_t* from, int bits) {
+  if (bits == 0) return load(kI16, from);
   return hn::MulFixedPoint15(load(kI16, from), hn::Set(kI16, static_cast<std::int16_t>(1 << (15 - bits))));
 }
 
 HWY_INLINE I16 load_rounded(const float* from, int bits) {
   const auto half = [&](int x) HIPCV_INLINE {
-    return hn::ShiftRightSame(hn::NearestInt(load(kF32, from + x)) + hn::Set(kI32, 1 << (bits - 1)), bits);
+    return hn::ShiftRightSame(hn::NearestInt(load(kF32, from + x)) + hn::Set(kI32, 1 << bits >> 1), bits);
   };
   return narrow(half(0), half(kLanes<float>));
+}
+
+template <class Value>
+void dither(const Value* pattern, int pixels, Value* row) {
+  const hn::ScalableTag<Value> d;
+  for (int x = 0; x < pixels; x += kLanes<Value>) {
+    if constexpr (std::is_same_v<Value, float>) {
+      store(load(d, row + x) + load(d, pattern + x % 8), row + x);
+    } else {
+      store(hn::SaturatedAdd(load(d, row + x), load(d, pattern)), row + x);
+    }
+  }
 }
 
 // Each encoder below converts the values at an address into one full vector of output samples.
@@ -133,7 +146,9 @@ typename Steps<Value>::Pack choose_packer(const Recipe& recipe, const View& plan
     }
   }
   if constexpr (std::is_same_v<Value, float>) {
-    if (recipe.out.info().depth > kFineBits) return pack<float, FullWords, 1>;
+    if (recipe.out.info().depth > kFineBits) {
+      return plane.channels == 1 ? pack<float, FullWords, 1> : pack<float, FullWords, 2>;
+    }
   }
   if (recipe.out.info().is_packed_422()) return pack_422<Value>;
   if (plane.type == SampleType::u16) {

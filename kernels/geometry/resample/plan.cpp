@@ -15,16 +15,16 @@ double input_unit(const Recipe& recipe) {
   return std::ldexp(1, recipe.uses_floats ? std::max(shift, 0) : shift);
 }
 
-/// `components` are the input components in the slots.
-MixRow make_mix_row(const Recipe& recipe, const std::array<double, 4>& row,
+/// `row` has a factor for each component. `components` are the input components in the slots.
+MixRow make_mix_row(const Recipe& recipe, const std::array<double, kMaxComponents>& row, double constant,
                     const std::vector<int>& components) {
   const double unit = input_unit(recipe);
   const double output_unit = 1 << recipe.output_shift;
   const std::array black = sample_values(kOpaqueBlack, recipe.in);
   MixRow mix;
-  mix.float_offset = static_cast<float>(row[3] * output_unit);
-  // The offset compensates for the factors' rounding error at black, which also keeps greys grey.
-  double offset = std::ldexp(row[3] * output_unit + 0.5, kFactorBits);
+  mix.float_offset = static_cast<float>(constant * output_unit);
+  // The offset compensates for the factors' rounding error at opaque black, which also keeps greys grey.
+  double offset = std::ldexp(constant * output_unit + 0.5, kFactorBits);
   for (std::size_t slot = 0; slot < components.size(); ++slot) {
     const double factor = row[components[slot]] * output_unit / unit;
     const double scaled = std::ldexp(factor, kFactorBits);
@@ -80,7 +80,7 @@ void add_inputs(const Params& params, const Recipe& recipe, const std::vector<in
   }
 }
 
-Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors) {
+Pass empty_pass(const Params& params, const Recipe& recipe, int first, int colors) {
   const auto [shift_x, shift_y] = recipe.out.info().subsampling(first);
   const Rect picture = intersect(params.placement, recipe.out.bounds());
   Pass pass;
@@ -90,7 +90,28 @@ Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors
   pass.shift_y = shift_y;
   pass.picture = {picture.x >> shift_x, picture.y >> shift_y, subsampled(picture.width, shift_x),
                   subsampled(picture.height, shift_y)};
+  return pass;
+}
 
+Pass make_alpha_pass(Params params, const Recipe& recipe) {
+  Pass pass = empty_pass(params, recipe, kAlpha, 1);
+  const FormatInfo& from = recipe.in.info();
+  const double opaque = recipe.out.info().max_value();
+  const std::vector components{from.has_alpha ? kAlpha : 0};
+  pass.mix = {
+      make_mix_row(recipe, {0, 0, 0, opaque / from.max_value()}, from.has_alpha ? 0 : opaque, components)};
+  if (!recipe.uses_floats && is_identity(pass.mix, 1)) pass.mix.clear();
+  if (!from.has_alpha) params.filter = {Interpolation::nearest};  // The input has a factor of zero.
+  add_inputs(params, recipe, components, pass);
+  return pass;
+}
+
+bool has_alpha_pass(const FormatInfo& from, const FormatInfo& to) {
+  return to.has_alpha_plane() || (to.has_alpha && from.has_alpha_plane());
+}
+
+Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors) {
+  Pass pass = empty_pass(params, recipe, first, colors);
   const ColorMatrix matrix = color_conversion(recipe.in, recipe.out);
   const std::span rows = std::span(matrix.rows).subspan(first, colors);
   std::vector<int> components;
@@ -100,9 +121,11 @@ Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors
   }
   if (components.empty()) components.push_back(0);  // Grey input has constant chroma, so its factor is zero.
 
-  for (const auto& row : rows) pass.mix.push_back(make_mix_row(recipe, row, components));
+  for (const auto& row : rows) pass.mix.push_back(make_mix_row(recipe, row, row[3], components));
   if (!recipe.uses_floats && is_identity(pass.mix, components.size())) pass.mix.clear();
-  if (recipe.in.info().has_alpha && recipe.out.info().has_alpha) components.push_back(kAlpha);
+  const FormatInfo& from = recipe.in.info();
+  const FormatInfo& to = recipe.out.info();
+  if (from.has_alpha && to.has_alpha && !has_alpha_pass(from, to)) components.push_back(kAlpha);
   add_inputs(params, recipe, components, pass);
   return pass;
 }
@@ -110,11 +133,28 @@ Pass make_pass(const Params& params, const Recipe& recipe, int first, int colors
 /// Returns whether the filter has so many taps that rounding their weights to 14 bits would be visible.
 bool has_long_filter(const Params& params, const Layout& in) {
   constexpr double kLongestRatio = 128;
-  const auto [interpolation, antialias] = params.filter;
+  const auto [interpolation, antialias, is_for_viewing] = params.filter;
   const bool widens =
       interpolation == Interpolation::area || (antialias && interpolation != Interpolation::nearest);
   return widens && (params.source(in).width > kLongestRatio * params.placement.width ||
                     params.source(in).height > kLongestRatio * params.placement.height);
+}
+
+bool may_be_coarse(const Params& params, const Recipe& recipe) {
+  constexpr int kMostTaps = 17;  // Beyond a cubic to a quarter of the size, the weights would be too small.
+  const auto is_simple = [](const FormatInfo& format) {
+    return format.family != Family::rgb && format.depth == 8 && format.is_planewise() && !format.has_alpha;
+  };
+  const auto suits = [](const Pass& pass) {
+    return pass.mix.empty() && pass.picture == Rect{0, 0, pass.grid.width, pass.grid.height} &&
+           std::max(pass.groups[0].rows.most, pass.groups[0].columns.most) <= kMostTaps;
+  };
+  // With less shrinking than by half, the horizontal filter would not average out the rounding.
+  const Rect source = params.source(recipe.in);
+  return params.filter.is_for_viewing && is_simple(recipe.in.info()) && is_simple(recipe.out.info()) &&
+         recipe.in.info().is_subsampled() == recipe.out.info().is_subsampled() && !recipe.out.tensor_type &&
+         source.width >= 2 * params.placement.width && source.height >= 2 * params.placement.height &&
+         std::ranges::all_of(recipe.passes, suits) && !recipe.is_plane_to_plane();
 }
 
 WordCoding word_coding(const FormatInfo& format, bool uses_floats) {
@@ -130,8 +170,8 @@ bool Recipe::is_plane_to_plane() const {
     return pass.mix.empty() && pass.picture == Rect{0, 0, pass.grid.width, pass.grid.height} &&
            pass.groups[0].rows.is_pair() && pass.groups[0].columns.is_pair();
   };
-  return in.format == out.format && in.info().depth == 8 && !in.info().is_packed_422() && !uses_floats &&
-         !normalizes && std::ranges::all_of(passes, is_plain);
+  return in.format == out.format && in.info().depth == 8 && in.info().is_planewise() &&
+         !in.info().has_alpha_plane() && !uses_floats && !normalizes && std::ranges::all_of(passes, is_plain);
 }
 
 std::uint32_t Recipe::padding_bits() const {
@@ -178,11 +218,22 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
                              static_cast<float>(bias[c])};
   }
 
+  recipe.dithers =
+      params.dithers && !recipe.normalizes && format.depth < std::min(in.info().depth, kFineBits);
+
   recipe.border = sample_values(params.border_color, out);
   for (int& value : recipe.border) value <<= recipe.output_shift;
 
   recipe.passes.push_back(make_pass(params, recipe, 0, format.is_subsampled() ? 1 : format.colors()));
   if (format.is_subsampled()) recipe.passes.push_back(make_pass(params, recipe, 1, 2));
+  if (has_alpha_pass(in.info(), format)) recipe.passes.push_back(make_alpha_pass(params, recipe));
+
+  recipe.is_coarse = may_be_coarse(params, recipe);
+  for (Pass& pass : recipe.passes) {
+    if (!recipe.is_coarse) break;
+    pass.groups[0].rows.coarsen();
+    pass.groups[0].columns.coarsen();
+  }
   return recipe;
 }
 

@@ -55,6 +55,14 @@ struct Normalizer {
   constexpr float operator()(float value) const { return clamped(value, 0.0F, float{kWhite}) * gain + bias; }
 };
 
+/// Returns what ordered dithering adds to a value before `shift` bits of it are rounded off, for a shift from
+/// 1 to 6. It is an 8x8 Bayer matrix, and changes no value that has no fraction.
+constexpr int dither_offset(int x, int y, int shift) {
+  int rank = 0;
+  for (int bit = 0; bit < 3; ++bit) rank = rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
+  return (rank >> (kByteToFine - shift)) - (1 << shift >> 1);
+}
+
 /// A plane of the input, read as pixels of `channels` samples.
 struct Source {
   static constexpr int kUnused = -1;
@@ -75,6 +83,7 @@ struct Group {
 
 /// A pass computes the output components that lie on one grid. Filtered inputs go into numbered slots.
 /// Component `first + i` is then `mix[i]` applied to the slots, or slot i if `mix` is empty. Slot 3 is alpha.
+/// Unless both sides are packed RGB, alpha has a pass of its own, which comes last.
 struct Pass {
   int first = 0;
   int colors = 0;
@@ -96,6 +105,10 @@ struct Recipe {
   WordCoding input_words;
   int output_shift = 0;  ///< The right shift that converts a value to an output sample
   bool normalizes = false;
+  bool dithers = false;
+  /// The weights are coarse, and the vertical filter's results are rounded to bytes, so that the host can
+  /// work in 8-bit lanes. It is set only for 8-bit YUV or grey on both sides, with no alpha, mix or border.
+  bool is_coarse = false;
   std::array<Normalizer, 3> normalizers;
   std::array<int, kMaxComponents> border{};  ///< The border colour, as fine values
   std::vector<Pass> passes;
@@ -116,6 +129,12 @@ struct Recipe {
 inline constexpr int kOpaque = 255 << kByteToFine;
 
 Recipe make_recipe(const Params& params, const Layout& in, const Layout& out);
+
+/// Returns the fine value of the nearest byte. A tie goes down, which offsets the later roundings, whose ties
+/// go up.
+constexpr int rounded_to_byte(int value) {
+  return clamped(round_shift(value - 1, kByteToFine), 0, 255) << kByteToFine;
+}
 
 OwnedStage host_stage(const Recipe& recipe, simd::Target target);
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);

@@ -22,6 +22,9 @@ enum class Interpolation : std::uint8_t { nearest, linear, cubic, area, lanczos 
 struct ScalingFilter {
   Interpolation interpolation = Interpolation::linear;
   bool antialias = false;
+  /// The result need match no library. Cubic has OpenCV's A with `antialias` too, which is nearer to Lanczos.
+  /// The commonest shrinking has less precise arithmetic: see Recipe::is_coarse.
+  bool is_for_viewing = false;
   bool operator==(const ScalingFilter&) const = default;
 };
 
@@ -52,12 +55,15 @@ struct Params {
   Normalization normalization{};     ///< Only for tensors
   /// If not empty, the input is cropped to this rectangle. The output must then not be subsampled.
   Rect window{};
+  bool dithers = false;  ///< An output of less depth than the input gets an ordered dither.
 
   bool operator==(const Params&) const = default;
   Rect source(const Layout& in) const { return window.empty() ? in.bounds() : window; }
 };
 
-/// Alpha is filtered like a colour if both sides have it. Otherwise it is 255, as padding always is.
+/// Alpha is filtered like a colour if both sides have it. Otherwise it is opaque, and padding is always 255.
+/// The formats must be planewise, YUY2 or UYVY. convert::plan_route() lifts that limit, weighs colour by
+/// alpha, and converts light.
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor);
 
 }  // namespace hipcv::resample

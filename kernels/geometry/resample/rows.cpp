@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/exec/aligned_buffer.hpp"
+#include "kernels/geometry/resample/coarse.hpp"
 #include "kernels/geometry/resample/steps.hpp"
 
 namespace hipcv::resample {
@@ -13,6 +14,9 @@ namespace {
 
 /// How many interleaved pixels are filtered at a time, before they are split.
 constexpr int kChunkPixels = 256;
+
+/// This many rows of one channel can be filtered at once, which shares the cost of reading the table.
+constexpr int kMostRows = 4;
 
 /// Scratch rows, as offsets from the start of a thread's scratch.
 using RowOffsets = std::array<int, kMaxComponents>;
@@ -39,8 +43,14 @@ class Resampler final : public Stage {
     opaque_row_ = border_rows_[kAlpha];
     std::fill_n(opaque_row_.begin() + picture.x, picture.width, static_cast<Value>(kOpaque));
 
+    for (int i = 0; recipe.dithers && i < 8 * kRowSlack; ++i) {
+      dither_rows_.push_back(static_cast<Value>(dither_offset(i, i / kRowSlack, recipe.output_shift)));
+    }
     for (const Pass& pass : recipe_.passes) routes_.push_back(make_route(pass));
-    set_scratch_bytes(scratch_values_ * sizeof(Value));
+    const Pass& first = recipe_.passes[0];
+    if (first.slots == 1 && first.groups[0].columns.most > 2 && !recipe.uses_floats)
+      rows_at_once_ = kMostRows;
+    set_scratch_bytes(sizeof(Value) * scratch_values_ * rows_at_once_);
   }
 
   Rows input_rows(Rows rows, int /*input_height*/) const override { return recipe_.input_rows(rows); }
@@ -159,29 +169,50 @@ class Resampler final : public Stage {
     }
   }
 
-  /// Fills the pass's output rows for row `y` of its picture.
-  void make_row(const Pass& pass, const Route& route, const Frame& in, int y, Value* scratch) const {
-    const Pointers blended = rows_at(scratch, route.blended);
-    const Pointers filtered = rows_at(scratch, route.filtered);
-    for (const Source& source : pass.sources) {
-      const Columns& columns = route.groups[source.group];
-      const Taps& rows = pass.groups[source.group].rows;
-      if (columns.pairs) {
-        take_pairs(source, *columns.pairs, RowPair(in[source.plane], rows, y), filtered);
-      } else {
-        blend(source, in[source.plane], rows, y, columns.input, blended, scratch);
+  /// Filters `count` rows of the pass's picture, from row `top`, each into its own set of scratch rows.
+  void filter(const Pass& pass, const Route& route, const Frame& in, int top, int count, Value* sets) const {
+    for (int i = 0; i < count; ++i) {
+      Value* scratch = sets + i * scratch_values_;
+      for (const Source& source : pass.sources) {
+        const Columns& columns = route.groups[source.group];
+        const Taps& rows = pass.groups[source.group].rows;
+        if (columns.pairs) {
+          take_pairs(source, *columns.pairs, RowPair(in[source.plane], rows, top + i),
+                     rows_at(scratch, route.filtered));
+        } else {
+          blend(source, in[source.plane], rows, top + i, columns.input, rows_at(scratch, route.blended),
+                scratch);
+        }
       }
     }
     for (std::size_t g = 0; g < pass.groups.size(); ++g) {
       if (route.groups[g].is_copy || route.groups[g].pairs) continue;
       const Group& group = pass.groups[g];
-      steps_.filter_rows(route.groups[g].table, std::span(blended).subspan(group.first_slot, group.slots),
-                         &filtered[group.first_slot]);
+      Pointers from{};
+      Pointers to{};
+      std::size_t waiting = 0;
+      for (int i = 0; i < count; ++i) {
+        for (int slot = group.first_slot; slot < group.first_slot + group.slots; ++slot, ++waiting) {
+          from[waiting] = sets + i * scratch_values_ + route.blended[slot];
+          to[waiting] = sets + i * scratch_values_ + route.filtered[slot];
+        }
+        if (i + 1 < count && waiting + group.slots <= from.size()) continue;
+        steps_.filter_rows(route.groups[g].table, std::span(from).first(std::exchange(waiting, 0)),
+                           to.data());
+      }
     }
+  }
+
+  /// Turns the filtered row `y` of the pass's picture into its output rows.
+  void finish_row(const Pass& pass, const Route& route, int y, Value* scratch) const {
+    const Pointers filtered = rows_at(scratch, route.filtered);
     steps_.mix(pass.mix, filtered.data(), pass.picture.width, rows_at(scratch, route.output).data());
 
     for (int c = pass.first; c < pass.first + pass.colors + (pass.filters_alpha() ? 1 : 0); ++c) {
       Value* row = scratch + output_[c];
+      if (recipe_.dithers && c != kAlpha) {
+        steps_.dither(&dither_rows_[(y + pass.picture.y) % 8 * kRowSlack], pass.picture.right(), row);
+      }
       std::copy_n(border_rows_[c].data(), pass.picture.x, row);
       std::copy_n(border_rows_[c].data(), pass.grid.width - pass.picture.right(), row + pass.picture.right());
       row[pass.grid.width] = row[pass.grid.width - 1];  // Completes an odd row of packed 4:2:2
@@ -201,25 +232,39 @@ class Resampler final : public Stage {
     steps_.pack[index](row);
   }
 
-  void fill(const Band& band) const noexcept override {
-    auto* scratch = reinterpret_cast<Value*>(band.scratch);
+  /// Makes up to `rows_at_once_` rows of the output.
+  void make_rows(const Band& band, Rows rows) const {
+    auto* sets = reinterpret_cast<Value*>(band.scratch);
+    std::array<std::array<const Value*, kMaxComponents>, kMostRows> components;
+    components.fill(
+        {border_rows_[0].data(), border_rows_[1].data(), border_rows_[2].data(), border_rows_[3].data()});
+    for (std::size_t i = 0; i < routes_.size(); ++i) {
+      const Pass& pass = recipe_.passes[i];
+      const int top = std::max(subsampled(rows.begin, pass.shift_y), pass.picture.y);
+      const int bottom = std::min(subsampled(rows.end, pass.shift_y), pass.picture.y + pass.picture.height);
+      if (top >= bottom) continue;
+      filter(pass, routes_[i], band.in, top - pass.picture.y, bottom - top, sets);
+      for (int y = top; y < bottom; ++y) {
+        Value* scratch = sets + (y - top) * scratch_values_;
+        finish_row(pass, routes_[i], y - pass.picture.y, scratch);
+        auto& row = components[(y << pass.shift_y) - rows.begin];
+        row[kAlpha] = pass.filters_alpha() ? scratch + output_[kAlpha] : opaque_row_.data();
+        for (int c = pass.first; c < pass.first + pass.colors; ++c) row[c] = scratch + output_[c];
+      }
+    }
     const FormatInfo& format = recipe_.out.info();
     const int planes = format.planes();
-    for (int y = band.rows.begin; y < band.rows.end; ++y) {
-      std::array<const Value*, kMaxComponents> components{border_rows_[0].data(), border_rows_[1].data(),
-                                                          border_rows_[2].data(), border_rows_[3].data()};
-      for (std::size_t i = 0; i < routes_.size(); ++i) {
-        const Pass& pass = recipe_.passes[i];
-        const int picture_y = (y >> pass.shift_y) - pass.picture.y;
-        if ((y & pass.shift_y) != 0 || picture_y < 0 || picture_y >= pass.picture.height) continue;
-        make_row(pass, routes_[i], band.in, picture_y, scratch);
-        for (int c = pass.first; c < pass.first + pass.colors; ++c) components[c] = scratch + output_[c];
-        components[kAlpha] = pass.filters_alpha() ? scratch + output_[kAlpha] : opaque_row_.data();
-      }
+    for (int y = rows.begin; y < rows.end; ++y) {
       for (int p = 0; p < planes; ++p) {
-        const int shift = p == 0 ? 0 : format.chroma.shift_y;
-        if ((y & shift) == 0) pack_plane(p, components, band.out[p], y >> shift);
+        const int shift = p == 0 || p == kAlpha ? 0 : format.chroma.shift_y;
+        if ((y & shift) == 0) pack_plane(p, components[y - rows.begin], band.out[p], y >> shift);
       }
+    }
+  }
+
+  void fill(const Band& band) const noexcept override {
+    for (int y = band.rows.begin; y < band.rows.end; y += rows_at_once_) {
+      make_rows(band, {y, std::min(y + rows_at_once_, band.rows.end)});
     }
   }
 
@@ -228,7 +273,8 @@ class Resampler final : public Stage {
   PairSteps pair_steps_;
   std::vector<Route> routes_;
 
-  int scratch_values_ = 0;
+  int rows_at_once_ = 1;    ///< Each of them has its own set of scratch rows.
+  int scratch_values_ = 0;  ///< In one set
   int chunk_ = 0;
   int unwanted_ = 0;
   RowOffsets blended_{};
@@ -237,12 +283,14 @@ class Resampler final : public Stage {
 
   std::array<AlignedBuffer<Value>, kMaxComponents> border_rows_;
   AlignedBuffer<Value> opaque_row_;
+  AlignedBuffer<Value> dither_rows_;
 };
 
 }  // namespace
 
 OwnedStage host_stage(const Recipe& recipe, simd::Target target) {
   if (auto direct = recipe.is_plane_to_plane() ? host_plane_to_plane(recipe, target) : nullptr) return direct;
+  if (recipe.is_coarse) return coarse_stage(recipe, target);
   if (recipe.uses_floats) return std::make_unique<Resampler<float>>(recipe, target);
   return std::make_unique<Resampler<std::int16_t>>(recipe, target);
 }

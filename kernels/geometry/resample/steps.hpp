@@ -57,6 +57,9 @@ struct Steps {
   /// Applies each row of a colour matrix to three rows of values.
   void (*mix)(std::span<const MixRow> matrix, Value* const* from, int pixels, Value* const* to);
 
+  /// Adds a pattern that repeats every 8 values. `pattern` holds kRowSlack of them.
+  void (*dither)(const Value* pattern, int pixels, Value* row);
+
   /// Rounds, interleaves and stores. It is the only step that writes to the frame.
   std::array<Pack, kMaxPlanes> pack;
 };

@@ -55,7 +55,7 @@ class Curve {
     switch (filter_.interpolation) {
       case Interpolation::nearest: return box(distance);
       case Interpolation::linear: return std::max(1 - std::abs(u), 0.0);
-      case Interpolation::cubic: return cubic(u, filter_.antialias ? -0.5 : -0.75);
+      case Interpolation::cubic: return cubic(u, filter_.antialias && !filter_.is_for_viewing ? -0.5 : -0.75);
       case Interpolation::area:
         return filter_.antialias ? pillow_box(sample, center + 0.5) : overlap(distance);
       default: return lanczos(u, lobes());
@@ -209,6 +209,16 @@ Span Taps::reach(int begin, int end) const {
     high = std::max(high, spans[i].first + (spans[i].count - 1) * step + 1);
   }
   return begin < end ? Span{low, high - low} : Span{};
+}
+
+void Taps::coarsen() {
+  constexpr int kDropped = kWeightBits - kCoarseWeightBits;
+  int sum = 0;
+  for (std::int16_t& weight : weights) {
+    const int before = round_shift(sum, kDropped);
+    sum += weight;
+    weight = static_cast<std::int16_t>((round_shift(sum, kDropped) - before) << kDropped);
+  }
 }
 
 bool Taps::is_pair() const {

@@ -9,6 +9,7 @@
 namespace hipcv::resample {
 
 inline constexpr int kWeightBits = 14;
+inline constexpr int kCoarseWeightBits = 7;
 
 /// A run of input samples.
 struct Span {
@@ -23,6 +24,9 @@ struct Taps {
   std::vector<Span> spans;
   std::vector<std::int16_t> weights;  ///< An output's weights sum to 2^kWeightBits, so flat areas stay flat.
   std::vector<float> float_weights;
+
+  /// Rounds the weights to kCoarseWeightBits. They keep their scale and their sum.
+  void coarsen();
 
   /// Returns the range of input samples that outputs [begin, end) read.
   Span reach(int begin, int end) const;

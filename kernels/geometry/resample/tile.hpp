@@ -39,6 +39,7 @@ struct Input {
   const Span* tile_columns;  ///< The input pixels of each column of tiles, aligned to kChunkPixels
   int pitch;                 ///< Values in a row of a slot's plane
   std::array<int, kMaxComponents> planes;  ///< Where each channel's plane starts, or Source::kUnused
+  bool is_coarse;
 };
 
 template <class Value>
@@ -65,11 +66,12 @@ struct Arguments {
   Rect picture;
   int tile_width;
   int inputs;
-  std::array<Input<Value>, kMaxPlanes> input;
+  std::array<Input<Value>, 3> input;
   WordCoding words;
   std::array<Slot<Value>, kMaxComponents> slot;
   bool first_slot_apart;  ///< Slot 0 has taps of its own: it is luma, and the rest are subsampled chroma
   bool filters_alpha;
+  bool dithers;
   int mixes;  ///< How many rows of `mix` to apply
   std::array<MixRow, 3> mix;
   std::array<Output, kMaxComponents> output;
@@ -156,6 +158,9 @@ HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words,
       HIPCV_UNROLL
       for (int i = 0; i < kChunkPixels; ++i) {
         values.pixels[i] = static_cast<Value>(sums[i * Channels + c].result());
+        if constexpr (sizeof(Sample) == 1 && sizeof(Value) == 2 && Channels <= 2) {
+          if (input.is_coarse) values.pixels[i] = static_cast<Value>(rounded_to_byte(values.pixels[i]));
+        }
       }
       *reinterpret_cast<Values*>(tile_row + input.planes[c] + x) = values;
     }
@@ -199,6 +204,16 @@ HIPCV_DEVICE void mix(const Arguments<Value>& arguments, std::array<Sum<Value>, 
   HIPCV_UNROLL
   for (int c = 0; c < 3; ++c) {
     if (c < arguments.mixes) values[c] = arguments.mix[c](slots[0], slots[1], slots[2]);
+  }
+}
+
+template <class Value>
+HIPCV_DEVICE void dither(const Arguments<Value>& arguments, int x, int top, Column<Value>& column) {
+  HIPCV_UNROLL
+  for (int r = 0; r < kRows; ++r) {
+    const auto offset = static_cast<Sum<Value>>(dither_offset(x, top + r, arguments.output_shift));
+    HIPCV_UNROLL
+    for (int c = 0; c < 3; ++c) column[r][c] += offset;
   }
 }
 
@@ -301,6 +316,7 @@ HIPCV_DEVICE void finish_tile(const Arguments<Value>& arguments, const Value* ti
       if (arguments.mixes != 0) mix(arguments, column[r]);
       if (!arguments.filters_alpha) column[r][kAlpha] = kOpaque;
     }
+    if (arguments.dithers) dither(arguments, x, top, column);
   }
   if (shown.width * shown.height != kRows) paint_border(arguments, shown, top, column);
 

@@ -136,7 +136,9 @@ class TiledPass {
     arguments_.grid = pass.grid;
     arguments_.picture = pass.picture;
     arguments_.words = recipe.input_words;
+    for (tile::Input<Value>& input : arguments_.input) input.is_coarse = recipe.is_coarse;
     arguments_.filters_alpha = pass.filters_alpha();
+    arguments_.dithers = recipe.dithers && pass.first != kAlpha;
     arguments_.mixes = static_cast<int>(pass.mix.size());
     std::copy(pass.mix.begin(), pass.mix.end(), arguments_.mix.begin());
     arguments_.encoding = encoding_of(recipe);
@@ -144,7 +146,7 @@ class TiledPass {
     arguments_.max_value = format.max_value();
     arguments_.low_padding = format.low_padding;
     arguments_.completes_pair = format.is_packed_422() && pass.first == 0 && pass.grid.width % 2 != 0;
-    for (int i = 0; i < pass.colors + (format.has(kAlpha) ? 1 : 0); ++i) {
+    for (int i = 0; i < pass.colors + (format.has_fourth_channel() && pass.first == 0 ? 1 : 0); ++i) {
       const int component = pass.first + i;
       outputs_[i] = format.components[component];
       arguments_.output[i].step_bytes = outputs_[i].step * size_of(recipe.out.sample_type());

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/color/convert/route.hpp"
 #include "kernels/geometry/resize/resize.hpp"
 
 namespace hipcv::resize {
@@ -61,6 +62,9 @@ Rect placement(const Params& params, const Layout& in, const Layout& out) {
   const double shown_width = in.width * in.pixel_aspect / out.pixel_aspect;
   const double across = out.width / shown_width;
   const double down = static_cast<double>(out.height) / in.height;
+  const bool is_only_rounded = std::abs(shown_width * down - out.width) <= 1 ||
+                               std::abs(in.height * across - out.height) <= (in.interlaced ? 2 : 1);
+  if (params.is_for_viewing && is_only_rounded) return out.bounds();
   const double scale = params.fit == Fit::letterbox ? std::min(across, down) : std::max(across, down);
   const Extent x = place(shown_width * scale, out.width, 1 << shift_x, params.anchor);
   const Extent y = place(in.height * scale, out.height, grain_y, params.anchor);
@@ -71,7 +75,7 @@ resample::Params resampling(const Params& params, const Layout& in, const Layout
   const bool stays_yuv = in.info().family == Family::yuv && out.info().family == Family::yuv;
   const bool interpolates = params.chroma_interpolation == convert::ChromaInterpolation::linear;
   const resample::Chroma converted = interpolates ? resample::Chroma::interpolate : resample::Chroma::repeat;
-  return {.filter = {params.interpolation, params.antialias},
+  return {.filter = {params.interpolation, params.antialias, params.is_for_viewing},
           .chroma = stays_yuv ? resample::Chroma::scale : converted,
           .placement = placement(params, in, out),
           .border_color = params.border_color};
@@ -80,9 +84,9 @@ resample::Params resampling(const Params& params, const Layout& in, const Layout
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
   const resample::Params job = resampling(params, in, out);
   if (in.size() == out.size() && job.placement == out.bounds()) {
-    return convert::plan({params.chroma_interpolation}, in, out, executor);
+    return convert::plan(params.conversion(), in, out, executor);
   }
-  return resample::plan(job, in, out, executor);
+  return convert::plan_route(params.conversion(), job, in, out, executor);
 }
 
 }  // namespace hipcv::resize

@@ -33,6 +33,22 @@ struct Params {
   Argb border_color = kOpaqueBlack;
   convert::ChromaInterpolation chroma_interpolation = convert::ChromaInterpolation::nearest;
   int resize_to = 0;  ///< For Fit::center_crop. 0 means the least that fills the output.
+  ToneMapping tone_mapping = ToneMapping::automatic;
+  convert::Dither dither = convert::Dither::none;
+  /// This is for pictures that people watch. Cubic is sharper, and a letterbox that only makes up for a size
+  /// that was rounded to even is left out.
+  bool is_for_viewing = false;
+
+  static constexpr Params for_viewing() {
+    return {.interpolation = resample::Interpolation::cubic,
+            .antialias = true,
+            .fit = Fit::letterbox,
+            .chroma_interpolation = convert::ChromaInterpolation::linear,
+            .dither = convert::Dither::ordered,
+            .is_for_viewing = true};
+  }
+
+  convert::Params conversion() const { return {chroma_interpolation, tone_mapping, dither}; }
 };
 
 /// Returns the rectangle that the whole input covers in the output, in whole pixels. A letterbox's edges lie

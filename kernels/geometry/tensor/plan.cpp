@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/color/convert/route.hpp"
 #include "kernels/geometry/tensor/tensor.hpp"
 
 namespace hipcv::tensor {
@@ -84,7 +85,8 @@ Status check_size(const Layout& out) {
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
   HIPCV_TRY(check(params));
   HIPCV_TRY(check_size(out));
-  return resample::plan(cutout(params, 0, in, in.bounds(), out).params, in, out, executor);
+  return convert::plan_route(params.conversion(), cutout(params, 0, in, in.bounds(), out).params, in, out,
+                             executor);
 }
 
 resample::Cutout cutout(const Params& params, int input, const Layout& in, const Rect& window,
@@ -95,7 +97,8 @@ resample::Cutout cutout(const Params& params, int input, const Layout& in, const
   resample::Params job = resize::resampling(params, seen, out);
   job.normalization = normalization(params);
   job.window = window;
-  return {input, in, job};
+  job.dithers = params.dither == convert::Dither::ordered;
+  return {input, convert::as_converted(in, out, params.tone_mapping), job, params.tone_mapping};
 }
 
 }  // namespace hipcv::tensor

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/color/alpha/alpha.hpp"
 #include "kernels/geometry/warp/position_map.hpp"
 #include "kernels/geometry/warp/recipe.hpp"
 
@@ -39,7 +40,7 @@ Positions positions_of(const Matrix3& map, const View& plane) {
 
 Result<Recipe> recipe_of(const Params& params, const Layout& in, const Layout& out) {
   const FormatInfo& format = in.info();
-  if (in.format != out.format || format.is_packed_422()) {
+  if (in.format != out.format || !format.is_planewise()) {
     return fail("a warp cannot go from ", format.name, " to ", out.info().name);
   }
   if (in.interlaced) return fail("the fields of interlaced video would mix; deinterlace it first");
@@ -48,10 +49,8 @@ Result<Recipe> recipe_of(const Params& params, const Layout& in, const Layout& o
   return recipe;
 }
 
-}  // namespace
-
-Planned plan(const Params& params, const Matrix3& to_source, const Layout& in, const Layout& out,
-             const Executor& executor) {
+Planned plan_planes(const Params& params, const Matrix3& to_source, const Layout& in, const Layout& out,
+                    const Executor& executor) {
   Result<Recipe> recipe = recipe_of(params, in, out);
   HIPCV_TRY(recipe);
   for (int g = 0; const PlaneGroup group : plane_groups(in.info())) {
@@ -62,8 +61,8 @@ Planned plan(const Params& params, const Matrix3& to_source, const Layout& in, c
   return plan_backend(executor, host_stage, device_kernel, *recipe);
 }
 
-Planned plan(const Params& params, std::shared_ptr<const PositionMap> map, const Layout& in,
-             const Layout& out, const Executor& executor) {
+Planned plan_planes(const Params& params, std::shared_ptr<const PositionMap> map, const Layout& in,
+                    const Layout& out, const Executor& executor) {
   Result<Recipe> recipe = recipe_of(params, in, out);
   HIPCV_TRY(recipe);
   for (int g = 0; g < std::ssize(plane_groups(in.info())); ++g) {
@@ -73,6 +72,28 @@ Planned plan(const Params& params, std::shared_ptr<const PositionMap> map, const
   }
   recipe->map = std::move(map);
   return plan_backend(executor, host_stage, device_kernel, *recipe);
+}
+
+template <class Map>
+Planned plan_weighted(const Params& params, const Map& map, const Layout& in, const Layout& out,
+                      const Executor& executor) {
+  const auto plan_for = [=](const Layout& from, const Layout& to) {
+    return plan_planes(params, map, from, to, executor);
+  };
+  if (params.interpolation == Interpolation::nearest) return plan_for(in, out);
+  return alpha::weighted(plan_for, in, out, {out.bounds()}, executor);
+}
+
+}  // namespace
+
+Planned plan(const Params& params, const Matrix3& to_source, const Layout& in, const Layout& out,
+             const Executor& executor) {
+  return plan_weighted(params, to_source, in, out, executor);
+}
+
+Planned plan(const Params& params, const std::shared_ptr<const PositionMap>& map, const Layout& in,
+             const Layout& out, const Executor& executor) {
+  return plan_weighted(params, map, in, out, executor);
 }
 
 Matrix3 geometry(const Matrix3& to_source) {

@@ -82,7 +82,7 @@ struct Recipe {
   Interpolation interpolation{};
   Sampling sampling;
   std::array<std::uint32_t, kMaxPlanes> colors{};
-  std::array<Positions, 2> positions{};      ///< For each of the format's plane_groups()
+  std::array<Positions, 3> positions{};      ///< For each of the format's plane_groups()
   std::shared_ptr<const PositionMap> map{};  ///< Owns the tiles that `positions` points to, if any.
 
   /// Returns `choose(kind, taps)`, for a plane's PixelKind and an integral constant.

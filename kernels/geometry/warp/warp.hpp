@@ -4,6 +4,7 @@
 // border rule applies to each tap, so a constant border blends into the edge. A position that is not finite
 // gives the border colour under every rule. Positions are exact to 1/1024 pixel up to kFarthest, and larger
 // ones are clamped to about that. Each plane is sampled separately, with the layout's chroma siting.
+// Colour is weighed by alpha.
 #pragma once
 
 #include <cstdint>
@@ -30,7 +31,7 @@ Planned plan(const Params& params, const Matrix3& to_source, const Layout& in, c
              const Executor& executor);
 
 /// `map` must have been built for `out`.
-Planned plan(const Params& params, std::shared_ptr<const PositionMap> map, const Layout& in,
+Planned plan(const Params& params, const std::shared_ptr<const PositionMap>& map, const Layout& in,
              const Layout& out, const Executor& executor);
 
 /// Returns the matrix that maps input points to output points, with (0, 0) at the frame's corner, as for

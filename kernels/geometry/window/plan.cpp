@@ -8,7 +8,7 @@ Matrix3 geometry(const Params& params, const Layout& in) {
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
   const FormatInfo& format = in.info();
-  if (in.format != out.format || format.is_packed_422()) {
+  if (in.format != out.format || !format.is_planewise()) {
     return fail("a crop or border cannot go from ", format.name, " to ", out.info().name);
   }
   Recipe recipe{out};

@@ -62,7 +62,7 @@ GST_END_TEST
 GST_START_TEST(unsupported_caps_are_an_error) {
   const Subject& it = subject(__i__);
   for (const auto& [caps, words] : {
-           std::pair{video("v210", 48, 2), "v210"},
+           std::pair{video("ENCODED", 48, 2), "ENCODED"},
            {video("GRAY8", 16385, 1), "16384"},
            {video("GRAY8", 8, 8, ",interlace-mode=fields"), "interlace-mode"},
            {"video/x-raw(memory:GLMemory),format=RGBA,width=8,height=8", "memory:GLMemory"},
@@ -84,12 +84,9 @@ GST_START_TEST(a_buffer_before_any_caps_is_not_negotiated) {
 GST_END_TEST
 
 GST_START_TEST(caps_that_the_settings_cannot_serve_are_an_error) {
-  expect_refusal("hipcvflip", video("YUY2", 8, 8), "", "YUY2");
+  expect_refusal("hipcvmedian size=7", video("v210", 48, 2), "", "v210");
   expect_refusal("hipcvflip video-direction=90r", video("I420", 8, 8, ",interlace-mode=interleaved"), "",
                  "progressive");
-  expect_refusal("hipcvconvert", video("P010_10LE", 8, 8, ",colorimetry=bt2100-pq"),
-                 "video/x-raw,colorimetry=bt709", "from PQ to SDR");
-  expect_refusal("hipcvresize", video("NV12", 8, 8), "video/x-raw,colorimetry=bt2100-hlg", "from SDR to HLG");
   expect_refusal("hipcvtensor", kSmall, "other/tensors,dimensions=(string)224:224:3:1",
                  "18:10:3:1, which downstream does not take");
   expect_refusal("hipcvtensor width=16384 height=16384", kSmall, "", "the limit is 1024 MiB");
@@ -201,7 +198,7 @@ GST_START_TEST(a_refused_change_gives_its_cause_and_then_the_way_out) {
   const std::string fields = video("NV12", 18, 12, ",interlace-mode=interleaved");
   expect_change_refused(Rig("hipcvflip name=it", fields), fields, "video-direction=90r",
                         "it: the input's interlace-mode is interleaved, but must be progressive. Put "
-                        "deinterlace before this element" +
+                        "hipcvdeinterlace before this element" +
                             stay);
   expect_change_refused(Rig("hipcvcrop name=it", kSmall, kSmall), kSmall, "width=8",
                         "it: the output's width would be 8, which downstream does not take. Put hipcvresize "

@@ -252,7 +252,7 @@ GST_END_TEST
 /// The start of a line that reads a new file of raw video, which needs no codec.
 std::string raw_clip(const std::string& fields, const std::string& muxer) {
   const std::string path = scratch_path("raw-clip");
-  EXPECT(launch("videotestsrc num-buffers=3 ! video/x-raw,width=48,height=16," + fields + " ! " + muxer +
+  EXPECT(launch("videotestsrc num-buffers=3 ! video/x-raw,height=16," + fields + " ! " + muxer +
                 " ! filesink location=" + path)
              .errors.empty());
   return "filesrc location=" + path + " ! ";
@@ -268,10 +268,12 @@ void expect_our_error(const std::string& line, const std::string& words) {
   EXPECT(is_one_with(errors, words) && errors[0] == first && first.starts_with("it: it: "));
 }
 
-GST_START_TEST(a_format_that_we_cannot_take_is_named_behind_decodebin) {
-  const std::string clip = raw_clip("format=v210", "qtmux");
-  const std::string words =
-      "the input's format is v210, which this element does not take. Put videoconvert before it";
+GST_START_TEST(caps_that_we_cannot_take_are_named_behind_decodebin) {
+  expect_our_error(
+      raw_clip("format=v210,width=48", "qtmux") + "decodebin ! hipcvmedian name=it size=7 ! fakesink",
+      "the input's format is v210, which this element does not take. Put hipcvconvert before it");
+  const std::string clip = raw_clip("format=I420,width=16400", "matroskamux");
+  const std::string words = "the input's width is 16400";
   for (const char* rest : {
            "decodebin ! hipcvflip name=it ! hipcvgamma",
            "decodebin ! video/x-raw ! hipcvtensor name=it",
@@ -281,20 +283,20 @@ GST_START_TEST(a_format_that_we_cannot_take_is_named_behind_decodebin) {
            "decodebin ! hipcvresize name=it ! hipcvbatch",
            "decodebin ! it.foreground videotestsrc ! hipcvcomposite name=it",
            "decodebin3 ! hipcvconvert name=it",
-           "qtdemux ! queue ! hipcvgaussian name=it",
+           "matroskademux ! queue ! hipcvgaussian name=it",
        }) {
     expect_our_error(clip + rest + " ! fakesink", words);
   }
   expect_our_error(
-      raw_clip("format=I420,interlace-mode=interleaved", "matroskamux") +
+      raw_clip("format=I420,width=48,interlace-mode=interleaved", "matroskamux") +
           "decodebin ! videoconvert ! hipcvrotate name=it ! fakesink",
-      "interlace-mode is interleaved, but must be progressive. Put deinterlace before this element");
+      "interlace-mode is interleaved, but must be progressive. Put hipcvdeinterlace before this element");
 }
 GST_END_TEST
 
 GST_START_TEST(caps_that_stop_short_of_us_are_named_if_we_are_the_cause) {
   const auto errors = [](const std::string& between) {
-    Pipeline pipeline(Pipeline::source("in", kSmall) + between + " ! hipcvflip name=it ! OUT");
+    Pipeline pipeline(Pipeline::source("in", kSmall) + between + " ! hipcvmedian size=7 name=it ! OUT");
     pipeline.push("in", busy_frame(kSmall), 0, 40);
     EXPECT(pipeline.pull().buffer);
     gst_util_set_object_arg(G_OBJECT(pipeline.element("in")), "caps", video("v210", 48, 2).c_str());
@@ -310,12 +312,14 @@ GST_START_TEST(caps_that_stop_short_of_us_are_named_if_we_are_the_cause) {
 GST_END_TEST
 
 GST_START_TEST(a_stream_that_finds_another_way_gets_no_error) {
-  const std::string clip = raw_clip("format=v210", "qtmux");
+  const std::string clip = raw_clip("format=v210,width=48", "qtmux");
   for (const std::string& line : {
-           clip + "decodebin ! videoconvert ! hipcvflip ! fakesink",
-           clip + "decodebin name=d d. ! hipcvflip d. ! videoconvert ! fakesink videotestsrc num-buffers=1 ! "
+           clip + "decodebin ! videoconvert ! hipcvmedian size=7 ! fakesink",
+           clip + "decodebin name=d d. ! hipcvmedian size=7 d. ! videoconvert ! fakesink videotestsrc "
+                  "num-buffers=1 ! "
                   "hipcvbatch ! fakesink",
-           "playbin video-filter=hipcvflip video-sink=fakesink uri=file://" + scratch_path("raw-clip"),
+           "playbin video-filter=\"hipcvmedian size=7\" video-sink=fakesink uri=file://" +
+               scratch_path("raw-clip"),
        }) {
     const Complaints complaints = launch(line);
     EXPECT_TEXT(joined(complaints.errors), "");
@@ -325,12 +329,13 @@ GST_START_TEST(a_stream_that_finds_another_way_gets_no_error) {
 GST_END_TEST
 
 GST_START_TEST(an_unlinked_stream_is_a_warning_if_the_others_can_play) {
-  const std::string clip = raw_clip("format=v210", "mux. audiotestsrc num-buffers=20 ! qtmux name=mux") +
-                           "decodebin name=d d. ! queue ! audioconvert ! fakesink d. ! ";
-  const Complaints complaints = launch(clip + "hipcvflip name=it");
+  const std::string clip =
+      raw_clip("format=v210,width=48", "mux. audiotestsrc num-buffers=20 ! qtmux name=mux") +
+      "decodebin name=d d. ! queue ! audioconvert ! fakesink d. ! ";
+  const Complaints complaints = launch(clip + "hipcvmedian size=7 name=it");
   EXPECT(complaints.errors.empty() &&
          joined(complaints.warnings).find("it: the input's format is v210") != std::string::npos);
-  expect_our_error(clip + "hipcvflip name=it ! queue ! fakesink",
+  expect_our_error(clip + "hipcvmedian size=7 name=it ! queue ! fakesink",
                    "format is v210");  // This sink would wait for ever
 }
 GST_END_TEST
@@ -344,7 +349,7 @@ void add_negotiation_tests(TCase* tests) {
   tcase_add_test(tests, a_size_that_we_choose_is_the_nearest_that_encoders_take);
   tcase_add_test(tests, an_expanded_picture_stays_in_the_middle);
   tcase_add_test(tests, a_caps_query_is_answered_from_one_set_of_settings);
-  tcase_add_test(tests, a_format_that_we_cannot_take_is_named_behind_decodebin);
+  tcase_add_test(tests, caps_that_we_cannot_take_are_named_behind_decodebin);
   tcase_add_test(tests, caps_that_stop_short_of_us_are_named_if_we_are_the_cause);
   tcase_add_test(tests, an_unlinked_stream_is_a_warning_if_the_others_can_play);
   tcase_add_test(tests, a_stream_that_finds_another_way_gets_no_error);

@@ -1,5 +1,6 @@
 // hipcvdeinterlace: which field each output shows and when, through everything that can happen to a stream.
 #include <algorithm>
+#include <utility>
 
 #include "tests/elements/support/support.hpp"
 
@@ -186,8 +187,9 @@ GST_START_TEST(held_fields_come_out_before_whatever_ends_their_run) {
   EXPECT_TEXT(shown_after(rig, two_fields(10, 0)), "");
   EXPECT_TEXT(shown_after(rig, two_fields(30, 400, kTopFirst | GST_BUFFER_FLAG_DISCONT)), "10@0+20 20@20+20");
   EXPECT_TEXT(shown_after(rig, two_fields(50, 440, 0)), "!30@400+20 40@420+20");  // The field order changes
-  EXPECT_TEXT(shown_after(rig, timed(Buffer(gst_buffer_new()), 480, 40, GST_BUFFER_FLAG_GAP)),
-              "60@440+20 50@460+20 0@480+40");
+  EXPECT_TEXT(
+      shown_after(rig, timed(Buffer(gst_buffer_new()), 480, 40, GST_BUFFER_FLAG_GAP)),
+      "60@440+20 50@460+20 !0@480+40");  // The base class marks its own first output after a discontinuity.
   const Buffer held = two_fields(70, 520);
   EXPECT_TEXT(shown_after(rig, shared(held)), "");
   gst_pad_peer_query(rig.harness()->srcpad, Owned<GstQuery>(gst_query_new_drain()).get());
@@ -238,6 +240,9 @@ GST_START_TEST(progressive_frames_pass_the_deinterlacer_themselves) {
     EXPECT_TEXT(shown_after(rig, two_fields(70, 120, 0)), "60@80+20 50@100+20 70@120+40");
 
     const std::string caps = in_mode("mixed");
+    const Owned<GstQuery> query(
+        gst_query_new_allocation(Owned<GstCaps>(gst_caps_from_string(caps.c_str())).get(), TRUE));
+    EXPECT(gst_pad_peer_query(rig.harness()->srcpad, query.get()));
     const Buffer copied = rig.process(frame(caps, noise(caps), Packing::padded));
     EXPECT(gst_buffer_get_video_meta(copied.get()) == nullptr &&
            pixels_of(copied.get(), caps) == noise(caps));
@@ -249,8 +254,12 @@ GST_START_TEST(a_still_scene_is_woven_and_a_moving_one_is_the_same_on_each_back_
   for (const std::string& format : Subject{"hipcvdeinterlace", {}, {}, {}, nullptr, false}.formats()) {
     const std::string caps = in_mode("interleaved", video(format, 37, 11));
     std::vector<Buffer> still(3);
-    for (Buffer& input : still) input = busy_frame(caps);
-    EXPECT(pixels_to_the_end(Rig("hipcvdeinterlace", caps), std::move(still)) == std::vector(6, noise(caps)));
+    Bytes scene = noise(caps);
+    if (const GstVideoInfo info = info_of(caps); GST_VIDEO_INFO_HAS_ALPHA(&info)) {
+      std::ranges::replace(scene, 0, 1);  // An invisible pixel does not keep its colour.
+    }
+    for (Buffer& input : still) input = frame(caps, scene);
+    EXPECT(pixels_to_the_end(Rig("hipcvdeinterlace", caps), std::move(still)) == std::vector(6, scene));
     const auto moving = [&](const std::string& line) {
       return pixels_to_the_end(Rig(line, caps), noisy_frames(caps, 5));
     };
@@ -358,7 +367,7 @@ GST_START_TEST(the_deinterlacer_holds_no_more_buffers_than_it_asks_for) {
   EXPECT(gst_pad_peer_query(rig.harness()->srcpad, query.get()));
   guint asked = 0;
   gst_query_parse_nth_allocation_pool(query.get(), 0, nullptr, nullptr, &asked, nullptr);
-  EXPECT_EQ(asked, 2);
+  EXPECT_EQ(asked, 3);
 
   const std::vector<Buffer> inputs = noisy_frames(kInterleaved, 12);
   const auto is_held = [](const Buffer& input) { return !gst_buffer_is_writable(input.get()); };

@@ -19,6 +19,8 @@ std::vector<Subject> all_subjects() {
        "thickness=0 labels=false", false},
       {"hipcvconvert", "", "video/x-raw,format=Y444,colorimetry=1:3:5:1", "chroma-interpolation=linear", "",
        false},
+      {"hipcvconvertscale", "", "video/x-raw,width=23,height=9,pixel-aspect-ratio=1/1", "add-borders=false",
+       "", true},
       {"hipcvconvolve", "kernel=<0.5,0.2,-0.1> kernel-width=3 offset=9", "", "scale=0.5", "", false},
       {"hipcvcrop", "x=1 y=1", "", "width=9", "", true, true, 2},
       {"hipcvdeinterlace", "mode=interlaced fields=first method=bob", "", "method=blend", "", false},
@@ -122,10 +124,10 @@ Strings foreign_memories() {
   const Owned<GstPad> pad(gst_element_get_static_pad(make("hipcvflip").get(), "sink"));
   const Owned<GstCaps> caps(gst_pad_get_pad_template_caps(pad.get()));
   Strings memories;
-  for (guint i = 1; i < gst_caps_get_size(caps.get()); ++i) {
-    memories.push_back(
-        printed("video/x-raw(%s)",
-                Owned<gchar>(gst_caps_features_to_string(gst_caps_get_features(caps.get(), i))).get()));
+  for (guint i = 0; i < gst_caps_get_size(caps.get()); ++i) {
+    const GstCapsFeatures* features = gst_caps_get_features(caps.get(), i);
+    if (gst_caps_features_contains(features, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY) != FALSE) continue;
+    memories.push_back(printed("video/x-raw(%s)", Owned<gchar>(gst_caps_features_to_string(features)).get()));
   }
   return memories;
 }

@@ -183,8 +183,8 @@ std::string Rig::output_caps() const {
 }
 
 std::string Rig::output_field(const char* name) const {
-  const Owned<GstStructure> fields(gst_structure_from_string(output_caps().c_str(), nullptr));
-  const GValue* value = gst_structure_get_value(fields.get(), name);
+  const Owned<GstCaps> caps(gst_caps_from_string(output_caps().c_str()));
+  const GValue* value = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), name);
   if (value == nullptr) return "";
   return G_VALUE_HOLDS_STRING(value) ? g_value_get_string(value)
                                      : Owned<gchar>(gst_value_serialize(value)).get();

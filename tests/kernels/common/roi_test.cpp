@@ -37,7 +37,7 @@ reference::Channel filtered_alone(const Trial& trial, const Params& params, cons
     alone[k] = reference::Sheet{alone[k]}.map(
         [&](int x, int y) { return trial.input[k].at(samples.x + x, samples.y + y); });
   }
-  return run_once(layout, on_whole_frame(plan(params, layout, {})), alone)[c];
+  return run_once(layout, on_whole_frame(plan(params, layout, {.weighs_by_alpha = false})), alone)[c];
 }
 
 /// `filtered(area, c)` is what those samples become.

@@ -8,7 +8,7 @@ namespace {
 using namespace support;
 
 TEST(Solarize, IsItsFormulaInEveryFormat) {
-  for_each_trial(1, kPlanewiseFormats, 2, [](const Trial& trial) {
+  for_each_trial(1, tested(kPlanewiseFormats), 2, [](const Trial& trial) {
     const double level = trial.random.between(0, 255);
     const double black = trial.video.black();
     const double white = trial.video.white();
