@@ -16,9 +16,11 @@ if get_option('bench').enabled()
     'host/host_filters.cpp',
     'host/host_geometry.cpp',
     'host/host_tone.cpp',
+    'host/host_transcoding.cpp',
     'host/jobs.cpp',
     'host/pipeline.cpp',
     'host/sample_files.cpp',
+    'host/scalers.cpp',
     'host/scaling.cpp',
     'host/sweep.cpp',
     dependencies: [
@@ -30,6 +32,8 @@ if get_option('bench').enabled()
       cpp.find_library('opencv_dnn'),
       cpp.find_library('yuv'),
       dependency('gstreamer-check-1.0', include_type: 'system'),
+      dependency('libavfilter', include_type: 'system'),
+      dependency('libavutil', include_type: 'system'),
       dependency('zimg', include_type: 'system'),
     ],
   )
@@ -60,5 +64,6 @@ executable('bench-gpu',
   'gpu/gpu_analytics.cpp',
   'gpu/gpu_filters.cpp',
   'gpu/gpu_geometry.cpp',
+  'gpu/gpu_transcoding.cpp',
   dependencies: [race, host, device, npp],
 )

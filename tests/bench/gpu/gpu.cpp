@@ -160,6 +160,7 @@ bool run(Report& report) {
   report.open("gpu", (*device)->name());
   const std::array families{
       std::pair{"Convert, resize, flip and tensor", &basic_gpu_rows},
+      std::pair{"Transcoding", &transcoding_gpu_rows},
       std::pair{"Geometry", &geometry_gpu_rows},
       std::pair{"Filters and tone", &filter_gpu_rows},
       std::pair{"Analytics and several inputs", &analytics_gpu_rows},

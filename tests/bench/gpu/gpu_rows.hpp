@@ -43,6 +43,7 @@ inline hipcv::Layout layout_of(hipcv::Format format, int width, int height) {
 
 inline hipcv::Layout uhd(hipcv::Format format) { return layout_of(format, 3840, 2160); }
 
+std::vector<GpuRow> transcoding_gpu_rows();
 std::vector<GpuRow> geometry_gpu_rows();
 std::vector<GpuRow> filter_gpu_rows();
 std::vector<GpuRow> analytics_gpu_rows();

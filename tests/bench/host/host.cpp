@@ -1,14 +1,13 @@
 // Our elements on one thread, beside libyuv, OpenCV, zimg and the stock elements.
 #include <gst/gst.h>
 #include <libyuv.h>
-#include <zimg++.hpp>
 
 #include <fstream>
-#include <memory>
 
 #include "common/simd/target.hpp"
 #include "common/threads/thread_pool.hpp"
 #include "tests/bench/host/host_rows.hpp"
+#include "tests/bench/host/scalers.hpp"
 #include "tests/bench/host/surveys.hpp"
 
 namespace bench {
@@ -86,38 +85,12 @@ Race resize(const Image& in, cv::Size size, cv::InterpolationFlags filter) {
 }
 
 /// zimg always widens its filters when shrinking, as `antialias` does.
-Race resize_like_zimg(const Image& in, cv::Size size, zimg_resample_filter_e filter) {
+Race resize_like_zimg(const Image& in, cv::Size size, bool is_lanczos) {
   const Image out(in.format, size);
-  const auto format_of = [](const Image& image) {
-    zimgxx::zimage_format format;
-    format.width = image.size.width;
-    format.height = image.size.height;
-    format.pixel_type = ZIMG_PIXEL_BYTE;
-    format.color_family = ZIMG_COLOR_YUV;
-    format.subsample_w = format.subsample_h = 1;
-    format.chroma_location = ZIMG_CHROMA_CENTER;
-    return format;
-  };
-  const auto buffer_of = [](const Image& image) {
-    zimgxx::zimage_buffer buffer;
-    for (int p = 0; p < 3; ++p) {
-      buffer.data(p) = image.plane(p).data;
-      buffer.stride(p) = stride(image.plane(p));
-      buffer.mask(p) = ZIMG_BUFFER_MAX;
-    }
-    return buffer;
-  };
-  zimgxx::zfilter_graph_builder_params params;
-  params.resample_filter = params.resample_filter_uv = filter;
-  params.cpu_type = ZIMG_CPU_AUTO_64B;
-  const auto graph = std::make_shared<zimgxx::FilterGraph>(
-      zimgxx::FilterGraph::build(format_of(in), format_of(out), &params));
-  const cv::Mat scratch(1, static_cast<int>(graph->get_tmp_size()), CV_8U);
-
-  const std::string name = filter == ZIMG_RESIZE_BICUBIC ? "cubic" : "lanczos";
-  Race race = elements("hipcvresize antialias=true interpolation=" + name, "", in, out);
-  race.peers.push_back(library(
-      "zimg", out.bytes, [=] { graph->process(buffer_of(in).as_const(), buffer_of(out), scratch.data); }));
+  Race race =
+      elements(std::string("hipcvresize antialias=true interpolation=") + (is_lanczos ? "lanczos" : "cubic"),
+               "", in, out);
+  race.peers.push_back(zimg_resize(in, out, is_lanczos));
   return race;
 }
 
@@ -171,12 +144,8 @@ std::vector<Row> basic_rows(const Sources& in) {
       {"Linear resize to 1000×562, RGB", {3}, [&] { return resize(in.rgb, kUneven, cv::INTER_LINEAR); }},
       {"Area resize to 224×224, RGB", headline(4),
        [&] { return resize(in.rgb, {224, 224}, cv::INTER_AREA); }},
-      {"Cubic resize to 720p, I420",
-       {1},
-       [&] { return resize_like_zimg(in.i420, kHd, ZIMG_RESIZE_BICUBIC); }},
-      {"Lanczos resize to 720p, I420",
-       {1},
-       [&] { return resize_like_zimg(in.i420, kHd, ZIMG_RESIZE_LANCZOS); }},
+      {"Cubic resize to 720p, I420", {1}, [&] { return resize_like_zimg(in.i420, kHd, false); }},
+      {"Lanczos resize to 720p, I420", {1}, [&] { return resize_like_zimg(in.i420, kHd, true); }},
       {"Mirror, RGB", headline(1, true), [&] { return mirror(in.rgb); }},
       {"Quarter turn, BGRA", headline(1.5), [&] { return quarter_turn(in.bgra); }},
       {"Quarter turn, I420", {1}, [&] { return quarter_turn(in.i420); }},
@@ -200,6 +169,7 @@ bool run(Report& report) {
                                            hipcv::available_cores(), target.c_str()));
   const std::array families{
       std::pair{"Convert, resize, flip and tensor", &basic_rows},
+      std::pair{"Transcoding", &transcoding_rows},
       std::pair{"Geometry", &geometry_rows},
       std::pair{"Filters", &filter_rows},
       std::pair{"Tone", &tone_rows},

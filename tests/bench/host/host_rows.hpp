@@ -55,6 +55,7 @@ Race beside_opencv(const std::string& ours, const Image& in, int planes, const F
 }
 
 // The sources must outlive the rows.
+std::vector<Row> transcoding_rows(const Sources& in);
 std::vector<Row> geometry_rows(const Sources& in);
 std::vector<Row> filter_rows(const Sources& in);
 std::vector<Row> tone_rows(const Sources& in);

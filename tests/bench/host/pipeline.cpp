@@ -27,6 +27,14 @@ Owned<GstBuffer> Pipeline::pass(GstBuffer* buffer) {
   return output;
 }
 
+Owned<GstBuffer> Pipeline::pass_all(GstBuffer* buffer) {
+  if (gst_harness_push(harness_.get(), buffer) != GST_FLOW_OK)
+    throw std::runtime_error(launch_line_ + " failed");
+  Owned<GstBuffer> last;
+  while (GstBuffer* output = gst_harness_try_pull(harness_.get())) last.reset(output);
+  return last;
+}
+
 void Pipeline::set(const char* property, double value) {
   gst_child_proxy_set(GST_CHILD_PROXY(harness_->element), property, value, nullptr);
 }

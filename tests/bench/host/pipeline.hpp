@@ -28,6 +28,9 @@ class Pipeline {
 
   Owned<GstBuffer> pass(GstBuffer* buffer);
 
+  /// Takes every output that the buffer causes, and returns the last, if there is one.
+  Owned<GstBuffer> pass_all(GstBuffer* buffer);
+
   /// `property` is "element::name".
   void set(const char* property, double value);
 

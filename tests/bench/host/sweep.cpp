@@ -14,7 +14,6 @@ struct SweptWork {
   std::string usual_format;
   std::string line;  ///< @ is where our properties go, and FORMAT is the one that is swept
   std::string input = "FORMAT";
-  bool takes_packed_422 = false;
 };
 
 std::vector<SweptWork> all_work(const SampleFile& cube, const SampleFile& calibration) {
@@ -23,18 +22,16 @@ std::vector<SweptWork> all_work(const SampleFile& cube, const SampleFile& calibr
     return "tee name=t ! queue ! " + element + " @ name=j t. ! queue ! j." + second_pad;
   };
   return {
-      {"Tensor, 640×640", "NV12", "hipcvtensor @ width=640 height=640 fit=letterbox", "FORMAT", true},
-      {"Convert to BGRx", "NV12", "hipcvconvert @ ! capsfilter caps=video/x-raw,format=BGRx", "FORMAT", true},
-      {"Convert to RGB", "NV12", "hipcvconvert @ ! capsfilter caps=video/x-raw,format=RGB", "FORMAT", true},
-      {"Convert to NV12", "BGRA", "hipcvconvert @ ! capsfilter caps=video/x-raw,format=NV12", "FORMAT", true},
-      {"Convert from NV12", "RGB", "hipcvconvert @ ! capsfilter caps=video/x-raw,format=FORMAT", "NV12",
-       true},
-      {"Linear resize", "RGB", "hipcvresize @ ! capsfilter caps=video/x-raw,width=1280,height=720", "FORMAT",
-       true},
+      {"Tensor, 640×640", "NV12", "hipcvtensor @ width=640 height=640 fit=letterbox"},
+      {"Convert to BGRx", "NV12", "hipcvconvert @ ! capsfilter caps=video/x-raw,format=BGRx"},
+      {"Convert to RGB", "NV12", "hipcvconvert @ ! capsfilter caps=video/x-raw,format=RGB"},
+      {"Convert to NV12", "BGRA", "hipcvconvert @ ! capsfilter caps=video/x-raw,format=NV12"},
+      {"Convert from NV12", "RGB", "hipcvconvert @ ! capsfilter caps=video/x-raw,format=FORMAT", "NV12"},
+      {"Linear resize", "RGB", "hipcvresize @ ! capsfilter caps=video/x-raw,width=1280,height=720"},
       {"Linear resize to RGB", "NV12",
-       "hipcvresize @ ! capsfilter caps=video/x-raw,format=RGB,width=1280,height=720", "FORMAT", true},
+       "hipcvresize @ ! capsfilter caps=video/x-raw,format=RGB,width=1280,height=720"},
       {"Area resize", "RGB",
-       "hipcvresize @ interpolation=area ! capsfilter caps=video/x-raw,width=224,height=224", "FORMAT", true},
+       "hipcvresize @ interpolation=area ! capsfilter caps=video/x-raw,width=224,height=224"},
       {"Mirror", "RGB", "hipcvflip @ video-direction=horiz"},
       {"Quarter turn", "BGRA", "hipcvflip @ video-direction=90r"},
       {"Crop", "RGB", "hipcvcrop @ x=64 y=64"},
@@ -62,7 +59,7 @@ std::vector<SweptWork> all_work(const SampleFile& cube, const SampleFile& calibr
       {"Redact", "NV12", boxes + "hipcvredact @"},
       {"Combine", "RGB", joint("hipcvcombine", "sink_1")},
       {"Composite", "RGB", joint("hipcvcomposite alpha=0.5", "foreground")},
-      {"Batch of one", "NV12", "identity ! hipcvbatch @ width=640 height=640", "FORMAT", true},
+      {"Batch of one", "NV12", "identity ! hipcvbatch @ width=640 height=640"},
   };
 }
 
@@ -83,7 +80,7 @@ class Sweep {
     std::vector<Cost> costs;
     for (const hipcv::Format format : hipcv::kAllFormats) {
       const hipcv::FormatInfo& info = describe(format);
-      if (info.is_packed_422() && !work.takes_packed_422) continue;
+      if (!is_common(format)) continue;
       const std::string name(info.name);
       const Trial even(*this, work, name, kFootageWidth);
       const Trial odd(*this, work, name, kFootageWidth - 1);
