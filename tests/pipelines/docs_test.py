@@ -9,14 +9,10 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from support import ENVIRONMENT, ROOT, SCREEN, launch
+from support import ENVIRONMENT, ROOT, SCREEN, launch, launch_lines
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS_A_GPU = ("nvh264dec", "backend=hip")
-
-
-def launch_lines(page):
-    return re.findall(r"^gst-launch-1\.0 (?:.*\\\n)*.*", page.read_text(), re.MULTILINE)
 
 
 def anchors(page):
@@ -33,7 +29,8 @@ class Docs(unittest.TestCase):
         shutil.copy(self.folder / "in.png", self.folder / "logo.png")
         made = launch(f"filesrc location={SCREEN} ! decodebin ! hipcvresize "
                       "! video/x-raw,width=640,height=360 ! identity eos-after=4 "
-                      f"! x264enc ! mp4mux ! filesink location={self.folder}/in.mp4")
+                      f"! x264enc ! mp4mux name=m ! filesink location={self.folder}/in.mp4 "
+                      "audiotestsrc num-buffers=6 ! avenc_aac ! m.")
         self.assertEqual(made.returncode, 0, made.stderr)
         # The reference's lines are run to make its pictures.
         lines = [line for page in PAGES if page.name != "reference.md" for line in launch_lines(page)]

@@ -8,7 +8,7 @@ if has_python and find_program('gst-launch-1.0', required: wanted).found()
   gst_app = dependency('gstreamer-app-1.0', required: wanted, include_type: 'system')
   detector = cpp.find_library('opencv_objdetect', required: wanted)
   if opencv.found() and detector.found() and gst_app.found() and find_program('ffmpeg', required: wanted).found()
-    names += ['examples', 'replay']
+    names += ['examples', 'replay', 'uploads', 'quality']
     programs += executable('hide_faces', '../../docs/examples/hide_faces.cpp', dependencies: [gstreamer, gst_app, opencv, detector])
   endif
 

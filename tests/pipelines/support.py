@@ -1,5 +1,6 @@
 """Runs launch lines with the plugin that HIPCV_PLUGIN names."""
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -19,6 +20,14 @@ def launch(line, within=(), **environment):
     """`within` is a command that runs the rest."""
     return subprocess.run([*within, "gst-launch-1.0", "-q", *shlex.split(line)], capture_output=True,
                           env={**ENVIRONMENT, **environment}, check=False, timeout=60)
+
+
+def ffmpeg(*words):
+    return subprocess.run(["ffmpeg", "-v", "error", "-y", *words], stdout=subprocess.PIPE, check=True).stdout
+
+
+def launch_lines(page):
+    return re.findall(r"^gst-launch-1\.0 (?:.*\\\n)*.*", page.read_text(), re.MULTILINE)
 
 
 FIRST_ERROR = """

@@ -69,8 +69,7 @@ def pads_of(factory: Gst.ElementFactory) -> str:
     pads = factory.get_static_pad_templates()
     for pad in sorted(pads, key=lambda pad: (-pad.direction, pad.name_template)):
         first = pad.get_caps().to_string().split(";")[0]
-        formats = re.search(r"^video/x-raw, format=\(string\)(\{[^}]*|\w+)", first)
-        kind = formats[1].strip("{ ") if formats else re.split(r"[,(]", first)[0]
+        kind = re.split(r"[,(]", first)[0]
         rows.append(f"| `{pad.name_template}` | {plain(kind)} |")
     return "\n".join(rows)
 
