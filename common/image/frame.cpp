@@ -19,8 +19,9 @@ Layout unpacked(Layout layout) {
 
 Layout without_alpha_plane(Layout layout) {
   const FormatInfo& format = layout.info();
-  if (format.has_alpha_plane())
+  if (format.has_alpha_plane()) {
     layout.format = planar_format(format.family, format.chroma, false, format.depth);
+  }
   return layout;
 }
 

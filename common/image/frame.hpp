@@ -93,8 +93,9 @@ struct Layout {
     View view{nullptr, grid(component).height, grid(component).width, info().components[component].step,
               sample_type()};
     if (info().storage == Storage::words) view.channels = 2;
-    if (info().storage == Storage::v210)
+    if (info().storage == Storage::v210) {
       view = {nullptr, height, divide_up(width, kV210Pixels), 8, view.type};
+    }
     view.row_stride = view.row_bytes();
     return view;
   }

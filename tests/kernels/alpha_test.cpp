@@ -216,8 +216,9 @@ Picture weighted(const reference::Video& video, const Picture& input,
 TEST(Alpha, ABlurOrAResizeIsTheWeightedMean) {
   for_each_trial(3, alpha_formats(), 6, [](const Trial& trial) {
     Picture input = trial.input;  // Where little is visible, a colour is the ratio of two small numbers.
-    for (double& alpha : input[kAlpha].values)
+    for (double& alpha : input[kAlpha].values) {
       alpha = std::round((2 * trial.video.max_value() + 3 * alpha) / 5);
+    }
     const Picture blurred = weighted(trial.video, input, [&](const Picture& picture) {
       return planewise(trial.video, picture, reference::Scope::everything, {"replicate", 0},
                        [](const reference::Sheet& sheet) { return box_mean(sheet, 5); });
@@ -287,8 +288,9 @@ TEST(Alpha, ACompositeOfAlphaPlanesIsThatOfPackedRgb) {
   const Picture over = random.picture(video_of(packed));
   for (const bool premultiplied : {false, true}) {
     Picture front = premultiplied ? as_seen(video_of(packed), over) : over;
-    for (reference::Channel& channel : front)
+    for (reference::Channel& channel : front) {
       std::ranges::transform(channel.values, channel.values.begin(), [](double v) { return std::floor(v); });
+    }
     const Picture expected = composited(packed, below, packed, front, premultiplied);
     const Layout planar = usual_layout(named("GBRA"), 41, 9);
     EXPECT_TRUE(is_within(0, composited(packed, below, planar, front, premultiplied), expected));
@@ -323,8 +325,9 @@ TEST(AlphaFieldCase, AWhiteSquareOnTransparentBlackStaysWhite) {
                       }};
   const Picture actual = mixed(halving, in, input, true, usual_layout(Format::bgra, 16, 16));
   EXPECT_EQ(actual[kAlpha].at(4, 8), 128);
-  for (std::size_t i = 0; i < actual[0].values.size(); ++i)
+  for (std::size_t i = 0; i < actual[0].values.size(); ++i) {
     EXPECT_TRUE(actual[kAlpha].values[i] == 0 || actual[0].values[i] == 255);
+  }
 }
 
 }  // namespace

@@ -93,19 +93,26 @@ TEST(Composite, AnyForegroundAnywhereOnEveryFormat) {
   });
 }
 
+/// Odd rounds have a foreground of RGB with alpha.
+Layout premultiplied_layout(const Trial& trial, Size size) {
+  Layout front = trial.layout;
+  front.width = size.width;
+  front.height = size.height;
+  if (trial.round % 2 == 0) return front;
+  if (!front.info().has_alpha)
+    return usual_layout(trial.random.coin() ? Format::bgra : Format::argb, size.width, size.height);
+  // A background's alpha would magnify the rounding of a conversion, so there the range is the same.
+  front.format = Format::abgr;
+  return front;
+}
+
 /// Colours are random, so many exceed their alpha. Rounds vary what has alpha, and whether there is a mask.
 TEST(Composite, PremultipliedOnEveryFormat) {
   for_each_trial(4, tested_without_alpha_planes(kFormats), 12, [](const Trial& trial) {
     Random& random = trial.random;
     const Size size = trial.round < 4 ? trial.layout.size() : random_size(random);
-    Layout front = trial.layout;
-    front.width = size.width;
-    front.height = size.height;
-    // A background's alpha would magnify the rounding of a conversion, so there the range is the same.
+    const Layout front = premultiplied_layout(trial, size);
     const bool is_converted = trial.round % 2 == 1 && !trial.layout.info().has_alpha;
-    if (is_converted)
-      front = usual_layout(random.coin() ? Format::bgra : Format::argb, size.width, size.height);
-    if (trial.round % 2 == 1 && !is_converted) front.format = Format::abgr;
     const int grain = trial.round % 3 == 0 ? 1 : 2;
     const auto place = [&](int length, int room) {
       return trial.round < 3 ? 0 : random.between(-length, room) / grain * grain;

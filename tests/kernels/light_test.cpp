@@ -64,8 +64,9 @@ Picture relit(const Layout& in, const Layout& out, const Picture& input, bool co
     for (int c = 0; c < 3; ++c) pixels[c].values[i] = 65535 * result[c];
   }
   Picture result = reference::convert(rgb, video_of(out), pixels);
-  if (in.info().has_alpha && out.info().has_alpha)
+  if (in.info().has_alpha && out.info().has_alpha) {
     result[kAlpha] = reference::convert(video_of(in), video_of(out), input)[kAlpha];
+  }
   return result;
 }
 

@@ -60,8 +60,9 @@ Rgb to_nits(const std::string& transfer, const Rgb& rgb) {
     return each(scene, [&](double e) { return 1000 * std::pow(luminance(scene), 0.2) * e; });
   }
   return each(rgb, [&](double e) {
-    if (transfer == "srgb")
+    if (transfer == "srgb") {
       return kWhiteNits * (e <= 0.04045 ? e / 12.92 : std::pow((e + 0.055) / 1.055, 2.4));
+    }
     return kWhiteNits * std::pow(e, transfer == "linear" ? 1 : 2.4);
   });
 }

@@ -107,8 +107,9 @@ std::string advice_for_output(const Conflict& conflict, bool is_tensor) {
   if (conflict.field == "width" || conflict.field == "height" || conflict.field == "pixel-aspect-ratio") {
     return put("hipcvresize");
   }
-  if (conflict.field == "format" || conflict.field == "colorimetry" || conflict.field == "chroma-site")
+  if (conflict.field == "format" || conflict.field == "colorimetry" || conflict.field == "chroma-site") {
     return put("hipcvconvert");
+  }
   return "Take " + conflict.field + " out of the caps downstream";
 }
 

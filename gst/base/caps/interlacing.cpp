@@ -43,8 +43,9 @@ void scale_rates(const GValue* from, int up, int down, GValue* to) {
     GValue highest = G_VALUE_INIT;
     scale_fraction(gst_value_get_fraction_range_min(from), up, down, &lowest);
     scale_fraction(gst_value_get_fraction_range_max(from), up, down, &highest);
-    if (gst_value_compare(&lowest, &highest) != GST_VALUE_LESS_THAN)
+    if (gst_value_compare(&lowest, &highest) != GST_VALUE_LESS_THAN) {
       return gst_value_init_and_copy(to, &lowest);
+    }
     return gst_value_set_fraction_range(g_value_init(to, GST_TYPE_FRACTION_RANGE), &lowest, &highest);
   }
   if (!GST_VALUE_HOLDS_LIST(from)) return gst_value_init_and_copy(to, from);

@@ -152,8 +152,9 @@ Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated) {
 
 Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, const GstCaps* caps) {
   const Output output = op.output_for();
-  if (output.caps.deinterlacing != Deinterlacing::none)
+  if (output.caps.deinterlacing != Deinterlacing::none) {
     return transform_interlacing(output.caps, direction, caps);
+  }
   GstCaps* closest = gst_caps_new_empty();
   GstCaps* wider = gst_caps_new_empty();
   for (guint i = 0; i < gst_caps_get_size(caps); ++i) {

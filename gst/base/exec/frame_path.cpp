@@ -32,8 +32,9 @@ bool FramePath::can_forward(const FrameJob& job) const {
 
 bool FramePath::can_overwrite(const PadBuffer& input) const {
   // Row functions cannot write a window of a larger picture.
-  if (input.info->needs_row_functions && gst_buffer_get_video_crop_meta(input.buffer) != nullptr)
+  if (input.info->needs_row_functions && gst_buffer_get_video_crop_meta(input.buffer) != nullptr) {
     return false;
+  }
   return owns_pixels(input.buffer) && (runner_ == nullptr || runner_->can_reach(input.buffer));
 }
 
@@ -41,8 +42,9 @@ GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) 
   GstBuffer* input = buffer.get();
   const FrameContext frame{element_, job.settings, job.inputs};
   Effect effect = job.processor != nullptr ? job.processor->begin(frame) : Effect::none;
-  if (!can_forward(job) || (effect == Effect::in_place && !can_overwrite(job.inputs[0])))
+  if (!can_forward(job) || (effect == Effect::in_place && !can_overwrite(job.inputs[0]))) {
     effect = Effect::new_frame;
+  }
   if (effect == Effect::none) return GST_FLOW_OK;
 
   Owned<GstBuffer> other;
@@ -81,8 +83,9 @@ GstFlowReturn FramePath::acquire(Owned<GstBuffer>& buffer) {
 
 GstFlowReturn FramePath::run(const KernelJob& job) {
   if (job.output.buffer != nullptr) GST_BUFFER_FLAG_UNSET(job.output.buffer, GST_BUFFER_FLAG_GAP);
-  if (RowBridge::is_needed(job))
+  if (RowBridge::is_needed(job)) {
     return element_.flow_of(bridge_.run(job, element_.element(), runner_, threads_), ErrorKind::resource);
+  }
   return element_.flow_of(runner_ != nullptr ? runner_->run(job) : run_on_host(job), ErrorKind::resource);
 }
 

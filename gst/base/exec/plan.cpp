@@ -80,8 +80,9 @@ Result<Processor*> Plan::processor(gpu::Stream* stream, bool interlaced) {
   const Executor executor{.stream = stream, .threads = op_->threads};
   // An identity that is not passthrough moves the frame to another kind of memory, or to another format that
   // only the row functions can tell from this one.
-  if (output().is_identity)
+  if (output().is_identity) {
     return processors_.add(stream, {&in, 1}, make_processor(copy_kernel(in, executor)));
+  }
   const Layout out = with_fields(out_.layout, interlaced);
   PlannedProcessor planned = op_->plan(for_kernel(output(), in), for_kernel(output(), out), executor);
   if (for_kernel(output(), in) != in) planned = with_unpacking(std::move(planned), {&in, 1}, out, executor);

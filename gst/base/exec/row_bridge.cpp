@@ -24,13 +24,13 @@ RowBridge::PlanarCopy& RowBridge::copy_for(int key, const Layout& layout, Device
   return copy;
 }
 
-Result<PadBuffer> RowBridge::unpack(const PadBuffer& input, DeviceRunner* runner) {
+Result<PadBuffer> RowBridge::unpack(const PadBuffer& input, DeviceRunner* runner, const Driver& driver) {
   if (!needs_rows(input)) return input;
   PlanarCopy& copy = copy_for(input.pad_index, input.info->layout, runner);
   if (input.serial == 0 || input.serial != copy.serial) {
     HostFrame frame;
     HIPCV_TRY(frame.map(copy.buffer.get(), copy.info, GST_MAP_WRITE));
-    HIPCV_TRY(unpack_rows(input.buffer, *input.info, *frame, *driver_));
+    HIPCV_TRY(unpack_rows(input.buffer, *input.info, *frame, driver));
     copy.serial = input.serial;
   }
   return PadBuffer{copy.buffer.get(), &copy.info, input.serial, input.pad_index};
@@ -39,9 +39,10 @@ Result<PadBuffer> RowBridge::unpack(const PadBuffer& input, DeviceRunner* runner
 Status RowBridge::run(const KernelJob& job, GstElement* owner, DeviceRunner* runner, int threads) {
   owner_ = owner;
   if (!driver_ || driver_->executor().threads != threads) driver_.emplace(Executor{.threads = threads});
+  const Driver& driver = *driver_;
   std::vector<PadBuffer> inputs;
   for (const PadBuffer& input : job.inputs) {
-    const Result<PadBuffer> planar = unpack(input, runner);
+    const Result<PadBuffer> planar = unpack(input, runner, driver);
     HIPCV_TRY(planar);
     inputs.push_back(*planar);
   }
@@ -64,8 +65,7 @@ Status RowBridge::run(const KernelJob& job, GstElement* owner, DeviceRunner* run
                              first.info->video.finfo == job.output.info->video.finfo;
   const Result<Palette> palette = keeps_palette ? palette_of(first.buffer, first.info->video) : Palette();
   HIPCV_TRY(palette);
-  return pack_rows(*result, job.output.buffer, *job.output.info, keeps_palette ? &*palette : nullptr,
-                   *driver_);
+  return pack_rows(*result, job.output.buffer, *job.output.info, keeps_palette ? &*palette : nullptr, driver);
 }
 
 }  // namespace hipcv::gst

@@ -27,7 +27,7 @@ class RowBridge {
   };
 
   PlanarCopy& copy_for(int key, const Layout& layout, DeviceRunner* runner);
-  Result<PadBuffer> unpack(const PadBuffer& input, DeviceRunner* runner);
+  Result<PadBuffer> unpack(const PadBuffer& input, DeviceRunner* runner, const Driver& driver);
 
   GstElement* owner_ = nullptr;
   std::optional<Driver> driver_;

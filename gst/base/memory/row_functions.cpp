@@ -55,11 +55,13 @@ void gather(const Frame& from, const FormatInfo& format, int y, std::uint8_t* by
   const int pixels = from[0].width;
   if (!format.has_alpha) std::fill_n(line, pixels * kMaxComponents, std::numeric_limits<Sample>::max());
   for_each_component<Sample>(from, format, y, [&](const Sample* row, int place, int shift, int /*width*/) {
-    for (int x = 0; x < pixels; ++x)
+    for (int x = 0; x < pixels; ++x) {
       line[x * kMaxComponents + place] = static_cast<Sample>(row[x >> shift] << unused_bits);
+    }
   });
-  for (int i = pixels * kMaxComponents; i < (pixels + kLineSlack) * kMaxComponents; ++i)
+  for (int i = pixels * kMaxComponents; i < (pixels + kLineSlack) * kMaxComponents; ++i) {
     line[i] = line[i - kMaxComponents];
+  }
 }
 
 /// Finds the nearest entries of a palette. It remembers recent colours, since a picture has few.
@@ -180,8 +182,9 @@ Status pack_rows(const Frame& from, GstBuffer* to, const CapsInfo& info, const P
         continue;
       }
       auto* indexes = static_cast<std::uint8_t*>(frame.data[0]) + std::ptrdiff_t{y} * frame.info.stride[0];
-      for (int x = 0; x < width; ++x)
+      for (int x = 0; x < width; ++x) {
         indexes[x] = search->index_of(GST_READ_UINT32_BE(line + x * kMaxComponents));
+      }
     }
   });
   return {};

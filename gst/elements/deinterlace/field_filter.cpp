@@ -19,6 +19,10 @@ struct FieldProcessor final : ProcessorWith<const deinterlace::Fields&> {
   }
 };
 
+bool has_flag(const GstEvent* event, GstEventTypeFlags flag) {
+  return (gst_event_type_get_flags(event->type) & flag) != 0;
+}
+
 bool has_single_fields(const CapsInfo& info) {
   return info.video.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE;
 }
@@ -142,14 +146,16 @@ bool FieldFilter::sink_event(Owned<GstEvent> event) {
     drain_error_ = GST_FLOW_OK;
     queue().clear();
     const bool is_flushed = Filter::sink_event(std::move(event));
+    // Sticky events outlast a flush.
     for (Owned<GstEvent>& held : queue().take_due_events()) {
-      if (GST_EVENT_IS_STICKY(held.get())) Filter::sink_event(std::move(held));  // These outlast a flush.
+      if (has_flag(held.get(), GST_EVENT_TYPE_STICKY)) Filter::sink_event(std::move(held));
     }
     return is_flushed;
   }
   if (ends_run(event.get())) {
     drain_between_buffers();
-  } else if (GST_EVENT_IS_SERIALIZED(event.get()) && type != GST_EVENT_CAPS && queue().is_waiting()) {
+  } else if (has_flag(event.get(), GST_EVENT_TYPE_SERIALIZED) && type != GST_EVENT_CAPS &&
+             queue().is_waiting()) {
     queue().hold(std::move(event));
     return true;
   }

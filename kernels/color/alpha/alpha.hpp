@@ -69,8 +69,9 @@ PlannedWith<const Data&> weighted_painter(const Plan& plan, const Layout& layout
         const Result<WeightedFrames> frames = weigher->weigh(in, area);
         HIPCV_TRY(frames);
         HIPCV_TRY(kernel->run(in, out, data));
-        for (int part = 0; part < 2; ++part)
+        for (int part = 0; part < 2; ++part) {
           HIPCV_TRY(parts.run(part, *frames, *frames, data_for(data, weigher->inputs()[part])));
+        }
         return weigher->restore(*frames, out, area);
       });
 }

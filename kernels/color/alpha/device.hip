@@ -89,8 +89,9 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) weigh_samples(const Weig
   if (run.count <= 0) return;
   const Values colors = run.get<Bytes>(job.color);
   Values alphas{};
-  if (!job.is_subsampled())
+  if (!job.is_subsampled()) {
     alphas = SampleRun{job.left + run.x, job.top + run.y, run.count}.get<Bytes>(job.alpha);
+  }
   HIPCV_UNROLL
   for (int i = 0; i < kThreadSamples; ++i) {
     alphas[i] = job.is_subsampled() && i < run.count ? job.alpha_sum(run.x + i, run.y)

@@ -133,8 +133,9 @@ void restore_row(const RestoreJob& job, const Band& band, int y) {
     const F32 gap = hn::Abs(to_floats(old) * level - sum);
     auto changes =
         hn::And(weight > hn::Zero(kF32), gap > level * hn::Set(kF32, kCloseEnough) + hn::Set(kF32, 1));
-    if (old_weights.start != nullptr)
+    if (old_weights.start != nullptr) {
       changes = hn::And(changes, to_floats(old_weights.get(x, extent)) == zero);
+    }
     if (hn::AllFalse(kF32, changes)) return;
     const I32 color =
         round_within(hn::IfThenElseZero(changes, sum / level), hn::Zero(kF32), hn::Set(kF32, scale.highest));

@@ -159,8 +159,9 @@ HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& 
 void change_chroma(const Recipe& shared_recipe, const RowPair& shared_rows, int begin, int end) {
   const Recipe recipe = shared_recipe;
   const RowPair rows = shared_rows;
-  for (int r = 0; r <= recipe.out.chroma.shift_y; ++r)
+  for (int r = 0; r <= recipe.out.chroma.shift_y; ++r) {
     std::memcpy(rows.out[r][0] + begin, rows.in[r][0] + begin, end - begin);
+  }
   const bool averages = recipe.out.chroma.shift_y > recipe.in.chroma.shift_y;
   for (int x = begin; x < end; x += kVectorBytes) {
     U8 chroma = read_chroma(recipe.in, rows.in[0], x);
@@ -182,8 +183,9 @@ auto choose_loop(const Recipe& recipe) {
   if (recipe.in.chroma.shift_x != 0) {
     const bool is_packed =
         recipe.in.packing == Packing::packed422 || recipe.out.packing == Packing::packed422;
-    if (recipe.out.chroma.shift_x != 0)
+    if (recipe.out.chroma.shift_x != 0) {
       return is_packed ? convert_vectors<subsampled_to_subsampled> : change_chroma;
+    }
     return recipe.mixes ? convert_vectors<subsampled_to_full<true>>
                         : convert_vectors<subsampled_to_full<false>>;
   }

@@ -167,7 +167,7 @@ class RunConverter {
     };
     for (int x = 0; x < groups_; x += kLanes<float>) {
       Colors sum;
-      I32 left = hn::Zero(kI32);
+      I32 left = hn::Zero(kI32);  // NOLINT(misc-const-correctness): it changes in some instances
       unrolled<Pixels>([&](auto i) HIPCV_INLINE {
         Colors rgb = channels_.get(i * kRunGroups + x);
         if (is_premultiplied()) rgb = scaled(rgb, alpha_at(in, x));

@@ -77,7 +77,7 @@ __global__ void __launch_bounds__(kThreads.width* kThreads.height) recolor_pixel
 template <Path Way>
 __global__ void __launch_bounds__(kThreads.width* kThreads.height) recolor_words(const RecolorJob job) {
   if (job.count() <= 0) return;
-  const std::array channels{job.load<2>(0), job.load<2>(1), job.load<2>(2)};
+  const std::array<gpu::Chunk<2 * kGroups>, 3> channels{job.load<2>(0), job.load<2>(1), job.load<2>(2)};
   std::array<Triple, kGroups> colors;
   HIPCV_UNROLL
   for (int i = 0; i < kGroups; ++i) {

@@ -110,8 +110,9 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
                           (is_direct ? is_diagonal(last * first)
                                      : format.family == Family::rgb && is_diagonal(change.matrix) &&
                                            change.lut->lattice.size == 0);
-  if (is_direct && !prepared.is_separable && !format.is_subsampled() && format.depth == 8)
+  if (is_direct && !prepared.is_separable && !format.is_subsampled() && format.depth == 8) {
     use_integers_if_small(recipe);
+  }
   if (change.lut != nullptr) {
     const Executor reader = prepared.is_separable ? Executor() : executor;
     HIPCV_TRY(place(change.lut->curves, reader, recipe.curves, prepared.tables[0]));

@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) move_run(const Job job) 
   if (y >= job.packed.height || bytes <= 0) return;
   std::uint8_t* packed = job.packed.row(y) + run * kPackedBytes;
   const PackedRun given = Packs ? PackedRun() : PackedRun::load(packed, 0, bytes);
-  std::array<int, Places::kSamples> values;
+  std::array<int, Places::kSamples> values;  // NOLINT(misc-const-correctness): it changes when packing
 
   for_each_part<Places::kParts>([&](auto part) {
     constexpr int kPart = decltype(part)::value;

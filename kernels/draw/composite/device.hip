@@ -85,6 +85,9 @@ HIPCV_DEVICE auto blend_inner_chroma(const Layer& layer, const PixelRun<Kind>& r
   const gpu::Chunk<16> alike = layer.over_is_full ? below : run.load(layer.over_alike(run.x, run.y));
   std::array<int, 16 / sizeof(T)> pulls{};
   std::array<int, 16 / sizeof(T)> hidden{};
+  const auto base_of = [&](int i) {
+    return Premultiplied ? layer.black : gpu::value_of<T>(below, i, padding);
+  };
   HIPCV_UNROLL
   for (int r = 0; r < 2; ++r) {
     const int y = r == 0 ? rows.first : rows.second;
@@ -101,8 +104,7 @@ HIPCV_DEVICE auto blend_inner_chroma(const Layer& layer, const PixelRun<Kind>& r
       for (int x = 0; x < kWide; ++x) {
         const int i = x / 2 * kChannels + c;
         const int color = layer.over_is_full ? full.template get<T>(x) : gpu::value_of<T>(alike, i, padding);
-        pulls[i] +=
-            weights.get(x) * (color - (Premultiplied ? layer.black : gpu::value_of<T>(below, i, padding)));
+        pulls[i] += weights.get(x) * (color - base_of(i));
         if (Premultiplied) hidden[i] += weights.get(x) * coverage.get(x);
       }
     }

@@ -47,6 +47,16 @@ HWY_INLINE auto load_weights(const std::uint8_t* from, F32 unit, Extent extent) 
                                     HIPCV_INLINE { return to_floats(word_part<T, i>(given, 0)) * unit; });
 }
 
+/// Returns the foreground's shares over a background that has this alpha.
+template <class T, bool Premultiplied, class Shares>
+HWY_INLINE Shares shares_over(const Shares& shares, const Shares& opacities, U8 alpha) {
+  return array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
+    const F32 alpha_below = to_floats(word_part<T, i>(alpha, 0));
+    return Premultiplied ? gains_over(shares[i], opacities[i], alpha_below)
+                         : share_over(opacities[i], alpha_below);
+  });
+}
+
 template <class Kind, bool Premultiplied>
 void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
   using T = typename Kind::Sample;
@@ -84,12 +94,8 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
       unrolled<kWidening<T>>([&](auto i) HIPCV_INLINE { opacities[i] = shares[i] * covered[i]; });
     }
     if (has_alpha) {
-      const U8 alpha = hn::BitCast(kU8, fourth == 0 ? lower[0] : lower[kChannels - 1]);
-      unrolled<kWidening<T>>([&](auto i) HIPCV_INLINE {
-        const F32 alpha_below = to_floats(word_part<T, i>(alpha, 0));
-        shares[i] = Premultiplied ? gains_over(shares[i], opacities[i], alpha_below)
-                                  : share_over(opacities[i], alpha_below);
-      });
+      shares = shares_over<T, Premultiplied>(shares, opacities,
+                                             hn::BitCast(kU8, fourth == 0 ? lower[0] : lower[kChannels - 1]));
     }
     unrolled<kChannels>([&](auto c) HIPCV_INLINE {
       const bool is_fourth = kChannels == 4 && int{c} == fourth;

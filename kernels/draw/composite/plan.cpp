@@ -9,8 +9,9 @@ namespace hipcv::composite {
 namespace {
 
 Layout without_subsampling(Layout layout) {
-  if (layout.info().is_subsampled())
+  if (layout.info().is_subsampled()) {
     layout.format = planar_format(Family::yuv, {}, false, layout.info().depth);
+  }
   return layout;
 }
 
@@ -73,8 +74,9 @@ class Compositor final : public KernelWith<const Overlay&> {
       layer.area = samples_of(shown, background_, p);
       layer.black = black_[format.shaping_component(p)];
       layer.over[0] = (*over)[p];
-      if (p == kAlpha)
+      if (p == kAlpha) {
         layer.over[0] = {opaque_row_.get(), foreground_.height, foreground_.width, 1, out[p].type, 0};
+      }
       layer.over_is_full = !alike && layer.is_subsampled();
       for (int c = 1; layer.over_is_full && c < 3; ++c) {
         if (format.components[c].plane == p) layer.over[format.components[c].offset] = (*over)[c];

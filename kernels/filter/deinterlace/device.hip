@@ -38,7 +38,8 @@ HIPCV_DEVICE int adapted(const Tap& tap, bool is_one_sided) {
   const int low = std::min(above, below);
   const int ridge = std::min(still - high, std::max(upper - above, lower - below));
   const int groove = std::min(low - still, std::max(above - upper, below - lower));
-  const int leeway = motion == 0 ? 0 : std::max(motion, std::max(ridge, groove));
+  const int comb = std::max(ridge, groove);
+  const int leeway = motion == 0 ? 0 : std::max(motion, comb);
 
   const int near_pair = above + below;
   const int far_pair = tap(kFarAbove) + tap(kFarBelow);

@@ -53,8 +53,9 @@ class ConvertingBatch final : public Batch {
       const Layout wanted = usable_layout(cutout.in);
       if (wanted == cutout.in) continue;
       auto& [planned_for, adapter] = adapters_[cutout.input];
-      if (!adapter || planned_for != cutout.in)
+      if (!adapter || planned_for != cutout.in) {
         adapter = std::make_unique<convert::Adapter>(cutout.in, wanted, executor_);
+      }
       planned_for = std::exchange(cutout.in, wanted);
       const Result<Frame> frame =
           adapter->adapt(in[cutout.input], runs_, {.tone_mapping = cutout.tone_mapping});

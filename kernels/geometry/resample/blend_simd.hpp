@@ -95,8 +95,9 @@ HWY_INLINE void blend_many(const RowTaps<std::int16_t>& taps, const Reader& read
     });
     blend_vectors<2>(taps, read, to_fine, x, Whole{}, to);
   }
-  for (; x < samples; x += kStep)
+  for (; x < samples; x += kStep) {
     blend_vectors<1>(taps, read, to_fine, x, Part{std::min(samples - x, kStep)}, to);
+  }
 }
 
 template <class Sample>

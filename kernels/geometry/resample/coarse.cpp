@@ -141,8 +141,9 @@ class CoarseResampler final : public Stage {
       }
     }
     for (int p = 0; p < kMaxPlanes; ++p) {
-      if (!outputs[p].empty())
+      if (!outputs[p].empty()) {
         route.planes.emplace_back(p, make_byte_pair_table(std::move(outputs[p]), steps_.vector_bytes));
+      }
     }
     return route;
   }
@@ -160,8 +161,9 @@ class CoarseResampler final : public Stage {
                      scratch + (y - rows.begin) * pitch_ + origins_[source.plane]);
       }
     }
-    for (const auto& [plane, table] : route.planes)
+    for (const auto& [plane, table] : route.planes) {
       steps_.filter(table, scratch, pitch_, band.out[plane], rows);
+    }
   }
 
   void fill(const Band& band) const noexcept override {

@@ -48,8 +48,9 @@ class Resampler final : public Stage {
     }
     for (const Pass& pass : recipe_.passes) routes_.push_back(make_route(pass));
     const Pass& first = recipe_.passes[0];
-    if (first.slots == 1 && first.groups[0].columns.most > 2 && !recipe.uses_floats)
+    if (first.slots == 1 && first.groups[0].columns.most > 2 && !recipe.uses_floats) {
       rows_at_once_ = kMostRows;
+    }
     set_scratch_bytes(sizeof(Value) * scratch_values_ * rows_at_once_);
   }
 

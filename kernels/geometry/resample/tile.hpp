@@ -112,6 +112,14 @@ struct Accumulator<float, Bits> {
   HIPCV_DEVICE float result() const { return (first + sum) * (1 << (kWeightBits - Bits)); }
 };
 
+template <class Sample, int Channels, class Value>
+HIPCV_DEVICE Value blended_value(const Input<Value>& input, Sum<Value> sum) {
+  if constexpr (sizeof(Sample) == 1 && sizeof(Value) == 2 && Channels <= 2) {
+    if (input.is_coarse) sum = rounded_to_byte(sum);
+  }
+  return static_cast<Value>(sum);
+}
+
 template <class Value, class Sample, int Channels>
 HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words, int y, Value* tile_row) {
   constexpr int kSamples = kChunkPixels * Channels;
@@ -157,10 +165,7 @@ HIPCV_DEVICE void blend_rows(const Input<Value>& input, const WordCoding& words,
       Values values;
       HIPCV_UNROLL
       for (int i = 0; i < kChunkPixels; ++i) {
-        values.pixels[i] = static_cast<Value>(sums[i * Channels + c].result());
-        if constexpr (sizeof(Sample) == 1 && sizeof(Value) == 2 && Channels <= 2) {
-          if (input.is_coarse) values.pixels[i] = static_cast<Value>(rounded_to_byte(values.pixels[i]));
-        }
+        values.pixels[i] = blended_value<Sample, Channels>(input, sums[i * Channels + c].result());
       }
       *reinterpret_cast<Values*>(tile_row + input.planes[c] + x) = values;
     }

@@ -28,8 +28,9 @@ Owned<GstBuffer> Pipeline::pass(GstBuffer* buffer) {
 }
 
 Owned<GstBuffer> Pipeline::pass_all(GstBuffer* buffer) {
-  if (gst_harness_push(harness_.get(), buffer) != GST_FLOW_OK)
+  if (gst_harness_push(harness_.get(), buffer) != GST_FLOW_OK) {
     throw std::runtime_error(launch_line_ + " failed");
+  }
   Owned<GstBuffer> last;
   while (GstBuffer* output = gst_harness_try_pull(harness_.get())) last.reset(output);
   return last;

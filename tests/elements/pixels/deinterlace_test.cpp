@@ -1,5 +1,6 @@
 // hipcvdeinterlace: which field each output shows and when, through everything that can happen to a stream.
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "tests/elements/support/support.hpp"
@@ -114,8 +115,8 @@ GST_START_TEST(a_source_is_asked_for_the_rate_that_downstream_needs) {
                 "hipcvdeinterlace ! video/x-raw,framerate=60/1 ! OUT",
                 mode));
     const std::vector<Pipeline::Output> outputs = pipeline.pull_all();
-    EXPECT_EQ(outputs.size(), 3 * 60 / rate);
-    EXPECT_EQ(outputs.back().milliseconds(), (outputs.size() - 1) * 1000 / 60);
+    EXPECT_EQ(outputs.size(), 3 * 60.0 / rate);
+    EXPECT_EQ(outputs.back().milliseconds(), std::floor((outputs.size() - 1) * 1000.0 / 60));
   }
   const Rig rig("hipcvdeinterlace", kGray, "video/x-raw,framerate=50/1");
   EXPECT_EQ(rig.push(busy_frame(kGray)), GST_FLOW_NOT_NEGOTIATED);

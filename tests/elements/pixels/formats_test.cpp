@@ -22,8 +22,9 @@ Owned<GstCaps> template_caps(const std::string& element, GstPadDirection directi
   for (const GList* item = gst_element_factory_get_static_pad_templates(factory.get()); item != nullptr;
        item = item->next) {
     auto* pad = static_cast<GstStaticPadTemplate*>(item->data);
-    if (pad->direction == direction)
+    if (pad->direction == direction) {
       gst_caps_append(all.get(), gst_caps_make_writable(gst_static_pad_template_get_caps(pad)));
+    }
   }
   return all;
 }
@@ -69,7 +70,7 @@ Pixels unpacked(const Buffer& buffer, const std::string& caps) {
   const GstVideoInfo info = info_of(caps);
   const bool is_deep = gst_video_format_get_info(info.finfo->unpack_format)->bits == 16;
   // GStreamer's readers of Y210 and Y212 fill the unused low bits of only every other pixel.
-  const unsigned used_bits = 0xffffU << (16 - info.finfo->depth[0]);
+  const int used_bits = 0xffff << (16 - info.finfo->depth[0]);
   GstVideoFrame mapped;
   EXPECT(gst_video_frame_map(&mapped, &info, buffer.get(), GST_MAP_READ));
   Pixels pixels;
@@ -129,8 +130,9 @@ GST_START_TEST(any_format_converts_as_with_videoconvert) {
   for (const std::string& format : stock_formats()) {
     const std::string caps = caps_for(format);
     const GstVideoFormatInfo& info = *info_of(caps).finfo;
-    if (info.depth[3] == 2)
+    if (info.depth[3] == 2) {
       continue;  // GStreamer reads opaque 2-bit alpha as 75%. The kernel tests cover these.
+    }
     const std::string deep = caps_for(GST_VIDEO_FORMAT_INFO_IS_YUV(&info)   ? "AYUV64"
                                       : GST_VIDEO_FORMAT_INFO_IS_RGB(&info) ? "ARGB64"
                                                                             : "GRAY16_LE");
@@ -203,7 +205,7 @@ GST_START_TEST(mixers_take_unusual_formats_on_every_pad) {
     for (const char* mixer :
          {"hipcvcombine name=m", "hipcvcomposite name=m x=8 y=8", "hipcvbatch name=m width=16 height=16"}) {
       const std::string source = " videotestsrc num-buffers=2 ! " + caps_for(format) + " ! m.";
-      const std::string line = mixer + (" ! fakesink" + source) + source;
+      const std::string line = printed("%s ! fakesink%s%s", mixer, source.c_str(), source.c_str());
       note(line);
       const Complaints complaints = launch(line);
       EXPECT_TEXT(joined(complaints.errors) + joined(complaints.warnings), "");
