@@ -1,10 +1,10 @@
-// Compiles the steps of steps.hpp for each SIMD target. rows.cpp runs them on each row of a frame.
-#include "kernels/geometry/resample/steps.hpp"
+// Compiles the steps of host/steps.hpp for each SIMD target. host/rows.cpp runs them on each row of a frame.
+#include "kernels/geometry/resample/host/steps.hpp"
 
-#include "kernels/geometry/resample/coarse_simd.hpp"
-#include "kernels/geometry/resample/filter_simd.hpp"
-#include "kernels/geometry/resample/pack_simd.hpp"
-#include "kernels/geometry/resample/pairs_simd.hpp"
+#include "kernels/geometry/resample/host/coarse_simd.hpp"
+#include "kernels/geometry/resample/host/filter_simd.hpp"
+#include "kernels/geometry/resample/host/pack_simd.hpp"
+#include "kernels/geometry/resample/host/pairs_simd.hpp"
 
 HIPCV_SIMD_BEGIN(resample)
 

@@ -78,7 +78,7 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
   const Layout full_hd = layout_of(Format::nv12, kFootageWidth, kFootageHeight);
   const Bytes input = on_host(resizing(resample::Interpolation::cubic), full_hd, footage, work.in);
   const auto buffers = std::make_shared<Rotation>(stream, work.in, input, work.out);
-  const Bytes black = work.out.tensor_type
+  const Bytes black = work.out.tensor_type || !work.out.info().is_planewise()
                           ? Bytes()
                           : on_host(std::bind_front(window::plan, window::Params{{}, kMaxFrameSide}),
                                     work.out, Bytes(dense_bytes(work.out)), work.out);

@@ -1,7 +1,7 @@
 // The commonest resize on the host (see Recipe::is_plane_to_plane()), which needs no scratch rows.
 #include <memory>
 
-#include "kernels/geometry/resample/steps.hpp"
+#include "kernels/geometry/resample/host/steps.hpp"
 
 namespace hipcv::resample {
 namespace {

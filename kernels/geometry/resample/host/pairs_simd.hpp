@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/simd/samples.hpp"
-#include "kernels/geometry/resample/steps.hpp"
+#include "kernels/geometry/resample/host/steps.hpp"
 
 HIPCV_SIMD_BEGIN(resample)
 

@@ -1,4 +1,4 @@
-#include "kernels/geometry/resample/column_table.hpp"
+#include "kernels/geometry/resample/host/column_table.hpp"
 
 #include <algorithm>
 #include <climits>

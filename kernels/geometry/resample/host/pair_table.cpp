@@ -1,4 +1,4 @@
-#include "kernels/geometry/resample/pair_table.hpp"
+#include "kernels/geometry/resample/host/pair_table.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -8,8 +8,8 @@
 #include <span>
 #include <type_traits>
 
-#include "kernels/geometry/resample/column_table.hpp"
-#include "kernels/geometry/resample/pair_table.hpp"
+#include "kernels/geometry/resample/host/column_table.hpp"
+#include "kernels/geometry/resample/host/pair_table.hpp"
 #include "kernels/geometry/resample/recipe.hpp"
 
 namespace hipcv::resample {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/simd/samples.hpp"
-#include "kernels/geometry/resample/coarse.hpp"
+#include "kernels/geometry/resample/host/coarse.hpp"
 
 HIPCV_SIMD_BEGIN(resample)
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/simd/pixels.hpp"
-#include "kernels/geometry/resample/blend_simd.hpp"
+#include "kernels/geometry/resample/host/blend_simd.hpp"
 
 HIPCV_SIMD_BEGIN(resample)
 

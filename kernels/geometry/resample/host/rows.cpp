@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "common/exec/aligned_buffer.hpp"
-#include "kernels/geometry/resample/coarse.hpp"
-#include "kernels/geometry/resample/steps.hpp"
+#include "kernels/geometry/resample/host/coarse.hpp"
+#include "kernels/geometry/resample/host/steps.hpp"
 
 namespace hipcv::resample {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernels/geometry/resample/coarse.hpp"
+#include "kernels/geometry/resample/host/coarse.hpp"
 
 #include <algorithm>
 #include <climits>

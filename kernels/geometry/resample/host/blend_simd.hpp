@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/simd/ops.hpp"
-#include "kernels/geometry/resample/steps.hpp"
+#include "kernels/geometry/resample/host/steps.hpp"
 
 HIPCV_SIMD_BEGIN(resample)
 
