@@ -64,6 +64,11 @@ void gather(const Frame& from, const FormatInfo& format, int y, std::uint8_t* by
   }
 }
 
+/// GStreamer unpacks the highest 2-bit alpha as three quarters. This makes it opaque.
+void widen_alpha(std::uint16_t* line, int pixels) {
+  for (int x = 0; x < pixels; ++x) line[x * kMaxComponents] = (line[x * kMaxComponents] >> 14) * 0x5555;
+}
+
 /// Finds the nearest entries of a palette. It remembers recent colours, since a picture has few.
 class PaletteSearch {
  public:
@@ -140,6 +145,7 @@ Status unpack_rows(GstBuffer* from, const CapsInfo& info, const Frame& to, const
       // With no flag for interlacing, each row of chroma keeps its place, and so its field.
       format.unpack_func(&format, GST_VIDEO_PACK_FLAG_NONE, line, frame.data, frame.info.stride, 0,
                          window.y + y, window.right());
+      if (format.depth[kAlpha] == 2) widen_alpha(reinterpret_cast<std::uint16_t*>(line), window.right());
       (is_deep ? scatter<std::uint16_t>
                : scatter<std::uint8_t>)(line + (window.x * kMaxComponents << (is_deep ? 1 : 0)), to,
                                         info.layout.info(), y);

@@ -88,11 +88,12 @@ Pixels unpacked(const Buffer& buffer, const std::string& caps) {
 }
 
 /// Returns the largest difference, in 8-bit levels.
-double gap_between(const Pixels& one, const Pixels& other) {
+double gap_between(const Pixels& one, const Pixels& other, bool with_alpha = true) {
   EXPECT_EQ(one.size(), other.size());
   int largest = 0;
   for (std::size_t i = 0; i < one.size(); ++i) {
-    for (int c = 0; c < 4; ++c) largest = std::max(largest, std::abs(one[i][c] - other[i][c]));
+    for (int c = with_alpha ? 0 : 1; c < 4; ++c)
+      largest = std::max(largest, std::abs(one[i][c] - other[i][c]));
   }
   return largest / 257.0;
 }
@@ -130,9 +131,7 @@ GST_START_TEST(any_format_converts_as_with_videoconvert) {
   for (const std::string& format : stock_formats()) {
     const std::string caps = caps_for(format);
     const GstVideoFormatInfo& info = *info_of(caps).finfo;
-    if (info.depth[3] == 2) {
-      continue;  // GStreamer reads opaque 2-bit alpha as 75%. The kernel tests cover these.
-    }
+    // GStreamer reads opaque 2-bit alpha, or padding, as three quarters, so that is not compared.
     const std::string deep = caps_for(GST_VIDEO_FORMAT_INFO_IS_YUV(&info)   ? "AYUV64"
                                       : GST_VIDEO_FORMAT_INFO_IS_RGB(&info) ? "ARGB64"
                                                                             : "GRAY16_LE");
@@ -142,9 +141,22 @@ GST_START_TEST(any_format_converts_as_with_videoconvert) {
     for (const auto& [from, to] : {std::pair{caps, deep}, {deep, caps}}) {
       const Buffer input = made_by_videoconvert(blocks(caps), caps, from);
       const Buffer output = Rig("hipcvconvert" + kBackends[__i__], from, to).process(shared(input));
-      EXPECT_NEAR(gap_between(unpacked(output, to), unpacked(made_by_videoconvert(input, from, to), to)), 0,
-                  1.05 * level);
+      EXPECT_NEAR(gap_between(unpacked(output, to), unpacked(made_by_videoconvert(input, from, to), to),
+                              info.depth[3] > 2),
+                  0, 1.05 * level);
     }
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(two_bits_of_alpha_span_the_whole_range) {
+  const std::string rgba = video("RGBA", 4, 1);
+  const Bytes pixels{9, 9, 9, 0, 9, 9, 9, 85, 9, 9, 9, 170, 9, 9, 9, 255};
+  for (const char* format : {"Y410", "RGB10A2_LE", "BGR10A2_LE"}) {
+    const Rig rig(printed("hipcvconvert ! capsfilter caps=video/x-raw,format=%s ! hipcvconvert", format),
+                  rgba, rgba);
+    const Bytes result = rig.pixels(frame(rgba, pixels));
+    for (std::size_t i = 3; i < pixels.size(); i += 4) EXPECT_EQ(result[i], pixels[i]);
   }
 }
 GST_END_TEST
@@ -218,6 +230,7 @@ void add_format_tests(TCase* tests) {
   tcase_add_test(tests, every_element_takes_every_format_of_videoconvert);
   tcase_add_loop_test(tests, a_flip_of_any_format_loses_nothing, 0, 2);
   tcase_add_loop_test(tests, any_format_converts_as_with_videoconvert, 0, 2);
+  tcase_add_test(tests, two_bits_of_alpha_span_the_whole_range);
   tcase_add_test(tests, any_format_works_at_tiny_and_odd_sizes);
   ADD_FOR_EACH_ELEMENT(tests, every_element_works_on_unusual_formats);
   tcase_add_test(tests, a_source_that_can_choose_gives_a_format_that_needs_no_unpacking);
