@@ -35,6 +35,7 @@ UPLOADS = {
     # With no alpha, the pngdec of GStreamer 1.22 puts the channels of a 16-bit PNG in the wrong order.
     "png-16.mov": ("null", ["-c:v", "png", "-pix_fmt", "rgba64be"]),
     "still-16.png": ("null", ["-an", "-frames:v", "1", "-pix_fmt", "rgba64be"]),
+    "odd.webm": (f"scale=321:181,setsar=1,{SD}", ["-c:v", "libvpx", "-b:v", "4M", "-pix_fmt", "yuv420p"]),
     "silent.mp4": (FROM_RGB, ["-an", "-c:v", "libx264", "-pix_fmt", "yuv420p", *HD]),
     "bt2020.mp4": wide("2020_10"),
     "pq.mp4": wide("smpte2084"),

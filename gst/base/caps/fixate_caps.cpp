@@ -117,11 +117,14 @@ double fixate_pixel_aspect(GstStructure* structure, int numerator, int denominat
 /// Fixes the pixel aspect ratio, and returns the size. The display aspect ratio is kept by choosing a side
 /// that is open, or if both sides are fixed, by choosing the pixel aspect ratio.
 Size scaled_size(const CapsRule& rule, const CapsInfo& in, GstStructure* out) {
-  int numerator = rule.prefers_square_pixels ? 1 : in.video.par_n;
-  int denominator = rule.prefers_square_pixels ? 1 : in.video.par_d;
   Size fixed;
-  if (!rule.prefers_square_pixels && gst_structure_get_int(out, "width", &fixed.width) &&
-      gst_structure_get_int(out, "height", &fixed.height)) {
+  const bool is_fixed = gst_structure_get_int(out, "width", &fixed.width) &&
+                        gst_structure_get_int(out, "height", &fixed.height);
+  // An anamorphic picture that must keep its size would need bars for square pixels.
+  const bool is_square = rule.prefers_square_pixels && !(rule.is_for_viewing && fixed == in.layout.size());
+  int numerator = is_square ? 1 : in.video.par_n;
+  int denominator = is_square ? 1 : in.video.par_d;
+  if (!is_square && is_fixed) {
     gst_util_fraction_multiply(numerator, denominator, in.video.width * fixed.height,
                                in.video.height * fixed.width, &numerator, &denominator);
   }
@@ -226,8 +229,14 @@ std::tuple<int, bool, double> fixate(const CapsRule& rule, const GstStructure* i
   const auto factor = [](int side, int other) {
     return 1.0 * std::max(side, other) / std::max(std::min(side, other), 1);
   };
-  return {cost, reshapes_pixels,
-          factor(defaults.width, wanted.width) * factor(defaults.height, wanted.height)};
+  const double resizing = factor(defaults.width, wanted.width) * factor(defaults.height, wanted.height);
+  if (!rule.is_for_viewing) return {cost, reshapes_pixels, resizing};
+
+  // Square pixels and even sizes are worth some scaling, but not a step from SD to HD.
+  constexpr double kWorthScaling = 2.5;
+  const Size multiples = encoder_multiples(out, in.video);
+  const bool is_odd = defaults.width % multiples.width != 0 || defaults.height % multiples.height != 0;
+  return {cost, false, resizing * (reshapes_pixels ? kWorthScaling : 1) * (is_odd ? kWorthScaling : 1)};
 }
 
 Owned<GstCaps> best_candidate(const CapsRule& rule, const GstCaps* input, const CapsInfo& in, Size wanted,

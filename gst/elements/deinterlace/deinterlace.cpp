@@ -36,9 +36,10 @@ struct Deinterlace final : Operator, deinterlace::Params {
         "GstHipCvDeinterlaceFields",
         {{"all", "Every field, which doubles the frame rate"}, {"first", "The first field of each frame"}});
     const GType modes =
-        enum_type("GstHipCvDeinterlaceMode", {{"auto", "Those that the caps or their flags call interlaced"},
-                                              {"interlaced", "All, even if they claim to be progressive"},
-                                              {"disabled", "None"}});
+        enum_type("GstHipCvDeinterlaceMode",
+                  {{"auto", "All of an interlaced stream, and the flagged ones of a mixed stream"},
+                   {"interlaced", "All, even if they claim to be progressive"},
+                   {"disabled", "None"}});
     return {choice("method", &Deinterlace::method, methods, "How the rows that a field lacks are made"),
             choice("fields", &Deinterlace::fields, shown, "Which fields become frames"),
             choice("mode", &Deinterlace::mode, modes, "Which frames are deinterlaced")};

@@ -161,6 +161,13 @@ GST_START_TEST(two_bits_of_alpha_span_the_whole_range) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_colour_becomes_the_nearest_of_a_palette) {
+  const std::string rgb = video("RGB", 4, 1);
+  const Rig rig("hipcvconvert ! capsfilter caps=video/x-raw,format=RGB8P ! hipcvconvert", rgb, rgb);
+  EXPECT(rig.pixels(frame(rgb, repeated({88, 80, 68}, 4))) == repeated({102, 102, 51}, 4));
+}
+GST_END_TEST
+
 GST_START_TEST(any_format_works_at_tiny_and_odd_sizes) {
   for (const std::string& format : stock_formats()) {
     for (const auto& [width, height] : {std::pair{1, 1}, {7, 5}, {50, 3}}) {
@@ -231,6 +238,7 @@ void add_format_tests(TCase* tests) {
   tcase_add_loop_test(tests, a_flip_of_any_format_loses_nothing, 0, 2);
   tcase_add_loop_test(tests, any_format_converts_as_with_videoconvert, 0, 2);
   tcase_add_test(tests, two_bits_of_alpha_span_the_whole_range);
+  tcase_add_test(tests, a_colour_becomes_the_nearest_of_a_palette);
   tcase_add_test(tests, any_format_works_at_tiny_and_odd_sizes);
   ADD_FOR_EACH_ELEMENT(tests, every_element_works_on_unusual_formats);
   tcase_add_test(tests, a_source_that_can_choose_gives_a_format_that_needs_no_unpacking);

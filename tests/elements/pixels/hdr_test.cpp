@@ -130,6 +130,13 @@ GST_START_TEST(convertscale_keeps_the_shape_with_square_pixels_and_even_sizes) {
   EXPECT_TEXT(output(video("I420", 1920, 1080, square), "width=[2,1280],height=[2,1280]"), "1280x720 1/1");
   EXPECT_TEXT(output(video("Y41B", 720, 480, ",pixel-aspect-ratio=8/9"), "height=360"), "480x360 1/1");
   EXPECT_TEXT(output(video("I420", 720, 480, ",pixel-aspect-ratio=8/9"), "format=I420"), "640x480 1/1");
+  const std::string dv = video("Y41B", 720, 480, ",pixel-aspect-ratio=32/27");
+  EXPECT_TEXT(output(dv, "format=I420,width=720,height=480"), "720x480 32/27");
+  EXPECT_TEXT(output(dv, "format=I420,width=1440,height=1080; video/x-raw,format=I420,width=720,height=480"),
+              "720x480 32/27");
+  EXPECT_TEXT(output(video("I420", 321, 181, square), "format=I420"), "322x182 1/1");
+  EXPECT_TEXT(output(video("I420", 321, 181, square), "width=321,height=181"), "321x181 1/1");
+  EXPECT_TEXT(output(video("RGB", 321, 181, square), "format=RGB"), "321x181 1/1");
   EXPECT_TEXT(output(video("RGB", 641, 361, square), "format=I420"), "642x362 1/1");
 }
 GST_END_TEST
