@@ -155,23 +155,19 @@ HWY_INLINE void subsampled_to_subsampled(const Recipe& recipe, const VectorMix& 
   write_subsampled(recipe.out, v, rows.out[0], x);
 }
 
-/// Between planar and semi-planar formats, luma is left for copy_luma().
+/// Between planar and semi-planar formats, luma is only copied, which memcpy() does faster.
 void change_chroma(const Recipe& shared_recipe, const RowPair& shared_rows, int begin, int end) {
   const Recipe recipe = shared_recipe;
   const RowPair rows = shared_rows;
+  for (int r = 0; r <= recipe.out.chroma.shift_y; ++r) {
+    std::memcpy(rows.out[r][0] + begin, rows.in[r][0] + begin, end - begin);
+  }
   const bool averages = recipe.out.chroma.shift_y > recipe.in.chroma.shift_y;
   for (int x = begin; x < end; x += kVectorBytes) {
     U8 chroma = read_chroma(recipe.in, rows.in[0], x);
     if (averages) chroma = hn::AverageRound(chroma, read_chroma(recipe.in, rows.in[1], x));
     write_chroma(recipe.out, chroma, rows.out[0], x);
   }
-}
-
-/// Rows with no padding are copied as one run, which is a third faster.
-void copy_luma(const View& from, const View& to, Rows rows) {
-  const std::ptrdiff_t bytes = to.row_bytes();
-  const int run = from.row_stride == bytes && to.row_stride == bytes ? rows.end - rows.begin : 1;
-  for (int y = rows.begin; y < rows.end; y += run) std::memcpy(to.row(y), from.row(y), bytes * run);
 }
 
 /// Converts whole vectors, from pixel `begin` to `end`. It copies its arguments, so stores cannot alias them.
@@ -296,7 +292,6 @@ class Converter final : public Stage {
       loop_(recipe_, tails, 0, kVectorBytes);
       for (int r = 0; r <= second; ++r) out_tails[r].copy_to(rows.out[r], r == 0 ? 3 : 1);
     }
-    if (loop_ == change_chroma) copy_luma(band.in[0], band.out[0], band.rows);
   }
 
   Recipe recipe_;
