@@ -99,8 +99,9 @@ Layout premultiplied_layout(const Trial& trial, Size size) {
   front.width = size.width;
   front.height = size.height;
   if (trial.round % 2 == 0) return front;
-  if (!front.info().has_alpha)
+  if (!front.info().has_alpha) {
     return usual_layout(trial.random.coin() ? Format::bgra : Format::argb, size.width, size.height);
+  }
   // A background's alpha would magnify the rounding of a conversion, so there the range is the same.
   front.format = Format::abgr;
   return front;

@@ -171,8 +171,9 @@ Status pack_rows(const Frame& from, GstBuffer* to, const CapsInfo& info, const P
   const GstVideoFormatInfo& format = *info.video.finfo;
   if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&format)) {
     gsize bytes = 0;
-    if (palette == nullptr)
+    if (palette == nullptr) {
       palette = static_cast<const Palette*>(gst_video_format_get_palette(format.format, &bytes));
+    }
     std::memcpy(frame.data[1], palette, sizeof(Palette));
   }
   const auto gather_row = has_deep_lines(format) ? gather<std::uint16_t> : gather<std::uint8_t>;

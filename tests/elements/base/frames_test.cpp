@@ -199,7 +199,8 @@ void add_frame_tests(TCase* tests) {
   tcase_add_test(tests, regions_leave_the_pixels_of_a_frame_in_use_where_they_are);
 }
 
-const TestGroup kFrameTests({.name = "frames", .add_tests = add_frame_tests});
+// These take a minute, and here they make the two halves equally long.
+const TestGroup kFrameTests({.name = "frames", .add_tests = add_frame_tests, .is_stress = true});
 
 }  // namespace
 }  // namespace elements

@@ -92,8 +92,9 @@ double gap_between(const Pixels& one, const Pixels& other, bool with_alpha = tru
   EXPECT_EQ(one.size(), other.size());
   int largest = 0;
   for (std::size_t i = 0; i < one.size(); ++i) {
-    for (int c = with_alpha ? 0 : 1; c < 4; ++c)
+    for (int c = with_alpha ? 0 : 1; c < 4; ++c) {
       largest = std::max(largest, std::abs(one[i][c] - other[i][c]));
+    }
   }
   return largest / 257.0;
 }
