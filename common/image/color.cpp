@@ -31,26 +31,6 @@ Coding coding(const Layout& layout, int component) {
   return {zero + span * own.zero / max_value, span * own.unit / max_value};
 }
 
-/// Returns the matrix from a layout's sample values to RGB from 0 to 1.
-ColorMatrix decoder(const Layout& layout) {
-  ColorMatrix normalize;
-  for (int c = 0; c < 3; ++c) {
-    const int source = layout.info().family == Family::gray ? 0 : c;
-    const auto [zero, unit] = coding(layout, source);
-    normalize.rows[c][source] = 1 / unit;
-    normalize.rows[c][3] = -zero / unit;
-  }
-  if (layout.info().family != Family::yuv) return normalize;
-
-  const auto [red, blue] = layout.matrix;
-  const double green = 1 - red - blue;
-  const double from_u = 2 * (1 - blue);
-  const double from_v = 2 * (1 - red);
-  const ColorMatrix from_yuv{
-      {{{1, 0, from_v, 0}, {1, -blue * from_u / green, -red * from_v / green, 0}, {1, from_u, 0, 0}}}};
-  return from_yuv * normalize;
-}
-
 /// Returns the matrix from RGB from 0 to 1 to a layout's sample values.
 ColorMatrix encoder(const Layout& layout, LumaWeights weights) {
   ColorMatrix quantize;
@@ -91,13 +71,31 @@ ColorMatrix ColorMatrix::operator*(const ColorMatrix& other) const {
   return product;
 }
 
-ColorMatrix to_rgb(const Layout& layout) { return decoder(layout); }
+ColorMatrix to_rgb(const Layout& layout) {
+  ColorMatrix normalize;
+  for (int c = 0; c < 3; ++c) {
+    const int source = layout.info().family == Family::gray ? 0 : c;
+    const auto [zero, unit] = coding(layout, source);
+    normalize.rows[c][source] = 1 / unit;
+    normalize.rows[c][3] = -zero / unit;
+  }
+  if (layout.info().family != Family::yuv) return normalize;
+
+  const auto [red, blue] = layout.matrix;
+  const double green = 1 - red - blue;
+  const double from_u = 2 * (1 - blue);
+  const double from_v = 2 * (1 - red);
+  const ColorMatrix from_yuv{
+      {{{1, 0, from_v, 0}, {1, -blue * from_u / green, -red * from_v / green, 0}, {1, from_u, 0, 0}}}};
+  return from_yuv * normalize;
+}
+
 ColorMatrix from_rgb(const Layout& layout) { return encoder(layout, layout.matrix); }
 
 ColorMatrix color_conversion(const Layout& from, const Layout& to) {
   if (from.weighting.part != Weighting::Part::none) return {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
   const bool own_luma = from.info().family == Family::yuv && to.info().family == Family::gray;
-  return encoder(to, own_luma ? from.matrix : to.matrix) * decoder(from);
+  return encoder(to, own_luma ? from.matrix : to.matrix) * to_rgb(from);
 }
 
 std::array<int, kMaxComponents> sample_values(Argb color, const Layout& layout) {

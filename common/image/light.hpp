@@ -26,7 +26,6 @@ struct Light {
   double peak_nits = kUsualPeakNits;  ///< The brightest that PQ content gets
 
   bool operator==(const Light&) const = default;
-  constexpr bool is_hdr() const { return transfer == Transfer::pq || transfer == Transfer::hlg; }
 };
 
 /// Returns whether equal values show the same colour in both, or are relabelled as if they did.

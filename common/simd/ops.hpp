@@ -210,6 +210,12 @@ HWY_INLINE I16 add_byte_pairs(U8 bytes) {
 #endif
 }
 
+/// The lanes must be unsigned.
+template <class V>
+HWY_INLINE V absolute_difference(V a, V b) {
+  return hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a);
+}
+
 /// Saturates to half the width. Each block holds a's block, then b's, which undoes InterleaveLower and Upper.
 HWY_INLINE I16 narrow_blocks(I32 a, I32 b) {
 #ifdef HIPCV_X86

@@ -161,7 +161,7 @@ testing::AssertionResult is_accurate(const reference::Picture& actual, const ref
   constexpr std::size_t kEnoughForAMean = 1000;
   const Distance gap = distance(actual, exact);
   // A picture with few distinct values can be rounded perfectly and still miss the mean.
-  const bool unbiased = gap.samples < kEnoughForAMean || gap.mean < 0.3 * leeway || gap.largest <= 0.52;
+  const bool unbiased = gap.samples < kEnoughForAMean || gap.mean < 0.3 * leeway || gap.largest <= 0.5;
   return testing::AssertionResult(gap.largest <= leeway && unbiased)
          << "the largest error is " << gap.largest << " and the mean " << gap.mean;
 }

@@ -137,8 +137,9 @@ Owned<GstCaps> video_caps(bool only_common_deep) {
   std::vector<GstVideoFormat> formats = all_video_formats();
   std::erase_if(formats, [&](GstVideoFormat format) {
     const GstVideoFormatInfo& info = *gst_video_format_get_info(format);
-    return only_common_deep && info.depth[0] > 8 &&
-           !is_common(format_named(info.name).value_or(kAllFormats.back()));
+    if (!only_common_deep || info.depth[0] <= 8) return false;
+    const std::optional<Format> ours = format_named(info.name);
+    return !ours || !is_common(*ours);
   });
   return caps_of_formats(formats);
 }

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "common/image/format.hpp"
 #include "gst/base/object/handle.hpp"
 
 namespace hipcv::gst {

@@ -142,12 +142,16 @@ bool is_independent_of_pixels(GType api) {
   return action_for(api, {tensor, tensor, PointMap{}}) == MetaAction::copy;
 }
 
+void clear_field_flags(GstBuffer* buffer) {
+  GST_BUFFER_FLAG_UNSET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
+                                    GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD);
+}
+
 void carry_metadata(GstBuffer* input, GstBuffer* output, const FrameChange& change) {
   copy_timing(input, output);
   if (GST_VIDEO_INFO_IS_INTERLACED(&change.in.video) && !change.out.is_tensor() &&
       !GST_VIDEO_INFO_IS_INTERLACED(&change.out.video)) {
-    GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
-                                      GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD);
+    clear_field_flags(output);
   }
   if (change.swaps_fields) {
     const bool was_top_first =

@@ -40,6 +40,9 @@ void move_foreign_meta(GstMeta* meta, GstBuffer* input, GstBuffer* output, GstVi
 /// Returns whether metas of this kind stay true whatever happens to the picture.
 bool is_independent_of_pixels(GType api);
 
+/// Marks a buffer as a progressive frame.
+void clear_field_flags(GstBuffer* buffer);
+
 /// Gives a new buffer the input's times and flags. It also copies each meta that stays true, moves those that
 /// can follow the pixels, and drops the rest.
 void carry_metadata(GstBuffer* input, GstBuffer* output, const FrameChange& change);

@@ -68,8 +68,7 @@ std::vector<Field> fields_of(GstBuffer* buffer, const CapsInfo& info, bool shows
 }
 
 void label_output(const Field& field, GstBuffer* output) {
-  GST_BUFFER_FLAG_UNSET(output, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
-                                    GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD);
+  clear_field_flags(output);
   output->pts = field.pts;
   output->duration = field.duration;
   if (field.shares_buffer) {

@@ -46,7 +46,7 @@ HWY_INLINE F32 index_in(const LightTable& table, F32 light) {
   return hn::BitCast(kF32, hn::ShiftRightSame(bits - lowest, table.dropped_bits));
 }
 
-/// Replaces each index with its entry. On AMD's Zen 3, AVX2's gather is three times slower than plain loads.
+/// Replaces each index with its entry. On AMD's Zen 3, AVX2's gather is slower than plain loads.
 HWY_INLINE void look_up(const float* table, float* values, int count) {
   for (int x = 0; x < count; x += kLanes<float>) {
     if constexpr (kVectorBytes == 64) {

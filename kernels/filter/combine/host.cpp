@@ -59,8 +59,6 @@ class HostCombiner final : public Stage {
     }
   }
 
-  static HWY_INLINE V gap_between(V a, V b) { return hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a); }
-
   void arithmetic(const Planes& planes) const {
     const V black = stored(plane_.black);
     const V white = stored(plane_.white);
@@ -76,8 +74,9 @@ class HostCombiner final : public Stage {
     } else if (recipe_.operation == Operation::sum) {
       apply(planes, [&](V a, V b) HIPCV_INLINE { return moved(a, b, zero); });
     } else {
-      apply(planes,
-            [&](V a, V b) HIPCV_INLINE { return hn::Min(hn::SaturatedAdd(zero, gap_between(a, b)), white); });
+      apply(planes, [&](V a, V b) HIPCV_INLINE {
+        return hn::Min(hn::SaturatedAdd(zero, absolute_difference(a, b)), white);
+      });
     }
   }
 
@@ -119,7 +118,7 @@ class HostCombiner final : public Stage {
         const F32 blurred = to_floats(word_part<T, i>(hn::BitCast(kU8, b), padding));
         return round_within(value + amount * (value - blurred), black, white);
       });
-      return hn::IfThenElse(gap_between(a, b) < least, a,
+      return hn::IfThenElse(absolute_difference(a, b) < least, a,
                             hn::BitCast(kD, join_word_parts<T>(sharp, padding)));
     });
   }

@@ -49,11 +49,6 @@ HWY_INLINE U16 rounded(Sums<I32> sums) {
 }
 
 template <class V>
-HWY_INLINE V distance(V a, V b) {
-  return hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a);
-}
-
-template <class V>
 HWY_INLINE V mean_rounded_down(V a, V b) {
   return hn::AverageRound(a, b) - ((a ^ b) & hn::Set(hn::DFromV<V>(), 1));
 }
@@ -65,9 +60,10 @@ HWY_INLINE V adapted(const Tap& tap, V least_change) {
   const V above = tap(kAbove);
   const V below = tap(kBelow);
   const auto change_from = [&](int field) HIPCV_INLINE {
-    return mean_rounded_down(distance(tap(field), above), distance(tap(field + 1), below));
+    return mean_rounded_down(absolute_difference(tap(field), above),
+                             absolute_difference(tap(field + 1), below));
   };
-  const V change = distance(tap(kBefore + 2), tap(kAfter + 2));
+  const V change = absolute_difference(tap(kBefore + 2), tap(kAfter + 2));
   const V motion = hn::Max(hn::ShiftRight<1>(change), hn::Max(change_from(kEarlier), change_from(kLater)));
 
   // Where the woven rows would form a comb, the estimate may go as far as it takes to remove the comb.

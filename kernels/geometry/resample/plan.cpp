@@ -229,10 +229,11 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
   if (has_alpha_pass(in.info(), format)) recipe.passes.push_back(make_alpha_pass(params, recipe));
 
   recipe.is_coarse = may_be_coarse(params, recipe);
-  for (Pass& pass : recipe.passes) {
-    if (!recipe.is_coarse) break;
-    pass.groups[0].rows.coarsen();
-    pass.groups[0].columns.coarsen();
+  if (recipe.is_coarse) {
+    for (Pass& pass : recipe.passes) {
+      pass.groups[0].rows.coarsen();
+      pass.groups[0].columns.coarsen();
+    }
   }
   return recipe;
 }

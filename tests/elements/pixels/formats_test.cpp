@@ -1,7 +1,6 @@
 // Every raw format that videoconvert takes. Frames are packed and read by GStreamer's own row functions.
 #include <algorithm>
 #include <array>
-#include <functional>
 
 #include "tests/elements/support/support.hpp"
 
@@ -16,13 +15,13 @@ constexpr int kBlock = 8;  // Chroma is flat within a block, whatever the subsam
 using Pixel = std::array<int, 4>;
 using Pixels = std::vector<Pixel>;
 
-Owned<GstCaps> template_caps(const std::string& element, GstPadDirection direction) {
+Owned<GstCaps> sink_template_caps(const std::string& element) {
   const Owned<GstElementFactory> factory(gst_element_factory_find(element.c_str()));
   Owned<GstCaps> all(gst_caps_new_empty());
   for (const GList* item = gst_element_factory_get_static_pad_templates(factory.get()); item != nullptr;
        item = item->next) {
     auto* pad = static_cast<GstStaticPadTemplate*>(item->data);
-    if (pad->direction == direction) {
+    if (pad->direction == GST_PAD_SINK) {
       gst_caps_append(all.get(), gst_caps_make_writable(gst_static_pad_template_get_caps(pad)));
     }
   }
@@ -30,7 +29,7 @@ Owned<GstCaps> template_caps(const std::string& element, GstPadDirection directi
 }
 
 Strings stock_formats() {
-  const Owned<GstCaps> caps = template_caps("videoconvert", GST_PAD_SINK);
+  const Owned<GstCaps> caps = sink_template_caps("videoconvert");
   const GValue* list = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
   Strings names;
   for (guint i = 0; i < gst_value_list_get_size(list); ++i) {
@@ -104,7 +103,7 @@ GST_START_TEST(every_element_takes_every_format_of_videoconvert) {
   for (int i = 0; i < count_elements(); ++i) names.push_back(subject(i).name);
   const Strings formats = stock_formats();
   for (const std::string& name : names) {
-    const Owned<GstCaps> taken = template_caps(name, GST_PAD_SINK);
+    const Owned<GstCaps> taken = sink_template_caps(name);
     for (const std::string& format : formats) {
       note(printed("%s %s", name.c_str(), format.c_str()));
       EXPECT(gst_caps_can_intersect(taken.get(),
@@ -132,7 +131,6 @@ GST_START_TEST(any_format_converts_as_with_videoconvert) {
   for (const std::string& format : stock_formats()) {
     const std::string caps = caps_for(format);
     const GstVideoFormatInfo& info = *info_of(caps).finfo;
-    // GStreamer reads opaque 2-bit alpha, or padding, as three quarters, so that is not compared.
     const std::string deep = caps_for(GST_VIDEO_FORMAT_INFO_IS_YUV(&info)   ? "AYUV64"
                                       : GST_VIDEO_FORMAT_INFO_IS_RGB(&info) ? "ARGB64"
                                                                             : "GRAY16_LE");
@@ -142,6 +140,7 @@ GST_START_TEST(any_format_converts_as_with_videoconvert) {
     for (const auto& [from, to] : {std::pair{caps, deep}, {deep, caps}}) {
       const Buffer input = made_by_videoconvert(blocks(caps), caps, from);
       const Buffer output = Rig("hipcvconvert" + kBackends[__i__], from, to).process(shared(input));
+      // GStreamer reads opaque 2-bit alpha, or padding, as three quarters, so that is not compared.
       EXPECT_NEAR(gap_between(unpacked(output, to), unpacked(made_by_videoconvert(input, from, to), to),
                               info.depth[3] > 2),
                   0, 1.05 * level);

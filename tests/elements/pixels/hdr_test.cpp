@@ -1,5 +1,4 @@
 // HDR and wide-gamut streams, and the caps that hipcvconvertscale chooses.
-#include <cstring>
 
 #include "tests/elements/support/support.hpp"
 
