@@ -3,6 +3,7 @@
 operators = {
   'analysis/count': [],
   'analysis/histogram': [],
+  'analysis/motion': [],
   'analysis/nms': [],
   'analysis/statistics': ['chart.cpp'],
   'color/alpha': ['weigher.cpp'],
@@ -40,7 +41,7 @@ operators = {
 
 # These permute no bytes across a whole vector, and so gain nothing from the AVX3_DL target.
 without_vbmi = ['alpha', 'boxblur', 'boxes', 'combine', 'convolve', 'count', 'deinterlace', 'gaussian', 'light', 'median',
-                'morphology', 'nms', 'redact', 'remap']
+                'morphology', 'motion', 'nms', 'redact', 'remap']
 
 foreach folder, others : operators
   foreach name : ['plan.cpp', 'host.cpp', 'device.hip'] + others
@@ -57,3 +58,7 @@ foreach folder, others : operators
     endif
   endforeach
 endforeach
+
+subdir('analysis/tracking')
+subdir('analysis/zones')
+subdir('inference')

@@ -46,3 +46,8 @@ elements = files(
   'tensor/tensor.cpp',
 )
 elements += files(pango.found() ? 'draw/text.cpp' : 'draw/text_absent.cpp')
+
+subdir('infer')
+subdir('motion')
+subdir('tracking')
+subdir('zones')

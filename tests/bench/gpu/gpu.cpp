@@ -164,6 +164,8 @@ bool run(Report& report) {
       std::pair{"Geometry", &geometry_gpu_rows},
       std::pair{"Filters and tone", &filter_gpu_rows},
       std::pair{"Analytics and several inputs", &analytics_gpu_rows},
+      std::pair{"Drawing", &drawing_gpu_rows},
+      std::pair{"Motion", &motion_gpu_rows},
   };
   Standing standing;
   for (const auto& [title, family] : families) {

@@ -47,5 +47,7 @@ std::vector<GpuRow> transcoding_gpu_rows();
 std::vector<GpuRow> geometry_gpu_rows();
 std::vector<GpuRow> filter_gpu_rows();
 std::vector<GpuRow> analytics_gpu_rows();
+std::vector<GpuRow> drawing_gpu_rows();
+std::vector<GpuRow> motion_gpu_rows();
 
 }  // namespace bench

@@ -174,6 +174,9 @@ bool run(Report& report) {
       std::pair{"Filters", &filter_rows},
       std::pair{"Tone", &tone_rows},
       std::pair{"Analytics and several inputs", &analytics_rows},
+      std::pair{"Drawing", &drawing_rows},
+      std::pair{"Tracking", &tracking_rows},
+      std::pair{"Motion", &motion_rows},
   };
   Standing standing;
   for (const auto& [title, family] : families) {

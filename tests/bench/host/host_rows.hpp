@@ -60,5 +60,8 @@ std::vector<Row> geometry_rows(const Sources& in);
 std::vector<Row> filter_rows(const Sources& in);
 std::vector<Row> tone_rows(const Sources& in);
 std::vector<Row> analytics_rows(const Sources& in);
+std::vector<Row> drawing_rows(const Sources& in);
+std::vector<Row> tracking_rows(const Sources& in);
+std::vector<Row> motion_rows(const Sources& in);
 
 }  // namespace bench

@@ -6,11 +6,16 @@
 namespace elements {
 namespace {
 
+std::vector<Subject (*)()>& added_rows() {
+  static std::vector<Subject (*)()> rows;
+  return rows;
+}
+
 std::vector<Subject> all_subjects() {
   const std::string map = write_map("subject.npy", 2, 1, {0.05F, 0.1F, -0.1F, 0.02F});
   const std::string cube =
       write_file("subject.cube", "LUT_3D_SIZE 2\n1 0 0\n0 0 1\n0 1 0\n1 1 1\n0 0 0\n1 0 1\n0 1 1\n1 1 0\n");
-  return {
+  std::vector<Subject> subjects{
       {"hipcvbalance", "hue=0.3 brightness=0.1", "", "saturation=0.5", "", false},
       {"hipcvbilateral", "border=constant sigma-color=900", "", "diameter=3", "diameter=1", false},
       {"hipcvborder", "left=3 top=2 right=1 border=reflect", "", "bottom=3", "", true},
@@ -45,6 +50,8 @@ std::vector<Subject> all_subjects() {
       {"hipcvthreshold", "max-value=200", "", "method=gaussian", nullptr, false},
       {"hipcvwarp", "matrix=<1,0.1,0.5,0,1,0,0.002,0,1>", "", "inverse=true", "", true},
   };
+  for (const auto make_row : added_rows()) subjects.push_back(make_row());
+  return subjects;
 }
 
 Strings registered_names() {
@@ -73,6 +80,8 @@ Strings limits_of(const Number* spec) {
 }
 
 }  // namespace
+
+SubjectRow::SubjectRow(Subject (*make)()) noexcept { added_rows().push_back(make); }
 
 std::vector<GParamSpec*> own_properties(GstElement* element) {
   guint count = 0;

@@ -248,6 +248,11 @@ struct Subject {
   Strings formats() const;
 };
 
+/// A static one of these, in a test file, adds a row to the table of elements.
+struct SubjectRow {
+  explicit SubjectRow(Subject (*make)()) noexcept;
+};
+
 /// Without those that every element of its GStreamer class has.
 std::vector<GParamSpec*> own_properties(GstElement* element);
 

@@ -1,0 +1,7 @@
+#include "tests/bench/host/host_rows.hpp"
+
+namespace bench {
+
+std::vector<Row> drawing_rows(const Sources& /*in*/) { return {}; }
+
+}  // namespace bench
