@@ -1,4 +1,5 @@
 host_sources += files(
+  'detections/details.cpp',
   'exec/chain.cpp',
   'exec/driver.cpp',
   'exec/planes.cpp',

@@ -10,6 +10,15 @@
 
 namespace hipcv {
 
+// These limits are for one detection.
+inline constexpr std::size_t kMaxKeypoints = 1024;
+inline constexpr std::size_t kMaxAttributes = 64;
+inline constexpr std::size_t kMaxEmbeddingLength = 16384;
+inline constexpr std::int64_t kMaxMaskSamples = 1 << 21;  ///< This is enough for 1920x1080
+
+/// No position in a detail is further than this from the frame's corner, so sums of positions fit an int.
+inline constexpr double kFarthestDetail = 1 << 28;
+
 struct Keypoint {
   Point place;
   std::optional<double> confidence{};
@@ -36,5 +45,18 @@ struct Details {
   std::vector<float> embedding{};
   std::optional<Mask> mask{};
 };
+
+/// Whether a position is a number within kFarthestDetail. A box must also not have a negative size.
+bool is_sound(Point place);
+bool is_sound(const RectF& box);
+
+/// Whether a mask of this size and place has an area, and is within the limits.
+bool is_sound_mask(Size size, const RectF& place);
+
+/// Stands for a keypoint that has no place, so that the others keep their numbers.
+inline constexpr Keypoint kLostKeypoint{{-1, -1}, 0.0};
+
+/// Adds an attribute, in place of any of its name. A list that is full takes no new name.
+void set_attribute(std::vector<Attribute>& attributes, Attribute attribute);
 
 }  // namespace hipcv

@@ -9,6 +9,8 @@ base = files(
   'caps/refusals.cpp',
   'caps/transform_caps.cpp',
   'detections/box_matcher.cpp',
+  'detections/detail_params.cpp',
+  'detections/details.cpp',
   'detections/detection_history.cpp',
   'detections/region.cpp',
   'detections/regions.cpp',

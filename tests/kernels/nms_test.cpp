@@ -10,12 +10,13 @@ namespace {
 
 using support::Random;
 
-double iou(const Rect& a, const Rect& b) {
+double overlap_of(const Rect& a, const Rect& b, Metric metric) {
   const double across = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
   const double down = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
-  return across <= 0 || down <= 0
-             ? 0
-             : across * down / (1.0 * a.width * a.height + 1.0 * b.width * b.height - across * down);
+  if (across <= 0 || down <= 0) return 0;
+  const double first = 1.0 * a.width * a.height;
+  const double second = 1.0 * b.width * b.height;
+  return across * down / (metric == Metric::iou ? first + second - across * down : std::min(first, second));
 }
 
 std::vector<bool> by_definition(const Params& params, const std::vector<Candidate>& all) {
@@ -26,7 +27,8 @@ std::vector<bool> by_definition(const Params& params, const std::vector<Candidat
   std::vector<Candidate> kept;
   for (const std::size_t i : order) {
     const auto beats = [&](const Candidate& other) {
-      return other.group == all[i].group && iou(other.box, all[i].box) > params.iou_threshold;
+      return other.group == all[i].group &&
+             overlap_of(other.box, all[i].box, params.metric) > params.iou_threshold;
     };
     if (params.max_boxes != 0 && std::ssize(kept) == params.max_boxes) break;
     if ((params.min_confidence != 0 && all[i].score < params.min_confidence) ||
@@ -41,7 +43,7 @@ std::vector<bool> by_definition(const Params& params, const std::vector<Candidat
 
 TEST(Nms, IsGreedySuppressionOnEveryTarget) {
   Random random(1);
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < 240; ++round) {
     const int room = random.one_of(std::array{12, 300, 4000, 1 << 27});
     const int largest = std::max(room / random.one_of(std::array{1, 4, 30}), 3);
     std::vector<Candidate> all(random.one_of(std::array{1, 30, 700}));
@@ -52,7 +54,7 @@ TEST(Nms, IsGreedySuppressionOnEveryTarget) {
              random.between(0, round % 3)};
     }
     const Params params{random.one_of(std::array{0.0, 0.1, 1.0 / 3, 0.5, 0.8, 1.0}), random.coin() ? 0 : 0.3,
-                        round % 5 == 0 ? 9 : 0};
+                        round % 5 == 0 ? 9 : 0, round < 120 ? Metric::iou : Metric::ios};
     for (const simd::Target target : simd::supported_targets()) {
       ASSERT_EQ(suppress(params, all, target), by_definition(params, all)) << "round " << round;
     }
@@ -62,6 +64,13 @@ TEST(Nms, IsGreedySuppressionOnEveryTarget) {
 TEST(Nms, OnlyABoxThatStaysSuppresses) {
   const std::array<Candidate, 3> chain{{{{0, 0, 10, 10}, 0.9}, {{3, 0, 10, 10}, 0.8}, {{6, 0, 10, 10}, 0.7}}};
   EXPECT_EQ(suppress({}, chain), (std::vector{true, false, true}));
+}
+
+TEST(Nms, IosRemovesAPartOfASurerBoxAndABoxRoundOne) {
+  const std::array<Candidate, 3> nested{
+      {{{0, 0, 40, 40}, 0.9}, {{1, 1, 8, 8}, 0.8}, {{0, 0, 400, 400}, 0.7}}};
+  EXPECT_EQ(suppress({}, nested), (std::vector{true, true, true}));
+  EXPECT_EQ(suppress({.metric = Metric::ios}, nested), (std::vector{true, false, false}));
 }
 
 TEST(Nms, TakesTiesNothingEmptyBoxesAndNaN) {

@@ -21,7 +21,8 @@ std::optional<Region> add_detection(GstBuffer* buffer, const RectF& box, const s
 // The functions below change a detection of a writable buffer. One that only GstAnalytics has gains a region
 // meta. Other regions of the buffer stay valid.
 
-/// Sets the parts of `details` that are not empty. An attribute replaces any of the same name.
+/// Sets the parts of `details` that are not empty. An attribute replaces any of the same name. Keypoints and
+/// attributes past their limits are left out, and so is an embedding or a mask that is too large.
 void add_details(Region& region, GstBuffer* buffer, const Details& details);
 
 /// Gives the detection a track id, in place of any that it has.

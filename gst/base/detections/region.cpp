@@ -13,12 +13,6 @@ namespace {
 constexpr glong kLongestLabel = 256;
 constexpr std::array kEdgeFields{"x_min", "y_min", "x_max", "y_max"};
 
-std::string printable(const char* label) {
-  const Owned<gchar> valid(g_utf8_make_valid(label, static_cast<gssize>(strnlen(label, 4 * kLongestLabel))));
-  return {valid.get(),
-          g_utf8_offset_to_pointer(valid.get(), std::min(g_utf8_strlen(valid.get(), -1), kLongestLabel))};
-}
-
 template <class Number>
 std::optional<Number> field_of(GstVideoRegionOfInterestMeta* meta, const char* param, const char* field,
                                GType type, Number (*get)(const GValue*)) {
@@ -32,6 +26,12 @@ std::optional<Number> field_of(GstVideoRegionOfInterestMeta* meta, const char* p
 }
 
 }  // namespace
+
+std::string printable(const char* text) {
+  const Owned<gchar> valid(g_utf8_make_valid(text, static_cast<gssize>(strnlen(text, 4 * kLongestLabel))));
+  return {valid.get(),
+          g_utf8_offset_to_pointer(valid.get(), std::min(g_utf8_strlen(valid.get(), -1), kLongestLabel))};
+}
 
 std::string Region::printable_label() const { return printable(label()); }
 
@@ -123,10 +123,16 @@ void set_confidence(GstVideoRegionOfInterestMeta* region, double confidence) {
 }
 
 void set_track(GstVideoRegionOfInterestMeta* region, std::int64_t track) {
-  gst_video_region_of_interest_meta_add_param(
-      region, std::in_range<gint>(track)
-                  ? gst_structure_new("object_id", "id", G_TYPE_INT, static_cast<gint>(track), nullptr)
-                  : gst_structure_new("object_id", "id", G_TYPE_INT64, track, nullptr));
+  GstStructure* fields = gst_video_region_of_interest_meta_get_param(region, "object_id");
+  if (fields == nullptr) {
+    fields = gst_structure_new_empty("object_id");
+    gst_video_region_of_interest_meta_add_param(region, fields);
+  }
+  if (std::in_range<gint>(track)) {
+    gst_structure_set(fields, "id", G_TYPE_INT, static_cast<gint>(track), nullptr);
+  } else {
+    gst_structure_set(fields, "id", G_TYPE_INT64, track, nullptr);
+  }
 }
 
 }  // namespace hipcv::gst

@@ -68,6 +68,9 @@ using Regions = std::vector<Region>;
 /// ellipse of any box that it might have been cut from.
 RectF guess_uncut(const RectF& box, Size frame);
 
+/// Returns text as valid UTF-8, cut to 256 characters.
+std::string printable(const char* text);
+
 /// Returns the box that the `detection` param gives in `x_min` to `y_max`, as fractions of the frame.
 std::optional<RectF> stated_subpixel_box(GstVideoRegionOfInterestMeta* meta, Size frame);
 

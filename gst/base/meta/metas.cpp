@@ -108,7 +108,7 @@ GstStructure* replace_custom_meta(GstBuffer* buffer, const char* name) {
 
 void register_report_metas() {
   static std::array<const gchar*, 1> no_tags{};
-  for (const char* name : {kBatchMeta, kHistogramMeta}) {
+  for (const char* name : {kBatchMeta, kHistogramMeta, kSkippedMeta}) {
     gst_meta_register_custom(name, no_tags.data(), nullptr, nullptr, nullptr);
   }
 }

@@ -26,8 +26,9 @@ GstStructure* replace_custom_meta(GstBuffer* buffer, const char* name);
 
 inline constexpr const char* kBatchMeta = "HipCvBatchMeta";
 inline constexpr const char* kHistogramMeta = "HipCvHistogramMeta";
+inline constexpr const char* kSkippedMeta = "HipCvSkippedMeta";
 
-/// Registers kBatchMeta and kHistogramMeta. They have no tags, so every element copies them.
+/// Registers the three metas above. They have no tags, so every element copies them.
 void register_report_metas();
 
 /// Copies a meta unchanged, if its kind can be copied.

@@ -11,21 +11,41 @@ namespace hipcv::gst {
 namespace {
 
 constexpr int kMaxCandidates = 100000;
+constexpr double kLargestSize = 65536;
 
 struct Nms final : Annotation, nms::Params {
   static constexpr About kAbout{"hipcvnms", "GstHipCvNms", "Non-maximum suppression", "Filter/Metadata/Video",
                                 "Removes detections that overlap a surer one"};
 
   bool per_label = true;
+  double min_size = 0;
+  double max_size = 0;
 
   static Properties properties() {
+    const GType metrics = enum_type("GstHipCvNmsMetric", {{"iou", "Intersection over union"},
+                                                          {"ios", "Intersection over the smaller box"}});
     return {number("iou-threshold", &Params::iou_threshold, 0, 1,
-                   "A box goes if its intersection over union with a surer one is above this"),
+                   "A box goes if its overlap with a surer one, by metric, is above this"),
             number("min-confidence", &Params::min_confidence, 0, 1,
                    "Remove detections that are less sure than this"),
             flag("per-label", &Nms::per_label, "Compare only boxes that have the same label"),
             number("max-boxes", &Params::max_boxes, 0, kMaxCandidates,
-                   "Keep only this many, the surest (0: no limit)")};
+                   "Keep only this many, the surest (0: no limit)"),
+            choice("metric", &Params::metric, metrics, "How the overlap of two boxes is measured"),
+            number("min-size", &Nms::min_size, 0, kLargestSize,
+                   "Remove boxes whose shorter side is less than this, in pixels"),
+            number("max-size", &Nms::max_size, 0, kLargestSize,
+                   "Remove boxes whose longer side is more than this, in pixels (0: no limit)")};
+  }
+
+  Status check() const override {
+    if (max_size == 0 || min_size <= max_size) return {};
+    return fail("min-size is ", min_size, " and max-size is only ", max_size, ", so no box could stay");
+  }
+
+  bool has_wanted_size(const RectF& box) const {
+    return (min_size == 0 || std::min(box.width, box.height) >= min_size - kOnBoundary) &&
+           (max_size == 0 || std::max(box.width, box.height) <= max_size + kOnBoundary);
   }
 
   Status annotate(const AnnotatedFrame& frame) const override {
@@ -42,17 +62,22 @@ struct Nms final : Annotation, nms::Params {
     };
     std::vector<nms::Candidate> candidates;
     candidates.reserve(regions.size());
-    for (const Region& region :
-         std::span(regions).first(std::min<std::size_t>(regions.size(), kMaxCandidates))) {
+    const std::span examined =
+        std::span(regions).first(std::min<std::size_t>(regions.size(), kMaxCandidates));
+    for (Region& region : examined) {
+      region.is_dropped = !has_wanted_size(region.exact);
+      if (region.is_dropped) continue;
       candidates.push_back({are_whole ? region.box : magnified(region.exact), region.confidence(),
                             static_cast<std::int32_t>(per_label ? region.type : 0)});
     }
-    if (candidates.size() < regions.size()) {
+    if (examined.size() < regions.size()) {
       frame.element.warn_once(
           fail("a frame has more than ", kMaxCandidates, " regions, and the rest all stay").message);
     }
     const std::vector<bool> stays = nms::suppress(*this, candidates);
-    for (std::size_t i = 0; i < stays.size(); ++i) regions[i].is_dropped = !stays[i];
+    for (std::size_t next = 0; Region & region : examined) {
+      if (!region.is_dropped) region.is_dropped = !stays[next++];
+    }
     prune_regions(regions, frame.buffer);
     record_detections(detections, frame.buffer, frame.size);
     return {};

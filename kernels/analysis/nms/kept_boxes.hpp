@@ -18,16 +18,17 @@ struct alignas(64) KeptBoxes {
   static constexpr int kEnd = -1;
 };
 
-/// The exact test of intersection over union. search() estimates in floats, and calls this in close cases.
-inline bool overlaps_too_much(const Rect& a, const Rect& b, double threshold) {
+/// The exact test of overlap. search() estimates in floats, and calls this in close cases.
+inline bool overlaps_too_much(const Rect& a, const Rect& b, const Params& params) {
   const auto area = [](const Rect& rect) { return std::int64_t{rect.width} * rect.height; };
   const std::int64_t shared = area(intersect(a, b));
-  return shared > 0 &&
-         static_cast<double>(shared) / static_cast<double>(area(a) + area(b) - shared) > threshold;
+  const std::int64_t whole =
+      params.metric == Metric::iou ? area(a) + area(b) - shared : std::min(area(a), area(b));
+  return shared > 0 && static_cast<double>(shared) / static_cast<double>(whole) > params.iou_threshold;
 }
 
 /// Whether the list that starts at `blocks[first]` has a box that suppresses the candidate.
-using Search = bool(const KeptBoxes* blocks, int first, const Candidate& candidate, double threshold);
+using Search = bool(const KeptBoxes* blocks, int first, const Candidate& candidate, const Params& params);
 inline simd::Dispatch<Search> search;
 
 }  // namespace hipcv::nms

@@ -41,12 +41,12 @@ class Grid {
         lists_(static_cast<std::size_t>(across_.cells()) * down_.cells(), KeptBoxes::kEnd),
         search_(search) {}
 
-  /// Returns whether a kept box suppresses the candidate. Such a box overlaps more than `threshold` of each
-  /// side, so the search can skip that fraction at each end, up to the middle.
-  bool suppresses(const Candidate& candidate, double threshold) {
+  /// Returns whether a kept box suppresses the candidate. With Metric::iou, such a box overlaps more than
+  /// the threshold of each side, so the search can skip that fraction at each end, up to the middle.
+  bool suppresses(const Candidate& candidate, const Params& params) {
     bool found = false;
-    for_each_list(candidate.box, std::min(threshold, 0.5),
-                  [&](int& first) { found = found || search_(blocks_.data(), first, candidate, threshold); });
+    for_each_list(candidate.box, params.metric == Metric::iou ? std::min(params.iou_threshold, 0.5) : 0,
+                  [&](int& first) { found = found || search_(blocks_.data(), first, candidate, params); });
     return found;
   }
 
@@ -139,7 +139,7 @@ std::vector<bool> suppress(const Params& params, std::span<const Candidate> cand
   for (const Ranked& ranked : ranking) {
     const Candidate& candidate = candidates[ranked.index];
     if (!candidate.box.empty() && params.iou_threshold < 1) {
-      if (grid.suppresses(candidate, params.iou_threshold)) continue;
+      if (grid.suppresses(candidate, params)) continue;
       grid.add(candidate);
     }
     stays[ranked.index] = true;
