@@ -30,8 +30,8 @@ std::string composed_label(const Region& region) {
 }
 
 /// Returns the label, the confidence if there is one, and the track's id or else the region's own.
-std::array<std::string, 3> caption_of(const Region& region) {
-  std::array<std::string, 3> words{composed_label(region)};
+std::array<std::string, 4> caption_of(const Region& region) {
+  std::array<std::string, 4> words{composed_label(region)};
   if (const std::optional<double> confidence = region.stated_confidence()) {
     std::array<char, G_ASCII_DTOSTR_BUF_SIZE> digits{};
     words[1] = g_ascii_formatd(digits.data(), digits.size(), "%.2f", *confidence);
@@ -62,7 +62,7 @@ struct BoxesSettings {
         chosen.value != 0 ? chosen : kPalette[g_str_hash(composed_label(region).c_str()) % kPalette.size()],
         {drawn_with("fill-color", fill.value)},
         std::min(drawn_with("thickness", thickness), kMaxFrameSide),
-        labels ? caption_of(region) : std::array<std::string, 3>()};
+        labels ? caption_of(region) : std::array<std::string, 4>()};
   }
 };
 

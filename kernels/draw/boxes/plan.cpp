@@ -41,40 +41,87 @@ Drawing weighted_drawing(Drawing drawing, const Layout& layout) {
 
 }  // namespace
 
+const Drawing& DrawingBuilder::build(const Scene& scene, const Typeface& typeface) {
+  return build(scene.boxes, scene, typeface);
+}
+
 const Drawing& DrawingBuilder::build(std::span<const Box> boxes, const Typeface& typeface) {
+  return build(boxes, {}, typeface);
+}
+
+const Drawing& DrawingBuilder::build(std::span<const Box> boxes, const Scene& others,
+                                     const Typeface& typeface) {
   drawing_.shapes.clear();
+  drawing_.capsules.clear();
+  drawing_.masks.clear();
   lettering_.begin(typeface);
   lacks_captions_ = false;
-  for (const Box& box : boxes) {
-    if (box.rect.empty() || box.thickness < kSolid) continue;
-    add(box.rect, {}, box.thickness == kSolid ? box.color : box.fill);
-    const Rect outer = grown(box.rect, std::max(box.thickness - 1, 0) / 2);
-    if (box.thickness > 0) add(outer, grown(outer, -box.thickness), box.color);
-    if (typeface.render && box.color.alpha() != 0) add_caption(box, outer, typeface);
+  lacks_tints_ = false;
+  for (const Tint& tint : others.tints) add_tint(tint);
+  for (const Box& box : boxes) add_box(box, typeface);
+  for (const Stroke& stroke : others.strokes) add_stroke(stroke);
+  for (const Note& note : others.notes) {
+    if (std::isnan(note.corner.x) || std::isnan(note.corner.y)) continue;
+    const auto whole = [](double at) {
+      return static_cast<int>(std::lround(std::clamp<double>(at, 0, kMaxFrameSide)));
+    };
+    add_caption({&note.text, 1}, whole(note.corner.x), whole(note.corner.y), false, note.color, typeface);
   }
   drawing_.ink = lettering_.ink();
   drawing_.ink_version = lettering_.ink_version();
   return drawing_;
 }
 
-void DrawingBuilder::add(const Rect& outer, const Rect& hole, Argb color, const Stencil& stencil) {
-  Shape shape{
-      intersect(outer, layout_.bounds()), intersect(hole, layout_.bounds()), {}, color.alpha(), stencil};
+void DrawingBuilder::add(Shape shape, Argb color) {
+  shape.outer = intersect(shape.outer, layout_.bounds());
+  shape.hole = intersect(shape.hole, layout_.bounds());
+  shape.alpha = color.alpha();
   if (shape.alpha == 0 || shape.outer.empty() || shape.outer == shape.hole) return;
   if (shape.hole.empty()) shape.hole = {shape.outer.x, shape.outer.y, 0, 0};
-  auto& [known, samples] = recent_colors_[stencil.size.width != 0 ? 1 : 0];
+  auto& [known, samples] = recent_colors_[shape.kind == Shape::Kind::text ? 1 : 0];
   if (std::exchange(known, color) != color) samples = draw::opaque_samples(color, layout_);
   shape.samples = samples;
   drawing_.shapes.push_back(shape);
 }
 
-void DrawingBuilder::add_caption(const Box& box, const Rect& outline, const Typeface& typeface) {
+void DrawingBuilder::add_rectangle(const Rect& outer, const Rect& hole, Argb color) {
+  add({.outer = outer, .hole = hole}, color);
+}
+
+void DrawingBuilder::add_box(const Box& box, const Typeface& typeface) {
+  if (box.rect.empty() || box.thickness < kSolid) return;
+  add_rectangle(box.rect, {}, box.thickness == kSolid ? box.color : box.fill);
+  const Rect outer = grown(box.rect, std::max(box.thickness - 1, 0) / 2);
+  if (box.thickness > 0) add_rectangle(outer, grown(outer, -box.thickness), box.color);
   if (intersect(box.rect, layout_.bounds()).empty()) return;
-  std::array<Stencil, std::tuple_size_v<decltype(box.caption)>> words{};
+  add_caption(box.caption, outer.x, outer.y, true, box.color, typeface);
+}
+
+void DrawingBuilder::add_stroke(const Stroke& stroke) {
+  const std::optional<Capsule> capsule =
+      Capsule::of(stroke.from, stroke.to, stroke.width, stroke.color.alpha(), layout_.size());
+  if (!capsule) return;
+  const auto index = static_cast<int>(drawing_.capsules.size());
+  drawing_.capsules.push_back(*capsule);
+  add({.outer = capsule->bounds(), .kind = Shape::Kind::capsule, .index = index}, stroke.color);
+}
+
+void DrawingBuilder::add_tint(const Tint& tint) {
+  const Rect area = draw::MaskSet::area_of(tint.mask, layout_.size());
+  if (area.empty() || tint.color.alpha() == 0) return;
+  const std::optional<int> index = drawing_.masks.add(tint.mask, layout_.size());
+  lacks_tints_ = lacks_tints_ || !index;
+  if (index) add({.outer = area, .kind = Shape::Kind::mask, .index = *index}, tint.color);
+}
+
+void DrawingBuilder::add_caption(std::span<const std::string> caption, int x, int y, bool stands, Argb color,
+                                 const Typeface& typeface) {
+  if (!typeface.render || color.alpha() == 0) return;
+  std::array<Stencil, std::tuple_size_v<decltype(Box::caption)>> words{};
   Size size;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (box.caption[i].empty()) continue;
-    const Stencil* word = lettering_.stencil_of(box.caption[i], typeface);
+  for (std::size_t i = 0; i < caption.size(); ++i) {
+    if (caption[i].empty()) continue;
+    const Stencil* word = lettering_.stencil_of(caption[i], typeface);
     lacks_captions_ = lacks_captions_ || word == nullptr;
     if (word == nullptr) return;
     words[i] = *word;
@@ -84,15 +131,17 @@ void DrawingBuilder::add_caption(const Box& box, const Rect& outline, const Type
     return std::max(std::min(wanted, room - length), 0) / grain * grain;
   };
   const Size grain = lettering_.grain();
-  int x = place(outline.x, size.width, layout_.width, grain.width);
-  const int y = place(outline.y - size.height, size.height, layout_.height, grain.height);
-  const int gap = clamped(outline.y - y - size.height, 0, grain.height - 1);  // Left by the alignment
-  add({x, y, size.width, size.height + gap}, {}, box.color);
+  int left = place(x, size.width, layout_.width, grain.width);
+  const int top = place(stands ? y - size.height : y, size.height, layout_.height, grain.height);
+  const int gap = stands ? clamped(y - top - size.height, 0, grain.height - 1) : 0;  // Left by the alignment
+  add_rectangle({left, top, size.width, size.height + gap}, {}, color);
   for (const Stencil& word : words) {
-    add({x, y + (size.height - word.size.height) / 2 / grain.height * grain.height, word.size.width,
-         word.size.height},
-        {}, legible_on(box.color), word);
-    x += word.size.width;
+    const int drop = (size.height - word.size.height) / 2 / grain.height * grain.height;
+    add({.outer = {left, top + drop, word.size.width, word.size.height},
+         .stencil = word,
+         .kind = Shape::Kind::text},
+        legible_on(color));
+    left += word.size.width;
   }
 }
 

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "common/exec/kernel.hpp"
-#include "kernels/draw/canvas.hpp"
+#include "kernels/draw/boxes/capsule.hpp"
+#include "kernels/draw/masks.hpp"
 
 namespace hipcv::boxes {
 
@@ -22,14 +23,22 @@ struct Stencil {
   std::array<int, kMaxPlanes> offsets;
 };
 
-/// A rectangle with a hole, which may be empty; or a text with a stencil, whose corner is aligned to a chroma
-/// sample. `outer` and `hole` are inside the frame.
+/// `outer` and `hole` are inside the frame.
 struct Shape {
+  enum class Kind : std::uint8_t {
+    rectangle,  ///< It has a hole, which may be empty
+    text,       ///< It has a stencil, and its corner is aligned to a chroma sample
+    capsule,    ///< `index` is its place in Drawing::capsules
+    mask,       ///< `index` is its place in Drawing::masks
+  };
+
   Rect outer;
-  Rect hole;
-  draw::PlaneSamples samples;
-  int alpha;
-  Stencil stencil;
+  Rect hole{};
+  draw::PlaneSamples samples{};
+  int alpha = 0;
+  Stencil stencil{};
+  Kind kind = Kind::rectangle;
+  int index = 0;
 
   /// Returns the index in Drawing::ink of the opacity for sample (x, y) of a plane.
   constexpr int ink_at(int x, int y, int plane, const Canvas& canvas, int channels) const {
@@ -42,6 +51,8 @@ struct Shape {
 
 struct Drawing {
   std::vector<Shape> shapes;
+  std::vector<Capsule> capsules;
+  draw::MaskSet masks;
   std::span<const std::uint8_t> ink;
   /// While this number stays the same, `ink` is only appended to, so only its new bytes need uploading.
   std::uint64_t ink_version = 0;
