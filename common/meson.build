@@ -1,5 +1,6 @@
 host_sources += files(
   'detections/details.cpp',
+  'detections/moving.cpp',
   'exec/chain.cpp',
   'exec/driver.cpp',
   'exec/planes.cpp',

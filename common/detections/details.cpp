@@ -4,6 +4,13 @@
 
 namespace hipcv {
 
+std::size_t Details::bytes() const {
+  std::size_t total =
+      sizeof(Details) + keypoints.size() * sizeof(Keypoint) + embedding.size() * sizeof(float);
+  for (const Attribute& item : attributes) total += sizeof(Attribute) + item.name.size() + item.value.size();
+  return total + (mask ? mask->coverage.size() : 0);
+}
+
 bool is_sound(Point place) {
   return std::abs(place.x) <= kFarthestDetail && std::abs(place.y) <= kFarthestDetail;
 }

@@ -44,6 +44,11 @@ struct Details {
   std::vector<Attribute> attributes{};
   std::vector<float> embedding{};
   std::optional<Mask> mask{};
+
+  bool empty() const { return keypoints.empty() && attributes.empty() && embedding.empty() && !mask; }
+
+  /// Returns about how much memory the details take.
+  std::size_t bytes() const;
 };
 
 /// Whether a position is a number within kFarthestDetail. A box must also not have a negative size.

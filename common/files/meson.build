@@ -4,7 +4,11 @@ wants_xml = get_option('xml').require(yaml.found(), error_message: 'XML calibrat
 xml = dependency('expat', required: wants_xml, include_type: 'system')
 
 host_sources += files('cube.cpp', 'input_file.cpp', 'npy.cpp', 'regions/line_file.cpp', 'regions/recording.cpp')
-host_sources += files(json.found() ? 'regions/line.cpp' : 'regions/line_without_json.cpp')
+if json.found()
+  host_sources += files('regions/detail_fields.cpp', 'regions/line.cpp', 'regions/mask_text.cpp')
+else
+  host_sources += files('regions/line_without_json.cpp')
+endif
 if yaml.found()
   host_sources += files('calibration/calibration.cpp', 'calibration/cameras.cpp', 'calibration/document.cpp')
   host_sources += files(xml.found() ? 'calibration/xml.cpp' : 'calibration/xml_without_expat.cpp')

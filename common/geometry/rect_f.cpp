@@ -14,6 +14,12 @@ Rect RectF::pixels() const {
   return bounded_box(left, top, across, down);
 }
 
+Rect RectF::nearest_pixels() const {
+  const Point corner{std::round(x), std::round(y)};
+  return bounded_box(corner.x, corner.y, std::max(std::round(right()) - corner.x, 1.0),
+                     std::max(std::round(bottom()) - corner.y, 1.0));
+}
+
 bool RectF::is_whole() const {
   return std::ranges::all_of(std::array{x, y, right(), bottom()},
                              [](double edge) { return std::abs(edge - std::round(edge)) <= kOnBoundary; });

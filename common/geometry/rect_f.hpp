@@ -25,6 +25,9 @@ struct RectF {
   /// The smallest whole-pixel box that holds this one, within the range of bounded_box().
   Rect pixels() const;
 
+  /// Rounds each edge to the nearest pixel boundary, but leaves at least one pixel each way.
+  Rect nearest_pixels() const;
+
   /// Whether all four edges are on pixel boundaries.
   bool is_whole() const;
 };

@@ -12,6 +12,7 @@ base = files(
   'detections/detail_params.cpp',
   'detections/details.cpp',
   'detections/detection_history.cpp',
+  'detections/moved_params.cpp',
   'detections/region.cpp',
   'detections/regions.cpp',
   'detections/selection.cpp',
@@ -42,4 +43,8 @@ base = files(
   'roi_operator.cpp',
   'transform.cpp',
 )
-base += files(analytics.found() ? 'detections/analytics.cpp' : 'detections/analytics_absent.cpp')
+if analytics.found()
+  base += files('detections/analytics.cpp', 'detections/analytics_entries.cpp')
+else
+  base += files('detections/analytics_absent.cpp')
+endif

@@ -5,7 +5,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "common/files/regions/line.hpp"
+#include "common/files/regions/detail_fields.hpp"
 
 namespace hipcv::regions {
 namespace {
@@ -116,7 +116,7 @@ Result<Entry> parse_box(const Json& object) {
 class LineReader final : public nlohmann::json_sax<Json> {
  public:
   Json line;
-  std::vector<Entry> boxes;
+  Line parsed;  ///< The boxes, and what else is not in `line`
   Status syntax;
   Status box_status;  ///< The error of the first invalid box
 
@@ -133,10 +133,12 @@ class LineReader final : public nlohmann::json_sax<Json> {
   bool end_array() override { return close(); }
 
   bool key(std::string& name) override {
-    const bool is_known = ignored_depth_ == 0 && std::ranges::any_of(kNames, [&](const char* known) {
-                            return strcasecmp(known, name.c_str()) == 0;
-                          });
-    if (ignored_depth_ == 0) key_ = is_known ? name : "";
+    if (ignored_depth_ > 0) return true;
+    const auto is = [&](const char* known) { return strcasecmp(known, name.c_str()) == 0; };
+    const bool is_known = detail_.is_open() || std::ranges::any_of(kNames, is);
+    is_at_detail_ = !is_known && level_ == in_box && std::ranges::any_of(kDetailFields, is);
+    is_at_skipped_ = !is_known && level_ == in_line && is("skipped");
+    key_ = is_known || is_at_detail_ ? name : "";
     return true;
   }
 
@@ -157,8 +159,26 @@ class LineReader final : public nlohmann::json_sax<Json> {
                                      "confidence", "id",    "parent", "track", "frame",
                                      "pts",        "width", "height", "boxes", "subpixel"};
 
+  bool is_in_detail() const { return is_at_detail_ || detail_.is_open(); }
+
+  bool add_to_detail(Json value) {
+    is_at_detail_ = false;
+    detail_.add(key_, std::move(value));
+    return finish_detail();
+  }
+
+  bool finish_detail() {
+    if (detail_.is_open()) return true;
+    if (const Status status = details_.read(detail_); !status) {
+      parsed.warn(parsed.boxes.size(), status.error().message + ", so it is ignored");
+    }
+    return true;
+  }
+
   bool add(Json value) {
     if (ignored_depth_ > 0) return true;
+    if (is_in_detail()) return add_to_detail(std::move(value));
+    if (std::exchange(is_at_skipped_, false)) parsed.is_skipped = value == true;
     switch (level_) {
       case outside: line = std::move(value); break;
       case in_line: line[key_] = std::move(value); break;
@@ -171,6 +191,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
   }
 
   bool open(Json::value_t type) {
+    if (is_in_detail()) return add_to_detail(type);
     const auto is_list = [&](const char* name) {
       return type == Json::value_t::array && strcasecmp(key_.c_str(), name) == 0;
     };
@@ -180,6 +201,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
                                                    : level_ != in_subpixel && type == Json::value_t::object);
     if (is_wanted && level_ == in_boxes) {
       box_ = Json::object();
+      details_ = {};
     } else if (ignored_depth_ == 0) {
       add(type);
     }
@@ -188,7 +210,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
       return true;
     }
     if (level_ == in_line) {
-      boxes.clear();
+      parsed.boxes.clear();
       box_status = {};
     }
     level_ = static_cast<Level>(level_ + 1);
@@ -196,6 +218,10 @@ class LineReader final : public nlohmann::json_sax<Json> {
   }
 
   bool close() {
+    if (detail_.is_open()) {
+      detail_.close();
+      return finish_detail();
+    }
     if (ignored_depth_ > 0) {
       --ignored_depth_;
       return true;
@@ -208,14 +234,23 @@ class LineReader final : public nlohmann::json_sax<Json> {
   void finish_box(const Json& object) {
     if (!box_status) return;
     Result<Entry> box = parse_box(object);
-    if (box) return boxes.push_back(std::move(*box));
-    box_status = fail("box ", boxes.size() + 1, ": ", box.error().message);
+    if (!box) {
+      box_status = fail("box ", parsed.boxes.size() + 1, ": ", box.error().message);
+      return;
+    }
+    details_.move_to(parsed.boxes.emplace_back(std::move(*box)));
+    parsed.charge_details(parsed.boxes.size() - 1, room_for_details_);
   }
 
   Level level_ = outside;
   std::size_t ignored_depth_ = 0;  ///< The nesting depth inside a value that is being skipped
   std::string key_;                ///< Empty for a field that the format does not know
+  bool is_at_detail_ = false;      ///< The next value is that of a detail field
+  bool is_at_skipped_ = false;
   Json box_;
+  NodeBuilder detail_;
+  DetailFields details_;
+  std::size_t room_for_details_ = kMaxDetailBytes;
 };
 
 /// Builds an object's text, with its fields in the order that people expect to read them.
@@ -256,7 +291,7 @@ std::string text_of(const Entry& box) {
   if (box.parent != 0) object.add("parent", box.parent);
   if (box.track) object.add("track", *box.track);
   if (!box.box.is_whole()) object.add("subpixel", {box.box.x, box.box.y, box.box.width, box.box.height});
-  return object.unclosed() + '}';
+  return object.unclosed() + detail_text(box) + '}';
 }
 
 }  // namespace
@@ -269,7 +304,9 @@ Result<Line> parse_line(std::string_view text) {
   Json::sax_parse(text, &reader);
   HIPCV_TRY(reader.syntax);
   Fields fields(reader.line);
-  Line line{fields.whole<std::int64_t>("frame", 0), fields.whole<std::int64_t>("pts", 0)};
+  Line line = std::move(reader.parsed);
+  line.frame = fields.whole<std::int64_t>("frame", 0);
+  line.pts = fields.whole<std::int64_t>("pts", 0);
   if (!line.frame && !line.pts) fields.refuse(fail(R"(it has neither "frame" nor "pts")"));
   const std::optional<double> width = fields.number("width");
   const std::optional<double> height = fields.number("height");
@@ -283,7 +320,6 @@ Result<Line> parse_line(std::string_view text) {
     return fail(R"(it needs a list of "boxes", which may be empty: [])");
   }
   HIPCV_TRY(reader.box_status);
-  line.boxes = std::move(reader.boxes);
   return line;
 }
 
@@ -295,6 +331,7 @@ Result<std::string> format_line(const Line& line) {
     head.add_length("width", line.size.x);
     head.add_length("height", line.size.y);
   }
+  if (line.is_skipped) head.add("skipped", true);
   const std::string opening = head.unclosed() + R"(,"boxes":[)";
   const std::string closing = "]}\n";
 

@@ -140,7 +140,11 @@ Result<std::vector<Line>> Recording::lines(Order order, std::int64_t low, std::i
   const auto key = key_for(order);
   std::erase_if(*marks, [&](const Mark& mark) { return mark.*key < low || mark.*key > high; });
   std::vector<Line> found;
-  HIPCV_TRY(read_lines(order, *marks, [&](Line line) { found.push_back(std::move(line)); }));
+  std::size_t room = kMaxDetailBytes;
+  HIPCV_TRY(read_lines(order, *marks, [&](Line line) {
+    for (std::size_t box = 0; box < line.boxes.size(); ++box) line.charge_details(box, room);
+    found.push_back(std::move(line));
+  }));
   return found;
 }
 

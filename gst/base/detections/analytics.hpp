@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "common/detections/details.hpp"
 #include "gst/base/detections/region.hpp"
 #include "gst/base/object/handle.hpp"
 
@@ -23,5 +24,16 @@ std::optional<std::int64_t> track_of(const Region& region);
 std::vector<guint> copy(std::span<const Region> regions, GstBuffer* from, GstBuffer* to,
                         const PointMap& motion);
 std::vector<guint> prune(std::span<const Region> regions, GstBuffer* buffer);
+
+// These repeat in GstAnalytics what a region meta says, as far as this build has the types and the frame has
+// room. Each gives the region an object detection entry first, if it has none.
+
+/// Returns whether the region now has an entry.
+bool ensure_entry(Region& region, GstBuffer* buffer);
+void set_track(Region& region, GstBuffer* buffer, std::int64_t track);
+void set_mask(Region& region, GstBuffer* buffer, const Mask& mask);
+
+/// Gives the region a classification, in place of the one that stands for `replaced`, which may be null.
+void set_class(Region& region, GstBuffer* buffer, const Attribute& attribute, const Attribute* replaced);
 
 }  // namespace hipcv::gst::analytics

@@ -33,4 +33,10 @@ std::vector<guint> copy(std::span<const Region> /*regions*/, GstBuffer* /*from*/
 
 std::vector<guint> prune(std::span<const Region> /*regions*/, GstBuffer* /*buffer*/) { return {}; }
 
+bool ensure_entry(Region& /*region*/, GstBuffer* /*buffer*/) { return false; }
+void set_track(Region& /*region*/, GstBuffer* /*buffer*/, std::int64_t /*track*/) {}
+void set_mask(Region& /*region*/, GstBuffer* /*buffer*/, const Mask& /*mask*/) {}
+void set_class(Region& /*region*/, GstBuffer* /*buffer*/, const Attribute& /*attribute*/,
+               const Attribute* /*replaced*/) {}
+
 }  // namespace hipcv::gst::analytics

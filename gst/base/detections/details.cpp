@@ -1,5 +1,6 @@
 #include "gst/base/detections/details.hpp"
 
+#include "gst/base/detections/analytics.hpp"
 #include "gst/base/detections/detail_params.hpp"
 #include "gst/base/meta/metas.hpp"
 
@@ -12,6 +13,7 @@ void ensure_region_meta(Region& region, GstBuffer* buffer) {
   region.meta = gst_buffer_add_video_region_of_interest_meta_id(buffer, region.type, box.x, box.y, box.width,
                                                                 box.height);
   region.id = region.meta->id;
+  region.keeps_id = true;
   if (const std::optional<double> confidence = region.stated_confidence())
     set_confidence(region.meta, *confidence);
 }
@@ -44,18 +46,25 @@ std::optional<Mask> mask_of(const Region& region) {
 std::optional<Region> add_detection(GstBuffer* buffer, const RectF& box, const std::string& label,
                                     std::optional<double> confidence) {
   std::optional<Region> region = add_region(buffer, box, label, 0);
-  if (region && confidence) set_confidence(region->meta, *confidence);
+  if (!region) return std::nullopt;
+  if (confidence) set_confidence(region->meta, *confidence);
+  analytics::ensure_entry(*region, buffer);
   return region;
 }
 
 void add_details(Region& region, GstBuffer* buffer, const Details& details) {
   const auto& [keypoints, attributes, embedding, mask] = details;
-  if (keypoints.empty() && attributes.empty() && embedding.empty() && !mask) return;
+  if (details.empty()) return;
   ensure_region_meta(region, buffer);
   if (!keypoints.empty()) params::write_keypoints(fresh_param(region, params::kKeypoints), keypoints);
   if (!attributes.empty()) {
     std::vector<Attribute> all = attributes_of(region);
-    for (const Attribute& attribute : attributes) set_attribute(all, attribute);
+    for (const Attribute& attribute : attributes) {
+      const auto old = std::ranges::find(all, attribute.name, &Attribute::name);
+      if (old == all.end() && all.size() == kMaxAttributes) continue;
+      analytics::set_class(region, buffer, attribute, old != all.end() ? &*old : nullptr);
+      set_attribute(all, attribute);
+    }
     params::write_attributes(fresh_param(region, params::kAttributes), all);
   }
   if (!embedding.empty() && embedding.size() <= kMaxEmbeddingLength) {
@@ -64,12 +73,14 @@ void add_details(Region& region, GstBuffer* buffer, const Details& details) {
   if (mask && is_sound_mask(mask->size, mask->place) &&
       std::ssize(mask->coverage) == mask->size.width * mask->size.height) {
     params::write_mask(fresh_param(region, params::kMask), *mask);
+    analytics::set_mask(region, buffer, *mask);
   }
 }
 
 void assign_track(Region& region, GstBuffer* buffer, std::int64_t track) {
   ensure_region_meta(region, buffer);
   set_track(region.meta, track);
+  analytics::set_track(region, buffer, track);
 }
 
 void mark_predicted(Region& region, GstBuffer* buffer, const RectF& possible) {

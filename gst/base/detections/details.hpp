@@ -19,7 +19,8 @@ std::optional<Region> add_detection(GstBuffer* buffer, const RectF& box, const s
                                     std::optional<double> confidence);
 
 // The functions below change a detection of a writable buffer. One that only GstAnalytics has gains a region
-// meta. Other regions of the buffer stay valid.
+// meta, and one that has only a meta may gain an entry. Other regions of the buffer stay valid. Call
+// record_detections() with the changed regions afterwards.
 
 /// Sets the parts of `details` that are not empty. An attribute replaces any of the same name. Keypoints and
 /// attributes past their limits are left out, and so is an embedding or a mask that is too large.

@@ -29,6 +29,10 @@ struct Region {
   /// The pixels that may show some of the object. Each resampling spreads it over the pixels on its edge.
   Rect reach{};
   bool is_dropped = false;  ///< If set, copy_regions() and prune_regions() leave it out
+  /// We have paired the meta with the entry ourselves, so its id is its own, even if it equals the entry's.
+  bool keeps_id = false;
+  /// For a copy that a border has made, this is how it has moved. copy_regions() moves its details by it.
+  const PointMap* own_motion = nullptr;
 
   const char* label() const { return type != 0 ? g_quark_to_string(type) : ""; }
 
@@ -47,7 +51,7 @@ struct Region {
 
   /// Returns whether the region meta names the GstAnalytics entry by its id, as DL Streamer's do.
   bool is_paired_by_id() const {
-    return meta != nullptr && relations != nullptr && std::cmp_equal(id, entry);
+    return meta != nullptr && relations != nullptr && !keeps_id && std::cmp_equal(id, entry);
   }
 
   /// Moves the region with the pixels, or drops it if all of them leave the frame.

@@ -6,6 +6,7 @@
 #include "common/result.hpp"
 #include "gst/base/detections/analytics.hpp"
 #include "gst/base/detections/box_matcher.hpp"
+#include "gst/base/detections/moved_params.hpp"
 #include "gst/base/detections/sidecar.hpp"
 
 namespace hipcv::gst {
@@ -98,6 +99,7 @@ void apply_sidecar(const Sidecar& sidecar, Size frame, Detections& found) {
       const Sidecar::Item& item = (*sidecar.items)[i];
       region.exact = item.exact;
       region.uncut = item.uncut;
+      region.keeps_id = item.keeps_id;
       region.box = enclose(item.box, region.box);
       region.reach = enclose(item.reach, region.box);
     } else if (was_moved) {
@@ -166,11 +168,7 @@ std::vector<GstVideoRegionOfInterestMeta*> copy_regions(const Regions& regions, 
     copy->id = region.id;
     copy->parent_id = region.meta->parent_id;
     if (region.is_paired_by_id()) renumber(copy, entries[i], paired_ids);
-    for (const GList* item = region.meta->params; item != nullptr; item = item->next) {
-      gst_video_region_of_interest_meta_add_param(copy,
-                                                  gst_structure_copy(static_cast<GstStructure*>(item->data)));
-    }
-    restate_subpixel_box(copy, region.exact, motion.to);
+    params::copy_moved(region, copy, region.own_motion != nullptr ? *region.own_motion : motion);
     copies[i] = copy;
   }
   return copies;
@@ -186,6 +184,19 @@ void add_moved_detections(GstBuffer* from, GstBuffer* to, const PointMap& motion
   copy_regions(added.regions, from, to, motion);
   present.regions.insert(present.regions.end(), added.regions.begin(), added.regions.end());
   present.add_warning(added.warning);
+}
+
+void restore_params(GstBuffer* from, GstBuffer* to, const PointMap& motion, double slack) {
+  Regions sources = detections_of(from, motion.from).regions;
+  for (Region& region : sources) region.follow(motion);
+  std::erase_if(sources, [](const Region& region) { return region.meta == nullptr || region.is_dropped; });
+  Regions copies = region_metas_of(to);
+  for (Region& copy : copies) copy.box = intersect(copy.box, {0, 0, motion.to.width, motion.to.height});
+  const int reach = static_cast<int>(std::min<double>(std::ceil(slack), motion.to.width + motion.to.height));
+  const std::vector<int> matches = match_boxes(boxes_of(sources), boxes_of(copies), reach);
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] != kNoMatch) params::copy_known(sources[i], copies[matches[i]].meta, motion);
+  }
 }
 
 void prune_regions(const Regions& regions, GstBuffer* buffer) {
@@ -214,7 +225,7 @@ void record_detections(const Detections& detections, GstBuffer* buffer, Size fra
   items->reserve(detections.regions.size());
   for (const Region& region : detections.regions) {
     if (!region.is_dropped) {
-      items->push_back({region.type, region.box, region.exact, region.uncut, region.reach});
+      items->push_back({region.type, region.box, region.exact, region.uncut, region.reach, region.keeps_id});
     }
   }
   const std::string& warning = detections.warning;

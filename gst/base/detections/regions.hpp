@@ -44,6 +44,10 @@ std::vector<GstVideoRegionOfInterestMeta*> copy_regions(const Regions& regions, 
 /// detections of `to`, has already. They are added to `present` too.
 void add_moved_detections(GstBuffer* from, GstBuffer* to, const PointMap& motion, Detections& present);
 
+/// GStreamer's transform of a region meta leaves out its params, even in videoconvert. This gives the region
+/// metas that a stock element has put in `to` the params that we know. Their boxes may be `slack` pixels out.
+void restore_params(GstBuffer* from, GstBuffer* to, const PointMap& motion, double slack);
+
 /// Removes the dropped regions from a writable buffer. `regions` must be all of the buffer's detections.
 void prune_regions(const Regions& regions, GstBuffer* buffer);
 

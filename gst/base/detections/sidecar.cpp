@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/geometry/tracing.hpp"
+#include "gst/base/detections/regions.hpp"
 #include "gst/base/meta/geometry_meta.hpp"
 
 namespace hipcv::gst {
@@ -29,14 +30,15 @@ Sidecar moved_by_stock_element(const Sidecar& before, const std::optional<PointM
   const int spare = motion->forward.m[2] != 0 || motion->forward.m[5] != 0 ? 1 : 0;
   auto items = std::make_shared<std::vector<Sidecar::Item>>();
   for (std::size_t i = 0; before.items && i < before.items->size(); ++i) {
-    const auto& [type, box, exact, uncut, reach] = (*before.items)[i];
+    const auto& [type, box, exact, uncut, reach, keeps_id] = (*before.items)[i];
     if (const std::optional<RectF> image = follow_exactly(*motion, exact)) {
       const Rect near = motion->follow(reach).value_or(image->pixels());
       items->push_back({type,
                         image->pixels(),
                         *image,
                         transformed(uncut, motion->forward),
-                        {near.x - spare, near.y - spare, near.width + 2 * spare, near.height + 2 * spare}});
+                        {near.x - spare, near.y - spare, near.width + 2 * spare, near.height + 2 * spare},
+                        keeps_id});
     }
   }
   // GStreamer scales the whole-pixel box, and then rounds down both its corner and its size.
@@ -59,10 +61,18 @@ Sidecar joined(Sidecar sidecar, const Sidecar* other) {
 gboolean transform_sidecar(GstBuffer* to, GstMeta* meta, GstBuffer* from, GQuark type,
                            gpointer data) noexcept {
   try {
-    Sidecar sidecar = GST_META_TRANSFORM_IS_COPY(type)
-                          ? sidecar_in(meta)
-                          : moved_by_stock_element(sidecar_in(meta), stock_motion(type, data));
-    set_sidecar(to, joined(std::move(sidecar), to != from ? sidecar_of(to) : nullptr));
+    Sidecar sidecar = sidecar_in(meta);
+    if (!GST_META_TRANSFORM_IS_COPY(type)) {
+      const std::optional<PointMap> motion = stock_motion(type, data);
+      const bool is_followed = motion && motion->from == sidecar.size;
+      sidecar = moved_by_stock_element(sidecar, motion);
+      if (is_followed && to != from) restore_params(from, to, *motion, sidecar.slack);
+    }
+    if (to == from) {
+      sidecar_in(meta) = std::move(sidecar);
+    } else {
+      set_sidecar(to, joined(std::move(sidecar), sidecar_of(to)));
+    }
     return TRUE;
   } catch (const std::exception&) {
     return FALSE;
@@ -96,8 +106,11 @@ const Sidecar* sidecar_of(GstBuffer* buffer) {
 
 void set_sidecar(GstBuffer* buffer, Sidecar sidecar) {
   GstMeta* meta = gst_buffer_get_meta(buffer, sidecar_api());
-  sidecar_in(meta != nullptr ? meta : gst_buffer_add_meta(buffer, sidecar_info(), nullptr)) =
-      std::move(sidecar);
+  if (meta == nullptr ||
+      (!GST_META_FLAG_IS_SET(meta, GST_META_FLAG_LOCKED) && gst_buffer_remove_meta(buffer, meta))) {
+    meta = gst_buffer_add_meta(buffer, sidecar_info(), nullptr);
+  }
+  sidecar_in(meta) = std::move(sidecar);
 }
 
 }  // namespace hipcv::gst

@@ -20,6 +20,7 @@ struct Sidecar {
     RectF exact;
     RectF uncut;
     Rect reach;
+    bool keeps_id;
   };
 
   Size size;  ///< The size of the frame that the boxes are on
@@ -37,7 +38,8 @@ GType sidecar_api();
 /// Returns null if the buffer has no sidecar.
 const Sidecar* sidecar_of(GstBuffer* buffer);
 
-/// Gives a writable buffer this sidecar, in place of any that it has.
+/// Gives a writable buffer this sidecar, in place of any that it has, and after its other metas. An element
+/// transforms metas in order, and the sidecar's transform mends the region metas that have gone before it.
 void set_sidecar(GstBuffer* buffer, Sidecar sidecar);
 
 }  // namespace hipcv::gst

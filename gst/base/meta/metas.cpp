@@ -49,10 +49,11 @@ void move_detections(GstBuffer* input, GstBuffer* output, const PointMap& motion
         "follow. Use border=constant or border=replicate there");
   }
   const std::size_t count = moved.regions.size();
-  for (const PointMap& copy : copies.value_or(std::vector<PointMap>())) {
+  for (const PointMap& copy : copies ? std::span(*copies) : std::span<const PointMap>()) {
     for (std::size_t i = 0; i < count; ++i) {
       Region region = moved.regions[i];
       region.follow(copy);
+      region.own_motion = &copy;
       if (!region.is_dropped) moved.regions.push_back(region);
     }
   }

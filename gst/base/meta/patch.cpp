@@ -23,12 +23,6 @@ GstVideoInfo picture_info(GstVideoFormat format, guint width, guint height) {
   return info;
 }
 
-Rect nearest_pixels(const RectF& box) {
-  const Point corner{std::round(box.x), std::round(box.y)};
-  return bounded_box(corner.x, corner.y, std::max(std::round(box.right()) - corner.x, 1.0),
-                     std::max(std::round(box.bottom()) - corner.y, 1.0));
-}
-
 /// Makes a new picture for `target`. `to_old` maps the old frame to the old picture's samples.
 Owned<GstBuffer> resampled(const GstVideoMeta& old, const Matrix3& to_old, const Rect& target,
                            const PointMap& motion) {
@@ -77,14 +71,14 @@ std::optional<Patch> move_patch(GstBuffer* picture, const Rect& place, const Poi
   const auto& m = motion.forward.m;
   if (!motion.map && motion.forward.is_affine() && m[1] == 0 && m[3] == 0 && m[0] * m[8] > 0 &&
       m[4] * m[8] > 0) {
-    const Rect whole = nearest_pixels(transformed(RectF::of(place), motion.forward));
-    if (overhang == Overhang::keep || whole == nearest_pixels(*shown)) {
+    const Rect whole = transformed(RectF::of(place), motion.forward).nearest_pixels();
+    if (overhang == Overhang::keep || whole == shown->nearest_pixels()) {
       return Patch{Owned<GstBuffer>(gst_buffer_ref(picture)), whole};
     }
   }
   const Size samples{static_cast<int>(layout->width), static_cast<int>(layout->height)};
   const std::optional<Matrix3> to_old = Matrix3::placing(samples, place).inverse();
-  const Rect target = nearest_pixels(*shown);
+  const Rect target = shown->nearest_pixels();
   Owned<GstBuffer> moved = to_old ? resampled(*layout, *to_old, target, motion) : nullptr;
   if (!moved) return std::nullopt;
   return Patch{std::move(moved), target};

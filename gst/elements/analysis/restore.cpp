@@ -6,6 +6,7 @@
 #include "gst/base/caps/caps_messages.hpp"
 #include "gst/base/detections/analytics.hpp"
 #include "gst/base/detections/box_matcher.hpp"
+#include "gst/base/detections/moved_params.hpp"
 #include "gst/base/detections/regions.hpp"
 #include "gst/base/exec/frame_path.hpp"
 #include "gst/base/memory/borrow.hpp"
@@ -15,12 +16,25 @@
 namespace hipcv::gst {
 namespace {
 
-/// Stock elements that scale a region leave out its params.
-bool has_lost_data(const Region& seen, const Region& original) {
-  const auto params = [](const Region& region) {
-    return region.meta != nullptr ? 1 + g_list_length(region.meta->params) : 0;
-  };
-  return params(seen) < params(original) || (seen.relations == nullptr && original.relations != nullptr);
+/// A stock element may drop a detection's region meta and keep its GstAnalytics entry, or the other way
+/// round.
+bool has_lost_a_meta(const Region& seen, const Region& original) {
+  return (seen.meta == nullptr && original.meta != nullptr) ||
+         (seen.relations == nullptr && original.relations != nullptr);
+}
+
+/// Lets one of a region and its copy stay. Returns the params that the copy must regain, if that is the one.
+params::List settle(Region& original, Region& seen, const PointMap& back) {
+  seen.move_to(original);
+  seen.is_dropped = has_lost_a_meta(seen, original);
+  original.is_dropped = !seen.is_dropped;
+  if (original.is_dropped) return params::take_all(original.meta);
+  if (seen.meta != nullptr && original.meta != nullptr) {
+    params::List earlier = params::take_all(original.meta);
+    params::copy_moved(seen, original.meta, back);
+    params::merge_earlier(std::move(earlier), original.meta);
+  }
+  return {};
 }
 
 /// The processed buffer has copies of the frame's own regions. Each such region ends up on the frame once,
@@ -32,7 +46,8 @@ void merge_regions(GstBuffer* processed, GstBuffer* frame, const PointMap& back)
 
   const PointMap out{back.forward.inverse().value_or(Matrix3{}), back.to, back.from};
   const auto key_of = [](const Region& region) {
-    return LabelledBox{region.type, region.box, region.relations != nullptr ? 0 : region.id};
+    return LabelledBox{region.type, region.box,
+                       region.relations != nullptr && !region.keeps_id ? 0 : region.id};
   };
   std::vector<Region*> originals;
   std::vector<LabelledBox> awaited;
@@ -57,18 +72,18 @@ void merge_regions(GstBuffer* processed, GstBuffer* frame, const PointMap& back)
     if (original.is_paired_by_id()) pairs.emplace(original.id, &original);
   }
   std::vector<std::pair<int, const Region*>> parents;  // Indices in `seen`, each with its parent
+  std::vector<params::List> earlier_params(seen.regions.size());
   for (std::size_t i = 0; i < matches.size(); ++i) {
     if (matches[i] == kNoMatch || arrived[matches[i]].id != awaited[i].id) continue;
     Region& original = *originals[i];
-    Region& region = seen.regions[matches[i]];
-    region.move_to(original);
-    region.is_dropped = has_lost_data(region, original);
-    original.is_dropped = !region.is_dropped;
+    earlier_params[matches[i]] = settle(original, seen.regions[matches[i]], back);
     const auto parent = original.is_paired_by_id() ? pairs.find(original.meta->parent_id) : pairs.end();
     if (parent != pairs.end()) parents.emplace_back(matches[i], parent->second);
   }
   prune_regions(own.regions, frame);
   const auto copies = copy_regions(seen.regions, processed, frame, back);
+  for (std::size_t i = 0; i < copies.size(); ++i)
+    params::merge_earlier(std::move(earlier_params[i]), copies[i]);
   for (const auto& [child, parent] : parents) {
     // A parent that was cropped out of the processed buffer is still on the frame.
     if (copies[child] != nullptr && !parent->is_dropped) copies[child]->parent_id = parent->meta->id;

@@ -9,6 +9,18 @@ using regions::Entry;
 using regions::Line;
 using regions::Order;
 
+/// Makes `entry` hold both places of one object. A mask would be right for only one of them, so it goes.
+void join(Entry& entry, const Entry& other) {
+  if (entry.details && entry.details->mask && entry.box != other.box) {
+    const auto& [keypoints, attributes, embedding, mask] = *entry.details;
+    entry.details = std::make_shared<const Details>(Details{keypoints, attributes, embedding});
+  }
+  if (entry.possible || other.possible) {
+    entry.possible = enclose(entry.possible.value_or(entry.box), other.possible.value_or(other.box));
+  }
+  entry.box = enclose(entry.box, other.box);
+}
+
 /// Adds the boxes of another frame that this one may be showing. An object that is in both gets one box,
 /// which holds both of its places.
 void merge_frames(std::vector<Entry>& boxes, const std::vector<Entry>& others) {
@@ -17,7 +29,7 @@ void merge_frames(std::vector<Entry>& boxes, const std::vector<Entry>& others) {
     const Entry& other = others[i];
     if (i < count && boxes[i].label == other.label && boxes[i].id == other.id &&
         boxes[i].track == other.track && !intersect(boxes[i].box, other.box).empty()) {
-      boxes[i].box = enclose(boxes[i].box, other.box);
+      join(boxes[i], other);
     } else {
       boxes.push_back(other);
     }
@@ -117,8 +129,15 @@ Result<RegionPlayer::Entries> RegionPlayer::boxes_in(const AnnotatedFrame& frame
   Entries boxes;
   for (Line& line : *lines) {
     warn(frame, mismatch_of(line, frame));
+    if (!line.warning.empty()) {
+      frame.element.warn_once(name_ + line.warning,
+                              fail(". See box ", line.warned_box, line.frame ? " of frame " : " of pts ",
+                                   line.frame.value_or(line.pts.value_or(0)))
+                                  .message);
+    }
+    is_skipped_ = is_skipped_.value_or(true) && line.is_skipped;
     for (Entry& entry : line.boxes) {
-      entry.box = line.scaled(entry.box, frame.size);
+      line.scale(entry, frame.size);
       boxes.push_back(std::move(entry));
     }
   }
@@ -220,6 +239,7 @@ Result<RegionPlayer::Entries> RegionPlayer::timed_boxes(const AnnotatedFrame& fr
 }
 
 Result<RegionPlayer::Entries> RegionPlayer::boxes_for(const AnnotatedFrame& frame, FrameTime time) {
+  is_skipped_.reset();
   if (period_ != time.period) start(frame, time);
   // videorate ends a segment with its last picture, which it may give a time past the end.
   if (earlier_period_ > 0 && time.pts && time.stream_time &&

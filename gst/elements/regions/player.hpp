@@ -18,6 +18,9 @@ class RegionPlayer {
   /// Returns the boxes for the frame that the counter has just counted, in that frame's pixels.
   Result<std::vector<regions::Entry>> boxes_for(const AnnotatedFrame& frame, FrameTime time);
 
+  /// Returns whether the lines that gave those boxes all say that the detector skipped their frames.
+  bool is_skipped() const { return is_skipped_.value_or(false); }
+
   /// Warns, at the end of the stream, if many of the file's frames are left over.
   void finish() const;
 
@@ -49,6 +52,7 @@ class RegionPlayer {
   Element* element_ = nullptr;
   std::int64_t frames_left_over_ = 0;       ///< The file's frames that lie past the stream's end
   std::optional<std::int64_t> last_empty_;  ///< The last frame's number, if it had no boxes
+  std::optional<bool> is_skipped_;          ///< This is empty until the frame has a line
 };
 
 }  // namespace hipcv::gst

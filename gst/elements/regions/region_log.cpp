@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "gst/base/detections/details.hpp"
 #include "gst/base/detections/selection.hpp"
 
 namespace hipcv::gst {
@@ -53,6 +54,7 @@ Status RegionLog::play(const AnnotatedFrame& frame, const std::string& label, Re
   if (!player_) return {};
   const Result<std::vector<regions::Entry>> entries = player_->boxes_for(frame, time_);
   HIPCV_TRY(entries);
+  if (player_->is_skipped()) mark_skipped(frame.buffer);
   for (const regions::Entry& entry : *entries) {
     std::optional<Region> region = add_region(frame.buffer, entry.box, entry.label.value_or(label), entry.id);
     if (!region) continue;
@@ -60,6 +62,8 @@ Status RegionLog::play(const AnnotatedFrame& frame, const std::string& label, Re
     region->meta->parent_id = entry.parent;
     if (entry.confidence) set_confidence(region->meta, *entry.confidence);
     if (entry.track) set_track(region->meta, *entry.track);
+    if (entry.possible) mark_predicted(*region, frame.buffer, *entry.possible);
+    if (entry.details) add_details(*region, frame.buffer, *entry.details);
     regions.push_back(*region);
   }
   return {};
@@ -72,12 +76,16 @@ Status RegionLog::record(const AnnotatedFrame& frame, const Detections& detectio
   std::optional<std::int64_t> time = time_.stream_time;
   if (time < 0) time.reset();
   regions::Line line{recorded_.number(), time, {1.0 * frame.size.width, 1.0 * frame.size.height}};
+  line.is_skipped = was_skipped(frame.buffer);
   for (const Region& region : found) {
+    Details details{keypoints_of(region), attributes_of(region), embedding_of(region), mask_of(region)};
     const Rect pixels{region.box.x, region.box.y, std::max(region.box.width, 0),
                       std::max(region.box.height, 0)};
     line.boxes.push_back({region.exact.pixels() == pixels ? region.exact : RectF::of(pixels),
                           region.printable_label(), region.stated_confidence(), region.id,
-                          region.meta != nullptr ? region.meta->parent_id : 0, region.track()});
+                          region.meta != nullptr ? region.meta->parent_id : 0, region.track(),
+                          possible_box_of(region),
+                          details.empty() ? nullptr : std::make_shared<const Details>(std::move(details))});
   }
   const Result<std::string> text = regions::format_line(line);
   HIPCV_TRY(text);

@@ -170,6 +170,48 @@ GST_START_TEST(an_entry_is_not_rounded_along_a_chain_and_is_copied_by_a_border) 
 }
 GST_END_TEST
 
+/// Returns each classification as "class:confidence ", with a star if a detection relates to it.
+std::string classes_of(const Buffer& buffer) {
+  std::string text;
+  gpointer state = nullptr;
+  for (GstAnalyticsMtd entry; gst_analytics_relation_meta_iterate(
+           relations_of(buffer), &state, gst_analytics_cls_mtd_get_mtd_type(), &entry);) {
+    const bool is_related =
+        gst_analytics_relation_meta_get_relation(entry.meta, 0, entry.id) == GST_ANALYTICS_REL_TYPE_RELATE_TO;
+    text += printed("%s%s:%g ", is_related ? "*" : "",
+                    g_quark_to_string(gst_analytics_cls_mtd_get_quark(&entry, 0)),
+                    gst_analytics_cls_mtd_get_level(&entry, 0));
+  }
+  return text;
+}
+
+GST_START_TEST(attributes_and_masks_become_entries_of_one_detection) {
+  const std::string player =
+      "hipcvregions location=" +
+      write_file(
+          "entries.jsonl",
+          R"({"frame":0,"boxes":[{"x":8,"y":8,"w":9,"h":9,"attributes":{"color":{"value":"red","confidence":0.5},"size":"big"},)"
+          R"("mask":{"x":8,"y":8,"w":8,"h":4,"columns":4,"rows":2,"data":"/P8CAQID"}}]})");
+  const Buffer output =
+      Rig(player + " ! hipcvborder left=20 border=reflect ! hipcvregions dump=out.jsonl", kGray)
+          .process(frame(kGray, noise(kGray)));
+  EXPECT_TEXT(classes_of(output), "*red:0.5 *big:1 ");
+  EXPECT(detections_of(output).starts_with("(28,8,9,9)(3,8,9,9) of "));
+  const std::string text = read_file("out.jsonl");
+  const std::string unnumbered = R"("label":"object","id":0,)";
+  EXPECT(text.find(unnumbered) < text.rfind(unnumbered) && std::ranges::count(text, '{') == 1 + 2 * 5);
+#if GST_CHECK_VERSION(1, 26, 0)
+  GstAnalyticsMtd entry;
+  EXPECT(gst_analytics_relation_meta_get_direct_related(
+      relations_of(output), 0, GST_ANALYTICS_REL_TYPE_RELATE_TO,
+      gst_analytics_segmentation_mtd_get_mtd_type(), nullptr, &entry));
+  gint x = 0;
+  const Buffer mask(gst_analytics_segmentation_mtd_get_mask(&entry, &x, nullptr, nullptr, nullptr));
+  EXPECT(x == 28 && pixels_of(mask.get(), video("GRAY8", 4, 2)) == Bytes{1, 1, 1, 1, 1, 0, 0, 0});
+#endif
+}
+GST_END_TEST
+
 #if GST_CHECK_VERSION(1, 26, 0)
 /// The frame that a buffer's first entry, a mask at the frame's own resolution, would paint.
 Bytes painted_mask(const Buffer& buffer, const std::string& caps) {
@@ -276,6 +318,7 @@ void add_analytics_tests(TCase* tests) {
   tcase_add_test(tests, detections_are_restored_recorded_and_cropped);
   tcase_add_test(tests, a_region_meta_and_its_entry_are_one_detection);
   tcase_add_test(tests, an_entry_is_not_rounded_along_a_chain_and_is_copied_by_a_border);
+  tcase_add_test(tests, attributes_and_masks_become_entries_of_one_detection);
 #if GST_CHECK_VERSION(1, 26, 0)
   tcase_add_test(tests, a_mask_follows_flips_turns_and_crops);
   tcase_add_test(tests, an_entry_that_cannot_be_moved_is_dropped);
