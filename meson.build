@@ -47,7 +47,7 @@ host = declare_dependency(
   link_with: host_library,
   link_whole: simd_libraries,
   include_directories: root,
-  dependencies: [highway, threads],
+  dependencies: [highway, threads, dependency('dl')],
 )
 
 subdir('common/gpu')

@@ -7,13 +7,23 @@ gst_check = [
 ]
 
 # The user's own registry is left alone. Without GLib's slices, the sanitiser sees every object.
-gst_test_env = {'GST_REGISTRY': meson.current_build_dir() / 'registry.bin', 'G_SLICE': 'always-malloc'}
+gst_test_env = {
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'G_SLICE': 'always-malloc',
+  'HIPCV_TEST_MODELS': meson.current_build_dir() / 'models',
+}
 plugin_test_env = gst_test_env + {'HIPCV_PLUGIN': plugin.full_path()}
 
 # The system's own, which is the one that has the system's modules.
 python = find_program('/usr/bin/python3', 'python3', required: wanted)
 has_python = (python.found()
-  and run_command(python, '-c', 'import gi, numpy, PIL', check: wanted.enabled()).returncode() == 0)
+  and run_command(python, '-c', 'import gi, numpy, onnx, PIL', check: wanted.enabled()).returncode() == 0)
+models = not has_python ? [] : custom_target(
+  command: [python, '-B', files('support/make_models.py'), '@OUTPUT@'],
+  depend_files: '../docs/examples/make_model.py',
+  output: 'models',
+  build_by_default: true,
+)
 
 # Debian's pkg-config file comes only with all of OpenCV.
 opencv_headers = '-isystem/usr/include/opencv4'

@@ -27,13 +27,13 @@ class Filter : public Transform {
   bool query(GstPadDirection direction, GstQuery* query) override;
   Status prepare(const SharedSettings& next, GstCaps* caps) override;
   void reset() override;
+  void read(guint /*id*/, GValue* value) const override { path_.backends().read(value); }
 
  private:
   /// Returns the applied settings, with the contents of any files that have been read for them.
   std::shared_ptr<const Operator> op() const;
 
   // Settings and caps
-  void read(guint /*id*/, GValue* value) const override { path_.backends().read(value); }
   GstCaps* other_caps(GstPadDirection direction, GstCaps* caps, GstCaps* filter);
   GstPad* opposite_pad(GstPadDirection direction) const;
   Owned<GstCaps> caps_answer(const Operator& op, GstPadDirection direction, GstCaps* filter) const;

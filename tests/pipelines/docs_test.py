@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from support import ENVIRONMENT, ROOT, SCREEN, launch, launch_lines
+from support import ENVIRONMENT, MODELS, ROOT, SCREEN, launch, launch_lines
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS_A_GPU = ("nvh264dec", "backend=hip")
@@ -26,6 +26,7 @@ class Docs(unittest.TestCase):
 
     def test_launch_lines_run_as_pasted(self):
         shutil.copytree(ROOT / "docs/examples", self.folder, dirs_exist_ok=True)
+        shutil.copytree(MODELS, self.folder, dirs_exist_ok=True)  # They have the real models' names and shapes
         shutil.copy(self.folder / "in.png", self.folder / "logo.png")
         made = launch(f"filesrc location={SCREEN} ! decodebin ! hipcvresize "
                       "! video/x-raw,width=640,height=360 ! identity eos-after=4 "

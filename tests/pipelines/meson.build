@@ -1,6 +1,6 @@
 if has_python and find_program('gst-launch-1.0', required: wanted).found()
-  names = ['footage', 'limits', 'docs', 'toolchain']
-  programs = [plugin]
+  names = ['footage', 'limits', 'docs', 'infer', 'toolchain']
+  programs = [plugin, models]
   if is_variable('kernel_tests')
     names += 'new_operator'
   endif

@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FOOTAGE = Path("/usr/share/forensics-samples/original-files")
 PHONE = FOOTAGE / "movie1/VID_20191220_170832.mp4"  # 1920x1080
 SCREEN = FOOTAGE / "movie2/movie-hello.mp4"  # 1280x720
+MODELS = Path(os.environ["HIPCV_TEST_MODELS"])  # tests/support/make_models.py writes these
 SKIPPED = 77
 
 ENVIRONMENT = {**os.environ, "G_DEBUG": "fatal-warnings", "OPENCV_LOG_LEVEL": "SILENT",

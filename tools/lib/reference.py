@@ -27,7 +27,8 @@ OPENING = """# Element reference
 
 `tools/reference` writes this page from the plugin. [Elements](elements.md) says what they share, and leads to
 the maths. Each launch line runs in [`examples/`](examples), and made the picture on the right from the one
-on the left. The portrait is NASA's, and is in the public domain."""
+on the left. There, [`make_model.py`](examples/make_model.py) writes `orange.onnx`.
+The portrait is NASA's, and is in the public domain."""
 
 
 def plain(text: str) -> str:
@@ -85,6 +86,8 @@ def picture_from(line: str) -> Image.Image:
     """A tensor is shown as a picture, with one slot under another."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(shutil.copytree(ROOT / "docs/examples", Path(name) / "examples"))
+        if "orange.onnx" in line:
+            subprocess.run([sys.executable, "make_model.py"], cwd=folder, check=True)
         subprocess.run(shlex.split(line), cwd=folder, check=True, stdout=subprocess.DEVNULL, timeout=60)
         if "out.png" in line:
             return Image.open(folder / "out.png").convert("RGB")

@@ -19,7 +19,7 @@ base_packages=(
 face_packages=(gstreamer1.0-opencv opencv-data)
 # shellcheck disable=SC2034
 test_packages=(
-  libgtest-dev libboost-context-dev libopencv-calib3d-dev python3-{gi,numpy,pil} gir1.2-gst-plugins-base-1.0
+  libgtest-dev libboost-context-dev libopencv-calib3d-dev python3-{gi,numpy,onnx,pil} gir1.2-gst-plugins-base-1.0
   libopencv-objdetect-dev gir1.2-gst-rtsp-server-1.0 ffmpeg "${face_packages[@]}"
 )
 
@@ -59,6 +59,19 @@ conda_environment() {
   touch "$1/.complete"
 }
 
+# get_onnxruntime sets HIPCV_ONNXRUNTIME, unless the user has. It takes Microsoft's build for processors, with pip.
+get_onnxruntime() {
+  [[ -z ${HIPCV_ONNXRUNTIME:-} ]] || return 0
+  local version=1.23.2
+  local folder=$root/build/onnxruntime-$version
+  export HIPCV_ONNXRUNTIME=$folder/onnxruntime/capi/libonnxruntime.so.$version
+  [[ ! -f $HIPCV_ONNXRUNTIME ]] || return 0
+  [[ ${HIPCV_INSTALL:-} != no ]] || die "set HIPCV_ONNXRUNTIME to the path of a libonnxruntime.so file"
+  install_packages python3-pip
+  echo "Installing with pip, in $folder: onnxruntime $version"
+  /usr/bin/python3 -m pip install --quiet --no-deps --no-compile --root-user-action=ignore --upgrade --target "$folder" "onnxruntime==$version"
+}
+
 # build NAME [MESON OPTION...] builds in build/NAME, and sets $build to that. GStreamer then finds its plugin.
 # It builds only $targets, if there are any.
 targets=()
@@ -91,6 +104,7 @@ prepare_benchmark() {
 
 # run_tests [NAME...] runs the test programs of $build, and counts their cases.
 run_tests() {
+  get_onnxruntime
   rm -f "$build/meson-logs/testlog.json"
   local status=0
   meson test -C "$build" --no-rebuild --print-errorlogs "$@" || status=$?

@@ -41,7 +41,7 @@ Properties operator+(Properties first, const Properties& second) {
   return first;
 }
 
-GType enum_type(const char* name, Choices choices) {
+GType enum_type(const char* name, const Choices& choices) {
   if (const GType known = g_type_from_name(name); known != 0) return known;
   auto* values = g_new0(GEnumValue, choices.size() + 1);  // The type owns these for ever
   int index = 0;

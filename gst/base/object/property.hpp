@@ -30,10 +30,10 @@ using Properties = std::vector<Property>;
 Properties operator+(Properties first, const Properties& second);
 
 /// The nick and description of each value of an enum, in the order of the C++ enum.
-using Choices = std::initializer_list<std::pair<const char*, const char*>>;
+using Choices = std::vector<std::pair<const char*, const char*>>;
 
 /// Returns an enum's GType, which is registered the first time that its name is seen.
-GType enum_type(const char* name, Choices choices);
+GType enum_type(const char* name, const Choices& choices);
 
 /// These convert a GstValueArray of numbers. An item that is not a number becomes NaN, for check() to refuse.
 std::vector<double> read_numbers(const GValue* array);

@@ -1,0 +1,1 @@
+elements += files('infer.cpp', 'inferrer.cpp', 'results.cpp')

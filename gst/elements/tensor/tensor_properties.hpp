@@ -9,7 +9,8 @@ namespace hipcv::gst {
 
 inline constexpr int kMaxSlots = 1024;
 
-inline Properties tensor_properties() {
+/// Returns the properties of tensor::Params alone.
+inline Properties preprocessing_properties() {
   using tensor::Params;
   const GType axes =
       enum_type("GstHipCvTensorLayout", {{"nchw", "Channels first"}, {"nhwc", "Channels last"}});
@@ -32,15 +33,20 @@ inline Properties tensor_properties() {
              numbers("mean", &Params::mean, "One number, or three in the tensor's channel order"),
              numbers("std", &Params::deviation, "One number, or three in the tensor's channel order"),
              number("zero-point", &Params::zero_point, -G_MAXFLOAT, G_MAXFLOAT,
-                    "Added last, for quantised models"),
+                    "Added last, for quantised models")} +
+         resize_properties();
+}
+
+inline Properties tensor_properties() {
+  return preprocessing_properties() +
+         Properties{
              text("roi-label", &BatchSettings::roi_label,
                   "Make batches of the detections with these labels, with commas between them (*: all of "
                   "them; unset: whole frames)"),
              number("max-batch", &BatchSettings::max_batch, 1, kMaxSlots,
                     "With roi-label: the slots in a batch. Further detections go in further batches"),
              number("margin", &BatchSettings::margin, 0, kMaxMargin,
-                    "With roi-label: the share of a box to add on each side")} +
-         resize_properties();
+                    "With roi-label: the share of a box to add on each side")};
 }
 
 }  // namespace hipcv::gst

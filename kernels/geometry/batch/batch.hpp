@@ -20,13 +20,17 @@ class Batch {
  public:
   virtual ~Batch() = default;
 
-  /// Fills one slot from each cutout, and the remaining slots with zeros. `out` is the frame of the first
+  /// Fills one slot from each cutout. `out` is the frame of the first
   /// slot. There must be no more cutouts than slots.
   virtual Status run(std::span<const Frame> in, const Frame& out, std::span<const Cutout> cutouts) const = 0;
 };
 
+/// What becomes of the slots that have no cutout. Those that are left need not exist.
+enum class UnusedSlots : std::uint8_t { zeroed, left };
+
 /// `out` is a tensor's layout. Inputs may have any format and light.
-std::unique_ptr<Batch> plan_batch(const Layout& out, const Executor& executor);
+std::unique_ptr<Batch> plan_batch(const Layout& out, const Executor& executor,
+                                  UnusedSlots unused = UnusedSlots::zeroed);
 
 HIPCV_DEVICE_FACTORY std::unique_ptr<Batch> device_batch(const Layout& out, const Executor& executor);
 

@@ -34,8 +34,7 @@ __global__ void __launch_bounds__(tile::kThreads) resample_slots(const SlotTable
 
 class DeviceBatch final : public Batch {
  public:
-  DeviceBatch(const Layout& out, const Executor& executor)
-      : executor_(executor), stream_(*executor.stream), slots_(out) {}
+  DeviceBatch(const Layout& out, const Executor& executor) : stream_(*executor.stream), slots_(out) {}
 
   Status run(std::span<const Frame> in, const Frame& out, std::span<const Cutout> cutouts) const override {
     const bool had_tables = std::exchange(has_tables_, false);
@@ -56,7 +55,7 @@ class DeviceBatch final : public Batch {
     for (const SampleType type : {SampleType::u8, SampleType::u16}) {
       HIPCV_TRY(launch_shared(type, in, out, cutouts));
     }
-    return slots_.clear_unused(out, executor_);
+    return {};
   }
 
  private:
@@ -98,7 +97,6 @@ class DeviceBatch final : public Batch {
                        shape, SlotTable{table_.data()});
   }
 
-  Executor executor_;
   gpu::Stream& stream_;
   mutable Slots<std::unique_ptr<Plan>> slots_;
   mutable gpu::TableSet tables_;

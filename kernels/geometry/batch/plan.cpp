@@ -27,7 +27,7 @@ class HostBatch final : public Batch {
                      {in[cutouts[i].input], slots_.frame_of(i, out), {0, out[0].height}, scratch});
       }
     });
-    return slots_.clear_unused(out, driver_.executor());
+    return {};
   }
 
  private:
@@ -39,8 +39,9 @@ class HostBatch final : public Batch {
 /// work.
 class ConvertingBatch final : public Batch {
  public:
-  ConvertingBatch(const Layout& out, const Executor& executor)
+  ConvertingBatch(const Layout& out, const Executor& executor, UnusedSlots unused)
       : out_(out),
+        unused_(unused),
         executor_(executor),
         batch_(executor.stream != nullptr ? device_batch(out, executor)
                                           : std::make_unique<HostBatch>(out, executor)) {}
@@ -62,7 +63,10 @@ class ConvertingBatch final : public Batch {
       HIPCV_TRY(frame);
       frames_[cutout.input] = *frame;
     }
-    return batch_->run(frames_, out, cutouts_);
+    HIPCV_TRY(batch_->run(frames_, out, cutouts_));
+    if (unused_ == UnusedSlots::left) return {};
+    const std::size_t used = dense_bytes(out_) / out_.batch * cutouts.size();
+    return clear(out[0].data + used, dense_bytes(out_) - used, executor_);
   }
 
  private:
@@ -75,6 +79,7 @@ class ConvertingBatch final : public Batch {
   }
 
   Layout out_;
+  UnusedSlots unused_;
   Executor executor_;
   std::unique_ptr<Batch> batch_;
   mutable std::map<int, std::pair<Layout, std::unique_ptr<convert::Adapter>>>
@@ -86,8 +91,8 @@ class ConvertingBatch final : public Batch {
 
 }  // namespace
 
-std::unique_ptr<Batch> plan_batch(const Layout& out, const Executor& executor) {
-  return std::make_unique<ConvertingBatch>(out, executor);
+std::unique_ptr<Batch> plan_batch(const Layout& out, const Executor& executor, UnusedSlots unused) {
+  return std::make_unique<ConvertingBatch>(out, executor, unused);
 }
 
 }  // namespace hipcv::resample

@@ -44,11 +44,6 @@ class Slots {
     return dense_frame(one_, first[0].data + slot * slot_bytes());
   }
 
-  Status clear_unused(const Frame& first, const Executor& executor) const {
-    return clear(first[0].data + used_.size() * slot_bytes(), (count_ - used_.size()) * slot_bytes(),
-                 executor);
-  }
-
  private:
   struct Slot {
     Cutout cutout;

@@ -1,0 +1,130 @@
+// gst-launch-1.0 videotestsrc ! hipcvinfer model=orange.onnx decoder=mask ! hipcvboxes ! fakesink
+#include <map>
+
+#include "gst/elements/infer/inferrer.hpp"
+#include "gst/elements/tensor/tensor_properties.hpp"
+#include "kernels/inference/tiling.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+struct Infer final : Operator, InferSettings, tensor::Params {
+  using BaseClass = Inferrer;
+  using Chosen = inference::Params;
+
+  static constexpr About kAbout{"hipcvinfer", "GstHipCvInfer", "Run a model", "Filter/Analyzer/Video",
+                                "Runs an ONNX model on each frame or detection, and attaches its results"};
+
+  /// The properties of the preprocessing that have been set, each with the type of its value.
+  std::map<Property, GType> overrides;
+
+  /// Returns a property that notes when it is set, since even its default value overrides the model's own.
+  static Property as_override(const Property& plain) {
+    auto property =
+        std::make_shared<PropertyFunctions>(PropertyFunctions{plain->make_spec, nullptr, plain->get});
+    property->set = [plain](Settings& settings, const GValue* value) {
+      plain->set(settings, value);
+      dynamic_cast<Infer&>(settings).overrides[plain] = G_VALUE_TYPE(value);
+    };
+    return property;
+  }
+
+  static GType decoder_type() {
+    Choices choices{{"auto", "Recognise the model by its inputs, outputs and metadata"}};
+    for (const inference::Decoder* decoder : inference::all_decoders())
+      choices.emplace_back(decoder->name, decoder->description);
+    return enum_type("GstHipCvDecoder", choices);
+  }
+
+  static Properties properties() {
+    constexpr int kMaxInterval = 1000000;
+    constexpr double kLongestWait = 10000;
+    const GType align = enum_type(
+        "GstHipCvAlign", {{"none", "Crop the box"}, {"face", "Turn and scale a face by its five landmarks"}});
+    Properties preprocessing = preprocessing_properties();
+    std::ranges::transform(preprocessing, preprocessing.begin(), as_override);
+    return Properties{
+               text("model", &Chosen::model, "An ONNX file"),
+               choice("decoder", &Chosen::decoder, decoder_type(),
+                      "The model's family, which decides its preprocessing and how its outputs are read"),
+               text("labels", &Chosen::labels, "A file of class names, one a line (unset: the model's own)"),
+               text("config", &Chosen::config,
+                    "A Hugging Face model folder, with config.json and preprocessor_config.json (unset: the "
+                    "model's folder, if it is one)"),
+               number("threshold", &Chosen::threshold, -1, 1,
+                      "Leave out results that are less sure than this (below 0: the decoder's usual one)"),
+               number("iou-threshold", &Chosen::iou_threshold, -1, 1,
+                      "A box goes if its intersection over union with a surer one is above this (below 0: "
+                      "the decoder's usual one)"),
+               number("interval", &Infer::interval, 1, kMaxInterval,
+                      "Examine one frame in this many, and mark the others as skipped"),
+               text("roi-label", &Chosen::roi_label,
+                    "Run on each detection with one of these labels, with commas between them (*: all of "
+                    "them; unset: whole frames)"),
+               number("margin", &Infer::margin, 0, kMaxMargin,
+                      "With roi-label: the share of a box to add on each side"),
+               choice("align", &Chosen::align, align, "With roi-label: how a detection is cut out"),
+               text("attribute", &Chosen::attribute,
+                    "The name of a classifier's answer (unset: the model file's name)"),
+               number("tile", &Chosen::tile, 0, kMaxFrameSide,
+                      "Also search squares of this many pixels, to find small objects (0: only the whole "
+                      "frame)"),
+               number("tile-overlap", &Chosen::tile_overlap, 0, 0.9,
+                      "The least share of a tile that its neighbour covers too"),
+               number("batch-size", &Chosen::batch_size, 0, kMaxSlots,
+                      "The most pictures in one run, from all streams (0: by the provider and the input's "
+                      "size)"),
+               number("max-wait", &Chosen::max_wait, 0, kLongestWait,
+                      "How long a picture may wait for other streams to fill its batch, in milliseconds"),
+               choice("provider", &Infer::provider, Inferrer::provider_type(),
+                      "Where ONNX Runtime runs the model"),
+               text("provider-options", &Infer::provider_options,
+                    "The provider's own options: key=value,key=value")} +
+           preprocessing;
+  }
+
+  void override_preprocessing(tensor::Params& steps) const override {
+    Infer merged;
+    static_cast<tensor::Params&>(merged) = steps;
+    for (const auto& [property, type] : overrides) {
+      GValue value = G_VALUE_INIT;
+      property->get(*this, g_value_init(&value, type));
+      property->set(merged, &value);
+      g_value_unset(&value);
+    }
+    steps = merged;
+  }
+
+  Status check() const override {
+    constexpr int kSmallestTile = 32;
+    if (model.empty()) return fail("model is not set. Give it the path of an ONNX file");
+    if (tile != 0 && tile < kSmallestTile) {
+      return fail("tile is ", tile, ", but it is a tile's side in pixels, from ", kSmallestTile,
+                  ". Try the model's own size");
+    }
+    if (align != inference::Align::none && (roi_label.empty() || tile != 0)) {
+      return fail("align=face needs roi-label, and no tile");
+    }
+    return inference::check({provider, provider_options});
+  }
+
+  bool reuses_kernels() const override { return true; }
+
+  Output describe_output(const Layout& in, const Layout* /*out*/) const override {
+    Output output{.formats = tensor::kFormats, .may_forward_input = true};
+    if (tile > 0 && roi_label.empty()) {
+      if (const auto tiles = inference::tiles_of(in.bounds(), tile, tile_overlap); !tiles)
+        output.size_check = tiles.error();
+    }
+    return output;
+  }
+
+  PlannedProcessor plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const override {
+    return Inferrer::plan_processor(in, executor);
+  }
+};
+
+const Registration kInferElement(register_element<Infer>);
+
+}  // namespace
+}  // namespace hipcv::gst
