@@ -77,7 +77,7 @@ foreach name, run : runs
     test(name + suffix, program,
       args: half,
       env: gst_test_env + run['env'] + {'HIPCV_PLUGIN': run['plugin'].full_path()},
-      depends: run['plugin'],
+      depends: [run['plugin'], models],
       timeout: 900,
       priority: 1,  # The longest
     )

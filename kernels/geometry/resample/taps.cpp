@@ -199,6 +199,45 @@ Span merge(TapList& taps, int step, std::vector<double>& weights) {
   return span;
 }
 
+/// Does what add_repeated_taps() and merge() do for OpenCV's linear filter, with the same arithmetic and no
+/// list. Crops for a model are planned for each frame, and this is their usual filter.
+Span linear_taps(const Axis& axis, int output, std::vector<double>& weights) {
+  const double center = input_position(axis, output);
+  const int below = static_cast<int>(center + 1) - 1;  // A position is never below -1
+  const std::array raw{1 - std::abs(below - center), 1 - std::abs(below + 1 - center)};
+  Span span;
+  for (int i = 0; i < 2; ++i) {
+    const double weight = raw[i] / (raw[0] + raw[1]);
+    const int sample = (axis.window.first + clamped(below + i, 0, axis.window.count - 1)) >> axis.in.shift;
+    if (weight < kTie) continue;
+    if (span.count == 0) span.first = sample;
+    if (sample < span.first + span.count) {
+      weights.back() += weight;
+    } else {
+      weights.push_back(weight);
+      ++span.count;
+    }
+  }
+  return span;
+}
+
+/// Appends the weights of one output, and returns their span. `list` is scratch.
+Span taps_of(const Axis& axis, int output, ScalingFilter filter, Chroma chroma, TapList& list,
+             std::vector<double>& weights) {
+  list.clear();
+  if (is_sited(axis, chroma)) {
+    add_sited_taps(axis, output, filter, chroma, list);
+  } else if (chroma == Chroma::interpolate && axis.in.shift != axis.out.shift) {
+    add_interpolated_taps(axis, output, filter, list);
+  } else if (filter.interpolation == Interpolation::linear && !filter.antialias && !axis.interlaced &&
+             axis.out.shift == 0) {
+    return linear_taps(axis, output, weights);
+  } else {
+    add_repeated_taps(axis, output, filter, list);
+  }
+  return merge(list, axis.interlaced ? 2 : 1, weights);
+}
+
 }  // namespace
 
 Span Taps::reach(int begin, int end) const {
@@ -235,17 +274,10 @@ Taps make_taps(const Axis& axis, Span outputs, ScalingFilter filter, Chroma chro
   taps.step = axis.interlaced ? 2 : 1;
   taps.spans.resize(outputs.count);
   std::vector<double> exact;  // Shared by all outputs to save allocations, as crops are planned per frame.
+  exact.reserve(2 * taps.spans.size());
   TapList list;
   for (int i = 0; i < outputs.count; ++i) {
-    list.clear();
-    if (is_sited(axis, chroma)) {
-      add_sited_taps(axis, outputs.first + i, filter, chroma, list);
-    } else if (chroma == Chroma::interpolate && axis.in.shift != axis.out.shift) {
-      add_interpolated_taps(axis, outputs.first + i, filter, list);
-    } else {
-      add_repeated_taps(axis, outputs.first + i, filter, list);
-    }
-    taps.spans[i] = merge(list, taps.step, exact);
+    taps.spans[i] = taps_of(axis, outputs.first + i, filter, chroma, list, exact);
     taps.most = std::max(taps.most, taps.spans[i].count);
   }
 
@@ -258,7 +290,8 @@ Taps make_taps(const Axis& axis, Span outputs, ScalingFilter filter, Chroma chro
     long rounded_sum = 0;
     for (int t = 0; t < taps.spans[i].count; ++t, ++weight) {
       sum += *weight;
-      const long next = std::lrint(sum * (1 << kWeightBits));
+      const long next =
+          t + 1 == taps.spans[i].count ? 1 << kWeightBits : std::lrint(sum * (1 << kWeightBits));
       taps.weights[i * taps.most + t] = static_cast<std::int16_t>(next - rounded_sum);
       taps.float_weights[i * taps.most + t] = static_cast<float>(*weight);
       rounded_sum = next;

@@ -36,6 +36,8 @@ std::vector<Subject> all_subjects() {
       {"hipcvgamma", "gamma=3", "", "gamma=0.5", "", false},
       {"hipcvgaussian", "border=constant", "", "sigma=2", "sigma=0", false},
       {"hipcvhistogram", "draw=true", "", "bins=2", nullptr, false},
+      {"hipcvinfer", printed("model=%s/selfie.onnx", g_getenv("HIPCV_TEST_MODELS")), "", "roi-label=thing",
+       nullptr, false},
       {"hipcvlinear", "gain=-1 offset=255", "", "channel-gain=<1,0.5,1>", "", false},
       {"hipcvlut", "location=" + cube, "", "strength=0.5", "", false},
       {"hipcvmedian", "border=constant", "", "size=5", "size=1", false},

@@ -19,7 +19,8 @@ struct Example {
   std::string_view model_type{};
 
   /// Adds an output of zeros, but for `values` from `first` on, `step` apart.
-  Example& with(const std::string& name, const Shape& shape, const std::vector<float>& values = {}, int first = 0, int step = 1) {
+  Example& with(const std::string& name, const Shape& shape, const std::vector<float>& values = {},
+                int first = 0, int step = 1) {
     std::vector<float> all(Port{name, {}, shape}.count());
     for (std::size_t i = 0; i < values.size(); ++i) all.at(first + i * step) = values[i];
     outputs.push_back(make_tensor(name, shape, all));
@@ -41,10 +42,12 @@ Decoded decoded(const Example& sample, const Decoder* wanted = nullptr) {
   const Result<const Decoder*> decoder = choose_decoder(wanted, facts);
   if (!decoder) return {decoder.error().message};
   const Profile profile = (*decoder)->profile(facts);
-  return {(*decoder)->name, profile, decode(**decoder, sample.outputs, facts, profile.threshold, profile.iou_threshold)->items};
+  return {(*decoder)->name, profile,
+          decode(**decoder, sample.outputs, facts, profile.threshold, profile.iou_threshold)->items};
 }
 
-void expect_one(const Decoded& result, const char* decoder, const RectF& box, int class_index, double confidence) {
+void expect_one(const Decoded& result, const char* decoder, const RectF& box, int class_index,
+                double confidence) {
   EXPECT_EQ(result.decoder, decoder);
   ASSERT_EQ(result.items.size(), 1);
   const Finding& found = result.items[0];
@@ -59,12 +62,16 @@ void expect_one(const Decoded& result, const char* decoder, const RectF& box, in
 TEST(Decoders, YoloInEachOfItsForms) {
   constexpr RectF kBox{15, 20, 10, 20};
   // The second candidate overlaps the first.
-  expect_one(decoded(Example().with("output0", {1, 252, 8}, {20, 30, 10, 20, 0.5, 0, 0, 0.8, 21, 30, 10, 20, 0.5, 0, 0, 0.7}, 80)),
+  expect_one(decoded(Example().with("output0", {1, 252, 8},
+                                    {20, 30, 10, 20, 0.5, 0, 0, 0.8, 21, 30, 10, 20, 0.5, 0, 0, 0.7}, 80)),
              "yolo", kBox, 2, 0.4);
-  expect_one(decoded(Example().with("output0", {1, 7, 84}, {20, 30, 10, 20, 0.3, 0.6, 0}, 5, 84)), "yolo", kBox, 1, 0.6);
-  expect_one(decoded(Example().with("output0", {1, 300, 6}, {15, 20, 25, 40, 0.7, 12})), "yolo", kBox, 12, 0.7);
+  expect_one(decoded(Example().with("output0", {1, 7, 84}, {20, 30, 10, 20, 0.3, 0.6, 0}, 5, 84)), "yolo",
+             kBox, 1, 0.6);
+  expect_one(decoded(Example().with("output0", {1, 300, 6}, {15, 20, 25, 40, 0.7, 12})), "yolo", kBox, 12,
+             0.7);
   // A v5 model of one class has six columns too.
-  expect_one(decoded(Example{{128, 128}}.with("output0", {1, 1008, 6}, {20, 30, 10, 20, 0.5, 0.8})), "yolo", kBox, 0, 0.4);
+  expect_one(decoded(Example{{128, 128}}.with("output0", {1, 1008, 6}, {20, 30, 10, 20, 0.5, 0.8})), "yolo",
+             kBox, 0, 0.4);
 }
 
 TEST(Decoders, YoloPosesAndMasks) {
@@ -83,22 +90,33 @@ TEST(Decoders, YoloPosesAndMasks) {
 }
 
 TEST(Decoders, RotatedBoxesAndUltralyticsDetrAreNotTakenForYolo) {
-  EXPECT_NE(decoded(Example{.metadata = {{"task", "obb"}}}.with("output0", {1, 20, 84}), &kYolo).decoder, "yolo");
-  EXPECT_NE(decoded(Example{.metadata = {{"description", "Ultralytics rtdetr-l model"}}}.with("output0", {1, 300, 84}), &kYolo).decoder, "yolo");
+  EXPECT_NE(decoded(Example{.metadata = {{"task", "obb"}}}.with("output0", {1, 20, 84}), &kYolo).decoder,
+            "yolo");
+  EXPECT_NE(decoded(Example{.metadata = {{"description", "Ultralytics rtdetr-l model"}}}.with("output0",
+                                                                                              {1, 300, 84}),
+                    &kYolo)
+                .decoder,
+            "yolo");
 }
 
 TEST(Decoders, YoloxCountsCellsOfEachStride) {
-  const Decoded result = decoded(Example().with("output", {1, 84, 7}, {0.5, 0.25, std::log(2.0F), 0, 0.5, 0, 0.8}, 7 * (64 + 6)));
+  const Decoded result = decoded(
+      Example().with("output", {1, 84, 7}, {0.5, 0.25, std::log(2.0F), 0, 0.5, 0, 0.8}, 7 * (64 + 6)));
   expect_one(result, "yolox", {24, 12, 32, 16}, 1, 0.4);
 }
 
 TEST(Decoders, SsdInEachOfItsForms) {
   const std::vector<float> corners{0.25, 0.5, 0.5, 1};
   constexpr RectF kBox{16, 32, 16, 32};
-  const Decoded face = decoded(Example().with("scores", {1, 9, 2}, {0.1, 0.9}, 4).with("boxes", {1, 9, 4}, corners, 8));
+  const Decoded face =
+      decoded(Example().with("scores", {1, 9, 2}, {0.1, 0.9}, 4).with("boxes", {1, 9, 4}, corners, 8));
   expect_one(face, "ssd", kBox, 0, 0.9);
   EXPECT_EQ(face.profile.labels.at(0), "face");
-  expect_one(decoded(Example().with("bboxes", {1, 5, 4}, corners).with("labels", {1, 5}, {3}).with("scores", {1, 5}, {0.6})), "ssd", kBox, 2, 0.6);
+  expect_one(decoded(Example()
+                         .with("bboxes", {1, 5, 4}, corners)
+                         .with("labels", {1, 5}, {3})
+                         .with("scores", {1, 5}, {0.6})),
+             "ssd", kBox, 2, 0.6);
 
   // TensorFlow's boxes start with y, and those past num_detections do not count.
   const Decoded stop_sign = decoded(Example()
@@ -113,7 +131,8 @@ TEST(Decoders, SsdInEachOfItsForms) {
 
 TEST(Decoders, DetrHasAClassForNoObjectAndItsDescendantsDoNot) {
   Example sample;
-  sample.with("logits", {1, 2, 3}, {0, std::log(6.0F), 0, -9, -9, 9}).with("pred_boxes", {1, 2, 4}, {0.5, 0.25, 0.5, 0.125, 0.5, 0.5, 1, 1});
+  sample.with("logits", {1, 2, 3}, {0, std::log(6.0F), 0, -9, -9, 9})
+      .with("pred_boxes", {1, 2, 4}, {0.5, 0.25, 0.5, 0.125, 0.5, 0.5, 1, 1});
   expect_one(decoded(sample), "detr", {16, 12, 32, 8}, 1, 0.75);
   sample.model_type = "rt_detr";
   EXPECT_EQ(decoded(sample).items.at(0).class_index, 2);
@@ -121,22 +140,31 @@ TEST(Decoders, DetrHasAClassForNoObjectAndItsDescendantsDoNot) {
 }
 
 TEST(Decoders, AClassifierGivesLogitsOrProbabilities) {
-  expect_one(decoded(Example().with("logits", {1, 3}, {0, 0, std::log(6.0F)})), "classify", {0, 0, 64, 64}, 2, 0.75);
-  expect_one(decoded(Example().with("y", {1, 3, 1, 1}, {0.1, 0.7, 0.2}), &kClassify), "classify", {0, 0, 64, 64}, 1, 0.7);
+  expect_one(decoded(Example().with("logits", {1, 3}, {0, 0, std::log(6.0F)})), "classify", {0, 0, 64, 64}, 2,
+             0.75);
+  expect_one(decoded(Example().with("y", {1, 3, 1, 1}, {0.1, 0.7, 0.2}), &kClassify), "classify",
+             {0, 0, 64, 64}, 1, 0.7);
 }
 
 TEST(Decoders, MasksAreProbabilitiesLogitsOrClasses) {
-  const auto coverage = [](const Example& sample) { return decoded(sample, &kMask).items.at(0).details.mask.value_or(Mask()).coverage; };
+  const auto coverage = [](const Example& sample) {
+    return decoded(sample, &kMask).items.at(0).details.mask.value_or(Mask()).coverage;
+  };
   using Bytes = std::vector<std::uint8_t>;
   EXPECT_EQ(coverage(Example().with("y", {1, 2, 2, 1}, {0, 0.2, 1, 0.6})), (Bytes{0, 51, 255, 153}));
-  EXPECT_EQ(coverage(Example().with("y", {1, 1, 2, 2}, {-20, 20, std::log(4.0F), -20})), (Bytes{0, 255, 204, 0}));
-  EXPECT_EQ(coverage(Example().with("y", {1, 2, 2, 2}, {9, -9, 0, 9, -9, 9, std::log(4.0F), -9})), (Bytes{0, 255, 204, 0}));
-  expect_one(decoded(Example().with("y", {1, 3, 4, 4}, {1, 1}, 2 * 16 + 5), &kMask), "mask", {16, 16, 32, 16}, 1, 1);
+  EXPECT_EQ(coverage(Example().with("y", {1, 1, 2, 2}, {-20, 20, std::log(4.0F), -20})),
+            (Bytes{0, 255, 204, 0}));
+  EXPECT_EQ(coverage(Example().with("y", {1, 2, 2, 2}, {9, -9, 0, 9, -9, 9, std::log(4.0F), -9})),
+            (Bytes{0, 255, 204, 0}));
+  expect_one(decoded(Example().with("y", {1, 3, 4, 4}, {1, 1}, 2 * 16 + 5), &kMask), "mask", {16, 16, 32, 16},
+             1, 1);
 }
 
 TEST(Decoders, OutputsOfOtherTypesAreRead) {
-  const auto halves = std::make_shared<const std::array<std::uint16_t, 4>>(std::array<std::uint16_t, 4>{0x3c00, 0xc100, 0x0001, 0x7c00});
-  const Tensor tensor = Tensor{{"y", DataType::float16, {2, 2}}, {halves, reinterpret_cast<const std::byte*>(halves->data())}};
+  const auto halves = std::make_shared<const std::array<std::uint16_t, 4>>(
+      std::array<std::uint16_t, 4>{0x3c00, 0xc100, 0x0001, 0x7c00});
+  const Tensor tensor =
+      Tensor{{"y", DataType::float16, {2, 2}}, {halves, reinterpret_cast<const std::byte*>(halves->data())}};
   EXPECT_TRUE(std::ranges::equal(tensor.as_floats().floats(), std::array{1.0F, -2.5F, 0x1p-24F, HUGE_VALF}));
   EXPECT_EQ(tensor.slice(1).as_floats().floats()[0], 0x1p-24F);
 }
@@ -146,7 +174,8 @@ TEST(Preprocessing, LetterboxesAndSizesAreRoundedAsEachFamilyRoundsThem) {
   const Preprocessing yolo = steps_of(Example().with("output0", {1, 300, 6}));
   const Preprocessing yolox = steps_of(Example().with("output", {1, 84, 7}));
   const Layout square{Format::rgbp, 640, 640};
-  EXPECT_EQ(yolo.placement({Format::rgb, 1280, 721}, square), (Rect{0, 140, 640, 360}));  // Python rounds ties to even
+  EXPECT_EQ(yolo.placement({Format::rgb, 1280, 721}, square),
+            (Rect{0, 140, 640, 360}));  // Python rounds ties to even
   EXPECT_EQ(yolo.placement({Format::rgb, 1280, 723}, square), (Rect{0, 139, 640, 362}));
   EXPECT_EQ(yolo.placement({Format::rgb, 1280, 722}, square), (Rect{0, 139, 640, 361}));
   EXPECT_EQ(yolox.placement({Format::rgb, 1280, 723}, square), (Rect{0, 0, 640, 361}));
@@ -160,7 +189,8 @@ TEST(Preprocessing, LetterboxesAndSizesAreRoundedAsEachFamilyRoundsThem) {
 TEST(Preprocessing, EveryBackEndGivesTheSameBytesForFramesCropsAndFaces) {
   for_each_trial(7, tested(tensor::kFormats), 3, [](const Trial& trial) {
     Random& random = trial.random;
-    const Layout in = random_layout(random, trial.format, {random.between(20, 90), random.between(20, 40)});
+    const Layout in =
+        random_layout(random, trial.layout.format, {random.between(20, 90), random.between(20, 40)});
     Preprocessing steps = Preprocessing::top_left_bgr({0xff727272});
     steps.width = random.between(8, 20);
     steps.height = random.between(8, 12);
@@ -181,7 +211,8 @@ TEST(Preprocessing, EveryBackEndGivesTheSameBytesForFramesCropsAndFaces) {
         return copy_kernel(all, executor)->run(dense_frame(all, copy->get()), to);
       });
     };
-    const reference::Picture made = run_everywhere({in, all, plan}, make_picture(in, Content::noise, random));
+    const reference::Picture made =
+        run_everywhere({in, all, plan}, random.picture(video_of(in), Content::noise));
     // The last picture is wider than it is tall, so it ends with the border.
     if (trial.round > 0 && steps.height * 11 > (steps.width + 3) * 5) {
       EXPECT_NEAR(made[0].at(0, all.height - 1), 114, 1e-3);

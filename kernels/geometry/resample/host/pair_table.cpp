@@ -20,8 +20,9 @@ struct Pick {
 /// Sorts a window's picks, splits them into terms, and calls `visit(term, start, pick)` for each pick.
 template <class Visit>
 void deal(std::span<Pick> picks, const PairRow& row, int window_bytes, const Visit& visit) {
-  std::ranges::sort(picks);
   const int reach = window_bytes - (row.interleaves ? 0 : row.channels - 1);
+  // The first pick is the lowest and the last is the highest. In one term, the order of the others is free.
+  if (row.interleaves || picks.back().byte >= picks.front().byte + reach) std::ranges::sort(picks);
   int term = -1;
   int start = 0;
   for (const Pick& pick : picks) {
