@@ -1,4 +1,5 @@
 elements = files(
+  '../base/delaying_filter.cpp',
   'analysis/histogram.cpp',
   'analysis/nms.cpp',
   'analysis/restore.cpp',

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gst/base/delaying_filter.hpp"
 #include "gst/base/meta/metas.hpp"
 
 namespace hipcv::gst {
@@ -36,10 +37,6 @@ void share_time(std::vector<Field>& fields, GstBuffer* buffer, const GstVideoInf
 }
 
 }  // namespace
-
-GstClockTime frame_period(const GstVideoInfo& video) {
-  return video.fps_n > 0 ? gst_util_uint64_scale(GST_SECOND, video.fps_d, video.fps_n) : GST_SECOND / 25;
-}
 
 std::vector<Field> fields_of(GstBuffer* buffer, const CapsInfo& info, bool shows_all, bool is_reversed) {
   const GstVideoInfo& video = info.video;

@@ -18,9 +18,6 @@ struct Field {
   GstClockTime duration = GST_CLOCK_TIME_NONE;
 };
 
-/// Returns the duration of a frame. If the caps have no frame rate, it is that of the slowest broadcast rate.
-GstClockTime frame_period(const GstVideoInfo& video);
-
 /// Returns a buffer's fields in the order that they are played. Unless `shows_all` is set, only the first
 /// field of a frame is shown, and it lasts for the whole frame.
 std::vector<Field> fields_of(GstBuffer* buffer, const CapsInfo& info, bool shows_all, bool is_reversed);

@@ -19,10 +19,6 @@ struct FieldProcessor final : ProcessorWith<const deinterlace::Fields&> {
   }
 };
 
-bool has_flag(const GstEvent* event, GstEventTypeFlags flag) {
-  return (gst_event_type_get_flags(event->type) & flag) != 0;
-}
-
 bool has_single_fields(const CapsInfo& info) {
   return info.video.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE;
 }
@@ -45,8 +41,7 @@ GstFlowReturn FieldFilter::generate_output(GstBuffer** output) {
   if (plan() == nullptr) return Filter::generate_output(output);
   if (base()->queued_buf != nullptr) {
     Owned<GstBuffer> input(std::exchange(base()->queued_buf, nullptr));
-    if (drain_error_ != GST_FLOW_OK) return std::exchange(drain_error_, GST_FLOW_OK);
-    update_latency();
+    if (const GstFlowReturn flow = begin_input(); flow != GST_FLOW_OK) return flow;
     if (!has_fields(input.get())) {
       if (const GstFlowReturn flow = drain(); flow != GST_FLOW_OK) return flow;
       base()->queued_buf = input.release();
@@ -102,96 +97,19 @@ GstFlowReturn FieldFilter::next_output(int later_fields, Owned<GstBuffer>& outpu
   return flow;
 }
 
-/// Sends the frames of all the waiting fields, and ends the run.
-GstFlowReturn FieldFilter::drain() {
-  GstFlowReturn flow = GST_FLOW_OK;
-  while (flow == GST_FLOW_OK && queue().is_waiting()) {
-    Owned<GstBuffer> frame;
-    flow = next_output(0, frame);
-    if (frame) flow = gst_pad_push(base()->srcpad, frame.release());
-  }
-  queue().clear();
-  send_due_events();
-  return flow;
-}
-
-void FieldFilter::drain_between_buffers() {
-  if (const GstFlowReturn flow = drain(); flow < GST_FLOW_EOS) drain_error_ = flow;
-}
-
-void FieldFilter::send_due_events() {
-  for (Owned<GstEvent>& event : queue().take_due_events()) Filter::sink_event(std::move(event));
-}
-
-/// Returns whether the next field, if there is one, will not follow from the last.
-bool FieldFilter::ends_run(GstEvent* event) const {
-  switch (GST_EVENT_TYPE(event)) {
-    case GST_EVENT_CAPS: {
-      const Owned<GstCaps> current(gst_pad_get_current_caps(base()->sinkpad));
-      return !current || !gst_caps_is_equal(current.get(), caps_of(event));
-    }
-    case GST_EVENT_STREAM_START:
-    case GST_EVENT_STREAM_GROUP_DONE:
-    case GST_EVENT_SEGMENT:
-    case GST_EVENT_SEGMENT_DONE:
-    case GST_EVENT_GAP:
-    case GST_EVENT_EOS: return true;
-    default: return gst_video_event_parse_still_frame(event, nullptr) != FALSE;
-  }
-}
-
-bool FieldFilter::sink_event(Owned<GstEvent> event) {
-  const GstEventType type = GST_EVENT_TYPE(event.get());
-  if (type == GST_EVENT_FLUSH_STOP) {
-    drain_error_ = GST_FLOW_OK;
-    queue().clear();
-    const bool is_flushed = Filter::sink_event(std::move(event));
-    // Sticky events outlast a flush.
-    for (Owned<GstEvent>& held : queue().take_due_events()) {
-      if (has_flag(held.get(), GST_EVENT_TYPE_STICKY)) Filter::sink_event(std::move(held));
-    }
-    return is_flushed;
-  }
-  if (ends_run(event.get())) {
-    drain_between_buffers();
-  } else if (has_flag(event.get(), GST_EVENT_TYPE_SERIALIZED) && type != GST_EVENT_CAPS &&
-             queue().is_waiting()) {
-    queue().hold(std::move(event));
-    return true;
-  }
-  const bool is_handled = Filter::sink_event(std::move(event));
-  if (type == GST_EVENT_CAPS && plan() != nullptr) update_latency();
-  return is_handled;
-}
-
-void FieldFilter::update_latency() {
+GstClockTime FieldFilter::latency() const {
   int fields = plan()->output().is_identity ? 0 : reach();
   // The field after a frame's first one arrives with it.
   if (fields == 1 && !plan()->output().caps.doubles_rate && !has_single_fields(plan()->in())) fields = 0;
-  const GstClockTime latency = frame_period(plan()->in().video) * fields / 2;
-  if (latency_.exchange(latency) != latency) {
-    gst_element_post_message(element(), gst_message_new_latency(GST_OBJECT(element())));
-  }
+  return frame_period(plan()->in().video) * fields / 2;
 }
 
-bool FieldFilter::query(GstPadDirection direction, GstQuery* query) {
-  const GstQueryType type = GST_QUERY_TYPE(query);
-  if (type == GST_QUERY_DRAIN && direction == GST_PAD_SINK) drain_between_buffers();
-  if (!Filter::query(direction, query)) return false;
-  if (type == GST_QUERY_LATENCY) {
-    gboolean is_live = FALSE;
-    GstClockTime least = 0;
-    GstClockTime most = 0;
-    gst_query_parse_latency(query, &is_live, &least, &most);
-    const GstClockTime own = latency_;
-    gst_query_set_latency(query, is_live, least + own, GST_CLOCK_TIME_IS_VALID(most) ? most + own : most);
-  } else if (type == GST_QUERY_ALLOCATION && plan() != nullptr && !plan()->output().is_identity) {
-    // This is enough for any method, since the method can change at any frame. One more buffer is held when
-    // downstream refuses the first of a frame's fields.
-    constexpr guint kHeldFields = 2 * field_reach(deinterlace::Method::adaptive);
-    raise_buffers_wanted(query, has_single_fields(plan()->in()) ? kHeldFields : kHeldFields / 2 + 1);
-  }
-  return true;
+guint FieldFilter::most_buffers_held() const {
+  if (plan()->output().is_identity) return 0;
+  // This is enough for any method, since the method can change at any frame. One more buffer is held when
+  // downstream refuses the first of a frame's fields.
+  constexpr guint kHeldFields = 2 * field_reach(deinterlace::Method::adaptive);
+  return has_single_fields(plan()->in()) ? kHeldFields : kHeldFields / 2 + 1;
 }
 
 /// The waiting fields have been timed for the current output caps, so they go before those can change.
@@ -200,12 +118,6 @@ Status FieldFilter::prepare(const SharedSettings& next, GstCaps* caps) {
     drain_between_buffers();
   }
   return Filter::prepare(next, caps);
-}
-
-void FieldFilter::reset() {
-  drain_error_ = GST_FLOW_OK;
-  latency_ = 0;
-  Filter::reset();
 }
 
 }  // namespace hipcv::gst
