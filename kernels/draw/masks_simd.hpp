@@ -12,7 +12,7 @@ class MaskRow {
   /// `line` is MaskSet::scratch_bytes() of scratch.
   HWY_INLINE MaskRow(const MaskSet& masks, int index, const Canvas& canvas, int channels, int y, int begin,
                      int end, float* line)
-      : line_(line), per_channel_(1.0F / static_cast<float>(channels)) {
+      : line_(line), pixels_(end - begin), per_channel_(1.0F / static_cast<float>(channels)) {
     const MaskMap& map = masks.maps[index];
     const int shift = canvas.subsampling.shift_x;
     const MaskTaps last = map.column(end - 1, canvas);
@@ -20,6 +20,7 @@ class MaskRow {
     sum_step_ = static_cast<float>(2 << shift);
     start_ = map.across.start;
     half_step_ = map.across.half_step;
+    last_index_ = last.second;
     last_ = static_cast<float>(last.first) + last.weight;
     is_magnified_ = half_step_ * sum_step_ < 0.9F;
 
@@ -54,8 +55,47 @@ class MaskRow {
     return left + weight * (hn::TableLookupLanes(load(kF32, line_ + first + 1), lanes) - left);
   }
 
+  /// Cuts the pixels into runs, counted from `begin`. It calls `full(first, count)` for those on which the
+  /// mask is 255, nothing for those on which it is 0, and `soft(first, count)` for the rest.
+  template <class Full, class Soft>
+  HWY_INLINE void for_each_run(const Full& full, const Soft& soft) const {
+    constexpr int kSoftPixels = 32;
+    for (int pixel = 0, count = 0; pixel < pixels_; pixel += count) {
+      const auto index = static_cast<int>(position_of(pixel));
+      const float value = line_[index];
+      count = value == 0 || value == 255 ? end_of_flat(index) - pixel : 0;
+      if (count < kLanes<float>) {
+        count = std::min(kSoftPixels, pixels_ - pixel);
+        soft(pixel, count);
+      } else if (value != 0) {
+        full(pixel, count);
+      }
+    }
+  }
+
  private:
+  HWY_INLINE float position_of(int pixel) const {
+    return clamped(start_ + (first_sum_ + static_cast<float>(pixel) * sum_step_) * half_step_, 0.0F, last_);
+  }
+
+  /// Returns a pixel before which no pixel reaches past the equal samples that start at `index`.
+  HWY_INLINE int end_of_flat(int index) const {
+    const F32 value = hn::Set(kF32, line_[index]);
+    for (; index <= last_index_; index += kLanes<float>) {
+      const auto lane = static_cast<int>(hn::FindFirstTrue(kF32, load(kF32, line_ + index) != value));
+      if (lane < 0) continue;
+      if (index + lane > last_index_) break;
+      const auto last_equal = static_cast<float>(index + lane - 1);
+      const float estimate = ((last_equal - start_) / half_step_ - first_sum_) / sum_step_;
+      const int end = estimate > 0 ? static_cast<int>(std::min(estimate, static_cast<float>(pixels_))) : 0;
+      return position_of(end - 1) <= last_equal ? end : 0;
+    }
+    return pixels_;
+  }
+
   const float* line_;
+  int pixels_;
+  int last_index_;
   float per_channel_;
   float first_sum_;
   float sum_step_;

@@ -80,8 +80,14 @@ class Brush {
     const F32 scale = hn::Set(kF32, opacity * draw::kPerLevel);
     for (int y = area.y; y < area.bottom(); ++y) {
       const MaskRow values(masks, index, canvas_, plane_.channels, y, area.x, area.right(), line);
-      blend_run(plane_.pixel(area.x, y), area.width * plane_.channels,
-                [&](int x, auto /*extent*/) HIPCV_INLINE { return values(x) * scale; });
+      values.for_each_run(
+          [&](int first, int count)
+              HIPCV_INLINE { paint({area.x + first, y, count, 1}, 255 * (opacity * draw::kPerLevel)); },
+          [&](int first, int count) HIPCV_INLINE {
+            blend_run(plane_.pixel(area.x + first, y), count * plane_.channels,
+                      [&](int x, auto /*extent*/)
+                          HIPCV_INLINE { return values(first * plane_.channels + x) * scale; });
+          });
     }
   }
 

@@ -1,5 +1,5 @@
 // Redaction takes two launches, however many boxes there are. The first finds the cells' means, with one
-// block for each cell, and the second paints the tiles.
+// block for each cell, and the second paints the tiles, or blends them if there are masks.
 #include "common/gpu/table.hpp"
 #include "kernels/draw/redact/patch.hpp"
 #include "kernels/draw/shape_tiles.hpp"
@@ -24,6 +24,10 @@ struct RedactJob {
   draw::PlaneSamples fill;
   const Patch* patches;  ///< The patches of all planes in turn. Their means are numbered in this order.
   Mean* means;
+  const draw::MaskMap* masks = nullptr;
+  const std::uint8_t* mask_samples = nullptr;
+  const Extent* runs = nullptr;  ///< These two are the polygon's
+  const int* run_starts = nullptr;
 };
 
 HIPCV_DEVICE const Patch& patch_with(int cell, const Patch* patches, int count) {
@@ -67,30 +71,56 @@ __global__ void __launch_bounds__(tiles::kThreads) measure_cells(const RedactJob
   if (thread < channels) job.means[cell][thread] = mean_of(all[0][thread], columns, rows);
 }
 
-template <class T>
-HIPCV_DEVICE void paint_pixel(const RedactJob& job, const PlaneJob& plane_job, const Patch& patch, int x,
-                              int y) {
-  const int column = patch.across.index_of(x);
-  const int row = patch.down.index_of(y);
-  const auto mean = [&](int right, int below, int c) {
-    return job.means[patch.first_mean + patch.down.neighbor(row + below) * patch.across.count +
-                     patch.across.neighbor(column + right)][c];
-  };
-  const auto value = [&](int c) -> int {
-    if (job.method == Method::fill) return job.fill[gpu::layer()][c];
-    if (job.method == Method::pixelate) return round_to_even(mean(0, 0, c));
-    const SplineWeights across = patch.across.weights_of(x, column);
+/// Gives the values that hide one pixel of a patch.
+class HiddenPixel {
+ public:
+  HIPCV_DEVICE HiddenPixel(const RedactJob& job, const Patch& patch, int x, int y)
+      : job_(job),
+        patch_(patch),
+        x_(x),
+        y_(y),
+        column_(patch.across.index_of(x)),
+        row_(patch.down.index_of(y)) {}
+
+  HIPCV_DEVICE int operator[](int c) const {
+    if (job_.method == Method::fill) return job_.fill[gpu::layer()][c];
+    if (job_.method == Method::pixelate) return round_to_even(mean(0, 0, c));
+    const SplineWeights across = patch_.across.weights_of(x_, column_);
     const auto along = [&](int below) {
       return across(mean(-1, below, c), mean(0, below, c), mean(1, below, c));
     };
-    return round_to_even(patch.down.weights_of(y, row)(along(-1), along(0), along(1)));
-  };
-  auto* pixel = reinterpret_cast<T*>(plane_job.plane.pixel(x, y));
-  for (int c = 0; c < plane_job.plane.channels; ++c) {
-    pixel[c] = static_cast<T>(value(c) << plane_job.canvas.low_padding);
+    return round_to_even(patch_.down.weights_of(y_, row_)(along(-1), along(0), along(1)));
   }
+
+ private:
+  HIPCV_DEVICE float mean(int right, int below, int c) const {
+    return job_.means[patch_.first_mean + patch_.down.neighbor(row_ + below) * patch_.across.count +
+                      patch_.across.neighbor(column_ + right)][c];
+  }
+
+  const RedactJob& job_;
+  const Patch& patch_;
+  int x_;
+  int y_;
+  int column_;
+  int row_;
+};
+
+HIPCV_DEVICE bool is_in_outline(const RedactJob& job, const Outline& outline, const draw::Canvas& canvas,
+                                int x, int y) {
+  const auto holds = [&](Extent samples) { return x >= samples.begin && x < samples.end; };
+  if (!holds(outline.samples_of_row(y, canvas))) return false;
+  const auto is_in_row = [&](int row) {
+    if (row >= canvas.frame.height) return false;
+    for (int i = job.run_starts[row]; i < job.run_starts[row + 1]; ++i) {
+      if (holds(samples_touching(job.runs[i], canvas.subsampling.shift_x))) return true;
+    }
+    return false;
+  };
+  return !outline.is_polygon || is_in_row(canvas.rows(y).first) || is_in_row(canvas.rows(y).second);
 }
 
+/// Paints each pixel once, from the last patch that holds it.
 template <class T>
 __global__ void __launch_bounds__(tiles::kThreads) paint_patches(const RedactJob job) {
   const PlaneJob& plane_job = job.planes[gpu::layer()];
@@ -105,16 +135,82 @@ __global__ void __launch_bounds__(tiles::kThreads) paint_patches(const RedactJob
     const Outline outline = patches[index].outline;
     HIPCV_UNROLL
     for (int r = 0; r < tiles::kRowsEach; ++r) {
-      const Extent extent = outline.samples_of_row(row(r), plane_job.canvas);
-      if (x >= extent.begin && x < extent.end) last[r] = outline.is_hole ? nullptr : patches + index;
+      if (is_in_outline(job, outline, plane_job.canvas, x, row(r)))
+        last[r] = outline.is_hole ? nullptr : patches + index;
     }
   };
   tiles::for_each_touching(
       plane_job.patches, [&](int index) { return !intersect(patches[index].area(), tile).empty(); }, take);
   HIPCV_UNROLL
   for (int r = 0; r < tiles::kRowsEach; ++r) {
-    if (last[r] != nullptr && tile.contains(x, row(r))) paint_pixel<T>(job, plane_job, *last[r], x, row(r));
+    if (last[r] == nullptr || !tile.contains(x, row(r))) continue;
+    const HiddenPixel hidden(job, *last[r], x, row(r));
+    auto* pixel = reinterpret_cast<T*>(plane_job.plane.pixel(x, row(r)));
+    for (int c = 0; c < plane_job.plane.channels; ++c) {
+      pixel[c] = static_cast<T>(hidden[c] << plane_job.canvas.low_padding);
+    }
   }
+}
+
+/// Blends each patch in turn over the pixels, which stay in registers meanwhile. A plane has up to
+/// `Channels`.
+template <class T, int Channels>
+__global__ void __launch_bounds__(tiles::kThreads) blend_patches(const RedactJob job) {
+  const PlaneJob& plane_job = job.planes[gpu::layer()];
+  const draw::Canvas canvas = plane_job.canvas;
+  const Rect tile = tiles::tile_of(plane_job.area);
+  if (tile.empty()) return;
+  const Patch* patches = job.patches + plane_job.first_patch;
+  const int x = tile.x + gpu::thread_x();
+  const auto for_each_row = [&](const auto& body) {
+    HIPCV_UNROLL
+    for (int r = 0; r < tiles::kRowsEach; ++r) {
+      const int y = tile.y + gpu::thread_y() + r * tiles::kThreadRows;
+      if (tile.contains(x, y)) body(r, y);
+    }
+  };
+  const auto for_each_channel = [&](const auto& body) {
+    HIPCV_UNROLL
+    for (int c = 0; c < Channels; ++c) {
+      if (c < plane_job.plane.channels) body(c);
+    }
+  };
+  const auto pixel = [&](int y) { return reinterpret_cast<T*>(plane_job.plane.pixel(x, y)); };
+
+  std::array<std::array<int, Channels>, tiles::kRowsEach> input{};
+  for_each_row([&](int r, int y) {
+    for_each_channel([&](int c) { input[r][c] = pixel(y)[c] >> canvas.low_padding; });
+  });
+  auto values = input;
+  const auto blend_patch = [&](int index) {
+    const Patch patch = patches[index];
+    const Outline& outline = patch.outline;
+    const draw::MaskMap mask = outline.mask >= 0 ? job.masks[outline.mask] : draw::MaskMap{};
+    const draw::MaskTaps column = mask.column(x, canvas);
+    for_each_row([&](int r, int y) {
+      if (!is_in_outline(job, outline, canvas, x, y)) return;
+      const float weight =
+          outline.mask >= 0 ? mask.value(job.mask_samples, column, mask.row(y, canvas)) * draw::kPerLevel : 1;
+      if (outline.is_hole) {
+        for_each_channel([&](int c) { values[r][c] = draw::blend(values[r][c], input[r][c], weight); });
+      } else if (weight != 0) {
+        const HiddenPixel hidden(job, patch, x, y);
+        for_each_channel([&](int c) { values[r][c] = draw::blend(values[r][c], hidden[c], weight); });
+      }
+    });
+  };
+  tiles::for_each_touching(
+      plane_job.patches, [&](int index) { return !intersect(patches[index].area(), tile).empty(); },
+      blend_patch);
+  for_each_row([&](int r, int y) {
+    for_each_channel([&](int c) { pixel(y)[c] = static_cast<T>(values[r][c] << canvas.low_padding); });
+  });
+}
+
+template <class T>
+auto painting_kernel(const Work& work, int channels) -> void (*)(RedactJob) {
+  if (work.masks.maps.empty()) return paint_patches<T>;
+  return channels <= 2 ? blend_patches<T, 2> : blend_patches<T, kMaxComponents>;
 }
 
 class DeviceRedactor final : public Redactor {
@@ -146,6 +242,7 @@ class DeviceRedactor final : public Redactor {
     HIPCV_TRY(means_.reserve(stream_, cells));
     job.patches = table_.data();
     job.means = means_.data();
+    HIPCV_TRY(upload_outlines(work, job));
 
     const bool bytes = layout_.sample_type() == SampleType::u8;
     if (cells != 0) {
@@ -153,16 +250,40 @@ class DeviceRedactor final : public Redactor {
                             {{cells, 1}, {1, 1}, launch.threads, 1, tiles::kThreads * kMaxComponents * 8},
                             job));
     }
-    return gpu::launch(stream_, bytes ? paint_patches<std::uint8_t> : paint_patches<std::uint16_t>, launch,
-                       job);
+    const int channels = std::max(out[0].channels, out[1].channels);
+    return gpu::launch(stream_,
+                       bytes ? painting_kernel<std::uint8_t>(work, channels)
+                             : painting_kernel<std::uint16_t>(work, channels),
+                       launch, job);
   }
 
  private:
+  Status upload_outlines(const Work& work, RedactJob& job) const {
+    HIPCV_TRY(masks_.assign(stream_, work.masks.maps));
+    HIPCV_TRY(mask_samples_.assign(stream_, work.masks.samples));
+    if (work.polygon && work.polygon != polygon_) {
+      polygon_.reset();
+      HIPCV_TRY(runs_.assign(stream_, work.polygon->runs));
+      HIPCV_TRY(run_starts_.assign(stream_, work.polygon->starts));
+      polygon_ = work.polygon;
+    }
+    job.masks = masks_.data();
+    job.mask_samples = mask_samples_.data();
+    job.runs = runs_.data();
+    job.run_starts = run_starts_.data();
+    return {};
+  }
+
   Layout layout_;
   gpu::Stream& stream_;
   mutable std::vector<Patch> patches_;
   mutable gpu::Table<Patch> table_;
   mutable gpu::Table<Mean> means_;
+  mutable gpu::Table<draw::MaskMap> masks_;
+  mutable gpu::Table<std::uint8_t> mask_samples_;
+  mutable std::shared_ptr<const Polygon> polygon_;  ///< The next two tables hold this one
+  mutable gpu::Table<Extent> runs_;
+  mutable gpu::Table<int> run_starts_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "kernels/draw/redact/held_boxes.hpp"
 
 #include "common/geometry/rect_f.hpp"
+#include "kernels/draw/masks.hpp"
 
 namespace hipcv::redact {
 namespace {
@@ -17,7 +18,8 @@ bool is_replaced(const Rect& box, std::span<const Rect> found, double margin) {
 
 }  // namespace
 
-void HeldBoxes::advance(std::span<const Rect> found, Size frame, int hold, double margin) {
+void HeldBoxes::advance(std::span<const Rect> found, Size frame, int hold, double margin,
+                        std::span<const std::shared_ptr<const Mask>> masks) {
   std::vector<Rect> sorted(found.begin(), found.end());
   std::ranges::sort(sorted, {}, &Rect::x);
   has_bridged_a_gap_ = has_bridged_a_gap_ || (!found.empty() && !ages_.empty() && ages_.back() > 0);
@@ -30,19 +32,26 @@ void HeldBoxes::advance(std::span<const Rect> found, Size frame, int hold, doubl
                   .pixels();
     if (ages_[i] >= hold || is_replaced(box, sorted, margin)) continue;
     boxes_[kept] = box;
+    masks_[kept] = frame == frame_ ? masks_[i] : nullptr;
     ages_[kept++] = ages_[i] + 1;
   }
   frame_ = frame;
   boxes_.resize(kept);
+  masks_.resize(kept);
   ages_.resize(kept);
+  masks_.insert(masks_.end(), masks.begin(), masks.end());
+  masks_.resize(kept + found.size());
+  ages_.resize(kept + found.size(), 0);
   boxes_.insert(boxes_.end(), found.begin(), found.end());
-  ages_.resize(boxes_.size(), 0);
   frames_of_everything_ = std::min(std::max(frames_of_everything_ - 1, 0), hold);
-  if (boxes_.size() > kMost) advance_past_limit(hold);
+  std::size_t samples = 0;
+  for (const std::shared_ptr<const Mask>& mask : masks_) samples += mask ? mask->coverage.size() : 0;
+  if (boxes_.size() > kMost || samples > draw::MaskSet::kMostSamples) advance_past_limit(hold);
 }
 
 void HeldBoxes::forget() {
   boxes_.clear();
+  masks_.clear();
   ages_.clear();
   frames_of_everything_ = 0;
 }

@@ -3,11 +3,12 @@
 
 #include "common/exec/driver.hpp"
 #include "common/simd/samples.hpp"
+#include "kernels/draw/masks_simd.hpp"
 #include "kernels/draw/redact/patch.hpp"
 
 HIPCV_SIMD_BEGIN(redact)
 
-/// A thread's scratch: rows with room for four bytes a sample, and a vector more.
+/// A thread's scratch: rows with room for four bytes a sample, and a vector more; and then that of a MaskRow.
 struct Scratch {
   static constexpr int kRows = 5;
 
@@ -21,7 +22,8 @@ struct Scratch {
   std::uint32_t* sums() const { return reinterpret_cast<std::uint32_t*>(start); }
   float* curve(int cell_row) const { return reinterpret_cast<float*>(start + cell_row % 3 * stride); }
   std::uint8_t* flat() const { return start + 3 * stride; }
-  std::uint8_t* holed() const { return start + 4 * stride; }
+  std::uint8_t* shaded() const { return start + 4 * stride; }
+  float* mask_line() const { return reinterpret_cast<float*>(start + kRows * stride); }
 };
 
 /// Computes the means of one row of cells, by summing each column and then the columns of each cell.
@@ -145,6 +147,30 @@ class PatchPainter {
   int last_made_ = -1;  ///< The last row of cells that was expanded into the scratch
 };
 
+/// Blends a run of one row into another row, by a mask's values for that run.
+template <class T>
+HWY_INLINE void blend_by_mask(const draw::HWY_NAMESPACE::MaskRow& mask, const std::uint8_t* from,
+                              std::uint8_t* to, int channels, int low_padding) {
+  const hn::Rebind<T, decltype(kI32)> stored;
+  const int size = channels * int{sizeof(T)};
+  const auto copy = [&](int first, int count)
+                        HIPCV_INLINE { std::memcpy(to + first * size, from + first * size, count * size); };
+  mask.for_each_run(copy, [&](int first, int count) HIPCV_INLINE {
+    for_each_vector<kLanes<float>>(
+        first * channels, (first + count) * channels, [&](int x, auto extent) HIPCV_INLINE {
+          const auto read = [&](const std::uint8_t* row) HIPCV_INLINE {
+            const I32 values = hn::PromoteTo(kI32, load(stored, row + x * sizeof(T), extent));
+            return to_floats(sizeof(T) == 1 ? values : hn::ShiftRightSame(values, low_padding));
+          };
+          const F32 below = read(to);
+          const I32 blended =
+              hn::NearestInt(below + (read(from) - below) * (mask(x) * hn::Set(kF32, draw::kPerLevel)));
+          store(hn::DemoteTo(stored, sizeof(T) == 1 ? blended : hn::ShiftLeftSame(blended, low_padding)),
+                to + x * sizeof(T), extent);
+        });
+  });
+}
+
 /// Finds the means of the rows of cells that start in a band. It has no output.
 template <class T>
 class CellMeasurer final : public Stage {
@@ -181,7 +207,10 @@ class HostRedactor final : public Redactor {
 
   Status run(const Frame& in, const Frame& out, const Work& work) const override {
     means_.resize(work.means);
-    Stage::Traits traits{0, static_cast<std::size_t>(Scratch::kRows * Scratch::stride_for(layout_)), 2};
+    Stage::Traits traits{
+        0,
+        static_cast<std::size_t>(Scratch::kRows * Scratch::stride_for(layout_)) + work.masks.scratch_bytes(),
+        2};
     for (const Patch& patch : work.patches[0]) {
       traits.cost += 1.5 * patch.area().width * patch.area().height / layout_.width / layout_.height;
     }
@@ -203,27 +232,58 @@ class HostRedactor final : public Redactor {
     const Rows rows = band.rows.in_plane(canvas.subsampling.shift_y);
     const Scratch scratch{band.scratch, Scratch::stride_for(layout_)};
     const std::span patches = work.patches[index];
-    const bool has_holes = patches.back().outline.is_hole;
-    for (const Patch& patch : has_holes ? patches.first(1) : patches) {
+    const auto is_hole = [](const Patch& patch) { return patch.outline.is_hole; };
+    const auto holes = patches.subspan(1, std::ranges::count_if(patches, is_hole));
+    for (const Patch& patch : patches) {
+      if (is_hole(patch)) continue;
+      const bool has_holes = &patch == patches.data() && !holes.empty();
       PatchPainter<T> shader(work, patch, index, layout_, means_.data(), scratch);
       const Extent down = patch.down.samples;
       for (int y = std::max(down.begin, rows.begin); y < std::min(down.end, rows.end); ++y) {
+        if (patch.outline.is_polygon) {
+          paint_polygon_row(*work.polygon, canvas, y, shader, plane.row(y));
+          continue;
+        }
         const Extent extent = patch.outline.samples_of_row(y, canvas);
         if (extent.end <= extent.begin) continue;
-        shader.shade(y, extent, has_holes ? scratch.holed() : plane.row(y));
-        if (has_holes) store_around(patches.subspan(1), canvas, y, scratch.holed(), plane);
+        const bool is_direct = !has_holes && patch.outline.mask < 0;
+        shader.shade(y, extent, is_direct ? plane.row(y) : scratch.shaded());
+        if (has_holes) {
+          for (const Patch& hole : holes) transfer(work, hole.outline, canvas, plane, y, scratch);
+          std::memcpy(plane.row(y), scratch.shaded(), plane.row_bytes());
+        } else if (!is_direct) {
+          transfer(work, patch.outline, canvas, plane, y, scratch);
+        }
       }
     }
   }
 
-  static void store_around(std::span<const Patch> holes, const draw::Canvas& canvas, int y, std::uint8_t* row,
-                           const View& plane) {
-    const int size = plane.pixel_bytes();
-    for (const Patch& hole : holes) {
-      const auto [begin, end] = hole.outline.samples_of_row(y, canvas);
-      if (begin < end) std::memcpy(row + begin * size, plane.pixel(begin, y), (end - begin) * size);
+  static void paint_polygon_row(const Polygon& polygon, const draw::Canvas& canvas, int y,
+                                PatchPainter<T>& shader, std::uint8_t* row) {
+    const auto paint_runs = [&](int frame_row) HWY_ATTR {
+      for (const Extent& run : polygon.runs_of(frame_row)) {
+        shader.shade(y, samples_touching(run, canvas.subsampling.shift_x), row);
+      }
+    };
+    const draw::Pair rows = canvas.rows(y);
+    if (rows.first < canvas.frame.height) paint_runs(rows.first);
+    if (rows.second != rows.first) paint_runs(rows.second);
+  }
+
+  /// Moves an outline's part of row `y` from the shaded row to the plane or, for a hole, the other way.
+  static void transfer(const Work& work, const Outline& outline, const draw::Canvas& canvas,
+                       const View& plane, int y, Scratch scratch) {
+    const auto [begin, end] = outline.samples_of_row(y, canvas);
+    if (end <= begin) return;
+    std::uint8_t* from = scratch.shaded() + begin * plane.pixel_bytes();
+    std::uint8_t* to = plane.pixel(begin, y);
+    if (outline.is_hole) std::swap(from, to);
+    if (outline.mask < 0) {
+      std::memcpy(to, from, (end - begin) * plane.pixel_bytes());
+    } else {
+      blend_by_mask<T>({work.masks, outline.mask, canvas, plane.channels, y, begin, end, scratch.mask_line()},
+                       from, to, plane.channels, canvas.low_padding);
     }
-    std::memcpy(plane.row(y), row, plane.row_bytes());
   }
 
   Layout layout_;

@@ -7,22 +7,24 @@
 #include <vector>
 
 #include "common/exec/kernel.hpp"
-#include "kernels/draw/canvas.hpp"
+#include "kernels/draw/masks.hpp"
+#include "kernels/draw/redact/polygon.hpp"
 
 namespace hipcv::redact {
 
 enum class Method : std::uint8_t { pixelate, blur, fill };
 
-/// Samples [begin, end) of a row.
-struct Extent {
-  int begin;
-  int end;
-};
+/// Returns the samples that cover any of a row's pixels.
+constexpr Extent samples_touching(Extent pixels, int shift) {
+  return {pixels.begin >> shift, subsampled(pixels.end, shift)};
+}
 
 struct Outline {
   Rect box;  ///< In pixels, and not clipped
   bool is_ellipse;
-  bool is_hole;  ///< If set, the inside is left visible
+  bool is_hole;             ///< If set, the inside is left visible
+  bool is_polygon = false;  ///< If set, only the part of the box that Work::polygon touches is hidden
+  int mask = -1;  ///< The index in Work::masks of the weights by which the inside is hidden or left visible
 
   /// Returns the pixels of row `y` that the outline touches or, for a hole, wholly contains.
   constexpr Extent pixels_of_row(int y) const {
@@ -118,9 +120,12 @@ constexpr float mean_of(std::uint64_t sum, Extent across, Extent down) {
 struct Work {
   Method method{};
   draw::PlaneSamples fill{};
-  /// The patches of each plane, in painting order. Any holes follow a single patch for the whole frame.
+  /// The patches of each plane, in painting order. Any holes follow a single patch for the whole frame, and
+  /// only a polygon can follow them.
   std::array<std::vector<Patch>, kMaxPlanes> patches;
   int means = 0;  ///< The number of cell means; 0 for Method::fill
+  draw::MaskSet masks{};
+  std::shared_ptr<const Polygon> polygon{};
 
   bool is_empty() const { return patches[0].empty(); }
 };

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "common/exec/roi.hpp"
+#include "common/geometry/rect_f.hpp"
 #include "kernels/color/alpha/alpha.hpp"
 #include "kernels/draw/redact/redact.hpp"
 
@@ -50,6 +51,24 @@ Work work_on_frame(const Params& params, int cells, const Layout& layout) {
   return work;
 }
 
+/// Adds one box, with its mask if that is not null. Returns false if there is no room for the mask.
+bool add_box(const Params& params, const Rect& box, const Mask* mask, const Layout& layout, Work& work) {
+  Outline outline{with_margin(box, params.margin), params.shape == Shape::ellipse, params.invert};
+  if (mask != nullptr) {
+    outline.box = draw::MaskSet::area_of(*mask, layout.size());
+    if (outline.box.empty()) return true;
+    const std::optional<int> index = work.masks.add(*mask, layout.size());
+    if (!index) return false;
+    outline.mask = *index;
+  }
+  const bool is_vast =
+      outline.is_ellipse && std::max(outline.box.width, outline.box.height) > kLargestEllipse;
+  if (params.invert && (is_vast || (params.shape == Shape::mask && mask == nullptr))) return true;
+  if (is_vast) outline.is_ellipse = false;
+  add_patches(box, outline, cell_side(box, kCellsAlongABox, params.strength), layout, work);
+  return true;
+}
+
 /// Returns the pixels that the cells' means are taken from.
 Rect averaged_area(const Work& work) {
   Rect area;
@@ -59,7 +78,7 @@ Rect averaged_area(const Work& work) {
 
 /// Returns the same work for a planar layout with no alpha. Packed RGB's one plane stands for all three.
 Work work_in_planes_of(const Work& work, const Layout& layout) {
-  Work planar{work.method, {}, {}};
+  Work planar{work.method, {}, {}, 0, work.masks, work.polygon};
   for (int p = 0; p < layout.info().planes(); ++p) {
     planar.patches[p] = work.patches[work.patches[p].empty() ? 0 : p];
     for (Patch& patch : planar.patches[p]) {
@@ -72,18 +91,32 @@ Work work_in_planes_of(const Work& work, const Layout& layout) {
 
 }  // namespace
 
-std::optional<Work> work_for(const Params& params, std::span<const Rect> boxes, const Layout& layout) {
+Rect ellipse_for_any_place(const Rect& room, Size object) {
+  const auto slack = [](int length, int own) { return std::max(1.0 * length / std::max(own, 1) - 1, 0.0); };
+  const double scale = 1 + std::hypot(slack(room.width, object.width), slack(room.height, object.height));
+  const double width = scale * object.width;
+  const double height = scale * object.height;
+  return enclose(
+      room,
+      RectF{room.x + (room.width - width) / 2, room.y + (room.height - height) / 2, width, height}.pixels());
+}
+
+std::optional<Work> work_for(const Params& params, std::span<const Rect> boxes, const Layout& layout,
+                             const Extras& extras) {
   Work work =
       params.invert ? work_on_frame(params, kCellsAlongABackground, layout) : empty_work(params, layout);
-  for (const Rect& box : boxes) {
-    if (box.empty()) continue;
-    const Rect outer = with_margin(box, params.margin);
-    const bool is_ellipse = params.shape == Shape::ellipse;
-    const bool is_vast = is_ellipse && std::max(outer.width, outer.height) > kLargestEllipse;
-    if (is_vast && params.invert) continue;
-    add_patches(box, {outer, is_ellipse && !is_vast, params.invert},
-                cell_side(box, kCellsAlongABox, params.strength), layout, work);
-    if (work.means > kMostMeans) return std::nullopt;
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    if (boxes[i].empty()) continue;
+    const Mask* mask =
+        params.shape == Shape::mask && i < extras.masks.size() ? extras.masks[i].get() : nullptr;
+    if (!add_box(params, boxes[i], mask, layout, work) || work.means > kMostMeans) return std::nullopt;
+  }
+  if (extras.polygon) {
+    work.polygon = extras.polygon;
+    const Rect& area = work.polygon->area;
+    const int background = params.invert ? work.patches[0][0].across.side : 0;
+    const int cell = std::max(cell_side(area, kCellsAlongABox, params.strength), background);
+    add_patches(area, {area, false, false, true}, cell, layout, work);
   }
   if (params.invert) return work;
   for (std::vector<Patch>& patches : work.patches) {

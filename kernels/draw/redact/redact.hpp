@@ -5,6 +5,9 @@
 // cost is the same at any strength, and nothing finer can be recovered. All means come from the input, and
 // where boxes overlap the coarsest grid wins. A chroma sample is hidden if any of its pixels is. The fields
 // of an interlaced frame are not treated separately.
+//
+// A box with a mask is blended over what is there by the mask's weights, and rounded. With `invert`, the
+// input is blended back in the same way.
 #pragma once
 
 #include <optional>
@@ -17,7 +20,7 @@ namespace hipcv::redact {
 
 inline constexpr FormatList kFormats = kPlanewiseFormats;
 
-enum class Shape : std::uint8_t { rect, ellipse };
+enum class Shape : std::uint8_t { rect, ellipse, mask };
 
 struct Params {
   Method method = Method::pixelate;
@@ -29,9 +32,21 @@ struct Params {
   bool invert = false;
 };
 
+/// What else there is to hide, besides boxes.
+struct Extras {
+  /// For Shape::mask, the weights of each box's Silhouette, which already have their margin. A box with none
+  /// is wholly hidden, or with `invert` reveals nothing.
+  std::span<const std::shared_ptr<const Mask>> masks{};
+  std::shared_ptr<const Polygon> polygon{};  ///< It is hidden even with `invert`, and has no margin
+};
+
+/// Returns the box whose ellipse holds the ellipse of an object of this size, wherever in `room` that is.
+Rect ellipse_for_any_place(const Rect& room, Size object);
+
 /// Returns the work that hides the boxes, which may lie anywhere within the range of bounded_box().
-/// Returns nothing if they have more cells than can be held.
-std::optional<Work> work_for(const Params& params, std::span<const Rect> boxes, const Layout& layout);
+/// Returns nothing if they have more cells or mask samples than can be held.
+std::optional<Work> work_for(const Params& params, std::span<const Rect> boxes, const Layout& layout,
+                             const Extras& extras = {});
 
 /// Returns the work that hides everything, with the cells of a box as large as the frame.
 Work whole_frame_work(const Params& params, const Layout& layout);

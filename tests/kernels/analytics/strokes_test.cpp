@@ -1,10 +1,10 @@
-// Strokes, notes and tinted masks.
+// Strokes, notes, tinted masks and trails.
 #include "tests/reference/draw/strokes.hpp"
 
 #include <limits>
 #include <numeric>
 
-#include "kernels/draw/boxes/boxes.hpp"
+#include "kernels/draw/boxes/trails.hpp"
 #include "tests/support/harness.hpp"
 
 namespace hipcv::boxes {
@@ -170,6 +170,21 @@ TEST(Tints, WildMasksAreCutOrLeftOut) {
   EXPECT_TRUE(is_all(50, {{2, 1}, {0, 100}, {-1e300, -1e300, 2e300, 2e300}}));
   EXPECT_TRUE(is_all(0, {{2, 2}, {255}, {0, 0, 40, 30}}));
   EXPECT_TRUE(is_all(0, {{1, 1}, {255}, {std::numeric_limits<double>::quiet_NaN(), 0, 40, 30}}));
+}
+
+TEST(Trails, StayBoundedWhileTracksKeepComing) {
+  for (const int at_once : {10, 10000}) {
+    Trails trails;
+    for (int frame = 0; frame < 400000 / at_once; ++frame) {
+      trails.advance(20);
+      for (int i = 0; i < at_once; ++i)
+        trails.extend(frame / 2 * at_once + i, {frame % 2 * 9.0, 0}, 2, kOpaqueBlack);
+    }
+    std::vector<Stroke> strokes;
+    trails.append_to(strokes);
+    EXPECT_EQ(strokes.size(), std::min<std::size_t>(10 * at_once, Trails::kMostStrokes));
+    EXPECT_LE(trails.tracks(), 11 * at_once);
+  }
 }
 
 }  // namespace

@@ -97,4 +97,23 @@ Picture redact(const Video& video, const Picture& picture, const Redaction& how)
   return result;
 }
 
+bool polygon_touches(const std::vector<double>& corners, int x, int y, double slack) {
+  const double half = 0.5 + slack;
+  double turn = 0;
+  for (std::size_t i = 0; i < corners.size(); i += 2) {
+    const std::size_t next = (i + 2) % corners.size();
+    const double x1 = corners[i] - x - 0.5;
+    const double y1 = corners[i + 1] - y - 0.5;
+    const double x2 = corners[next] - x - 0.5;
+    const double y2 = corners[next + 1] - y - 0.5;
+    const double cross = x1 * y2 - x2 * y1;
+    const bool is_apart = std::min(x1, x2) > half || std::max(x1, x2) < -half || std::min(y1, y2) > half ||
+                          std::max(y1, y2) < -half ||
+                          std::abs(cross) > half * (std::abs(x2 - x1) + std::abs(y2 - y1));
+    if (!is_apart) return true;
+    turn += std::atan2(cross, x1 * x2 + y1 * y2);
+  }
+  return std::abs(turn) > 1;
+}
+
 }  // namespace reference

@@ -22,4 +22,8 @@ struct Redaction {
 /// Of one rectangle of a progressive picture. The result is not rounded.
 Picture redact(const Video& video, const Picture& picture, const Redaction& how);
 
+/// Whether a polygon, given as x1, y1, x2, y2 and so on, touches a pixel that has grown by `slack` on each
+/// side.
+bool polygon_touches(const std::vector<double>& corners, int x, int y, double slack);
+
 }  // namespace reference
