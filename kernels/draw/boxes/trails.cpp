@@ -1,5 +1,8 @@
 #include "kernels/draw/boxes/trails.hpp"
 
+#include <cmath>
+#include <utility>
+
 namespace hipcv::boxes {
 
 void Trails::advance(int length) {

@@ -1,6 +1,8 @@
 #include "kernels/draw/redact/lead_boxes.hpp"
 
+#include <cmath>
 #include <unordered_map>
+#include <utility>
 
 namespace hipcv::redact {
 namespace {

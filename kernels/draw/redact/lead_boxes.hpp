@@ -1,6 +1,7 @@
 // Works out where an object may have been in the frames before it was detected.
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <span>
 
