@@ -1,5 +1,7 @@
 #include "kernels/inference/examine.hpp"
 
+#include <cmath>
+
 #include "kernels/inference/decoders/candidates.hpp"
 #include "kernels/inference/face_alignment.hpp"
 
@@ -48,9 +50,16 @@ Result<Windows> windows_of(const Params& params, std::span<const Crop> crops, co
   return all;
 }
 
+/// The digits that this drops are a model's rounding errors, which would add a pixel to a whole-pixel box.
+Point in_fine_steps(Point place) {
+  constexpr double kSteps = 256;
+  return {std::round(place.x * kSteps) / kSteps, std::round(place.y * kSteps) / kSteps};
+}
+
 void move_to_frame(Finding& finding, const Matrix3& to_frame) {
-  finding.box = transformed(finding.box, to_frame);
-  for (Keypoint& point : finding.details.keypoints) point.place = to_frame(point.place);
+  const RectF box = transformed(finding.box, to_frame);
+  finding.box = RectF::between(in_fine_steps({box.x, box.y}), in_fine_steps({box.right(), box.bottom()}));
+  for (Keypoint& point : finding.details.keypoints) point.place = in_fine_steps(to_frame(point.place));
   if (finding.details.mask) finding.details.mask->place = transformed(finding.details.mask->place, to_frame);
 }
 

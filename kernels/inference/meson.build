@@ -1,4 +1,5 @@
 host_sources += files(
+  '../../common/unwinder.cpp',
   'decoders/candidates.cpp',
   'decoders/classify.cpp',
   'decoders/decoders.cpp',

@@ -1,17 +1,20 @@
 #include "kernels/inference/tiling.hpp"
 
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 namespace hipcv::inference {
 namespace {
 
 double area_of(const RectF& box) { return box.width * box.height; }
+double side_of(const RectF& box) { return std::max(box.width, box.height); }
 
 /// A detector ends the box of a cut object near the window's edge, though seldom on it.
 bool is_cut(const Sighting& sighting, Size frame) {
   const RectF& box = sighting.finding.box;
   const RectF& window = sighting.origin.window;
-  const double near = 1 + std::max(window.width, window.height) / 100;
+  const double near = 1 + side_of(window) / 100;
   return (window.x > 0 && box.x < window.x + near) || (window.y > 0 && box.y < window.y + near) ||
          (window.right() < frame.width && box.right() > window.right() - near) ||
          (window.bottom() < frame.height && box.bottom() > window.bottom() - near);
@@ -26,8 +29,12 @@ bool shows_same_object(const Sighting& kept, const Sighting& other, bool other_i
   const double either = area_of(intersect(kept.finding.box, other.origin.window)) +
                         area_of(intersect(other.finding.box, kept.origin.window)) - common;
   constexpr double kMostlyInside = 0.7;
-  return common > iou_threshold * either ||
-         (other_is_cut && common > kMostlyInside * area_of(other.finding.box));
+  if (common > iou_threshold * either) return true;
+  if (other_is_cut && common > kMostlyInside * area_of(other.finding.box)) return true;
+  // A wide window shows a small object in a few pixels, so its box is rough.
+  const bool is_rough = side_of(other.origin.window) > 2 * side_of(kept.origin.window) &&
+                        side_of(other.finding.box) < side_of(other.origin.window) / 20;
+  return is_rough && common > kMostlyInside * area_of(kept.finding.box);
 }
 
 }  // namespace
@@ -60,7 +67,7 @@ void merge_sightings(std::vector<Sighting>& sightings, Size frame, double iou_th
   // A box that has grown may reach a piece that it did not reach before.
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     std::ranges::stable_sort(sightings, {}, [&](const Sighting& one) {
-      return std::pair(is_cut(one, frame), -one.finding.confidence.value_or(1));
+      return std::tuple(is_cut(one, frame), side_of(one.origin.window), -one.finding.confidence.value_or(1));
     });
     std::vector<Sighting> kept;
     for (Sighting& next : sightings) {

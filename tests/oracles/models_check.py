@@ -6,6 +6,7 @@ It is run by hand, since it needs real models and their packages: OpenCV for YuN
 `transformers` for a model in a Hugging Face folder. UltraFace has none, and is compared with its formula.
 GST_PLUGIN_PATH and HIPCV_ONNXRUNTIME must be set. THRESHOLD in the environment is for untrained weights.
 """
+import base64
 import json
 import os
 import subprocess
@@ -16,8 +17,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 import onnxruntime
+from PIL import Image
 
-os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false")
+os.environ.update(ORT_DISABLE_TELEMETRY="1", YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false")
 THRESHOLD = float(os.environ.get("THRESHOLD", 0.5))
 LEAST_OVERLAP = 0.9
 UNSURE = 0.05  # A result this near the threshold may fall on either side of it
@@ -74,7 +76,6 @@ def ultralytics(model, bgr):
 def transformers(model, bgr):
     import torch
     import transformers
-    from PIL import Image
     folder = Path(model).parent
     processor = transformers.AutoImageProcessor.from_pretrained(folder)
     config = transformers.AutoConfig.from_pretrained(folder)
@@ -119,7 +120,14 @@ def overlap(a, b):
 
 
 def mask_of(box, shape):
-    raise NotImplementedError
+    """Returns a region file's mask at the frame's size. Pillow decodes PackBits."""
+    mask = box["mask"]
+    size = mask["columns"], mask["rows"]
+    samples = Image.frombytes("L", (size[0] * size[1], 1), base64.b64decode(mask["data"]), "packbits", "L")
+    across, down = mask["w"] / size[0], mask["h"] / size[1]
+    placing = np.array([[across, 0, mask["x"] + across / 2 - 0.5], [0, down, mask["y"] + down / 2 - 0.5]])
+    return cv2.warpAffine(np.asarray(samples).reshape(size[::-1]), placing, shape[::-1],
+                          borderMode=cv2.BORDER_REPLICATE) > 127
 
 
 def compare(mine, theirs, shape):

@@ -89,7 +89,8 @@ def raw_results(buffer):
     """Returns the index, the matrix and the first output of each result."""
     def items(fields, name):
         array = fields.get_array(name)[1]
-        return [array.get_nth(i) for i in range(array.n_values)]
+        values = [array.get_nth(i) for i in range(array.n_values)]
+        return [value.copy() if isinstance(value, Gst.Structure) else value for value in values]  # The array owns them
     results = []
     for result in items(buffer.get_custom_meta("HipCvOutputsMeta").get_structure(), "results"):
         output = items(result, "outputs")[0]
@@ -341,7 +342,8 @@ class Sharing(InferTest):
                 stuck["in"].send_event(Gst.Event.new_flush_stop(True))
         stuck.pipeline.set_state(Gst.State.READY)
         self.assertFalse(sink.is_active())
-        self.assertEqual((len(stuck.lines()), stuck.messages(Gst.MessageType.ERROR)), (2, []))
+        self.assertEqual(([line["pts"] for line in stuck.lines()], stuck.messages(Gst.MessageType.ERROR)),
+                         ([0, Gst.SECOND // 5], []))
 
 
 class Errors(InferTest):

@@ -59,17 +59,22 @@ conda_environment() {
   touch "$1/.complete"
 }
 
+# pip_install FOLDER PACKAGE... installs those there. With HIPCV_INSTALL=no, it fails.
+pip_install() {
+  [[ ${HIPCV_INSTALL:-} != no ]] || return
+  install_packages python3-pip
+  echo "Installing with pip, in $1: ${*: -1}"
+  /usr/bin/python3 -m pip install --quiet --no-compile --root-user-action=ignore --upgrade --target "$@"
+}
+
 # get_onnxruntime sets HIPCV_ONNXRUNTIME, unless the user has. It takes Microsoft's build for processors, with pip.
 get_onnxruntime() {
   [[ -z ${HIPCV_ONNXRUNTIME:-} ]] || return 0
   local version=1.23.2
   local folder=$root/build/onnxruntime-$version
   export HIPCV_ONNXRUNTIME=$folder/onnxruntime/capi/libonnxruntime.so.$version
-  [[ ! -f $HIPCV_ONNXRUNTIME ]] || return 0
-  [[ ${HIPCV_INSTALL:-} != no ]] || die "set HIPCV_ONNXRUNTIME to the path of a libonnxruntime.so file"
-  install_packages python3-pip
-  echo "Installing with pip, in $folder: onnxruntime $version"
-  /usr/bin/python3 -m pip install --quiet --no-deps --no-compile --root-user-action=ignore --upgrade --target "$folder" "onnxruntime==$version"
+  [[ -f $HIPCV_ONNXRUNTIME ]] || pip_install "$folder" --no-deps "onnxruntime==$version" ||
+    die "ONNX Runtime was not installed. Set HIPCV_ONNXRUNTIME to the path of a libonnxruntime.so file"
 }
 
 # build NAME [MESON OPTION...] builds in build/NAME, and sets $build to that. GStreamer then finds its plugin.

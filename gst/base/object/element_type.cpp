@@ -2,6 +2,7 @@
 #include <gst/base/gstaggregator.h>
 #include <gst/base/gstbasetransform.h>
 
+#include "common/unwinder.hpp"
 #include "gst/base/object/element.hpp"
 
 namespace hipcv::gst {
@@ -119,6 +120,7 @@ bool register_class(GstPlugin* plugin, ElementClass description) {
 }
 
 bool Registration::add_all(GstPlugin* plugin) {
+  use_cxx_unwinder_from(&first);
   for (const Registration* entry = first; entry != nullptr; entry = entry->next_) {
     if (!entry->add_(plugin)) return false;
   }
