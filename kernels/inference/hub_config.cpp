@@ -89,6 +89,7 @@ void read_preprocessing(const Json& object, HubConfig& config) {
   const auto filter = static_cast<std::size_t>(side_in(object, "resample", 2));
   steps.interpolation = filter < kFilters.size() ? kFilters[filter] : Interpolation::linear;
   steps.antialias = true;
+  steps.rounds_down = true;
   steps.scale = field_or(object, "do_rescale", true) ? field_or(object, "rescale_factor", 1.0 / 255) : 1;
   if (field_or(object, "do_normalize", true)) {
     steps.mean = list_in(object, "image_mean", 0);

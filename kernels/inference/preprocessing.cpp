@@ -47,7 +47,11 @@ Size Preprocessing::input_size(const RectF& picture) const {
 }
 
 Rect Preprocessing::placement(const Layout& in, const Layout& out) const {
-  if (fit != resize::Fit::letterbox) return resize::placement(*this, in, out);
+  if (fit != resize::Fit::letterbox) {
+    const Rect usual = resize::placement(*this, in, out);
+    if (fit != resize::Fit::center_crop || !rounds_down || anchor != resize::Anchor::center) return usual;
+    return {(out.width - usual.width) / 2, (out.height - usual.height) / 2, usual.width, usual.height};
+  }
   // The steps are those of the families' Python code, so that rounding errors agree too.
   const double shown_width = in.width * in.pixel_aspect;
   const double scale = std::min(out.width / shown_width, static_cast<double>(out.height) / in.height);

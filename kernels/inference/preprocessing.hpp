@@ -8,7 +8,8 @@ namespace hipcv::inference {
 
 /// The tensor's `width` and `height` are 0 if they follow the picture's shape.
 struct Preprocessing : tensor::Params {
-  /// A letterbox's sides are rounded down. Otherwise they go to the nearest pixel, and ties to even.
+  /// A letterbox's sides, and a centre crop's corner, are rounded down. Otherwise they go to the nearest
+  /// pixel, and ties to even.
   bool rounds_down = false;
 
   // These choose the size for a model that takes any. The picture is scaled until one of its sides reaches

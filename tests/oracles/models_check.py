@@ -20,9 +20,10 @@ import onnxruntime
 from PIL import Image
 
 os.environ.update(ORT_DISABLE_TELEMETRY="1", YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false")
+onnxruntime.set_default_logger_severity(3)
 THRESHOLD = float(os.environ.get("THRESHOLD", 0.5))
 LEAST_OVERLAP = 0.9
-UNSURE = 0.05  # A result this near the threshold may fall on either side of it
+UNSURE = THRESHOLD / 10  # A result this near the threshold may fall on either side of it
 
 
 def found(corners, score, label, **more):
@@ -63,7 +64,9 @@ def ultraface(model, bgr):
 
 def ultralytics(model, bgr):
     from ultralytics import YOLO
-    result = YOLO(model).predict(bgr, conf=THRESHOLD, retina_masks=True, verbose=False)[0]
+    # For a model of any size, the package would otherwise ignore the size that it was exported for.
+    size = json.loads(onnxruntime.InferenceSession(model).get_modelmeta().custom_metadata_map["imgsz"])
+    result = YOLO(model).predict(bgr, imgsz=size, conf=THRESHOLD, retina_masks=True, verbose=False)[0]
     boxes = [found(box.xyxy[0], box.conf, result.names[int(box.cls)]) for box in result.boxes]
     for i, box in enumerate(boxes):
         if result.keypoints is not None:
@@ -132,9 +135,13 @@ def mask_of(box, shape):
 
 def compare(mine, theirs, shape):
     """Returns the worst of each measure, over the results that either side is sure of."""
-    worst = {"overlap": 1.0}
+    worst = {}
     for box in theirs:
         box["corners"] = np.clip(box["corners"], 0, np.tile(shape[::-1], 2))
+    # Ultralytics keeps a box that lies in the letterbox's border, and drops one whose mask is empty.
+    theirs = [box for box in theirs if np.all(box["corners"][2:] > box["corners"][:2])]
+    if any("mask" in box for box in theirs):
+        mine = [box for box in mine if "mask" in box]
     for first, others in ((mine, theirs), (theirs, mine)):
         for box in (box for box in first if box.get("confidence", 1) > THRESHOLD + UNSURE):
             alike = [other for other in others if None in (box["label"], other["label"]) or box["label"] == other["label"]]
@@ -154,16 +161,16 @@ def compare(mine, theirs, shape):
 
 
 def main(model, *pictures):
-    passed = 0
+    results = []
     for picture in pictures:
         bgr = cv2.imread(picture)
         mine, theirs = ours(model, bgr), reference_for(model)(model, bgr)
         worst = compare(mine, theirs, bgr.shape[:2])
-        passed += min(worst.values()) > LEAST_OVERLAP
+        results += [min(worst.values()) > LEAST_OVERLAP] if worst else []
         print(f"{Path(picture).name}: {len(mine)} results beside {len(theirs)}; least",
-              ", ".join(f"{name} {value:.4f}" for name, value in worst.items()))
-    print(f"{passed} passed, {len(pictures) - passed} failed")
-    return int(passed < len(pictures))
+              ", ".join(f"{name} {value:.4f}" for name, value in worst.items()) or "of nothing, so not counted")
+    print(f"{sum(results)} passed, {len(results) - sum(results)} failed")
+    return int(not results or not all(results))
 
 
 if __name__ == "__main__":

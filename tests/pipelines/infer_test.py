@@ -266,8 +266,8 @@ class Preprocessing(InferTest):
         self.file("preprocessor_config.json", "\ufeff" + json.dumps(
             {"size": {"shortest_edge": 18}, "crop_size": 16, "resample": 3, "image_mean": [0.1, 0.2, 0.3],
              "image_std": [0.5, 0.5, 0.25]}, indent=1).replace("\n", "\r\n"))
-        smooth = np.asarray(Image.fromarray(self.NOISE // 2 + 64).resize((64, 48), Image.BICUBIC))
-        expected = np.asarray(Image.fromarray(smooth).resize((24, 18), Image.BICUBIC))[1:17, 4:20] / 255
+        smooth = np.asarray(Image.fromarray(self.NOISE // 2 + 64).resize((72, 48), Image.BICUBIC))
+        expected = np.asarray(Image.fromarray(smooth).resize((27, 18), Image.BICUBIC))[1:17, 5:21] / 255
         for settings in (f"model={self.folder}/echo.onnx", f"model=echo.onnx config={self.folder}"):
             [(_, _, values)] = self.raw(f"hipcvinfer decoder=raw {settings}", smooth)
             np.testing.assert_allclose(values[0].transpose(1, 2, 0) * [0.5, 0.5, 0.25] + [0.1, 0.2, 0.3], expected,
@@ -327,7 +327,8 @@ class Sharing(InferTest):
         self.assertEqual(bad.lines(), [])
 
     def test_a_flush_and_a_stop_end_a_run_that_would_never_end(self):
-        stuck, other = (Stream(self, "identity name=gate ! hipcvinfer name=it model=endless.onnx", flat(RED))
+        stuck, other = (Stream(self, "identity name=gate ! hipcvinfer name=it model=endless.onnx batch-size=1",
+                               flat(RED))
                         for _ in range(2))
         sink = stuck["it"].get_static_pad("sink")
         dark = picture(16, 16)

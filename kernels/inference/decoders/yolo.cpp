@@ -102,7 +102,8 @@ Profile profile(const ModelFacts& facts) {
           .labels = table.keypoints == 17 ? std::vector<std::string>{"person"} : std::vector<std::string>()};
 }
 
-/// Sums the prototypes over the cells that the box touches.
+/// Sums the prototypes over the cells that the box touches. An empty mask is left out, since it would hide
+/// nothing.
 std::optional<Mask> mask_in(const RectF& box, const float* weights, std::ptrdiff_t step,
                             const DecodeJob& job) {
   const Tensor& prototypes = job.outputs[1];
@@ -123,7 +124,7 @@ std::optional<Mask> mask_in(const RectF& box, const float* weights, std::ptrdiff
     }
     for (const float sum : sums) mask.coverage.push_back(to_coverage(sigmoid(sum)));
   }
-  return mask;
+  return std::ranges::max(mask.coverage) > 255 / 2 ? std::optional(std::move(mask)) : std::nullopt;
 }
 
 /// Returns whether each candidate has a class score that may pass. It reads the table in memory order.
