@@ -21,9 +21,9 @@ inline void cover(const Rect& area, gpu::Launch& launch) {
   launch.items = {std::max(launch.items.width, area.width), std::max(launch.items.height, area.height)};
 }
 
-/// Returns this block's tile of `area`, which may be empty.
-HIPCV_DEVICE Rect tile_of(const Rect& area) {
-  return intersect({area.x + gpu::block_x() * kSide, area.y + gpu::block_y() * kSide, kSide, kSide}, area);
+/// Returns this block's tile of `area`, which may be empty. `rows` is the launch's tile height.
+HIPCV_DEVICE Rect tile_of(const Rect& area, int rows = kSide) {
+  return intersect({area.x + gpu::block_x() * kSide, area.y + gpu::block_y() * rows, kSide, rows}, area);
 }
 
 /// Calls `visit(i)`, in order, for each i below `count` that `touches(i)`. The whole block must call it.

@@ -1,3 +1,4 @@
+// Notices a roi-label that never matches.
 #pragma once
 
 #include "gst/base/detections/selection.hpp"

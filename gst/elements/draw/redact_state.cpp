@@ -17,6 +17,14 @@ Rect redacted_box_of(const Region& region, const RedactSettings& settings, Size 
   return settings.shape == redact::Shape::ellipse && may_use_uncut ? uncut : region.reach;
 }
 
+/// A mask that misses the middle of its box has been left behind by something that moved the box.
+std::optional<Mask> usable_mask_of(const Region& region) {
+  std::optional<Mask> mask = mask_of(region);
+  const Rect& box = region.box;
+  if (mask && !mask->place.pixels().contains(box.x + box.width / 2, box.y + box.height / 2)) mask.reset();
+  return mask;
+}
+
 /// Returns the box that hides an object of this size, wherever in `room` it is.
 Rect box_for_any_place(const Rect& room, Size object, const RedactSettings& settings) {
   return settings.shape == redact::Shape::ellipse ? redact::ellipse_for_any_place(room, object) : room;
@@ -35,7 +43,8 @@ void RedactState::ReadFrame::add(const Region& region) {
     }
     return boxes.push_back(box);
   }
-  if (std::optional<Mask> mask = uses_masks && mask_count < kMostMasks ? mask_of(region) : std::nullopt) {
+  if (std::optional<Mask> mask =
+          uses_masks && mask_count < kMostMasks ? usable_mask_of(region) : std::nullopt) {
     ++mask_count;
     std::optional<redact::Silhouette> silhouette =
         settings->invert && settings->margin == 0 ? redact::exact_silhouette(std::move(*mask), size)
@@ -86,8 +95,9 @@ void RedactState::add_lead_boxes() {
   const auto rooms = lead_.pop(kMaxRegions);
   is_past_limit_ = is_past_limit_ || !rooms;
   if (!rooms) return;
-  for (const auto& [room, object] : *rooms)
+  for (const auto& [room, object] : *rooms) {
     boxes_.push_back(box_for_any_place(room, object, *current_.settings));
+  }
 }
 
 bool RedactState::is_unwatched(bool is_draining) const {

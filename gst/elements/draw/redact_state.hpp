@@ -48,8 +48,7 @@ class RedactState final : public StreamState {
     void add(const Region& region);
   };
 
-  /// Returns whether the detector has looked neither before nor after the current frame, where it should
-  /// have.
+  /// Returns whether the current frame was skipped at the start or end of a run, with no examined one ahead.
   bool is_unwatched(bool is_draining) const;
   void add_lead_boxes();
   void warn_of_gaps(Element& element);

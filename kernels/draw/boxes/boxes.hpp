@@ -72,8 +72,7 @@ class DrawingBuilder {
   /// Returns whether the last scene had too much text, so that some captions were left out.
   bool lacks_captions() const { return lacks_captions_; }
 
-  /// Returns whether the last scene's masks had more samples than a MaskSet holds, so that some were left
-  /// out.
+  /// Returns whether the last scene's masks overflowed the MaskSet, so that some were left out.
   bool lacks_tints() const { return lacks_tints_; }
 
  private:

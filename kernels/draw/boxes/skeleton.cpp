@@ -3,8 +3,7 @@
 namespace hipcv::boxes {
 namespace {
 
-// COCO's points are the nose; and then the left and right eye, ear, shoulder, elbow, wrist, hip, knee and
-// ankle.
+// COCO has the nose, and then the left and right eye, ear, shoulder, elbow, wrist, hip, knee and ankle.
 constexpr std::size_t kCocoPoints = 17;
 constexpr std::array<std::pair<int, int>, 19> kCocoLimbs{{
     {0, 1},   {0, 2},   {1, 2},   {1, 3},   {2, 4}, {3, 5}, {4, 6},  // Head

@@ -152,65 +152,47 @@ __global__ void __launch_bounds__(tiles::kThreads) paint_patches(const RedactJob
   }
 }
 
-/// Blends each patch in turn over the pixels, which stay in registers meanwhile. A plane has up to
-/// `Channels`.
-template <class T, int Channels>
+/// Blends each patch in turn over a pixel, which stays in registers meanwhile.
+template <class T>
 __global__ void __launch_bounds__(tiles::kThreads) blend_patches(const RedactJob job) {
   const PlaneJob& plane_job = job.planes[gpu::layer()];
-  const draw::Canvas canvas = plane_job.canvas;
-  const Rect tile = tiles::tile_of(plane_job.area);
+  const draw::Canvas& canvas = plane_job.canvas;
+  const Rect tile = tiles::tile_of(plane_job.area, tiles::kThreadRows);
   if (tile.empty()) return;
   const Patch* patches = job.patches + plane_job.first_patch;
   const int x = tile.x + gpu::thread_x();
-  const auto for_each_row = [&](const auto& body) {
-    HIPCV_UNROLL
-    for (int r = 0; r < tiles::kRowsEach; ++r) {
-      const int y = tile.y + gpu::thread_y() + r * tiles::kThreadRows;
-      if (tile.contains(x, y)) body(r, y);
-    }
-  };
+  const int y = tile.y + gpu::thread_y();
+  const int channels = tile.contains(x, y) ? plane_job.plane.channels : 0;
   const auto for_each_channel = [&](const auto& body) {
     HIPCV_UNROLL
-    for (int c = 0; c < Channels; ++c) {
-      if (c < plane_job.plane.channels) body(c);
+    for (int c = 0; c < kMaxComponents; ++c) {
+      if (c < channels) body(c);
     }
   };
-  const auto pixel = [&](int y) { return reinterpret_cast<T*>(plane_job.plane.pixel(x, y)); };
+  const auto sample = [&](int c) -> T& { return reinterpret_cast<T*>(plane_job.plane.pixel(x, y))[c]; };
 
-  std::array<std::array<int, Channels>, tiles::kRowsEach> input{};
-  for_each_row([&](int r, int y) {
-    for_each_channel([&](int c) { input[r][c] = pixel(y)[c] >> canvas.low_padding; });
-  });
-  auto values = input;
+  std::array<int, kMaxComponents> input{};
+  for_each_channel([&](int c) { input[c] = sample(c) >> canvas.low_padding; });
+  std::array values = input;
   const auto blend_patch = [&](int index) {
-    const Patch patch = patches[index];
-    const Outline& outline = patch.outline;
-    const draw::MaskMap mask = outline.mask >= 0 ? job.masks[outline.mask] : draw::MaskMap{};
-    const draw::MaskTaps column = mask.column(x, canvas);
-    for_each_row([&](int r, int y) {
-      if (!is_in_outline(job, outline, canvas, x, y)) return;
-      const float weight =
-          outline.mask >= 0 ? mask.value(job.mask_samples, column, mask.row(y, canvas)) * draw::kPerLevel : 1;
-      if (outline.is_hole) {
-        for_each_channel([&](int c) { values[r][c] = draw::blend(values[r][c], input[r][c], weight); });
-      } else if (weight != 0) {
-        const HiddenPixel hidden(job, patch, x, y);
-        for_each_channel([&](int c) { values[r][c] = draw::blend(values[r][c], hidden[c], weight); });
-      }
-    });
+    const Outline& outline = patches[index].outline;
+    if (channels == 0 || !is_in_outline(job, outline, canvas, x, y)) return;
+    float weight = 1;
+    if (outline.mask >= 0) {
+      const draw::MaskMap& mask = job.masks[outline.mask];
+      weight = mask.value(job.mask_samples, mask.column(x, canvas), mask.row(y, canvas)) * draw::kPerLevel;
+    }
+    if (outline.is_hole) {
+      for_each_channel([&](int c) { values[c] = draw::blend(values[c], input[c], weight); });
+    } else if (weight != 0) {
+      const HiddenPixel hidden(job, patches[index], x, y);
+      for_each_channel([&](int c) { values[c] = draw::blend(values[c], hidden[c], weight); });
+    }
   };
   tiles::for_each_touching(
       plane_job.patches, [&](int index) { return !intersect(patches[index].area(), tile).empty(); },
       blend_patch);
-  for_each_row([&](int r, int y) {
-    for_each_channel([&](int c) { pixel(y)[c] = static_cast<T>(values[r][c] << canvas.low_padding); });
-  });
-}
-
-template <class T>
-auto painting_kernel(const Work& work, int channels) -> void (*)(RedactJob) {
-  if (work.masks.maps.empty()) return paint_patches<T>;
-  return channels <= 2 ? blend_patches<T, 2> : blend_patches<T, kMaxComponents>;
+  for_each_channel([&](int c) { sample(c) = static_cast<T>(values[c] << canvas.low_padding); });
 }
 
 class DeviceRedactor final : public Redactor {
@@ -250,11 +232,13 @@ class DeviceRedactor final : public Redactor {
                             {{cells, 1}, {1, 1}, launch.threads, 1, tiles::kThreads * kMaxComponents * 8},
                             job));
     }
-    const int channels = std::max(out[0].channels, out[1].channels);
-    return gpu::launch(stream_,
-                       bytes ? painting_kernel<std::uint8_t>(work, channels)
-                             : painting_kernel<std::uint16_t>(work, channels),
-                       launch, job);
+    if (work.masks.maps.empty()) {
+      return gpu::launch(stream_, bytes ? paint_patches<std::uint8_t> : paint_patches<std::uint16_t>, launch,
+                         job);
+    }
+    launch.tile.height = tiles::kThreadRows;
+    return gpu::launch(stream_, bytes ? blend_patches<std::uint8_t> : blend_patches<std::uint16_t>, launch,
+                       job);
   }
 
  private:

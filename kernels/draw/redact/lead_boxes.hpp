@@ -47,10 +47,9 @@ class LeadBoxes {
   /// A detection that calls for boxes in the frames before its own.
   struct Arrival {
     Rect box;
-    Rect earlier{};  ///< The detection that it continues. It is empty for a new object.
-    int frames = 0;  ///< How many frames before its own it covers
-    double speed =
-        0;  ///< After an earlier detection: the fastest that it has lately moved, in pixels a frame
+    Rect earlier{};    ///< The detection that it continues. It is empty for a new object.
+    int frames = 0;    ///< How many frames before its own it covers
+    double speed = 0;  ///< The fastest that it has lately moved, in pixels a frame
     Point velocity{};  ///< For a new object, once it has been seen again
   };
 

@@ -9,8 +9,7 @@
 namespace hipcv::redact {
 namespace {
 
-/// A grid of up to this many cells each way lies over the object, and has about kMostGridSide with its
-/// margin.
+/// These limit the cells each way of the grid that lies over the object, without and with its margin.
 constexpr int kMostObjectCells = 64;
 constexpr int kMostGridSide = 96;
 
@@ -31,8 +30,7 @@ std::vector<std::uint8_t> column_maxima(const Mask& mask, Extent rows) {
   return maxima;
 }
 
-/// Returns the part of the mask's place that the object's samples reach, which is one sample from each
-/// centre.
+/// Returns the part of the mask's place that is within one sample of the centres of the object's samples.
 RectF object_bounds(const Mask& mask) {
   const auto [width, height] = mask.size;
   const auto marked = [](const std::vector<std::uint8_t>& values) {

@@ -76,7 +76,8 @@ GST_START_TEST(a_mask_is_hidden_and_a_missing_one_hides_its_box) {
     EXPECT_EQ(seen_at(pixels, 170, 40), 255);
     EXPECT(std::ranges::any_of(pixels, [](int value) { return value > 60 && value < 200; }));
     for (const char* param :
-         {"", "mask,columns=8,rows=2,x=100.0,y=20.0,width=80.0,height=40.0,data=(buffer)00"}) {
+         {"", "mask,columns=8,rows=2,x=100.0,y=20.0,width=80.0,height=40.0,data=(buffer)00",
+          "mask,columns=1,rows=1,x=0.0,y=0.0,width=9.0,height=9.0,data=(buffer)ff"}) {
       EXPECT_EQ(count_black(rig.pixels(detected_scene(param))), 80 * 40);
     }
     rig.set("hold=1");
