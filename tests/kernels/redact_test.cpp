@@ -168,8 +168,9 @@ reference::StretchedMask stretched(const Mask& mask) {
 /// Calls `visit(channel, x, y)` for each sample.
 void for_each_sample(const Picture& picture, const std::function<void(int, int, int)>& visit) {
   for (int c = 0; c < std::ssize(picture); ++c) {
-    for (int i = 0; i < std::ssize(picture[c].values); ++i)
+    for (int i = 0; i < std::ssize(picture[c].values); ++i) {
       visit(c, i % picture[c].width, i / picture[c].width);
+    }
   }
 }
 
@@ -218,8 +219,9 @@ TEST(RedactMasks, TheSoftEdgeLiesOutsideTheObject) {
     for_each_sample(result, [&](int c, int x, int y) {
       for (const auto& [column, row] : trial.video.pixels_of(c, x, y)) {
         if (!place.contains(column, row) ||
-            object.at_sample(trial.video, 0, column, row) < kFaintestObject / 255.0)
+            object.at_sample(trial.video, 0, column, row) < kFaintestObject / 255.0) {
           continue;
+        }
         ASSERT_EQ(result[c].at(x, y), filled[c].at(x, y)) << "channel " << c << " at " << x << ',' << y;
       }
     });
@@ -307,8 +309,9 @@ TEST(RedactPolygons, BackEndsAgreeOnThemAmongMasksAndBoxes) {
     std::vector<std::shared_ptr<const Mask>> masks;
     for (Rect& box : boxes) {
       box = random_rect(trial.random, trial.layout.size());
-      if (masks.size() < 3)
+      if (masks.size() < 3) {
         masks.push_back(std::make_shared<const Mask>(blobs(trial.random, RectF::of(box))));
+      }
     }
     const Extras extras{masks, std::make_shared<const Polygon>(Polygon::of(
                                    random_polygon(trial.random, trial.layout.size()), trial.layout.size()))};
@@ -336,8 +339,9 @@ std::vector<std::vector<Rect>> led(const std::vector<std::vector<LeadBoxes::Sigh
   for (int i = 0; i < std::ssize(frames) + lead; ++i) {
     if (i < std::ssize(frames)) queue.push(frames[i], {640, 480}, lead);
     if (i < lead) continue;
-    for (const auto& room : queue.pop(100).value_or(std::vector<LeadBoxes::Room>()))
+    for (const auto& room : queue.pop(100).value_or(std::vector<LeadBoxes::Room>())) {
       result[i - lead].push_back(room.box);
+    }
   }
   return result;
 }

@@ -64,8 +64,9 @@ void LeadFilter::discard() {
 
 bool LeadFilter::sink_event(Owned<GstEvent> event) {
   // Events are left over when downstream refuses the frame before them. A flush sends its own.
-  if (GST_EVENT_IS_SERIALIZED(event.get()) && GST_EVENT_TYPE(event.get()) != GST_EVENT_FLUSH_STOP)
+  if (GST_EVENT_IS_SERIALIZED(event.get()) && GST_EVENT_TYPE(event.get()) != GST_EVENT_FLUSH_STOP) {
     send_due_events();
+  }
   const bool is_segment = GST_EVENT_TYPE(event.get()) == GST_EVENT_SEGMENT;
   const bool is_handled = DelayingFilter::sink_event(std::move(event));
   if (is_segment) state<RedactState>().start_segment();

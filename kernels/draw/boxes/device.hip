@@ -33,8 +33,9 @@ HIPCV_DEVICE bool touches(const Shape& shape, const Capsule* capsules, const Can
   const Rect pixels{tile.x << shift_x, (tile.y << shift_y) - 1, tile.width << shift_x,
                     (tile.height << shift_y) + 2};
   const Rect drawn = intersect(pixels, shape.outer);
-  if (shape.kind == Shape::Kind::capsule)
+  if (shape.kind == Shape::Kind::capsule) {
     return !drawn.empty() && !capsules[shape.index].narrowed(pixels).empty();
+  }
   const Rect skipped = intersect(pixels, shape.hole);
   return drawn.width * drawn.height > skipped.width * skipped.height;
 }

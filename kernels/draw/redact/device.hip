@@ -135,8 +135,9 @@ __global__ void __launch_bounds__(tiles::kThreads) paint_patches(const RedactJob
     const Outline outline = patches[index].outline;
     HIPCV_UNROLL
     for (int r = 0; r < tiles::kRowsEach; ++r) {
-      if (is_in_outline(job, outline, plane_job.canvas, x, row(r)))
+      if (is_in_outline(job, outline, plane_job.canvas, x, row(r))) {
         last[r] = outline.is_hole ? nullptr : patches + index;
+      }
     }
   };
   tiles::for_each_touching(

@@ -44,8 +44,9 @@ std::vector<LeadBoxes::Open*> LeadBoxes::match(std::span<const Sighting> sightin
     const Sighting& now = sightings[i];
     double best = kLeastOverlap;
     for (Open& open : open_) {
-      if (open.is_continued || open.sighting.label != now.label || (open.sighting.track && now.track))
+      if (open.is_continued || open.sighting.label != now.label || (open.sighting.track && now.track)) {
         continue;
+      }
       const double overlap = overlap_of(open.sighting.box, now.box);
       if (overlap >= best) matches[i] = &open;
       best = std::max(best, overlap);
@@ -76,8 +77,9 @@ void LeadBoxes::push(std::span<const Sighting> sightings, Size frame, int lead) 
     const Point velocity{(middle_of(box).x - from.x) / frames, (middle_of(box).y - from.y) / frames};
     const double speed = opened.back().speed = std::hypot(velocity.x, velocity.y);
     if (frames > 1) arrivals.push_back({box, last->sighting.box, frames - 1, std::max(speed, last->speed)});
-    if (last->arrival >= 0 && last->frame >= oldest_)
+    if (last->arrival >= 0 && last->frame >= oldest_) {
       waiting_[last->frame - oldest_][last->arrival].velocity = velocity;
+    }
   }
   std::erase_if(open_, [&](const Open& open) { return open.is_continued || now - open.frame > lead; });
   open_.insert(open_.end(), opened.begin(), opened.end());

@@ -11,8 +11,9 @@ constexpr int kLargestCoordinate = 1000000;
 
 std::vector<Point> corners_in(std::span<const double> coordinates) {
   std::vector<Point> corners;
-  for (std::size_t i = 0; i < coordinates.size(); i += 2)
+  for (std::size_t i = 0; i < coordinates.size(); i += 2) {
     corners.push_back({coordinates[i], coordinates[i + 1]});
+  }
   return corners;
 }
 
@@ -73,8 +74,9 @@ Status Polygon::check(std::span<const double> coordinates) {
   const auto is_in_line = [&](const Point& corner) {
     return std::abs(offset(corner).x * far.y - offset(corner).y * far.x) <= kOnBoundary;
   };
-  if (std::ranges::all_of(corners, is_in_line))
+  if (std::ranges::all_of(corners, is_in_line)) {
     return fail("polygon has no area: its corners lie on one line");
+  }
   return {};
 }
 

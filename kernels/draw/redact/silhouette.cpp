@@ -34,8 +34,9 @@ std::vector<std::uint8_t> column_maxima(const Mask& mask, Extent rows) {
 RectF object_bounds(const Mask& mask) {
   const auto [width, height] = mask.size;
   const auto marked = [](const std::vector<std::uint8_t>& values) {
-    return Extent{static_cast<int>(std::ranges::find_if(values, is_object) - values.begin()),
-                  static_cast<int>(values.rend() - std::find_if(values.rbegin(), values.rend(), is_object))};
+    return Extent{
+        static_cast<int>(std::ranges::find_if(values, is_object) - values.begin()),
+        static_cast<int>(values.rend() - std::ranges::find_if(values.rbegin(), values.rend(), is_object))};
   };
   const Extent columns = marked(column_maxima(mask, {0, height}));
   if (columns.end == 0) return {};
@@ -67,7 +68,7 @@ void spread_distances(std::vector<float>& grid, int side) {
       for (int column = 1; column < side - 1; ++column, cell += step) {
         const float* earlier = cell - step * side;
         const float diagonal = std::min(earlier[-1], earlier[1]) + std::numbers::sqrt2_v<float>;
-        *cell = std::min(std::min({*cell, diagonal, *earlier + 1}), cell[-step] + 1);
+        *cell = std::min({*cell, diagonal, *earlier + 1, cell[-step] + 1});
       }
     }
   }
@@ -78,9 +79,10 @@ void spread_distances(std::vector<float>& grid, int side) {
 std::optional<Silhouette> grown_silhouette(const Mask& mask, double margin, Size frame) {
   const RectF bounds = intersect(object_bounds(mask), RectF::of({0, 0, frame.width, frame.height}));
   if (bounds.empty()) return std::nullopt;
-  const int cells = static_cast<int>(std::clamp<double>(
-      std::min(std::min(bounds.width, bounds.height) / kSmallestGridCell, kMostGridSide / (1 + 2 * margin)),
-      1, kMostObjectCells));
+  const int cells = static_cast<int>(
+      std::clamp<double>(std::min({bounds.width / kSmallestGridCell, bounds.height / kSmallestGridCell,
+                                   kMostGridSide / (1 + 2 * margin)}),
+                         1, kMostObjectCells));
   const Point cell{std::max(bounds.width / cells, kSmallestGridCell),
                    std::max(bounds.height / cells, kSmallestGridCell)};
 

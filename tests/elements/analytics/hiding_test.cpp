@@ -242,12 +242,14 @@ int frames_showing_marker(const std::string& line, int first, int interval) {
   for (int number = 0; number < kFrames; ++number) {
     const int x = 264 - std::abs(264 - 12 * (number - first));
     Bytes pixels = flat(kScene, {60});
-    for (int y = 20; y < 20 + kSide && number >= first; ++y)
+    for (int y = 20; y < 20 + kSide && number >= first; ++y) {
       std::fill_n(&pixels[y * kSceneWidth + x], kSide, 255);
+    }
     Buffer scene = timed(frame(kScene, pixels), number);
     const bool is_examined = number % interval == 0;
-    if (is_examined && number >= first)
+    if (is_examined && number >= first) {
       add_param(add_region(scene, x, 20, kSide, kSide), "detection,confidence=0.9");
+    }
     EXPECT_EQ(rig.push(is_examined ? std::move(scene) : skipped(std::move(scene))), GST_FLOW_OK);
   }
   rig.send(gst_event_new_eos());

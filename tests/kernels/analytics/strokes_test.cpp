@@ -177,8 +177,9 @@ TEST(Trails, StayBoundedWhileTracksKeepComing) {
     Trails trails;
     for (int frame = 0; frame < 400000 / at_once; ++frame) {
       trails.advance(20);
-      for (int i = 0; i < at_once; ++i)
+      for (int i = 0; i < at_once; ++i) {
         trails.extend(frame / 2 * at_once + i, {frame % 2 * 9.0, 0}, 2, kOpaqueBlack);
+      }
     }
     std::vector<Stroke> strokes;
     trails.append_to(strokes);
