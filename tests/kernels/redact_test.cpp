@@ -368,6 +368,16 @@ TEST(LeadBoxes, AnObjectBesideAnotherIsStillNew) {
   EXPECT_EQ(led({{{first, 1}}, {{second, 2}}}, 1)[0], (std::vector<Rect>{{195, 90, 60, 60}}));
 }
 
+TEST(LeadBoxes, ACrowdWithNoTracksIsNotNewInEveryFrame) {
+  LeadBoxes queue;
+  std::vector<LeadBoxes::Sighting> crowd(10000);
+  for (int frame = 0; frame < 2; ++frame) {
+    for (int i = 0; i < 10000; ++i) crowd[i].box = {i % 100 * 30 + frame, i / 100 * 30, 20, 20};
+    queue.push(crowd, {3000, 3000}, 1);
+  }
+  EXPECT_TRUE(queue.pop(0).has_value());
+}
+
 TEST(LeadBoxes, AFastObjectIsFollowedBackAlongItsPath) {
   const auto boxes = led({{}, {}, {{{300, 100, 20, 20}, 1}}, {{{360, 100, 20, 20}, 1}}}, 3);
   ASSERT_EQ(boxes[0].size(), 1);

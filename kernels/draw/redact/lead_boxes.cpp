@@ -9,7 +9,7 @@ namespace {
 
 /// Past these limits, detections go unmatched. They then count as new objects, which hides more.
 constexpr std::size_t kMostOpen = 100000;
-constexpr std::size_t kMostComparisons = 250000;
+constexpr std::size_t kMostComparisons = 10000000;
 
 constexpr double kLeastOverlap = 0.3;
 
@@ -28,6 +28,8 @@ Point middle_of(const Rect& box) { return {box.x + box.width / 2.0, box.y + box.
 }  // namespace
 
 std::vector<LeadBoxes::Open*> LeadBoxes::match(std::span<const Sighting> sightings) {
+  const auto left_of = [](const Open& open) { return open.sighting.box.x; };
+  std::ranges::stable_sort(open_, {}, left_of);
   std::vector<Open*> matches(sightings.size());
   std::unordered_map<std::int64_t, Open*> by_track;
   for (Open& open : open_) {
@@ -38,16 +40,18 @@ std::vector<LeadBoxes::Open*> LeadBoxes::match(std::span<const Sighting> sightin
     const auto same = track ? by_track.find(*track) : by_track.end();
     if (same != by_track.end() && !std::exchange(same->second->is_continued, true)) matches[i] = same->second;
   }
-  if (sightings.size() * open_.size() > kMostComparisons) return matches;
-  for (std::size_t i = 0; i < sightings.size(); ++i) {
+  std::size_t comparisons = 0;
+  for (std::size_t i = 0; i < sightings.size() && comparisons < kMostComparisons; ++i) {
     if (matches[i] != nullptr) continue;
     const Sighting& now = sightings[i];
+    // A box that starts further left is too wide to overlap this one enough.
+    const auto first =
+        std::ranges::lower_bound(open_, now.box.x - now.box.width / kLeastOverlap, {}, left_of);
+    const std::span near(first, std::ranges::lower_bound(open_, now.box.right(), {}, left_of));
+    comparisons += near.size();
     double best = kLeastOverlap;
-    for (Open& open : open_) {
-      if (open.is_continued || open.sighting.label != now.label || (open.sighting.track && now.track)) {
-        continue;
-      }
-      const double overlap = overlap_of(open.sighting.box, now.box);
+    for (Open& open : near) {
+      const double overlap = open.may_become(now) ? overlap_of(open.sighting.box, now.box) : 0;
       if (overlap >= best) matches[i] = &open;
       best = std::max(best, overlap);
     }

@@ -60,6 +60,11 @@ class LeadBoxes {
     int arrival;   ///< For a new object, its index among its frame's arrivals. Otherwise -1.
     double speed;  ///< Since the detection before it; for a new object, step_of() its box
     bool is_continued = false;
+
+    /// Returns whether overlap may join the two, which it may not if each has a track.
+    bool may_become(const Sighting& next) const {
+      return !is_continued && sighting.label == next.label && !(sighting.track && next.track);
+    }
   };
 
   double step_of(const Rect& box) const {
