@@ -33,6 +33,7 @@ if get_option('bench').enabled()
       opencv,
       cpp.find_library('opencv_calib3d'),
       cpp.find_library('opencv_dnn'),
+      cpp.find_library('opencv_video'),
       cpp.find_library('yuv'),
       dependency('gstreamer-check-1.0', include_type: 'system'),
       dependency('libavfilter', include_type: 'system'),

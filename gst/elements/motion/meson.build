@@ -1,0 +1,1 @@
+elements += files('motion.cpp')
