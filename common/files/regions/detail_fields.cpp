@@ -180,9 +180,9 @@ void DetailFields::move_to(Entry& entry) {
 
 std::string detail_text(const Entry& entry) {
   std::string text;
-  if (const std::optional<RectF>& box = entry.possible) {
-    text +=
-        R"(,"predicted":)" + (is_sound(*box) ? json_text({box->x, box->y, box->width, box->height}) : "true");
+  if (entry.possible) {
+    const RectF box = is_sound(*entry.possible) ? *entry.possible : RectF::of(entry.box.pixels());
+    text += R"(,"predicted":)" + json_text({box.x, box.y, box.width, box.height});
   }
   if (!entry.details) return text;
   const auto& [keypoints, attributes, embedding, mask] = *entry.details;

@@ -192,7 +192,8 @@ void restore_params(GstBuffer* from, GstBuffer* to, const PointMap& motion, doub
   std::erase_if(sources, [](const Region& region) { return region.meta == nullptr || region.is_dropped; });
   Regions copies = region_metas_of(to);
   for (Region& copy : copies) copy.box = intersect(copy.box, {0, 0, motion.to.width, motion.to.height});
-  const int reach = static_cast<int>(std::min<double>(std::ceil(slack), motion.to.width + motion.to.height));
+  const int reach =
+      kRoundingSlack + static_cast<int>(std::min<double>(slack, motion.to.width + motion.to.height));
   const std::vector<int> matches = match_boxes(boxes_of(sources), boxes_of(copies), reach);
   for (std::size_t i = 0; i < matches.size(); ++i) {
     if (matches[i] != kNoMatch) params::copy_known(sources[i], copies[matches[i]].meta, motion);

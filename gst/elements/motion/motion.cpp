@@ -1,4 +1,7 @@
-// gst-launch-1.0 videotestsrc pattern=ball ! hipcvmotion ! hipcvboxes ! fakesink
+// gst-launch-1.0 videotestsrc ! imagefreeze num-buffers=2 ! hipcvcomposite name=mix ! hipcvmotion
+//     ! hipcvboxes ! identity drop-buffer-flags=discont ! fakesink
+//     videotestsrc num-buffers=2 pattern=ball background-color=0
+//     ! video/x-raw,format=BGRA,framerate=25/1 ! mix.
 #include "kernels/analysis/motion/motion.hpp"
 
 #include "common/exec/roi.hpp"

@@ -212,6 +212,21 @@ GST_START_TEST(attributes_and_masks_become_entries_of_one_detection) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_new_detection_has_an_entry_that_a_stock_tracker_can_follow) {
+  const bool has_tracker = Owned<GstElementFactory>(gst_element_factory_find("ioutracker")) != nullptr;
+  const Rig rig(std::string("hipcvmotion min-area=0 ! ") + (has_tracker ? "ioutracker" : "identity") +
+                    " ! videoscale ! video/x-raw,width=32,height=24 ! hipcvregions dump=out.jsonl",
+                kGray + ",pixel-aspect-ratio=1/1");
+  Bytes pixels = flat(kGray, {100});
+  rig.process(frame(kGray, pixels));
+  for (int y = 8; y < 16; ++y) std::fill_n(&pixels[y * 64 + 20], 8, 240);
+  const Buffer output = rig.process(frame(kGray, pixels));
+  EXPECT_TEXT(regions_of(output) + detections_of(output),
+              has_tracker ? "(10,4,4,4)(10,4,4,4)#0 of 2" : "(10,4,4,4)(10,4,4,4) of 1");
+  EXPECT_EQ(std::ranges::count(read_file("out.jsonl"), '{'), 2 + 1);
+}
+GST_END_TEST
+
 #if GST_CHECK_VERSION(1, 26, 0)
 /// The frame that a buffer's first entry, a mask at the frame's own resolution, would paint.
 Bytes painted_mask(const Buffer& buffer, const std::string& caps) {
@@ -319,6 +334,7 @@ void add_analytics_tests(TCase* tests) {
   tcase_add_test(tests, a_region_meta_and_its_entry_are_one_detection);
   tcase_add_test(tests, an_entry_is_not_rounded_along_a_chain_and_is_copied_by_a_border);
   tcase_add_test(tests, attributes_and_masks_become_entries_of_one_detection);
+  tcase_add_test(tests, a_new_detection_has_an_entry_that_a_stock_tracker_can_follow);
 #if GST_CHECK_VERSION(1, 26, 0)
   tcase_add_test(tests, a_mask_follows_flips_turns_and_crops);
   tcase_add_test(tests, an_entry_that_cannot_be_moved_is_dropped);
