@@ -130,8 +130,9 @@ std::vector<std::array<int, 5>> moving_areas(const Channel& moving) {
         area = {std::min(area[0], x), std::min(area[1], y), std::max(area[2], x + 1),
                 std::max(area[3], y + 1), area[4] + 1};
       }
-      for (int i = 0; i < 9; ++i)
+      for (int i = 0; i < 9; ++i) {
         reached.emplace_back(cell.key().first + i / 3 - 1, cell.key().second + i % 3 - 1);
+      }
     }
     areas.push_back(area);
   }

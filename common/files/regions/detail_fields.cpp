@@ -89,8 +89,9 @@ Result<std::optional<Mask>> mask_in(const Node& object) {
     return fail(
         R"(needs "x", "y", "w" and "h" for its place, whole "columns" and "rows", and "data" as text)");
   }
-  if (columns * rows > kMaxMaskSamples)
+  if (columns * rows > kMaxMaskSamples) {
     return fail("has more than the limit of ", kMaxMaskSamples, " samples");
+  }
   const Size size{static_cast<int>(columns), static_cast<int>(rows)};
   Result<std::vector<std::uint8_t>> coverage =
       decode_mask(data->value.get<std::string_view>(), static_cast<std::size_t>(size.width) * size.height);

@@ -64,8 +64,9 @@ void set_relative(const Region& region, std::optional<GstAnalyticsMtd> old, cons
 /// Returns 0 for a new name once there are too many.
 GQuark class_named(const std::string& name) {
   static std::atomic<int> count = 0;
-  if (const GQuark known = g_quark_try_string(name.c_str()); known != 0 || count >= kMaxClassNames)
+  if (const GQuark known = g_quark_try_string(name.c_str()); known != 0 || count >= kMaxClassNames) {
     return known;
+  }
   ++count;
   return g_quark_from_string(name.c_str());
 }

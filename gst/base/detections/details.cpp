@@ -14,8 +14,9 @@ void ensure_region_meta(Region& region, GstBuffer* buffer) {
                                                                 box.height);
   region.id = region.meta->id;
   region.keeps_id = true;
-  if (const std::optional<double> confidence = region.stated_confidence())
+  if (const std::optional<double> confidence = region.stated_confidence()) {
     set_confidence(region.meta, *confidence);
+  }
 }
 
 /// Gives the region an empty param, in place of any of this name.

@@ -82,8 +82,9 @@ void merge_regions(GstBuffer* processed, GstBuffer* frame, const PointMap& back)
   }
   prune_regions(own.regions, frame);
   const auto copies = copy_regions(seen.regions, processed, frame, back);
-  for (std::size_t i = 0; i < copies.size(); ++i)
+  for (std::size_t i = 0; i < copies.size(); ++i) {
     params::merge_earlier(std::move(earlier_params[i]), copies[i]);
+  }
   for (const auto& [child, parent] : parents) {
     // A parent that was cropped out of the processed buffer is still on the frame.
     if (copies[child] != nullptr && !parent->is_dropped) copies[child]->parent_id = parent->meta->id;

@@ -75,12 +75,13 @@ HIPCV_DEVICE bool update_sample(const Step& step, int at) {
       (mean >= kNearWhite && level > predicted) || (mean <= kNearBlack && level < predicted);
   const bool joins = differs && (was_clipped || age >= step.patience);
   const bool moves = differs && !joins;
-  if (joins)
+  if (joins) {
     mean = clamped<float>((level - lighting.offset) * lighting.inverse_gain, kLowestMean, kHighestMean);
-  const float target = clamped<float>(joins   ? level
-                                      : moves ? lit
-                                              : lit + (level - predicted),
-                                      kLowestMean, kHighestMean);
+  }
+  const auto target = clamped<float>(joins   ? level
+                                     : moves ? lit
+                                             : lit + (level - predicted),
+                                     kLowestMean, kHighestMean);
   const float lesson = !differs ? distance : is_steady ? deviation : kRestlessShare * limit;
 
   step.mean[at] = mean + step.rate * (target - mean) + kMeanGrid - kMeanGrid;

@@ -96,8 +96,9 @@ void host_step(const Step& given) {
   const Lighting lighting = measure_lighting(step);
   for (int at = 0; at < samples; at += kWord) {
     unsigned word = 0;
-    for (int bit = 0; bit < kWord; bit += kLanes<float>)
+    for (int bit = 0; bit < kWord; bit += kLanes<float>) {
       word |= update_samples(step, lighting, at + bit) << bit;
+    }
     step.moving[at / kWord] = static_cast<std::uint16_t>(word);
   }
 }

@@ -103,7 +103,7 @@ struct Moments {
       const std::int64_t leaning = kLeaningVariance * n * n;
       const std::int64_t covariance = n * products - std::int64_t{means} * levels;
       const std::int64_t variance = n * squares - std::int64_t{means} * means;
-      const std::int64_t gain = clamped<std::int64_t>(
+      const auto gain = clamped<std::int64_t>(
           (covariance * kUnitGain + leaning * line.gain) / (variance + leaning), kLowestGain, kHighestGain);
       line = {static_cast<int>(gain),
               static_cast<int>((std::int64_t{levels} * kUnitGain - gain * means) / n)};

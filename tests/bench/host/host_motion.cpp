@@ -42,8 +42,9 @@ Runner on_scene(const std::string& name, const std::function<std::vector<cv::Rec
     std::ranges::sort(boxes, {}, &cv::Rect::y);
     Levels levels;
     for (const cv::Rect& box : boxes) {
-      for (const int edge : {box.x, box.y, box.br().x, box.br().y})
+      for (const int edge : {box.x, box.y, box.br().x, box.br().y}) {
         levels.push_back(static_cast<float>(edge));
+      }
     }
     return levels;
   };

@@ -42,7 +42,8 @@ GST_START_TEST(motion_is_found_in_every_format) {
   for (const std::string& backend : kBackends) {
     for (const std::string& format : formats) {
       note(format + backend);
-      const Rig rig("videoconvert dither=none ! video/x-raw,format=" + format + " ! hipcvmotion" + backend,
+      const Rig rig(printed("videoconvert dither=none ! video/x-raw,format=%s ! hipcvmotion%s",
+                            format.c_str(), backend.c_str()),
                     kGray);
       EXPECT_TEXT(motion_of(rig, -1), "");
       EXPECT_TEXT(motion_of(rig, 20), "(20,8,16,16)");

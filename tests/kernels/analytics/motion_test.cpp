@@ -86,6 +86,14 @@ struct Scene {
 
 constexpr Rect kObject{21, 10, 18, 23};
 
+Boxes reference_boxes(const Channel& moving, const Params& params) {
+  Boxes areas;
+  for (const auto& [left, top, right, bottom, samples] : reference::moving_areas(moving)) {
+    if (samples >= params.min_area) areas.push_back(RectF::of({left, top, right - left, bottom - top}));
+  }
+  return areas;
+}
+
 TEST(Motion, FollowsTheReferenceOnEveryVariant) {
   Random random(2);
   for (int round = 0; round < 12; ++round) {
@@ -110,11 +118,7 @@ TEST(Motion, FollowsTheReferenceOnEveryVariant) {
         moved += expected.values[i];
         disagreed += std::abs(moving.values[i] - expected.values[i]);
       }
-      Boxes areas;
-      for (const auto& [left, top, right, bottom, samples] : reference::moving_areas(moving)) {
-        if (samples >= params.min_area) areas.push_back(RectF::of({left, top, right - left, bottom - top}));
-      }
-      ASSERT_EQ(boxes, areas);
+      ASSERT_EQ(boxes, reference_boxes(moving, params));
     }
     // A sample that is almost exactly at its limit may fall on either side of it.
     EXPECT_LE(disagreed, 0.02 * moved) << "round " << round;
