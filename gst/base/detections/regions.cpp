@@ -37,12 +37,17 @@ std::vector<LabelledBox> boxes_of(const Regions& regions) {
   return boxes;
 }
 
-/// An entry joins the region meta that has its label and box, or its label, its id and nearly its box.
-/// Otherwise it is a detection of its own.
+/// Returns as much of a box as a region meta's unsigned fields can hold.
+Rect without_negative_part(const Rect& box) { return intersect(box, {0, 0, G_MAXINT, G_MAXINT}); }
+
+/// An entry joins the region meta that has its label and box, or as much of that box as a meta can hold; or
+/// else its label, its id and nearly its box. Otherwise it is a detection of its own.
 void add_entries(Regions entries, Regions& regions) {
-  for (const int slack : {0, kRoundingSlack}) {
+  for (const auto& [slack, cuts] : {std::pair{0, false}, {0, true}, {kRoundingSlack, false}}) {
     if (entries.empty()) return;
-    const std::vector<int> matches = match_boxes(boxes_of(entries), boxes_of(regions), slack);
+    std::vector<LabelledBox> wanted = boxes_of(entries);
+    for (LabelledBox& entry : wanted) entry.box = cuts ? without_negative_part(entry.box) : entry.box;
+    const std::vector<int> matches = match_boxes(wanted, boxes_of(regions), slack);
     for (std::size_t i = 0; i < entries.size(); ++i) {
       Region& entry = entries[i];
       Region* twin = matches[i] != kNoMatch ? &regions[matches[i]] : nullptr;
@@ -191,12 +196,23 @@ void restore_params(GstBuffer* from, GstBuffer* to, const PointMap& motion, doub
   for (Region& region : sources) region.follow(motion);
   std::erase_if(sources, [](const Region& region) { return region.meta == nullptr || region.is_dropped; });
   Regions copies = region_metas_of(to);
-  for (Region& copy : copies) copy.box = intersect(copy.box, {0, 0, motion.to.width, motion.to.height});
+  add_entries(analytics::detections_of(to), copies);
+  std::vector<LabelledBox> shown = boxes_of(copies);
+  for (LabelledBox& copy : shown) copy.box = intersect(copy.box, {0, 0, motion.to.width, motion.to.height});
   const int reach =
       kRoundingSlack + static_cast<int>(std::min<double>(slack, motion.to.width + motion.to.height));
-  const std::vector<int> matches = match_boxes(boxes_of(sources), boxes_of(copies), reach);
+  const std::vector<int> matches = match_boxes(boxes_of(sources), shown, reach);
   for (std::size_t i = 0; i < matches.size(); ++i) {
-    if (matches[i] != kNoMatch) params::copy_known(sources[i], copies[matches[i]].meta, motion);
+    if (matches[i] == kNoMatch) continue;
+    Region& copy = copies[matches[i]];
+    if (copy.meta == nullptr) {  // GStreamer drops a region meta that crosses an edge, but keeps its entry.
+      const Rect box = without_negative_part(copy.box);
+      copy.meta =
+          gst_buffer_add_video_region_of_interest_meta_id(to, copy.type, box.x, box.y, box.width, box.height);
+      copy.meta->id = sources[i].meta->id;
+      copy.meta->parent_id = sources[i].meta->parent_id;
+    }
+    params::copy_known(sources[i], copy.meta, motion);
   }
 }
 

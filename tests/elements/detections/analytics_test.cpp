@@ -51,8 +51,7 @@ std::string detections_of(const Buffer& buffer) {
 
 GST_START_TEST(a_detection_does_what_a_region_does) {
   const Subject& it = subject(__i__);
-  const bool has_label =
-      g_object_class_find_property(G_OBJECT_GET_CLASS(Rig(it.name, "").element()), "roi-label") != nullptr;
+  const bool has_label = it.has_property("roi-label");
   for (const std::string& line : it.lines()) {
     const bool crops = it.name == "hipcvtensor";
     const Rig rig(line + (has_label && !crops ? " roi-label=thing" : ""), kSmall, it.output);
@@ -69,7 +68,9 @@ GST_START_TEST(a_detection_does_what_a_region_does) {
       std::string tracked;
       for (const char letter : expected.regions) tracked += letter == ')' ? ")#9" : std::string(1, letter);
       const std::string first = tracked.substr(0, tracked.find('#') + 2);
-      EXPECT_TEXT(detections_of(output), it.name == "hipcvborder" ? tracked + " of 3" : first + " of 2");
+      const bool adds_mask = it.name == "hipcvinfer" && GST_CHECK_VERSION(1, 26, 0);
+      EXPECT_TEXT(detections_of(output),
+                  it.name == "hipcvborder" ? tracked + " of 3" : first + (adds_mask ? " of 3" : " of 2"));
     }
   }
 }
@@ -227,6 +228,24 @@ GST_START_TEST(a_new_detection_has_an_entry_that_a_stock_tracker_can_follow) {
 }
 GST_END_TEST
 
+#if GST_CHECK_VERSION(1, 28, 0)
+GST_START_TEST(a_detection_at_the_edge_keeps_its_details_through_stock_flips_and_crops) {
+  const std::string player =
+      "hipcvregions location=" +
+      write_file(
+          "edge.jsonl",
+          R"({"frame":0,"boxes":[{"x":0,"y":0,"w":64,"h":20,"keypoints":[[30,5]],"attributes":{"a":"b"}}]})");
+  for (const auto& [stock, keypoints] :
+       {std::pair{"videoflip method=horizontal-flip", "[[34,5]]"}, {"videocrop left=20", "[[10,5]]"}}) {
+    note(stock);
+    Rig(player + " ! " + stock + " ! hipcvregions dump=out.jsonl", kGray).process(frame(kGray, noise(kGray)));
+    const std::string text = read_file("out.jsonl");
+    EXPECT(text.find(keypoints) != std::string::npos && text.find("label") == text.rfind("label"));
+  }
+}
+GST_END_TEST
+#endif
+
 #if GST_CHECK_VERSION(1, 26, 0)
 /// The frame that a buffer's first entry, a mask at the frame's own resolution, would paint.
 Bytes painted_mask(const Buffer& buffer, const std::string& caps) {
@@ -335,6 +354,9 @@ void add_analytics_tests(TCase* tests) {
   tcase_add_test(tests, an_entry_is_not_rounded_along_a_chain_and_is_copied_by_a_border);
   tcase_add_test(tests, attributes_and_masks_become_entries_of_one_detection);
   tcase_add_test(tests, a_new_detection_has_an_entry_that_a_stock_tracker_can_follow);
+#if GST_CHECK_VERSION(1, 28, 0)
+  tcase_add_test(tests, a_detection_at_the_edge_keeps_its_details_through_stock_flips_and_crops);
+#endif
 #if GST_CHECK_VERSION(1, 26, 0)
   tcase_add_test(tests, a_mask_follows_flips_turns_and_crops);
   tcase_add_test(tests, an_entry_that_cannot_be_moved_is_dropped);
