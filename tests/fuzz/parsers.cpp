@@ -11,6 +11,7 @@
 #include "common/files/cube.hpp"
 #include "common/files/npy.hpp"
 #include "common/files/regions/recording.hpp"
+#include "kernels/analysis/zones/counter.hpp"
 #include "kernels/geometry/remap/lens.hpp"
 
 namespace hipcv {
@@ -74,14 +75,31 @@ void try_regions(const std::string& path) {
   }
 }
 
+/// What is read must be fit to count with: whatever enters a polygon leaves it again.
+void try_zones(const std::string& path) {
+  const Result<zones::Zones> read = zones::read_zones(path);
+  if (!is_read(read)) return;
+  require(!read->list.empty() && zones::check_zones(read->list));
+  zones::Counter counter;
+  counter.set_zones(*read);
+  for (const double place : {-50, 20, 300, 40, 900}) {
+    counter.advance({}, {{640, 480}}, std::array{zones::Sighting{1, {place, place, 9, 9}}});
+  }
+  counter.end_tracks(zones::Reason::end);
+  for (const zones::Tally& tally : counter.tallies()) require(tally.occupancy == 0);
+}
+
 }  // namespace
 }  // namespace hipcv
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hipcv;
-  static const std::map<std::string, void (*)(const std::string&)> parsers{
-      {"calibration", try_calibration}, {"cube", try_cube}, {"npy", try_npy}, {"regions", try_regions}};
+  static const std::map<std::string, void (*)(const std::string&)> parsers{{"calibration", try_calibration},
+                                                                           {"cube", try_cube},
+                                                                           {"npy", try_npy},
+                                                                           {"regions", try_regions},
+                                                                           {"zones", try_zones}};
   static const int file = memfd_create("input", 0);
   const char* name = std::getenv("HIPCV_FUZZ");
   require(name != nullptr && ftruncate(file, 0) == 0 &&

@@ -1,0 +1,1 @@
+elements += files('step_clock.cpp', 'track.cpp')

@@ -1,0 +1,128 @@
+// gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 222,20,66,156>" ! hipcvtrack
+//     ! hipcvboxes ! fakesink
+#include "gst/base/annotator.hpp"
+#include "gst/base/detections/details.hpp"
+#include "gst/base/detections/selection.hpp"
+#include "gst/elements/tracking/step_clock.hpp"
+#include "kernels/analysis/tracking/tracking.hpp"
+
+namespace hipcv::gst {
+namespace {
+
+struct TrackerState final : StreamState {
+  StepClock clock;
+  tracking::Tracker tracker;
+  bool has_forgotten = false;  ///< Tracks have ended since the last frame
+
+  void end_tracks() {
+    has_forgotten = has_forgotten || tracker.size() > 0;
+    tracker.reset();
+  }
+
+  void interrupt(GstEventType /*cause*/) override {
+    clock = {};
+    end_tracks();
+  }
+};
+
+tracking::Detection as_detection(const Region& region) {
+  return {region.exact,
+          region.stated_confidence(),
+          region.type,
+          region.track().has_value(),
+          {keypoints_of(region), attributes_of(region), embedding_of(region), mask_of(region)}};
+}
+
+/// Gives a detection its track's id, and any attributes that only the track has.
+void label_with_track(Region& region, GstBuffer* buffer, const tracking::Detection& detection,
+                      const tracking::Track& track) {
+  if (track.is_confirmed()) assign_track(region, buffer, track.id);
+  const std::vector<Attribute>& known = track.last.details.attributes;
+  if (known.size() > detection.details.attributes.size()) add_details(region, buffer, {.attributes = known});
+}
+
+void add_prediction(const tracking::Prediction& prediction, GstBuffer* buffer, Regions& regions) {
+  const tracking::Track& track = *prediction.track;
+  const char* label = track.last.label != 0 ? g_quark_to_string(track.last.label) : "";
+  std::optional<Region> region = add_detection(buffer, prediction.box, label, track.last.confidence);
+  if (!region) return;
+  if (track.is_confirmed()) assign_track(*region, buffer, track.id);
+  mark_predicted(*region, buffer, prediction.possible);
+  add_details(*region, buffer, prediction.details());
+  regions.push_back(*region);
+}
+
+struct TrackSettings final : Annotation, tracking::Params {
+  static constexpr About kAbout{
+      "hipcvtrack", "GstHipCvTrack", "Track objects", "Filter/Metadata/Video",
+      "Gives each detected object a lasting id, and predicts it between detections"};
+
+  bool predict = true;
+  std::string roi_label;
+
+  static Properties properties() {
+    constexpr int kMostHits = 1000;
+    return {
+        number("max-age", &Params::max_age, 0, tracking::kLongestAge,
+               "For how many frames a track lasts after the detector first misses it"),
+        number("min-hits", &Params::min_hits, 1, kMostHits,
+               "How many detections an object needs before it gets an id, of which the last must be sure"),
+        number("high-threshold", &Params::high_threshold, 0, 1,
+               "A detection with at least this confidence is sure, and can give an object its id"),
+        number("low-threshold", &Params::low_threshold, 0, 1,
+               "A detection with less confidence than this is passed on, and not tracked"),
+        flag("predict", &TrackSettings::predict,
+             "Attach predicted boxes where the detector skipped a frame or missed an object"),
+        text("roi-label", &TrackSettings::roi_label,
+             "Track only detections with one of these labels, with commas between them (unset or *: all)")};
+  }
+
+  std::string warning() const override {
+    if (low_threshold <= high_threshold) return {};
+    return "low-threshold is above high-threshold, so it has no effect";
+  }
+
+  Status annotate(const AnnotatedFrame& frame) const override {
+    auto& state = frame.element.state<TrackerState>();
+    const auto [step, is_jump] =
+        state.clock.read(frame.buffer, frame.size, frame.video, frame.segment, max_age);
+    if (is_jump) state.end_tracks();
+    if (std::exchange(state.has_forgotten, false) && step.was_skipped && predict) {
+      frame.element.warn_once(
+          "the detector skipped the frame after a seek or a long gap, so nothing is predicted, or hidden, "
+          "until it next runs");
+    }
+
+    Detections all = received_detections(frame.element, frame.buffer, frame.size);
+    Regions regions = select_regions(all, roi_label, frame.element);
+    // Another tracker's predictions are not evidence.
+    std::erase_if(regions, [](const Region& region) { return possible_box_of(region).has_value(); });
+    cut_to_limit(regions, frame.element, "are not tracked");
+    std::vector<tracking::Detection> detections;
+    detections.reserve(regions.size());
+    std::ranges::transform(regions, std::back_inserter(detections), as_detection);
+
+    const std::vector<const tracking::Track*> tracks = state.tracker.advance(*this, step, detections);
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      if (tracks[i] == nullptr) continue;
+      label_with_track(all.regions[regions[i].index], frame.buffer, detections[i], *tracks[i]);
+    }
+    if (state.tracker.has_overflowed()) {
+      frame.element.warn_once(
+          fail("there are more than ", tracking::kMaxTracks, " tracks, so those unseen for longest end early")
+              .message);
+    }
+    if (predict) {
+      for (const tracking::Prediction& prediction : state.tracker.predictions()) {
+        add_prediction(prediction, frame.buffer, all.regions);
+      }
+    }
+    if (!all.regions.empty() || !all.warning.empty()) record_detections(all, frame.buffer, frame.size);
+    return {};
+  }
+};
+
+const Registration kTrackElement(register_element<TrackSettings>);
+
+}  // namespace
+}  // namespace hipcv::gst
