@@ -255,7 +255,10 @@ int frames_showing_marker(const std::string& line, int first, int interval) {
   rig.send(gst_event_new_eos());
   const std::vector<Buffer> outputs = rig.take_outputs();
   EXPECT_EQ(outputs.size(), kFrames);
-  EXPECT(seen_at(pixels_of(outputs[kFrames / 2].get(), kScene), 0, 0) == 60);
+  // Only the frames after the last examined one may be wholly hidden.
+  for (int number = 0; number <= (kFrames - 1) / interval * interval; ++number) {
+    EXPECT(count_black(pixels_of(outputs[number].get(), kScene)) < kSceneWidth * kSceneHeight);
+  }
   return static_cast<int>(std::ranges::count_if(outputs, [](const Buffer& output) {
     return std::ranges::max(pixels_of(output.get(), kScene)) == 255;
   }));
@@ -263,7 +266,7 @@ int frames_showing_marker(const std::string& line, int first, int interval) {
 
 GST_START_TEST(a_moving_marker_never_shows_between_or_before_its_detections) {
   EXPECT(frames_showing_marker("hipcvredact method=fill", 1, 3) > 20);
-  for (const char* tracker : {""}) {
+  for (const char* tracker : {"", "hipcvtrack ! "}) {
     for (const int interval : {2, 3, 6}) {
       for (const int first : {0, 1, 5}) {
         EXPECT_EQ(
