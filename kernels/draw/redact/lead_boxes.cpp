@@ -29,7 +29,7 @@ Point middle_of(const Rect& box) { return {box.x + box.width / 2.0, box.y + box.
 
 std::vector<LeadBoxes::Open*> LeadBoxes::match(std::span<const Sighting> sightings) {
   const auto left_of = [](const Open& open) { return open.sighting.box.x; };
-  std::ranges::stable_sort(open_, {}, left_of);
+  std::ranges::sort(open_, {}, left_of);
   std::vector<Open*> matches(sightings.size());
   std::unordered_map<std::int64_t, Open*> by_track;
   for (Open& open : open_) {
