@@ -48,14 +48,14 @@ void use_cxx_unwinder_from(const void* address) {
   const link_map* cxx = library_at(dlsym(RTLD_DEFAULT, "__gxx_personality_v0"));
   void* const* wanted = cxx != nullptr ? resume_slot_of(*cxx) : nullptr;
   // A slot that points into its own library is not bound yet, and will get what everybody gets.
-  if (wanted == nullptr || library_at(*wanted) == cxx || *wanted == dlsym(RTLD_DEFAULT, "_Unwind_Resume"))
-    return;
+  const void* usual = dlsym(RTLD_DEFAULT, "_Unwind_Resume");
+  if (wanted == nullptr || library_at(*wanted) == cxx || *wanted == usual) return;
   const auto page_bytes = static_cast<std::uintptr_t>(getpagesize());
   for (const link_map* library = library_at(address); library != nullptr; library = library->l_next) {
     void** slot = resume_slot_of(*library);
+    if (slot == nullptr || (*slot != usual && library_at(*slot) != library)) continue;
     void* page = reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(slot) / page_bytes * page_bytes);
-    if (slot != nullptr && *slot != *wanted && mprotect(page, page_bytes, PROT_READ | PROT_WRITE) == 0)
-      *slot = *wanted;
+    if (mprotect(page, page_bytes, PROT_READ | PROT_WRITE) == 0) *slot = *wanted;
   }
 }
 

@@ -1,4 +1,4 @@
-"""Writes orange.onnx, a segmentation model of two nodes that finds orange pixels. It needs the onnx package."""
+"""Writes orange.onnx, a tiny segmentation model that finds orange pixels. It needs the onnx package."""
 
 import onnx
 from onnx import TensorProto, helper

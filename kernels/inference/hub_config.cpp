@@ -25,20 +25,21 @@ T field_or(const Json& object, const char* name, T usual) {
   throw std::invalid_argument(fail('"', name, "\" cannot be ", found->type_name()).message);
 }
 
-int side_in(const Json& object, const char* name, double usual = 0) {
+int side_field(const Json& object, const char* name, double usual = 0) {
   const double side = field_or(object, name, usual);
   if (side >= 0 && side <= kMaxFrameSide) return static_cast<int>(side);
   throw std::invalid_argument(fail('"', name, "\" is ", side, ", and the limit is ", kMaxFrameSide).message);
 }
 
 /// Reads a size that is one number, or has a width and a height.
-Size size_in(const Json& object, const char* name) {
+Size size_field(const Json& object, const char* name) {
   const auto size = object.find(name);
-  if (size != object.end() && size->is_object()) return {side_in(*size, "width"), side_in(*size, "height")};
-  return {side_in(object, name), side_in(object, name)};
+  if (size != object.end() && size->is_object())
+    return {side_field(*size, "width"), side_field(*size, "height")};
+  return {side_field(object, name), side_field(object, name)};
 }
 
-std::vector<double> list_in(const Json& object, const char* name, double usual) {
+std::vector<double> list_field(const Json& object, const char* name, double usual) {
   const auto list = object.find(name);
   if (list == object.end() || !list->is_array()) return {field_or(object, name, usual)};
   if (!std::ranges::all_of(*list, &Json::is_number))
@@ -47,14 +48,14 @@ std::vector<double> list_in(const Json& object, const char* name, double usual) 
 }
 
 void read_geometry(const Json& object, Preprocessing& steps) {
-  const Size size = size_in(object, "size");
+  const Size size = size_field(object, "size");
   const auto named = object.find("size");
   const bool has_names = named != object.end() && named->is_object();
-  const int shorter = has_names ? side_in(*named, "shortest_edge") : size.width;
-  const int longer = has_names ? side_in(*named, "longest_edge") : side_in(object, "max_size");
+  const int shorter = has_names ? side_field(*named, "shortest_edge") : size.width;
+  const int longer = has_names ? side_field(*named, "longest_edge") : side_field(object, "max_size");
   const double crop_share = field_or(object, "crop_pct", 0.0);
   const Size crop = field_or(object, "do_center_crop", object.contains("crop_size"))
-                        ? size_in(object, "crop_size")
+                        ? size_field(object, "crop_size")
                         : Size();
 
   constexpr int kConvNextLargestCropped = 383;
@@ -86,14 +87,14 @@ void read_preprocessing(const Json& object, HubConfig& config) {
   // Pillow's filters have these numbers.
   constexpr std::array kFilters{Interpolation::nearest, Interpolation::lanczos, Interpolation::linear,
                                 Interpolation::cubic, Interpolation::area};
-  const auto filter = static_cast<std::size_t>(side_in(object, "resample", 2));
+  const auto filter = static_cast<std::size_t>(side_field(object, "resample", 2));
   steps.interpolation = filter < kFilters.size() ? kFilters[filter] : Interpolation::linear;
   steps.antialias = true;
   steps.rounds_down = true;
   steps.scale = field_or(object, "do_rescale", true) ? field_or(object, "rescale_factor", 1.0 / 255) : 1;
   if (field_or(object, "do_normalize", true)) {
-    steps.mean = list_in(object, "image_mean", 0);
-    steps.deviation = list_in(object, "image_std", 1);
+    steps.mean = list_field(object, "image_mean", 0);
+    steps.deviation = list_field(object, "image_std", 1);
   }
   if (field_or(object, "do_flip_channel_order", false)) steps.order = tensor::Order::bgr;
   config.preprocessing = steps;

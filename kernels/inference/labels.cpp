@@ -6,6 +6,7 @@
 #include <array>
 
 #include "common/files/input_file.hpp"
+#include "common/image/frame.hpp"
 
 namespace hipcv::inference {
 namespace {
@@ -69,6 +70,11 @@ std::vector<int> numbers_in(std::string_view text) {
     is_in_number = is_digit;
   }
   return numbers;
+}
+
+int side_in(std::string_view text, int usual) {
+  const std::vector<int> numbers = numbers_in(text);
+  return numbers.empty() ? usual : std::clamp(std::ranges::max(numbers), 1, kMaxFrameSide);
 }
 
 Labels coco_labels(int classes) {

@@ -24,6 +24,9 @@ Labels labels_in(std::string_view names);
 /// Returns the whole numbers in a text such as "[17, 3]". Any above a million counts as a million.
 std::vector<int> numbers_in(std::string_view text);
 
+/// Returns the largest of those as a length in pixels, or `usual` if there is none.
+int side_in(std::string_view text, int usual);
+
 /// Returns COCO's names for 80 classes, or for 90 or 91 with its gaps. Any other count gives none.
 Labels coco_labels(int classes);
 

@@ -121,19 +121,24 @@ Status check_task(const Params& params, const Decoder& decoder, Task task) {
 }  // namespace
 
 Result<Setup> Setup::make(const Params& params, const Overrides& overrides,
-                          std::shared_ptr<SharedModel> model) {
+                          std::shared_ptr<SharedModel> model, const Setup* previous) {
   const std::string folder = config_folder(params);
   const Result<HubConfig> config = folder.empty() ? HubConfig() : read_hub_config(folder);
   if (!config) return fail("config=", folder, ": ", config.error().message);
   Scheduler& scheduler = model->scheduler();
-  Setup setup{params, std::move(model), scheduler.session()->info(), config->model_type, nullptr, {}};
+  Setup setup{params, std::move(model), scheduler.session()->info(), {}, config->model_type, nullptr, {}};
 
   Preprocessing trial = config->preprocessing.value_or(Preprocessing());
   trial.shorter_side = Preprocessing().shorter_side;
+  if (const int stride = side_in(setup.info.says("stride"), 0); stride != 0) trial.stride = stride;
   overrides(trial);
   use_fixed_size(scheduler.input(), trial);
   const ModelFacts facts = setup.facts(trial.input_size({}));
-  const Status probed = fill_in_outputs(scheduler, facts.input, setup.info);
+  setup.trial_size = facts.input;
+  const bool was_tried =
+      previous != nullptr && previous->model == setup.model && previous->trial_size == facts.input;
+  if (was_tried) setup.info = previous->info;
+  const Status probed = was_tried ? Status() : fill_in_outputs(scheduler, facts.input, setup.info);
   const Result<const Decoder*> decoder =
       probed ? choose_decoder(params.decoder > 0 ? all_decoders()[params.decoder - 1] : nullptr, facts)
              : probed.error();

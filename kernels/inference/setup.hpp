@@ -33,13 +33,14 @@ struct Setup {
   Params params;
   std::shared_ptr<SharedModel> model;
   ModelInfo info;
+  Size trial_size;  ///< The size of input for which `info` has its outputs' shapes
   std::string model_type;
   const Decoder* decoder = nullptr;
   Profile profile;  ///< It has the user's settings in it
 
-  /// An error starts with the property that it is about.
+  /// An error starts with the property that it is about. `previous` may be null, and can save a trial run.
   static Result<Setup> make(const Params& params, const Overrides& overrides,
-                            std::shared_ptr<SharedModel> model);
+                            std::shared_ptr<SharedModel> model, const Setup* previous);
 
   ModelFacts facts(Size input) const;
 

@@ -2,9 +2,10 @@
 
 Usage: inference.py FRAME.nv12 STREAMS MODEL...
 
-The frame is 1920x1080, as tools/bench leaves one in build/bench/results/footage.nv12. A model is YuNet or YOLOX.
+The frame is 1920x1080, such as tools/bench's build/bench/results/footage.nv12. A model is YuNet or YOLOX.
 It needs onnxruntime and OpenCV for Python, and GST_PLUGIN_PATH and HIPCV_ONNXRUNTIME set to the same version.
 """
+
 import multiprocessing
 import os
 import re
@@ -34,18 +35,25 @@ class Detector:
         self.is_yunet = len(self.session.get_outputs()) > 1
         self.nv12 = np.fromfile(frame, np.uint8).reshape(-1, 1920)
         self.input = np.full((1, 3, self.side, self.side), 0 if self.is_yunet else 114, np.float32)
-        self.cells = np.array([(x, y, stride) for stride in (8, 16, 32) for y in range(self.side // stride)
-                               for x in range(self.side // stride)], np.float32)
+        self.cells = np.array(
+            [
+                (x, y, stride)
+                for stride in (8, 16, 32)
+                for y in range(self.side // stride)
+                for x in range(self.side // stride)
+            ],
+            np.float32,
+        )
 
     def infer(self):
         return self.session.run(None, {self.name: self.input})
 
     def detect(self):
         small = cv2.resize(cv2.cvtColor(self.nv12, cv2.COLOR_YUV2BGR_NV12), (self.side, self.side * 9 // 16))
-        self.input[0, :, :len(small)] = small.transpose(2, 0, 1)
+        self.input[0, :, : len(small)] = small.transpose(2, 0, 1)
         outputs = self.infer()
         if self.is_yunet:
-            face, thing, boxes = (np.concatenate(outputs[first:first + 3], 1)[0] for first in (0, 3, 6))
+            face, thing, boxes = (np.concatenate(outputs[first : first + 3], 1)[0] for first in (0, 3, 6))
             scores = (face * thing)[:, 0]
             sure = np.flatnonzero(scores > 0.36)
             scores = scores[sure]
@@ -66,18 +74,24 @@ def memory_of(process):
 
 
 def our_streams(model, frame, streams, frames, settings=""):
-    """Returns the seconds from PLAYING to the end, and the most memory seen. Each stream's first frame is before that."""
-    line = (f"filesrc location={frame} blocksize=3110400 ! rawvideoparse format=nv12 width=1920 height=1080 "
-            f"! imagefreeze num-buffers={frames + 1} ! hipcvinfer model={model} {settings} ! fakesink ") * streams
+    """Returns the seconds after each stream's first frame, and the most memory seen."""
+    line = (
+        f"filesrc location={frame} blocksize=3110400 ! rawvideoparse format=nv12 width=1920 height=1080 "
+        f"! imagefreeze num-buffers={frames + 1} ! hipcvinfer model={model} {settings} ! fakesink "
+    ) * streams
     memory = 0
-    with subprocess.Popen(["gst-launch-1.0", "--no-position", *line.split()], stdout=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(
+        ["gst-launch-1.0", "--no-position", *line.split()], stdout=subprocess.PIPE, text=True
+    ) as run:
         while streams > 1 and run.poll() is None:
             time.sleep(0.5)
             try:
                 memory = max(memory, memory_of(run.pid))
             except OSError:
                 break
-        hours, minutes, seconds = re.search(r"Execution ended after (\d+):(\d+):([\d.]+)", run.stdout.read()).groups()
+        hours, minutes, seconds = re.search(
+            r"Execution ended after (\d+):(\d+):([\d.]+)", run.stdout.read()
+        ).groups()
     assert run.returncode == 0
     return (int(hours) * 60 + int(minutes)) * 60 + float(seconds), memory
 
@@ -118,17 +132,31 @@ def seconds_each(work, count):
 def main(frame, streams, *models):
     for model in models:
         detector = Detector(model, frame)
-        turns = [(seconds_each(detector.infer, TURNS), seconds_each(detector.detect, TURNS),
-                  our_streams(model, frame, 1, TURNS, "n-threads=1")[0] / TURNS) for _ in range(8)]
+        turns = [
+            (
+                seconds_each(detector.infer, TURNS),
+                seconds_each(detector.detect, TURNS),
+                our_streams(model, frame, 1, TURNS, "n-threads=1")[0] / TURNS,
+            )
+            for _ in range(8)
+        ]
         alone, python, ours = 1000 * np.min(turns, 0)
-        print(f"{Path(model).name}, one thread: the model alone {alone:.2f} ms; ours {ours:.2f} ms, "
-              f"{ours / alone - 1:+.1%}; Python {python:.2f} ms, {python / alone - 1:+.1%}", flush=True)
+        print(
+            f"{Path(model).name}, one thread: the model alone {alone:.2f} ms; ours {ours:.2f} ms, "
+            f"{ours / alone - 1:+.1%}; Python {python:.2f} ms, {python / alone - 1:+.1%}",
+            flush=True,
+        )
         count = int(streams)
-        turns = [(our_streams(model, frame, count, FRAMES), python_streams(model, frame, count)) for _ in range(2)]
+        turns = [
+            (our_streams(model, frame, count, FRAMES), python_streams(model, frame, count)) for _ in range(2)
+        ]
         (our_time, our_memory), (their_time, their_memory) = np.min(turns, 0)
-        print(f"{count} streams: ours {count * FRAMES / our_time:.0f} frames a second in {our_memory:.0f} MB; Python "
-              f"{count * FRAMES / their_time:.0f} in {their_memory:.0f} MB; {their_time / our_time:.2f}x the frames in "
-              f"{our_memory / their_memory:.2f} of the memory", flush=True)
+        print(
+            f"{count} streams: ours {count * FRAMES / our_time:.0f} frames a second in {our_memory:.0f} MB; Python "
+            f"{count * FRAMES / their_time:.0f} in {their_memory:.0f} MB; {their_time / our_time:.2f}x the frames in "
+            f"{our_memory / their_memory:.2f} of the memory",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ class Docs(unittest.TestCase):
 
     def test_launch_lines_run_as_pasted(self):
         shutil.copytree(ROOT / "docs/examples", self.folder, dirs_exist_ok=True)
-        shutil.copytree(MODELS, self.folder, dirs_exist_ok=True)  # They have the real models' names and shapes
+        shutil.copytree(MODELS, self.folder, dirs_exist_ok=True)  # They have real models' names and shapes
         shutil.copy(self.folder / "in.png", self.folder / "logo.png")
         made = launch(f"filesrc location={SCREEN} ! decodebin ! hipcvresize "
                       "! video/x-raw,width=640,height=360 ! identity eos-after=4 "

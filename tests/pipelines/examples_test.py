@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from support import ENVIRONMENT, ROOT, SCREEN, launch
+from support import ENVIRONMENT, MODELS, ROOT, SCREEN, launch
 
 EXAMPLES = ROOT / "docs/examples"
 HIDE_FACES = Path(os.environ["HIPCV_BUILD"]) / "tests/pipelines/hide_faces"
@@ -80,7 +80,13 @@ class Examples(unittest.TestCase):
         self.assertLess(hidden[-1][FACE].max(), 10)
 
     def test_the_rtsp_server_serves_a_hidden_face(self):
-        command = [sys.executable, EXAMPLES / "rtsp_server.py", SCREEN, "--port", "0"]
+        self.check_rtsp_server(FACE)
+
+    def test_the_rtsp_server_takes_a_model(self):
+        self.check_rtsp_server(np.s_[130:510, 360:670], "--model", MODELS / "yunet.onnx")
+
+    def check_rtsp_server(self, hidden, *options):
+        command = [sys.executable, EXAMPLES / "rtsp_server.py", SCREEN, "--port", "0", *options]
         with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
             try:
                 address = server.stdout.readline().strip()
@@ -90,14 +96,15 @@ class Examples(unittest.TestCase):
                 server.terminate()
         self.assertEqual(len(frames), 3)
         for frame in frames:
-            np.testing.assert_allclose(frame[FACE], 128, atol=6)
+            np.testing.assert_allclose(frame[hidden], 128, atol=6)
             self.assertGreater(frame.std(), 20)
 
     def test_a_missing_input_is_named(self):
         for command in ([HIDE_FACES, "absent.mp4", self.output],
                         [sys.executable, EXAMPLES / "follow_light.py", self.output,
                          "filesrc location=absent.mp4 ! decodebin"],
-                        [sys.executable, EXAMPLES / "rtsp_server.py", "absent.mp4"]):
+                        [sys.executable, EXAMPLES / "rtsp_server.py", "absent.mp4"],
+                        [sys.executable, EXAMPLES / "rtsp_server.py", SCREEN, "--model", "absent.mp4"]):
             result = run(*command)
             self.assertTrue(result.returncode > 0 and b"absent.mp4" in result.stderr, result.stderr)
 

@@ -1,4 +1,5 @@
 """hipcvinfer on small models whose answers are known, as an application sees it."""
+
 import json
 import os
 import shutil
@@ -25,7 +26,7 @@ PATIENCE = 60 * Gst.SECOND
 def picture(width, height, *boxes):
     pixels = np.zeros((height, width, 3), np.uint8)
     for color, x, y, w, h in boxes:
-        pixels[y:y + h, x:x + w] = color
+        pixels[y : y + h, x : x + w] = color
     return pixels
 
 
@@ -42,7 +43,8 @@ class Stream:
         height, width, _ = first.shape
         self.pipeline = Gst.parse_launch(
             f"appsrc name=in format=time caps=video/x-raw,format=RGB,width={width},height={height},framerate=10/1 "
-            f"! {line} ! hipcvregions dump={self.dump} ! appsink name=out sync=false async=false")
+            f"! {line} ! hipcvregions dump={self.dump} ! appsink name=out sync=false async=false"
+        )
         test.addCleanup(self.pipeline.set_state, Gst.State.NULL)
         self.pipeline.set_state(Gst.State.PLAYING)
 
@@ -69,12 +71,23 @@ class Stream:
         return self.lines()[-1]["boxes"]
 
     def error(self):
-        return self.pipeline.get_bus().timed_pop_filtered(PATIENCE, Gst.MessageType.ERROR).parse_error()[0].message
+        return (
+            self.pipeline.get_bus()
+            .timed_pop_filtered(PATIENCE, Gst.MessageType.ERROR)
+            .parse_error()[0]
+            .message
+        )
 
     def messages(self, kind):
-        parse = {Gst.MessageType.ERROR: Gst.Message.parse_error, Gst.MessageType.INFO: Gst.Message.parse_info,
-                 Gst.MessageType.WARNING: Gst.Message.parse_warning}[kind]
-        return [parse(message)[0].message for message in iter(lambda: self.pipeline.get_bus().pop_filtered(kind), None)]
+        parse = {
+            Gst.MessageType.ERROR: Gst.Message.parse_error,
+            Gst.MessageType.INFO: Gst.Message.parse_info,
+            Gst.MessageType.WARNING: Gst.Message.parse_warning,
+        }[kind]
+        return [
+            parse(message)[0].message
+            for message in iter(lambda: self.pipeline.get_bus().pop_filtered(kind), None)
+        ]
 
 
 def places(boxes):
@@ -87,16 +100,25 @@ def answers(boxes, name):
 
 def raw_results(buffer):
     """Returns the index, the matrix and the first output of each result."""
+
     def items(fields, name):
         array = fields.get_array(name)[1]
         values = [array.get_nth(i) for i in range(array.n_values)]
-        return [value.copy() if isinstance(value, Gst.Structure) else value for value in values]  # The array owns them
+        return [
+            value.copy() if isinstance(value, Gst.Structure) else value for value in values
+        ]  # The array owns them
+
     results = []
     for result in items(buffer.get_custom_meta("HipCvOutputsMeta").get_structure(), "results"):
         output = items(result, "outputs")[0]
         values = np.frombuffer(output.get_value("data").get_data(), output.get_value("type"))
-        results.append((result.get_value("index"), np.reshape(items(result, "matrix"), (3, 3)),
-                        values.reshape(items(output, "shape"))))
+        results.append(
+            (
+                result.get_value("index"),
+                np.reshape(items(result, "matrix"), (3, 3)),
+                values.reshape(items(output, "shape")),
+            )
+        )
     return results
 
 
@@ -140,8 +162,9 @@ class Detection(InferTest):
         self.assertEqual(places(boxes), self.FOUND)
         self.assertEqual([box["confidence"] for box in boxes], [0.875, 0.875])
         self.assertEqual(stream["it"].get_property("active-provider").value_nick, "cpu")
-        self.assertEqual(stream.messages(Gst.MessageType.INFO),
-                         ["it: blobs.onnx runs with provider=cpu and decoder=yolo"])
+        self.assertEqual(
+            stream.messages(Gst.MessageType.INFO), ["it: blobs.onnx runs with provider=cpu and decoder=yolo"]
+        )
 
     def test_any_format_gives_the_same_boxes(self):
         for name in ("NV12", "I420_10LE", "YUY2", "v210", "BGRA", "A420", "RGB16", "Y41B", "ARGB64"):
@@ -158,7 +181,9 @@ class Detection(InferTest):
         self.assertEqual(places(stream.boxes(self.SCENE)), self.FOUND)
         stream["it"].set_property("model", "absent.onnx")
         self.assertEqual(places(stream.boxes(self.SCENE)), self.FOUND)
-        self.assertIn("model=absent.onnx: the file does not exist", stream.messages(Gst.MessageType.WARNING)[0])
+        self.assertIn(
+            "model=absent.onnx: the file does not exist", stream.messages(Gst.MessageType.WARNING)[0]
+        )
         stream["it"].set_property("model", "yolox.onnx")
         self.assertEqual(places(stream.boxes(self.SCENE)), [("car", 80, 48, 96, 32)])
 
@@ -166,13 +191,17 @@ class Detection(InferTest):
         stream = Stream(self, "hipcvinfer model=blobs.onnx interval=3", self.SCENE)
         counts = [len(stream.boxes(self.SCENE)) for _ in range(5)]
         self.assertEqual(counts, [2, 0, 0, 2, 0])
-        self.assertEqual([line.get("skipped", False) for line in stream.lines()], [False, True, True, False, True])
+        self.assertEqual(
+            [line.get("skipped", False) for line in stream.lines()], [False, True, True, False, True]
+        )
 
     def test_tiles_find_a_small_object_once_wherever_it_is(self):
         self.assertEqual(self.boxes("hipcvinfer model=blobs.onnx", picture(640, 200, (RED, 0, 0, 4, 4))), [])
         stream = Stream(self, "hipcvinfer model=blobs.onnx tile=64", picture(640, 200))
         for x in range(0, 130, 3):
-            self.assertEqual(places(stream.boxes(picture(640, 200, (RED, x, x // 2, 4, 4)))), [("red", x, x // 2, 4, 4)])
+            self.assertEqual(
+                places(stream.boxes(picture(640, 200, (RED, x, x // 2, 4, 4)))), [("red", x, x // 2, 4, 4)]
+            )
 
     def test_an_object_across_seams_is_one_detection(self):
         stream = Stream(self, "hipcvinfer model=blobs.onnx tile=64", picture(640, 200))
@@ -183,7 +212,9 @@ class Detection(InferTest):
     def test_wild_results_warn_and_the_stream_goes_on(self):
         stream = Stream(self, "hipcvinfer model=wild.onnx", picture(64, 64))
         for _ in range(2):
-            self.assertEqual(places(stream.boxes(picture(64, 64))), [("0", 4, 20, 8, 10), ("100000", 0, 8, 64, 8)])
+            self.assertEqual(
+                places(stream.boxes(picture(64, 64))), [("0", 4, 20, 8, 10), ("100000", 0, 8, 64, 8)]
+            )
         self.assertIn("some results are NaN", stream.messages(Gst.MessageType.WARNING)[0])
 
     def test_keypoints_come_with_a_face(self):
@@ -206,47 +237,74 @@ class SecondModel(InferTest):
         regions = ",".join(str(number) for cell in cells for number in cell)
         names = self.file("names.txt", "r\ng\nb\n")
         for model in ("color.onnx", "false_batch.onnx"):
-            boxes = self.boxes(f'hipcvregions boxes="<{regions}>" ! hipcvregions boxes="<0,0,8,8>" label=other '
-                               f"! hipcvinfer model={model} roi-label=object attribute=hue labels={names}", pixels)
+            boxes = self.boxes(
+                f'hipcvregions boxes="<{regions}>" ! hipcvregions boxes="<0,0,8,8>" label=other '
+                f"! hipcvinfer model={model} roi-label=object attribute=hue labels={names}",
+                pixels,
+            )
             self.assertEqual(answers(boxes[:40], "hue"), ["rgb"[color] for color in colors])
             self.assertNotIn("attributes", boxes[40])
 
     def test_crops_are_batched(self):
-        line = 'hipcvregions boxes="<0,0,4,4, 4,4,4,4, 8,8,4,4>" ! hipcvinfer model=batch_size.onnx roi-label=* '
+        line = (
+            'hipcvregions boxes="<0,0,4,4, 4,4,4,4, 8,8,4,4>" ! hipcvinfer model=batch_size.onnx roi-label=* '
+        )
         self.assertEqual(answers(self.boxes(line + "attribute=n", flat(RED)), "n"), ["3", "3", "3"])
-        self.assertEqual(answers(self.boxes(line + "attribute=n batch-size=2", flat(RED)), "n"), ["2", "2", "1"])
+        self.assertEqual(
+            answers(self.boxes(line + "attribute=n batch-size=2", flat(RED)), "n"), ["2", "2", "1"]
+        )
 
     def test_a_detector_on_regions_gives_children(self):
         pixels = picture(256, 64, (RED, 10, 20, 8, 8), (RED, 140, 30, 6, 10), (RED, 230, 0, 9, 9))
-        first, second, *found = self.boxes('hipcvregions boxes="<0,0,64,64, 128,0,64,64>" label=motion '
-                                           "! hipcvinfer model=blobs.onnx roi-label=motion", pixels)
+        first, second, *found = self.boxes(
+            'hipcvregions boxes="<0,0,64,64, 128,0,64,64>" label=motion '
+            "! hipcvinfer model=blobs.onnx roi-label=motion",
+            pixels,
+        )
         self.assertEqual(places(found), [("red", 10, 20, 8, 8), ("red", 140, 30, 6, 10)])
         self.assertEqual([box["parent"] for box in found], [first["id"], second["id"]])
         self.assertNotEqual(first["id"], second["id"])
 
     def test_an_embedding_has_length_1(self):
-        [box] = self.boxes('hipcvregions boxes="<0,0,8,8>" ! hipcvinfer model=color.onnx roi-label=* '
-                           "decoder=embedding mean=<0> std=<1>", flat((0, 153, 204)))
+        [box] = self.boxes(
+            'hipcvregions boxes="<0,0,8,8>" ! hipcvinfer model=color.onnx roi-label=* '
+            "decoder=embedding mean=<0> std=<1>",
+            flat((0, 153, 204)),
+        )
         np.testing.assert_allclose(box["embedding"], [0, 0.6, 0.8], atol=1e-4)
 
     def test_a_face_is_aligned_by_its_landmarks(self):
         pixels = np.asarray(Image.open(ROOT / "docs/examples/in.png").convert("RGB").resize((320, 180)))
-        [(index, matrix, tensor)] = self.raw("hipcvinfer model=yunet.onnx ! hipcvinfer model=echo.onnx decoder=raw "
-                                             "roi-label=face align=face width=112 height=112 scale=1", pixels)
+        [(index, matrix, tensor)] = self.raw(
+            "hipcvinfer model=yunet.onnx ! hipcvinfer model=echo.onnx decoder=raw "
+            "roi-label=face align=face width=112 height=112 scale=1",
+            pixels,
+        )
         found = np.array([[112, 60], [144, 68], [128, 80], [112, 96], [140, 104]])
-        wanted = [[38.2946, 51.6963], [73.5318, 51.5014], [56.0252, 71.7366], [41.5493, 92.3655], [70.7299, 92.2041]]
+        wanted = [
+            [38.2946, 51.6963],
+            [73.5318, 51.5014],
+            [56.0252, 71.7366],
+            [41.5493, 92.3655],
+            [70.7299, 92.2041],
+        ]
         equations = np.concatenate([[[x, -y, 1, 0], [y, x, 0, 1]] for x, y in found])
         a, b, x, y = np.linalg.lstsq(equations, np.ravel(wanted), rcond=None)[0]
         half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
         to_frame = half @ np.linalg.inv([[a, -b, x], [b, a, y], [0, 0, 1]]) @ np.linalg.inv(half)
         np.testing.assert_allclose(matrix, to_frame, atol=1e-6)
-        expected = Image.fromarray(pixels).transform((112, 112), Image.AFFINE, to_frame.ravel()[:6], Image.BILINEAR)
+        expected = Image.fromarray(pixels).transform(
+            (112, 112), Image.AFFINE, to_frame.ravel()[:6], Image.BILINEAR
+        )
         self.assertEqual(index, 0)
         self.assertLessEqual(np.abs(tensor[0].transpose(1, 2, 0) - np.asarray(expected)).max(), 1.01)
 
     def test_a_face_with_no_landmarks_warns(self):
-        stream = Stream(self, 'hipcvregions boxes="<0,0,8,8>" ! hipcvinfer model=age.onnx roi-label=* align=face '
-                        "attribute=age", flat(RED))
+        stream = Stream(
+            self,
+            'hipcvregions boxes="<0,0,8,8>" ! hipcvinfer model=age.onnx roi-label=* align=face attribute=age',
+            flat(RED),
+        )
         self.assertEqual(answers(stream.boxes(flat(RED)), "age"), ["41.5"])
         self.assertIn("needs five landmarks", stream.messages(Gst.MessageType.WARNING)[0])
 
@@ -263,17 +321,31 @@ class Preprocessing(InferTest):
 
     def test_a_hugging_face_folder_gives_the_preprocessing_and_properties_override_it(self):
         shutil.copy("echo.onnx", self.folder)
-        self.file("preprocessor_config.json", "\ufeff" + json.dumps(
-            {"size": {"shortest_edge": 18}, "crop_size": 16, "resample": 3, "image_mean": [0.1, 0.2, 0.3],
-             "image_std": [0.5, 0.5, 0.25]}, indent=1).replace("\n", "\r\n"))
+        self.file(
+            "preprocessor_config.json",
+            "\ufeff"
+            + json.dumps(
+                {
+                    "size": {"shortest_edge": 18},
+                    "crop_size": 16,
+                    "resample": 3,
+                    "image_mean": [0.1, 0.2, 0.3],
+                    "image_std": [0.5, 0.5, 0.25],
+                },
+                indent=1,
+            ).replace("\n", "\r\n"),
+        )
         smooth = np.asarray(Image.fromarray(self.NOISE // 2 + 64).resize((72, 48), Image.BICUBIC))
         expected = np.asarray(Image.fromarray(smooth).resize((27, 18), Image.BICUBIC))[1:17, 5:21] / 255
         for settings in (f"model={self.folder}/echo.onnx", f"model=echo.onnx config={self.folder}"):
             [(_, _, values)] = self.raw(f"hipcvinfer decoder=raw {settings}", smooth)
-            np.testing.assert_allclose(values[0].transpose(1, 2, 0) * [0.5, 0.5, 0.25] + [0.1, 0.2, 0.3], expected,
-                                       atol=1.5 / 255)
+            np.testing.assert_allclose(
+                values[0].transpose(1, 2, 0) * [0.5, 0.5, 0.25] + [0.1, 0.2, 0.3], expected, atol=1.5 / 255
+            )
         # These are the properties' defaults.
-        [(_, _, values)] = self.raw(f"hipcvinfer decoder=raw model={self.folder}/echo.onnx mean=<0> std=<1>", smooth)
+        [(_, _, values)] = self.raw(
+            f"hipcvinfer decoder=raw model={self.folder}/echo.onnx mean=<0> std=<1>", smooth
+        )
         np.testing.assert_allclose(values[0].transpose(1, 2, 0), expected, atol=1.5 / 255)
 
     def test_labels_come_from_a_configuration(self):
@@ -282,8 +354,14 @@ class Preprocessing(InferTest):
         self.assertEqual(places([box]), [("azul", 0, 0, 16, 16)])
 
     def test_label_files_as_people_save_them(self):
-        for text in ("a\ncaf\u00e9 %s\nc\n", "\ufeffa\r\ncaf\u00e9 %s\r\nc", "\na \n\n caf\u00e9 %s\t\rc\n\n"):
-            [box] = self.boxes(f"hipcvinfer model=color.onnx labels={self.file('names.txt', text)}", flat(GREEN))
+        for text in (
+            "a\ncaf\u00e9 %s\nc\n",
+            "\ufeffa\r\ncaf\u00e9 %s\r\nc",
+            "\na \n\n caf\u00e9 %s\t\rc\n\n",
+        ):
+            [box] = self.boxes(
+                f"hipcvinfer model=color.onnx labels={self.file('names.txt', text)}", flat(GREEN)
+            )
             self.assertEqual(box["label"], "caf\u00e9 %s")
 
 
@@ -304,8 +382,10 @@ class Sharing(InferTest):
         self.assertIn(self.threads() - before, range(19, 2 * 19))
 
     def test_batched_streams_get_their_own_results(self):
-        streams = [Stream(self, "hipcvinfer model=blobs.onnx batch-size=4 max-wait=10000", picture(64, 64))
-                   for _ in range(4)]
+        streams = [
+            Stream(self, "hipcvinfer model=blobs.onnx batch-size=4 max-wait=10000", picture(64, 64))
+            for _ in range(4)
+        ]
         for frame in range(5):
             for number, stream in enumerate(streams):
                 stream.push(picture(64, 64, (RED, number, frame, 8, 8)))
@@ -327,9 +407,10 @@ class Sharing(InferTest):
         self.assertEqual(bad.lines(), [])
 
     def test_a_flush_and_a_stop_end_a_run_that_would_never_end(self):
-        stuck, other = (Stream(self, "identity name=gate ! hipcvinfer name=it model=endless.onnx batch-size=1",
-                               flat(RED))
-                        for _ in range(2))
+        stuck, other = (
+            Stream(self, "identity name=gate ! hipcvinfer name=it model=endless.onnx batch-size=1", flat(RED))
+            for _ in range(2)
+        )
         sink = stuck["it"].get_static_pad("sink")
         dark = picture(16, 16)
         for _ in range(2):
@@ -343,15 +424,19 @@ class Sharing(InferTest):
                 stuck["in"].send_event(Gst.Event.new_flush_stop(True))
         stuck.pipeline.set_state(Gst.State.READY)
         self.assertFalse(sink.is_active())
-        self.assertEqual(([line["pts"] for line in stuck.lines()], stuck.messages(Gst.MessageType.ERROR)),
-                         ([0, Gst.SECOND // 5], []))
+        self.assertEqual(
+            ([line["pts"] for line in stuck.lines()], stuck.messages(Gst.MessageType.ERROR)),
+            ([0, Gst.SECOND // 5], []),
+        )
 
 
 class Errors(InferTest):
     def test_files_that_are_no_model(self):
         self.assert_refused("", "model is not set")
         self.assert_refused(f"model={self.folder}", "a directory")
-        self.assert_refused(f"model={self.file('a.onnx', 'hello, model')}", "cannot be loaded as an ONNX model")
+        self.assert_refused(
+            f"model={self.file('a.onnx', 'hello, model')}", "cannot be loaded as an ONNX model"
+        )
         self.assert_refused(f"model={self.file('b.onnx', 'version https://git-lfs')}", "Git LFS pointer")
         self.assert_refused(f"model={self.file('c.pt', bytes([80, 75, 3, 4]))}", "Export it to ONNX")
         os.truncate(self.file("d.onnx", ""), 3 << 30)
@@ -359,7 +444,9 @@ class Errors(InferTest):
 
     def test_models_that_do_not_fit(self):
         self.assert_refused("model=no_picture.onnx", "must take pictures", '"x" float32[1,16]')
-        self.assert_refused("model=no_family.onnx", "fits no decoder", '"odd" float32[1,2,2,6,8]', "decoder=raw")
+        self.assert_refused(
+            "model=no_family.onnx", "fits no decoder", '"odd" float32[1,2,2,6,8]', "decoder=raw"
+        )
         self.assert_refused("model=color.onnx", "decoder=classify or decoder=embedding")
         self.assert_refused("model=color.onnx decoder=yunet", "decoder=yunet needs", '"y" float32[1,3]')
         self.assert_refused("model=blobs.onnx width=32", "width does not suit the model", "[?,3,64,64]")
@@ -371,25 +458,41 @@ class Errors(InferTest):
         two = self.file("two.txt", "a\nb\n")
         self.assert_refused(f"model=blobs.onnx labels={two}", "it has 2 labels, but the model has 3 classes")
         self.assert_refused(f"model=yolox.onnx labels={two}", "the model has 80 classes", "[1,84,85]")
-        self.assert_refused(f"model=blobs.onnx labels={self.file('w.txt', 'a'.encode('utf-16'))}", "not UTF-8")
+        self.assert_refused(
+            f"model=blobs.onnx labels={self.file('w.txt', 'a'.encode('utf-16'))}", "not UTF-8"
+        )
         self.assert_refused(f"model=blobs.onnx config={self.folder}", "neither config.json nor")
-        for text, words in [("{", "not valid JSON"), ('{"size": "big"}', '"size" cannot be string'),
-                            ('{"size": 99999}', "the limit is 16384"), ('{"image_std": [1, 0, 1]}', "holds a zero")]:
+        for text, words in [
+            ("{", "not valid JSON"),
+            ('{"size": "big"}', '"size" cannot be string'),
+            ('{"size": 99999}', "the limit is 16384"),
+            ('{"image_std": [1, 0, 1]}', "holds a zero"),
+        ]:
             self.file("preprocessor_config.json", text)
             self.assert_refused(f"model=blobs.onnx config={self.folder}", words)
 
     def test_a_provider_that_is_absent(self):
         for name in ("cuda", "tensorrt", "migraphx", "openvino"):
-            self.assert_refused(f"model=blobs.onnx provider={name}", f"provider={name} is not in this build",
-                                "CPUExecutionProvider")
+            self.assert_refused(
+                f"model=blobs.onnx provider={name}",
+                f"provider={name} is not in this build",
+                "CPUExecutionProvider",
+            )
         self.assert_refused("model=blobs.onnx provider-options=a=b", "provider-options needs a provider")
         self.assert_refused("model=blobs.onnx provider=cuda provider-options=fast", "key=value")
 
     def test_without_onnx_runtime_only_this_element_fails(self):
         def error(element, library):
             line = ["videotestsrc", "num-buffers=1", "!", *element.split(), "!", "fakesink"]
-            return subprocess.run([sys.executable, "-c", FIRST_ERROR, *line], text=True, stdout=subprocess.PIPE,
-                                  env={**ENVIRONMENT, "HIPCV_ONNXRUNTIME": library}, timeout=60, check=True).stdout
+            return subprocess.run(
+                [sys.executable, "-c", FIRST_ERROR, *line],
+                text=True,
+                stdout=subprocess.PIPE,
+                env={**ENVIRONMENT, "HIPCV_ONNXRUNTIME": library},
+                timeout=60,
+                check=True,
+            ).stdout
+
         self.assertIn("pip install onnxruntime", error("hipcvinfer model=blobs.onnx", "/absent.so"))
         self.assertIn("is not ONNX Runtime", error("hipcvinfer model=blobs.onnx", "libm.so.6"))
         self.assertEqual(error("hipcvflip", "/absent.so"), "")

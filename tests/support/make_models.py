@@ -1,4 +1,5 @@
 """Writes the small ONNX models that the tests run, in the folder that is named. None is trained."""
+
 import os
 import runpy
 import sys
@@ -29,8 +30,11 @@ class Graph:
     def __getattr__(self, operator):
         def add(*inputs, **attributes):
             name = f"n{len(self.nodes)}"
-            self.nodes.append(helper.make_node(operator, [self.value(x) for x in inputs], [name], **attributes))
+            self.nodes.append(
+                helper.make_node(operator, [self.value(x) for x in inputs], [name], **attributes)
+            )
             return name
+
         return add
 
     def means(self):
@@ -60,8 +64,12 @@ def blobs(file, batch):
     ends = [g.ReduceMax(g.Mul(line, places + 1), axes=[2]) for line in (columns, rows)]
     score = g.Mul(g.ReduceMax(rows, axes=[2]), 0.875)
     classes = g.Add(g.Mul(score, 0.0), [[0.0], [1.0], [2.0]])
-    g.save(file, {"output0": (g.Concat(*starts, *ends, score, classes, axis=2), [batch, 3, 6])},
-           names="{0: 'red', 1: 'green', 2: 'blue'}", task="detect")
+    g.save(
+        file,
+        {"output0": (g.Concat(*starts, *ends, score, classes, axis=2), [batch, 3, 6])},
+        names="{0: 'red', 1: 'green', 2: 'blue'}",
+        task="detect",
+    )
 
 
 def classifiers():
@@ -81,6 +89,7 @@ def classifiers():
 
 def troubled():
     """These are classifiers of dark pictures. A bright one makes the first fail, and the second never end."""
+
     def brightness(g):
         return g.Cast(g.Greater(g.ReduceMean("x", keepdims=0), 1.0), to=Types.INT64)
 
@@ -91,15 +100,28 @@ def troubled():
 
     def ports(*pairs):
         return [helper.make_tensor_value_info(name, kind, shape) for name, kind, shape in pairs]
+
     body = helper.make_graph(
-        [helper.make_node("Identity", ["go"], ["go_on"]), helper.make_node("Neg", ["before"], ["after"])], "step",
+        [helper.make_node("Identity", ["go"], ["go_on"]), helper.make_node("Neg", ["before"], ["after"])],
+        "step",
         ports(("i", Types.INT64, []), ("go", Types.BOOL, []), ("before", Types.FLOAT, ["n", 3])),
-        ports(("go_on", Types.BOOL, []), ("after", Types.FLOAT, ["n", 3])))
-    g.save("endless.onnx", {"logits": (g.Loop(g.Mul(brightness(g), 1 << 50), True, g.means(), body=body), ["n", 3])})
+        ports(("go_on", Types.BOOL, []), ("after", Types.FLOAT, ["n", 3])),
+    )
+    g.save(
+        "endless.onnx",
+        {"logits": (g.Loop(g.Mul(brightness(g), 1 << 50), True, g.means(), body=body), ["n", 3])},
+    )
 
     g = Graph([1, 3, 64, 64])
-    rows = [[np.nan, 0, 9, 9, 0.9, 0], [0, 0, 9, 9, np.nan, 0], [0, 0, np.inf, 9, 0.9, 0], [50, 50, 10, 10, 0.9, 0],
-            [-1e30, 8, 1e30, 16, 0.75, 1e30], [1e9, 1e9, 2e9, 2e9, 0.9, 0], [4, 20, 12, 30, 0.5, np.nan]]
+    rows = [
+        [np.nan, 0, 9, 9, 0.9, 0],
+        [0, 0, 9, 9, np.nan, 0],
+        [0, 0, np.inf, 9, 0.9, 0],
+        [50, 50, 10, 10, 0.9, 0],
+        [-1e30, 8, 1e30, 16, 0.75, 1e30],
+        [1e9, 1e9, 2e9, 2e9, 0.9, 0],
+        [4, 20, 12, 30, 0.5, np.nan],
+    ]
     g.save("wild.onnx", {"output0": (g.whatever_the_input(rows), [1, 7, 6])})
 
     g = Graph([1, 16])
@@ -111,9 +133,11 @@ def troubled():
 
 def echoes():
     """These give back their input."""
-    for file, shape, kind in [("echo.onnx", ["n", 3, "h", "w"], Types.FLOAT),
-                              ("echo_bytes.onnx", [1, 24, 32, 3], Types.UINT8),
-                              ("echo_halves.onnx", [1, 1, 24, 32], Types.FLOAT16)]:
+    for file, shape, kind in [
+        ("echo.onnx", ["n", 3, "h", "w"], Types.FLOAT),
+        ("echo_bytes.onnx", [1, 24, 32, 3], Types.UINT8),
+        ("echo_halves.onnx", [1, 1, 24, 32], Types.FLOAT16),
+    ]:
         Graph(shape, kind).save(file, {"y": ("x", shape)}, kind)
 
 
@@ -123,8 +147,12 @@ def look_alikes():
     outputs = {}
     for stride in (8, 16, 32):
         cells = (640 // stride) ** 2
-        face = {"cls": [0.75], "obj": [1], "bbox": [0, 0, np.log(5), np.log(6)],
-                "kps": [-1, -1.25, 1, -0.75, 0, 0, -1, 1, 0.75, 1.5]}
+        face = {
+            "cls": [0.75],
+            "obj": [1],
+            "bbox": [0, 0, np.log(5), np.log(6)],
+            "kps": [-1, -1.25, 1, -0.75, 0, 0, -1, 1, 0.75, 1.5],
+        }
         for kind, values in face.items():
             table = np.zeros((cells, len(values)))
             if stride == 32:

@@ -122,7 +122,8 @@ Status Inferrer::prepare(const SharedSettings& next, GstCaps* caps) {
   const auto model = model_for(key);
   HIPCV_TRY(model);
   Result<inference::Setup> setup = inference::Setup::make(
-      settings, [&](tensor::Params& steps) { settings.override_preprocessing(steps); }, *model);
+      settings, [&](tensor::Params& steps) { settings.override_preprocessing(steps); }, *model,
+      setup_ ? &*setup_ : nullptr);
   HIPCV_TRY(setup);
   HIPCV_TRY(Filter::prepare(next, caps));
   const bool is_new_model = !setup_ || setup_->model != *model;

@@ -18,6 +18,10 @@ inline Size grid_of(Size input, int stride) {
   return {divide_up(input.width, stride), divide_up(input.height, stride)};
 }
 
+inline int cells_of(Size input, int stride) {
+  return grid_of(input, stride).width * grid_of(input, stride).height;
+}
+
 /// Returns the index of the highest of `count` scores, `step` apart, or of the first NaN among them.
 int best_of(const float* scores, int count, std::ptrdiff_t step = 1);
 

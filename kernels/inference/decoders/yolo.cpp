@@ -57,10 +57,13 @@ std::optional<Table> table_of(const ModelFacts& facts) {
 
   // A table of all candidates has three for each cell of the finest grid, and more.
   constexpr int kUsualEndToEndRows = 300;
-  const Size finest = grid_of(facts.input, 8);
   const bool is_end_to_end =
-      columns == 6 + table.extras() && rows <= std::max(kUsualEndToEndRows, 3 * finest.width * finest.height);
-  table.form = is_end_to_end ? Form::end_to_end : rows < columns ? Form::by_columns : Form::with_objectness;
+      columns == 6 + table.extras() && rows <= std::max(kUsualEndToEndRows, 3 * cells_of(facts.input, 8));
+  const bool has_column_for_each_cell =
+      columns == cells_of(facts.input, 8) + cells_of(facts.input, 16) + cells_of(facts.input, 32);
+  table.form = is_end_to_end                                ? Form::end_to_end
+               : rows < columns || has_column_for_each_cell ? Form::by_columns
+                                                            : Form::with_objectness;
   table.candidates = table.form == Form::by_columns ? columns : rows;
   table.fields = table.form == Form::by_columns ? rows : columns;
   if (is_end_to_end) return table;
@@ -87,12 +90,8 @@ Profile profile(const ModelFacts& facts) {
   Preprocessing steps;
   steps.fit = resize::Fit::letterbox;
   steps.border_color = {0xff727272};
-  const auto stated = [&](const char* key, int usual) {
-    const std::vector<int> numbers = numbers_in(facts.model.says(key));
-    return numbers.empty() ? usual : std::clamp(std::ranges::max(numbers), 1, kMaxFrameSide);
-  };
-  steps.longer_side = steps.shorter_side = stated("imgsz", 640);
-  steps.stride = stated("stride", 32);
+  steps.longer_side = steps.shorter_side = side_in(facts.model.says("imgsz"), 640);
+  steps.stride = side_in(facts.model.says("stride"), 32);
   return {.preprocessing = steps,
           .threshold = 0.25,
           .iou_threshold = table.form == Form::end_to_end   ? 1
@@ -102,27 +101,58 @@ Profile profile(const ModelFacts& facts) {
           .labels = table.keypoints == 17 ? std::vector<std::string>{"person"} : std::vector<std::string>()};
 }
 
-/// Sums the prototypes over the cells that the box touches. An empty mask is left out, since it would hide
-/// nothing.
-std::optional<Mask> mask_in(const RectF& box, const float* weights, std::ptrdiff_t step,
-                            const DecodeJob& job) {
-  const Tensor& prototypes = job.outputs[1];
-  const Size size{static_cast<int>(prototypes.shape[3]), static_cast<int>(prototypes.shape[2])};
-  const Matrix3 to_cells = Matrix3::placing(job.facts.input, {0, 0, size.width, size.height});
-  const Rect cells = intersect(transformed(box, to_cells).pixels(), {0, 0, size.width, size.height});
-  if (cells.empty()) return std::nullopt;
-  Mask mask{{cells.width, cells.height},
-            {},
-            transformed(RectF::of(cells),
-                        Matrix3::placing(size, {0, 0, job.facts.input.width, job.facts.input.height}))};
-  std::vector<float> sums;
-  for (int y = cells.y; y < cells.bottom(); ++y) {
-    sums.assign(cells.width, 0);
-    for (int p = 0; p < prototypes.shape[1]; ++p) {
-      const float* row = &prototypes.floats()[(p * size.height + y) * size.width + cells.x];
-      for (int x = 0; x < cells.width; ++x) sums[x] += weights[p * step] * row[x];
+/// Returns the weighted sum of the prototypes in some of their cells, row by row.
+std::vector<float> logits_in(const Rect& cells, const Tensor& prototypes, const float* weights,
+                             std::ptrdiff_t step) {
+  std::vector<float> sums(static_cast<std::size_t>(cells.width) * cells.height);
+  for (int p = 0; p < prototypes.shape[1]; ++p) {
+    const float* plane = &prototypes.floats()[p * prototypes.shape[2] * prototypes.shape[3]];
+    for (int y = 0; y < cells.height; ++y) {
+      const float* row = plane + (cells.y + y) * prototypes.shape[3] + cells.x;
+      for (int x = 0; x < cells.width; ++x) sums[y * cells.width + x] += weights[p * step] * row[x];
     }
-    for (const float sum : sums) mask.coverage.push_back(to_coverage(sigmoid(sum)));
+  }
+  return sums;
+}
+
+/// The logits are interpolated before they are cut off, as Ultralytics does, which puts an edge between
+/// cells. An empty mask is left out, since it would hide nothing.
+std::optional<Mask> mask_in(const RectF& whole_box, const float* weights, std::ptrdiff_t step,
+                            const DecodeJob& job) {
+  constexpr int kSamplesInACell = 4;
+  constexpr int kLongestSide = 320;
+  const Size input = job.facts.input;
+  const Rect grid{0, 0, static_cast<int>(job.outputs[1].shape[3]), static_cast<int>(job.outputs[1].shape[2])};
+  const RectF box = intersect(whole_box, RectF::of({0, 0, input.width, input.height}));
+  const RectF area = transformed(box, Matrix3::placing(input, grid));
+  const Rect touched = area.pixels();
+  if (touched.empty()) return std::nullopt;
+  const Rect cells = intersect({touched.x - 1, touched.y - 1, touched.width + 2, touched.height + 2}, grid);
+  const std::vector<float> logits = logits_in(cells, job.outputs[1], weights, step);
+
+  const auto samples = [](double length) {
+    return clamped(static_cast<int>(std::ceil(length * kSamplesInACell)), 1, kLongestSide);
+  };
+  Mask mask{{samples(area.width), samples(area.height)}, {}, box};
+  mask.coverage.reserve(static_cast<std::size_t>(mask.size.width) * mask.size.height);
+  const auto between = [](double place, int count, const auto& value_at) {
+    const double inside = std::clamp<double>(place - 0.5, 0, count - 1);
+    const auto first = static_cast<int>(inside);
+    const float low = value_at(first);
+    return low + (value_at(std::min(first + 1, count - 1)) - low) * static_cast<float>(inside - first);
+  };
+  std::vector<float> row(cells.width);
+  for (int y = 0; y < mask.size.height; ++y) {
+    const double down = area.y - cells.y + (y + 0.5) * area.height / mask.size.height;
+    for (int x = 0; x < cells.width; ++x) {
+      row[x] = between(down, cells.height, [&](int i) { return logits[i * cells.width + x]; });
+    }
+    for (int x = 0; x < mask.size.width; ++x) {
+      const double across = area.x - cells.x + (x + 0.5) * area.width / mask.size.width;
+      // This is the sigmoid's tangent at 0.
+      mask.coverage.push_back(
+          to_coverage(0.5F + between(across, cells.width, [&](int i) { return row[i]; }) / 4));
+    }
   }
   return std::ranges::max(mask.coverage) > 255 / 2 ? std::optional(std::move(mask)) : std::nullopt;
 }

@@ -15,8 +15,7 @@ std::vector<int> strides_of(const ModelFacts& facts) {
   std::vector<int> strides;
   std::int64_t cells = 0;
   for (const int stride : {8, 16, 32, 64}) {
-    const Size grid = grid_of(facts.input, stride);
-    cells += grid.width * grid.height;
+    cells += cells_of(facts.input, stride);
     strides.push_back(stride);
     if (stride >= 32 && cells == facts.output(0).shape[1]) return strides;
   }

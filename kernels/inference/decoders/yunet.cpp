@@ -17,11 +17,11 @@ int output_index(const ModelFacts& facts, const char* kind, int stride) {
 
 Match match(const ModelFacts& facts) {
   for (const int stride : kStrides) {
-    const Size grid = grid_of(facts.input, stride);
     for (const auto& [kind, values] :
          {std::pair{"cls_", 1}, {"obj_", 1}, {"bbox_", 4}, {"kps_", 2 * kLandmarks}}) {
       const int index = output_index(facts, kind, stride);
-      if (index < 0 || std::cmp_not_equal(facts.output(index).count(), grid.width * grid.height * values)) {
+      if (index < 0 ||
+          std::cmp_not_equal(facts.output(index).count(), cells_of(facts.input, stride) * values)) {
         return Match::no;
       }
     }

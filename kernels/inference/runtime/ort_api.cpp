@@ -5,8 +5,6 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "common/unwinder.hpp"
-
 namespace hipcv::ort {
 namespace {
 
@@ -53,7 +51,6 @@ Result<const OrtEnv*> load() {
   library.handle = *handle;
   const auto get_base = reinterpret_cast<const ApiBase* (*)()>(exported("OrtGetApiBase"));
   if (get_base == nullptr) return fail("the library that was loaded is not ONNX Runtime. ", kHowToGet);
-  use_cxx_unwinder_from(reinterpret_cast<const void*>(get_base));
   library.table = get_base()->get_api(kApiVersion);
   if (library.table == nullptr) {
     return fail("ONNX Runtime is version ", get_base()->get_version(), ", and 1.", kApiVersion,

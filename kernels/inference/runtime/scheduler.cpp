@@ -16,16 +16,6 @@ constexpr std::chrono::milliseconds kCancelPollPeriod{10};
 /// A node that takes longer than this to end is left to finish in the background.
 constexpr std::chrono::seconds kLongestStop{1};
 
-/// Returns `step()`, or the text of its exception.
-template <class Step>
-auto without_exceptions(const Step& step) -> decltype(step()) {
-  try {
-    return step();
-  } catch (const std::exception& exception) {
-    return Error{exception.what()};
-  }
-}
-
 }  // namespace
 
 ModelFile ModelFile::at(const std::string& path) {
@@ -38,17 +28,18 @@ ModelFile ModelFile::at(const std::string& path) {
 Status Scheduler::join(int threads) {
   const std::scoped_lock loading(loading_mutex_);
   std::unique_lock lock(mutex_);
-  const auto user = users_.insert(threads);
-  if (session_) return {};
-  const int pool = tried_threads_ = wanted_threads();
-  lock.unlock();
-  const auto session = without_exceptions([&] { return Session::open(file_.path, choice_, pool); });
-  const Result<PictureInput> input = session ? PictureInput::of((*session)->info()) : session.error();
-  lock.lock();
-  if (!input) {
-    users_.erase(user);
-    return input.error();
+  if (session_) {
+    users_.insert(threads);
+    return {};
   }
+  const int pool = tried_threads_ = threads > 0 ? threads : available_cores();
+  lock.unlock();
+  const auto session = Session::open(file_.path, choice_, pool);
+  HIPCV_TRY(session);
+  const Result<PictureInput> input = PictureInput::of((*session)->info());
+  HIPCV_TRY(input);
+  lock.lock();
+  users_.insert(threads);
   session_ = *session;
   input_ = *input;
   return {};
@@ -109,15 +100,16 @@ Result<std::vector<Outputs>> Scheduler::run(const Pictures& pictures, const Batc
   }
   for (int i = 0; i < pictures.count; ++i) queue_.push_back({request, i});
   queue_changed_.notify_one();
-  const auto has_ended = [&] { return request->unfinished == 0 || !request->status; };
+  const auto has_ended = [&] { return request->unfinished == 0 || !request->status || request->exception; };
   while (!request->finished.wait_for(lock, kCancelPollPeriod, has_ended)) {
     lock.unlock();
     const bool gives_up = is_cancelled();
     lock.lock();
     if (gives_up) request->status = fail("it was cancelled");
   }
-  if (request->status) return std::move(request->results);
+  if (request->status && !request->exception) return std::move(request->results);
   abandon(*request);
+  if (request->exception) std::rethrow_exception(request->exception);
   return request->status.error();
 }
 
@@ -125,8 +117,8 @@ void Scheduler::abandon(Request& request) {
   request.is_abandoned = true;
   const auto is_abandoned = [](const Item& item) { return item.request->is_abandoned; };
   std::erase_if(queue_, is_abandoned);
-  for (const Run& run : runs_) {
-    if (std::ranges::all_of(run.items, is_abandoned)) run.control.cancel();
+  for (const Run* run : runs_) {
+    if (std::ranges::all_of(run->items, is_abandoned)) run->control.cancel();
   }
 }
 
@@ -172,7 +164,7 @@ void Scheduler::resize_pool(std::unique_lock<std::mutex>& lock) {
   const int threads = tried_threads_ = wanted_threads();
   if (ModelFile::at(file_.path) != file_) return;
   lock.unlock();
-  const auto next = without_exceptions([&] { return Session::open(file_.path, {Provider::cpu}, threads); });
+  const auto next = Session::open(file_.path, {Provider::cpu}, threads);
   lock.lock();
   if (next && tried_threads_ == threads) session_ = *next;
 }
@@ -202,17 +194,24 @@ Result<Outputs> Scheduler::run_model(const Session& session, const Run& run) con
   return outputs;
 }
 
-void Scheduler::run_batch(const std::vector<Item>& items, std::unique_lock<std::mutex>& lock) {
+Result<Outputs> Scheduler::run_unlocked(const std::vector<Item>& items, std::unique_lock<std::mutex>& lock) {
   const Result<RunControl> control = RunControl::make();
-  const auto run = runs_.insert(runs_.end(), {items, control ? *control : RunControl()});
+  HIPCV_TRY(control);
+  const Run run{items, *control};
+  const auto end_run = [&](const Run* ended) {
+    if (!lock.owns_lock()) lock.lock();
+    std::erase(runs_, ended);
+  };
+  const std::unique_ptr<const Run, decltype(end_run)> ender(&run, end_run);
+  runs_.push_back(&run);
   if (!users_.empty()) resize_pool(lock);
   const std::shared_ptr<const Session> session = session_;
   lock.unlock();
-  const Result<Outputs> outputs =
-      control ? without_exceptions([&] { return run_model(*session, *run); }) : control.error();
-  lock.lock();
-  runs_.erase(run);
+  return run_model(*session, run);
+}
 
+void Scheduler::run_batch(const std::vector<Item>& items, std::unique_lock<std::mutex>& lock) {
+  const Result<Outputs> outputs = run_unlocked(items, lock);
   const auto is_wanted = [](const Item& item) { return !item.request->is_abandoned; };
   if (!outputs && items.size() > 1 && input_.batch == 0 && std::ranges::any_of(items, is_wanted)) {
     // Each picture is tried alone, so that only its own stream sees a failure.
@@ -238,10 +237,23 @@ void Scheduler::run_batch(const std::vector<Item>& items, std::unique_lock<std::
 void Scheduler::work() {
   pthread_setname_np(pthread_self(), "hipcv-model");
   std::unique_lock lock(mutex_);
-  for (std::vector<Item> items; !(items = take_batch(lock)).empty();) {
-    if (!queue_.empty()) queue_changed_.notify_one();
-    run_batch(items, lock);
-    items.clear();
+  while (!users_.empty()) {
+    std::vector<Item> items;
+    try {
+      items = take_batch(lock);
+      if (!queue_.empty()) queue_changed_.notify_one();
+      if (!items.empty()) run_batch(items, lock);
+    } catch (const std::exception&) {
+      const auto pass_on = [](const Item& item) {
+        item.request->exception = std::current_exception();
+        item.request->finished.notify_one();
+      };
+      std::ranges::for_each(items, pass_on);
+      if (items.empty() && !queue_.empty()) {
+        pass_on(queue_.front());
+        queue_.pop_front();
+      }
+    }
   }
   --workers_;
   worker_ended_.notify_all();

@@ -7,7 +7,6 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
-#include <list>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -67,6 +66,7 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
     std::vector<Outputs> results;
     int unfinished = 0;
     Status status;
+    std::exception_ptr exception;  ///< A worker's exception is thrown again on the stream's thread
     bool is_abandoned = false;
     std::condition_variable finished;
   };
@@ -77,7 +77,7 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   };
 
   struct Run {
-    std::vector<Item> items;
+    const std::vector<Item>& items;
     RunControl control;
   };
 
@@ -88,6 +88,7 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   void abandon(Request& request);
   std::vector<Item> take_batch(std::unique_lock<std::mutex>& lock);
   void resize_pool(std::unique_lock<std::mutex>& lock);
+  Result<Outputs> run_unlocked(const std::vector<Item>& items, std::unique_lock<std::mutex>& lock);
   void run_batch(const std::vector<Item>& items, std::unique_lock<std::mutex>& lock);
 
   void work();
@@ -104,7 +105,7 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   std::shared_ptr<const Session> session_;
   std::multiset<int> users_;  ///< Each user's wish for threads
   std::deque<Item> queue_;
-  std::list<Run> runs_;
+  std::vector<const Run*> runs_;
   int workers_ = 0;
   int tried_threads_ = 0;      ///< The size of the last pool that was asked for
   bool takes_batches_ = true;  ///< Some models declare an open batch size, and work only with one picture

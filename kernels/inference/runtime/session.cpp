@@ -1,6 +1,7 @@
 #include "kernels/inference/runtime/session.hpp"
 
 #include "common/files/input_file.hpp"
+#include "common/unwinder.hpp"
 
 namespace hipcv::inference {
 namespace {
@@ -79,9 +80,12 @@ Result<std::shared_ptr<OrtSession>> create_session(const OrtEnv* environment, co
   HIPCV_TRY(ort::checked(ort::kSetIntraOpNumThreads(options->get(), threads)));
   // The pool's threads spin between a run's nodes, and would otherwise go on spinning between frames.
   HIPCV_TRY(ort::checked(ort::kAddSessionConfigEntry(options->get(), "session.force_spinning_stop", "1")));
+  const void* runtime = ort::exported("OrtGetApiBase");
+  use_cxx_unwinder_from(runtime);
   if (const Status used = use_provider(choice, options->get()); !used) {
     return fail("provider=", name_of(choice.provider), " does not start (", used.error().message, ")");
   }
+  use_cxx_unwinder_from(runtime);  // The provider has loaded libraries of its own
   auto session =
       ort::make(ort::kReleaseSession, ort::kCreateSession, environment, path.c_str(), options->get());
   if (session) return session;

@@ -85,8 +85,11 @@ TEST(Decoders, YoloPosesAndMasks) {
                                      .with("output0", {1, 300, 8}, {9, 4, 16, 8, 0.5, 0, 100, -2})
                                      .with("output1", {1, 2, 16, 16}, {-1, 1}, 16 + 2));
   const Mask mask = masked.items.at(0).details.mask.value_or(Mask());
-  EXPECT_EQ(mask.place, (RectF{8, 4, 8, 4}));
-  EXPECT_EQ(mask.coverage, (std::vector<std::uint8_t>{0, 255}));
+  EXPECT_EQ(mask.place, (RectF{9, 4, 7, 4}));
+  ASSERT_EQ(mask.size, (Size{7, 4}));
+  // The two cells meet between the third sample and the fourth.
+  EXPECT_TRUE(
+      std::ranges::equal(std::span(mask.coverage).subspan(7, 7), std::array{0, 0, 0, 255, 255, 255, 255}));
 }
 
 TEST(Decoders, RotatedBoxesAndUltralyticsDetrAreNotTakenForYolo) {
