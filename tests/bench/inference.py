@@ -53,7 +53,7 @@ class Detector:
         self.input[0, :, : len(small)] = small.transpose(2, 0, 1)
         outputs = self.infer()
         if self.is_yunet:
-            face, thing, boxes = (np.concatenate(outputs[first : first + 3], 1)[0] for first in (0, 3, 6))
+            face, thing, boxes = (np.concatenate(outputs[first:first + 3], 1)[0] for first in (0, 3, 6))
             scores = (face * thing)[:, 0]
             sure = np.flatnonzero(scores > 0.36)
             scores = scores[sure]
@@ -152,8 +152,9 @@ def main(frame, streams, *models):
         ]
         (our_time, our_memory), (their_time, their_memory) = np.min(turns, 0)
         print(
-            f"{count} streams: ours {count * FRAMES / our_time:.0f} frames a second in {our_memory:.0f} MB; Python "
-            f"{count * FRAMES / their_time:.0f} in {their_memory:.0f} MB; {their_time / our_time:.2f}x the frames in "
+            f"{count} streams: ours {count * FRAMES / our_time:.0f} frames a second in {our_memory:.0f} MB; "
+            f"Python {count * FRAMES / their_time:.0f} in {their_memory:.0f} MB; "
+            f"{their_time / our_time:.2f}x the frames in "
             f"{our_memory / their_memory:.2f} of the memory",
             flush=True,
         )

@@ -26,7 +26,7 @@ PATIENCE = 60 * Gst.SECOND
 def picture(width, height, *boxes):
     pixels = np.zeros((height, width, 3), np.uint8)
     for color, x, y, w, h in boxes:
-        pixels[y : y + h, x : x + w] = color
+        pixels[y:y + h, x:x + w] = color
     return pixels
 
 
@@ -42,7 +42,8 @@ class Stream:
         self.frames = 0
         height, width, _ = first.shape
         self.pipeline = Gst.parse_launch(
-            f"appsrc name=in format=time caps=video/x-raw,format=RGB,width={width},height={height},framerate=10/1 "
+            "appsrc name=in format=time "
+            f"caps=video/x-raw,format=RGB,width={width},height={height},framerate=10/1 "
             f"! {line} ! hipcvregions dump={self.dump} ! appsink name=out sync=false async=false"
         )
         test.addCleanup(self.pipeline.set_state, Gst.State.NULL)
