@@ -20,6 +20,7 @@ host_sources += files(
   'simd/target.cpp',
   'threads/cpu_quota.cpp',
   'threads/thread_pool.cpp',
+  'unwinder.cpp',
 )
 simd_sources_without_vbmi += files('exec/copy_host.cpp')
 device_sources += ['common/exec/copy.hip', 'common/gpu/device.hip']

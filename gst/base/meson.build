@@ -8,6 +8,7 @@ base = files(
   'caps/interlacing.cpp',
   'caps/refusals.cpp',
   'caps/transform_caps.cpp',
+  'delaying_filter.cpp',
   'detections/box_matcher.cpp',
   'detections/detail_params.cpp',
   'detections/details.cpp',

@@ -1,5 +1,4 @@
 elements = files(
-  '../base/delaying_filter.cpp',
   'analysis/histogram.cpp',
   'analysis/nms.cpp',
   'analysis/restore.cpp',

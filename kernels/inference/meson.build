@@ -1,5 +1,4 @@
 host_sources += files(
-  '../../common/unwinder.cpp',
   'decoders/candidates.cpp',
   'decoders/classify.cpp',
   'decoders/decoders.cpp',

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <map>
 
 #include "common/files/cube.hpp"
@@ -13,6 +15,8 @@
 #include "common/files/regions/recording.hpp"
 #include "kernels/analysis/zones/counter.hpp"
 #include "kernels/geometry/remap/lens.hpp"
+#include "kernels/inference/hub_config.hpp"
+#include "tests/fuzz/decoders.hpp"
 
 namespace hipcv {
 namespace {
@@ -89,17 +93,39 @@ void try_zones(const std::string& path) {
   for (const zones::Tally& tally : counter.tallies()) require(tally.occupancy == 0);
 }
 
+void try_labels(const std::string& path) {
+  const Result<inference::Labels> labels = inference::read_labels(path);
+  require(!is_read(labels) || std::ranges::none_of(*labels, &std::string::empty));
+}
+
+/// The file stands for both of a folder's files.
+void try_config(const std::string& path) {
+  namespace fs = std::filesystem;
+  const bool is_new = fs::create_directory("model");
+  for (const char* name : {"model/config.json", "model/preprocessor_config.json"}) {
+    if (is_new) fs::create_symlink(path, name);
+  }
+  const Result<inference::HubConfig> config = inference::read_hub_config("model");
+  if (!is_read(config)) return;
+  const Size size = config->preprocessing.value_or(inference::Preprocessing()).input_size({0, 0, 640, 360});
+  require(size.width > 0 && size.height > 0);
+}
+
+void try_outputs(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  inference::try_decoders(std::string(std::istreambuf_iterator<char>(file), {}));
+}
+
 }  // namespace
 }  // namespace hipcv
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace hipcv;
-  static const std::map<std::string, void (*)(const std::string&)> parsers{{"calibration", try_calibration},
-                                                                           {"cube", try_cube},
-                                                                           {"npy", try_npy},
-                                                                           {"regions", try_regions},
-                                                                           {"zones", try_zones}};
+  static const std::map<std::string, void (*)(const std::string&)> parsers{
+      {"calibration", try_calibration}, {"config", try_config}, {"cube", try_cube},
+      {"labels", try_labels},           {"npy", try_npy},       {"outputs", try_outputs},
+      {"regions", try_regions},         {"zones", try_zones}};
   static const int file = memfd_create("input", 0);
   const char* name = std::getenv("HIPCV_FUZZ");
   require(name != nullptr && ftruncate(file, 0) == 0 &&

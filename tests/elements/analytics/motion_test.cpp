@@ -97,8 +97,6 @@ GST_START_TEST(the_background_starts_afresh_at_a_seek_and_at_a_new_size) {
 }
 GST_END_TEST
 
-const SubjectRow kMotionRow([] { return Subject{"hipcvmotion", "", "", "threshold=255", nullptr, false}; });
-
 void add_motion_tests(TCase* tests) {
   tcase_add_test(tests, a_moving_area_becomes_a_detection_on_the_frame_itself);
   tcase_add_test(tests, motion_is_found_in_every_format);

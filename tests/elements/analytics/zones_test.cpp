@@ -183,13 +183,5 @@ void add_zones_tests(TCase* tests) {
 
 const TestGroup kZonesTests({.name = "zones", .add_tests = add_zones_tests});
 
-const SubjectRow kZonesRow([] {
-  const std::string file =
-      write_file("subject-zones.json", R"({"width":1,"height":1,"lines":[[0,0.2,1,0.9]]})");
-  return Subject{"hipcvzones", "draw=true font=4 post-messages=false roi-label=other location=" + file,
-                 "",           "color=0xff0040ff",
-                 "",           false};
-});
-
 }  // namespace
 }  // namespace elements

@@ -127,7 +127,7 @@ GST_START_TEST(downstreams_pool_is_used_on_the_host) {
     for (int i = 0; i < 5; ++i) EXPECT(rig.outcome(shared(input)) == expected);
     const Buffer output = rig.process(shared(input));
     EXPECT_EQ(output->pool != nullptr && strcmp(GST_OBJECT_NAME(output->pool), "downstream") == 0,
-              line.ends_with("host") && expected.caps.starts_with("video/"));
+              line.ends_with("host") && expected.caps.starts_with("video/") && !it.only_reads());
   }
 }
 GST_END_TEST

@@ -75,9 +75,12 @@ GST_START_TEST(no_property_value_stops_a_stream) {
       rig.set(spec->name + ("=" + text));
       Buffer input = busy_frame(caps);
       add_region(input, 0, 0, 2, 2, text.c_str());  // A roi-label that finds nothing gives no tensor
-      if (it.name == "hipcvdeinterlace") {          // It may hold a frame back, or make two of it
+      // These hold frames back, and the deinterlacer may make two of one.
+      if (const bool is_lead = strcmp(spec->name, "lead") == 0; is_lead || it.name == "hipcvdeinterlace") {
         EXPECT_EQ(rig.push(std::move(input)), GST_FLOW_OK);
-        EXPECT_EQ(rig.push(busy_frame(caps)), GST_FLOW_OK);
+        for (int i = 0; i < (is_lead ? std::stoi(text) : 1); ++i) {
+          EXPECT_EQ(rig.push(busy_frame(caps)), GST_FLOW_OK);
+        }
         EXPECT(!rig.take_outputs().empty());
       } else {
         EXPECT(!rig.pixels(std::move(input)).empty());

@@ -10,21 +10,27 @@ GST_START_TEST(foreign_memory_on_either_pad_makes_no_difference) {
   const Subject& it = subject(__i__);
   if (!it.touches_pixels()) return;
   const std::string caps = video("NV12", 67, 10);
-  const Outcome expected = Rig(it.lines()[0], caps, it.output).outcome(busy_frame(caps));
+  const auto outcomes_of = [&](const Rig& rig) {
+    std::vector<Outcome> outcomes;
+    for (int recycled = 0; recycled < 3; ++recycled) {
+      rig.process(busy_frame(caps, 2));
+      outcomes.push_back(rig.outcome(busy_frame(caps)));
+    }
+    return outcomes;
+  };
+  const std::vector<Outcome> expected = outcomes_of(Rig(it.lines()[0], caps, it.output));
   const std::string fields = it.output.substr(std::min(it.output.find(','), it.output.size()));
   for (const std::string& memory : foreign_memories()) {
-    const std::string back = expected.caps.starts_with("video")
+    const std::string back = expected[0].caps.starts_with("video")
                                  ? printed(" ! %s%s ! hipcvconvert", memory.c_str(), fields.c_str())
                                  : "";
     const std::string automatic = into(memory) + it.name + " name=it " + it.settings;
     for (const std::string& line :
          {automatic, automatic + back, it.lines()[1] + back, into(memory) + it.lines()[0] + back}) {
       const Rig rig(line, caps, it.output);
-      for (int recycled = 0; recycled < 3; ++recycled) {
-        rig.process(busy_frame(caps, 2));
-        const Outcome outcome = rig.outcome(busy_frame(caps));
-        EXPECT(outcome.pixels == expected.pixels && outcome.regions == expected.regions);
-      }
+      EXPECT(std::ranges::equal(outcomes_of(rig), expected, [](const Outcome& a, const Outcome& b) {
+        return a.pixels == b.pixels && a.regions == b.regions;
+      }));
       EXPECT_TEXT(rig.get("active-backend"), line.find("=host") == std::string::npos ? "hip" : "host");
     }
   }

@@ -202,7 +202,7 @@ GST_START_TEST(every_element_works_on_unusual_formats) {
       }
       EXPECT(it.output.find("format=") != std::string::npos || rig.output_field("format") == format);
       const Pixels pixels = unpacked(output, out);
-      EXPECT(pixels != unpacked(input, caps));
+      EXPECT_EQ(pixels == unpacked(input, caps), it.only_reads());
       const auto* first = reinterpret_cast<const std::uint8_t*>(pixels.data());
       results.emplace_back(first, first + pixels.size() * sizeof(Pixel));
     }

@@ -6,16 +6,13 @@
 namespace elements {
 namespace {
 
-std::vector<Subject (*)()>& added_rows() {
-  static std::vector<Subject (*)()> rows;
-  return rows;
-}
-
 std::vector<Subject> all_subjects() {
   const std::string map = write_map("subject.npy", 2, 1, {0.05F, 0.1F, -0.1F, 0.02F});
   const std::string cube =
       write_file("subject.cube", "LUT_3D_SIZE 2\n1 0 0\n0 0 1\n0 1 0\n1 1 1\n0 0 0\n1 0 1\n0 1 1\n1 1 0\n");
-  std::vector<Subject> subjects{
+  const std::string zones =
+      write_file("subject-zones.json", R"({"width":1,"height":1,"lines":[[0,0.2,1,0.9]]})");
+  return {
       {"hipcvbalance", "hue=0.3 brightness=0.1", "", "saturation=0.5", "", false},
       {"hipcvbilateral", "border=constant sigma-color=900", "", "diameter=3", "diameter=1", false},
       {"hipcvborder", "left=3 top=2 right=1 border=reflect", "", "bottom=3", "", true},
@@ -42,6 +39,7 @@ std::vector<Subject> all_subjects() {
       {"hipcvlut", "location=" + cube, "", "strength=0.5", "", false},
       {"hipcvmedian", "border=constant", "", "size=5", "size=1", false},
       {"hipcvmorphology", "border=constant", "", "operation=tophat", "size=1", false},
+      {"hipcvmotion", "", "", "threshold=255", nullptr, false},
       {"hipcvredact", "hold=0 method=fill color=0x4080c0", "", "invert=true", "roi-label=other", false},
       {"hipcvregions", "boxes=<1,1,2,2>", "", "boxes=<3,2,5,4>", "", false},
       {"hipcvremap", "map-type=relative-normalized map=" + map, "", "interpolation=cubic", "", true, false},
@@ -51,9 +49,9 @@ std::vector<Subject> all_subjects() {
       {"hipcvtensor", "width=12 height=10", "", "width=7", nullptr, true},
       {"hipcvthreshold", "max-value=200", "", "method=gaussian", nullptr, false},
       {"hipcvwarp", "matrix=<1,0.1,0.5,0,1,0,0.002,0,1>", "", "inverse=true", "", true},
+      {"hipcvzones", "draw=true font=4 post-messages=false roi-label=other location=" + zones, "",
+       "color=0xff0040ff", "", false},
   };
-  for (const auto make_row : added_rows()) subjects.push_back(make_row());
-  return subjects;
 }
 
 Strings registered_names() {
@@ -63,8 +61,8 @@ Strings registered_names() {
     if (GST_IS_ELEMENT_FACTORY(item->data)) names.emplace_back(GST_OBJECT_NAME(item->data));
   }
   gst_plugin_feature_list_free(features);
-  const Strings apart{"hipcvbatch", "hipcvcombine", "hipcvcomposite",
-                      "hipcvnms",   "hipcvrestore", "hipcvstash"};
+  const Strings apart{"hipcvbatch",   "hipcvcombine", "hipcvcomposite", "hipcvnms",
+                      "hipcvrestore", "hipcvstash",   "hipcvtrack"};
   EXPECT_EQ(std::erase_if(names, [&](const std::string& name) { return std::ranges::count(apart, name); }),
             apart.size());
   std::ranges::sort(names);
@@ -82,8 +80,6 @@ Strings limits_of(const Number* spec) {
 }
 
 }  // namespace
-
-SubjectRow::SubjectRow(Subject (*make)()) noexcept { added_rows().push_back(make); }
 
 std::vector<GParamSpec*> own_properties(GstElement* element) {
   guint count = 0;

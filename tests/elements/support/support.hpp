@@ -244,13 +244,11 @@ struct Subject {
   bool has_property(const char* property) const;
   bool touches_pixels() const { return has_property("backend"); }
 
+  /// Whether it passes each frame on as it is, with only its metas changed.
+  bool only_reads() const { return name == "hipcvinfer" || name == "hipcvmotion"; }
+
   /// Those of the sink template.
   Strings formats() const;
-};
-
-/// A static one of these, in a test file, adds a row to the table of elements.
-struct SubjectRow {
-  explicit SubjectRow(Subject (*make)()) noexcept;
 };
 
 /// Without those that every element of its GStreamer class has.
