@@ -28,8 +28,7 @@ GST_END_TEST
 
 GST_START_TEST(a_property_changes_at_the_next_frame) {
   const Subject& it = subject(__i__);
-  if (it.name == "hipcvmotion")
-    return;  // A still picture shows none of its settings. motion_test.cpp changes them.
+  if (it.compares_frames()) return;
   for (const std::string& line : it.lines()) {
     const Rig rig(line, kSmall, it.output);
     const Outcome before = rig.outcome(busy_frame(kSmall));

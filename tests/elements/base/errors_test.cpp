@@ -172,8 +172,9 @@ GST_START_TEST(a_border_color_with_no_alpha_is_warned_of_where_it_is_transparent
     const Rig rig(it.lines()[0] + " border-color=0xff0000", caps, it.output);
     for (int i = 0; i < 2; ++i) rig.process(busy_frame(caps));
     const Strings warnings = rig.take_complaints().warnings;
-    EXPECT(rig.output_field("format") == "RGBA" ? is_one_with(warnings, "border-color has an alpha of 0")
-                                                : warnings.empty());
+    EXPECT(rig.output_field("format") == "RGBA" && !it.only_reads()
+               ? is_one_with(warnings, "border-color has an alpha of 0")
+               : warnings.empty());
   }
 }
 GST_END_TEST

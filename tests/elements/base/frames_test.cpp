@@ -28,7 +28,7 @@ GST_START_TEST(back_ends_agree_at_odd_sizes) {
       EXPECT(Rig(it.lines().back(), caps, it.output).outcome(shared(input)) == expected);
       EXPECT(pixels_of(input.get(), caps) == noise(caps));
       const bool changed = expected.pixels != noise(caps) || expected.regions != regions_of(input);
-      EXPECT(changed || info_of(caps).width == 1);
+      EXPECT(changed || info_of(caps).width == 1 || it.compares_frames());
     }
   }
 }
@@ -111,7 +111,8 @@ GST_START_TEST(an_empty_gap_passes_and_a_changed_one_is_no_gap) {
     const Buffer empty = rig.process(as_gap(Buffer(gst_buffer_new())));
     EXPECT(gst_buffer_get_size(empty.get()) == 0 && GST_BUFFER_FLAG_IS_SET(empty.get(), GST_BUFFER_FLAG_GAP));
     const Buffer full = rig.process(as_gap(busy_frame(caps)));
-    EXPECT_EQ(GST_BUFFER_FLAG_IS_SET(full.get(), GST_BUFFER_FLAG_GAP), !it.touches_pixels());
+    EXPECT_EQ(GST_BUFFER_FLAG_IS_SET(full.get(), GST_BUFFER_FLAG_GAP),
+              !it.touches_pixels() || it.only_reads());
   }
 }
 GST_END_TEST
@@ -122,7 +123,8 @@ GST_START_TEST(identity_settings_pass_the_buffer_itself) {
     const std::string caps = video(format, 18, 10);
     const Buffer input = busy_frame(caps);
     for (const std::string& backend : it.touches_pixels() ? kBackends : Strings{""}) {
-      const Rig rig(it.name + " " + (it.identity != nullptr ? it.identity : "") + backend, caps);
+      const std::string least = it.has_property("model") ? it.settings : "";
+      const Rig rig(it.name + " " + (it.identity != nullptr ? it.identity : least) + backend, caps);
       EXPECT_EQ(rig.process(shared(input)) == input, it.identity != nullptr);
     }
   }

@@ -5,10 +5,10 @@ namespace elements {
 namespace {
 
 GST_START_TEST(is_described) {
-  const Rig rig(subject(__i__).name, "");
-  GstElementFactory* factory = gst_element_get_factory(rig.element());
+  const Owned<GstElement> element = make_element(subject(__i__).name);
+  GstElementFactory* factory = gst_element_get_factory(element.get());
   EXPECT(g_str_has_prefix(GST_OBJECT_NAME(factory), "hipcv"));
-  EXPECT(g_str_has_prefix(G_OBJECT_TYPE_NAME(rig.element()), "GstHipCv"));
+  EXPECT(g_str_has_prefix(G_OBJECT_TYPE_NAME(element.get()), "GstHipCv"));
   EXPECT_EQ(gst_plugin_feature_get_rank(GST_PLUGIN_FEATURE(factory)), GST_RANK_NONE);
   for (const char* key :
        {GST_ELEMENT_METADATA_LONGNAME, GST_ELEMENT_METADATA_DESCRIPTION, GST_ELEMENT_METADATA_AUTHOR}) {
@@ -19,15 +19,15 @@ GST_START_TEST(is_described) {
 GST_END_TEST
 
 GST_START_TEST(properties_are_live_and_numbers_controllable) {
-  const Rig rig(subject(__i__).name, "");
-  for (GParamSpec* spec : own_properties(rig.element())) {
+  const Owned<GstElement> element = make_element(subject(__i__).name);
+  for (GParamSpec* spec : own_properties(element.get())) {
     note(spec->name);
     EXPECT(strlen(g_param_spec_get_blurb(spec)) > 3);
     EXPECT(spec->flags & G_PARAM_READABLE);
     if (G_IS_PARAM_SPEC_ENUM(spec) && spec->value_type != GST_TYPE_VIDEO_ORIENTATION_METHOD) {
       EXPECT(g_str_has_prefix(g_type_name(spec->value_type), "GstHipCv"));
     }
-    const bool is_setting = strcmp(spec->name, "active-backend") != 0;
+    const bool is_setting = !g_str_has_prefix(spec->name, "active-");
     const bool is_number = !G_IS_PARAM_SPEC_STRING(spec) && spec->value_type != GST_TYPE_ARRAY;
     EXPECT_EQ((spec->flags & G_PARAM_WRITABLE) != 0, is_setting);
     EXPECT_EQ((spec->flags & GST_PARAM_MUTABLE_PLAYING) != 0, is_setting);
@@ -37,10 +37,11 @@ GST_START_TEST(properties_are_live_and_numbers_controllable) {
 GST_END_TEST
 
 GST_START_TEST(properties_start_at_their_defaults_and_keep_their_limits) {
-  const Rig model(subject(__i__).name, "");
-  for (GParamSpec* spec : own_properties(model.element())) {
-    const Rig rig(subject(__i__).name, "");  // Two properties may be names for one setting.
-    GObject* object = G_OBJECT(rig.element());
+  const Owned<GstElement> model = make_element(subject(__i__).name);
+  for (GParamSpec* spec : own_properties(model.get())) {
+    const Owned<GstElement> element =
+        make_element(subject(__i__).name);  // Two properties may be names for one setting.
+    GObject* object = G_OBJECT(element.get());
     note(spec->name);
     GValue given = G_VALUE_INIT;
     GValue kept = G_VALUE_INIT;
@@ -65,8 +66,8 @@ GST_END_TEST
 GST_START_TEST(no_property_value_stops_a_stream) {
   const Subject& it = subject(__i__);
   const std::string caps = video("NV12", 18, 10);
-  const Rig model(it.name, "");
-  for (GParamSpec* spec : own_properties(model.element())) {
+  const Owned<GstElement> model = make_element(it.name);
+  for (GParamSpec* spec : own_properties(model.get())) {
     if ((spec->flags & G_PARAM_WRITABLE) == 0) continue;
     const Rig rig(it.lines()[0], caps, it.output);
     rig.process(busy_frame(caps));

@@ -13,7 +13,7 @@ GST_START_TEST(each_frame_comes_wholly_from_one_set_of_settings) {
   const Specimen it = specimen(__i__);
   const Outcome before = run_through(it.line(), busy_frames(kSmall, 1)).clean().at(0);
   const Outcome after = run_through(it.line(it.subject.change), busy_frames(kSmall, 1)).clean().at(0);
-  EXPECT(it.subject.change.empty() || before != after);
+  EXPECT(it.subject.change.empty() || it.subject.compares_frames() || before != after);
   std::optional<Flicker> flicker;
   const auto start = [&](GstElement* pipeline) {
     flicker.emplace(child_of(pipeline, "it"), it.subject.change, it.subject.touches_pixels(), 20);

@@ -69,10 +69,6 @@ Strings registered_names() {
   return names;
 }
 
-Owned<GstElement> make(const std::string& name) {
-  return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), nullptr))));
-}
-
 template <class Number>
 Strings limits_of(const Number* spec) {
   return {printed("%.17g", static_cast<double>(spec->minimum)),
@@ -80,6 +76,10 @@ Strings limits_of(const Number* spec) {
 }
 
 }  // namespace
+
+Owned<GstElement> make_element(const std::string& name) {
+  return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), nullptr))));
+}
 
 std::vector<GParamSpec*> own_properties(GstElement* element) {
   guint count = 0;
@@ -119,7 +119,7 @@ const Subject& subject(int index) {
 }
 
 bool Subject::has_property(const char* property) const {
-  return g_object_class_find_property(G_OBJECT_GET_CLASS(make(name).get()), property) != nullptr;
+  return g_object_class_find_property(G_OBJECT_GET_CLASS(make_element(name).get()), property) != nullptr;
 }
 
 Strings Subject::lines() const {
@@ -128,7 +128,7 @@ Strings Subject::lines() const {
 }
 
 Strings foreign_memories() {
-  const Owned<GstPad> pad(gst_element_get_static_pad(make("hipcvflip").get(), "sink"));
+  const Owned<GstPad> pad(gst_element_get_static_pad(make_element("hipcvflip").get(), "sink"));
   const Owned<GstCaps> caps(gst_pad_get_pad_template_caps(pad.get()));
   Strings memories;
   for (guint i = 0; i < gst_caps_get_size(caps.get()); ++i) {
@@ -140,7 +140,7 @@ Strings foreign_memories() {
 }
 
 Strings Subject::formats() const {
-  const GList* pad = gst_element_get_pad_template_list(make(name).get());
+  const GList* pad = gst_element_get_pad_template_list(make_element(name).get());
   while (GST_PAD_TEMPLATE_DIRECTION(pad->data) != GST_PAD_SINK) pad = pad->next;
   const Owned<GstCaps> caps(gst_pad_template_get_caps(GST_PAD_TEMPLATE(pad->data)));
   if (gst_caps_is_any(caps.get())) return {"NV12", "RGB"};

@@ -247,9 +247,15 @@ struct Subject {
   /// Whether it passes each frame on as it is, with only its metas changed.
   bool only_reads() const { return name == "hipcvinfer" || name == "hipcvmotion"; }
 
+  /// Whether a stream's first frame shows nothing of it or its settings. Its own tests then show those.
+  bool compares_frames() const { return name == "hipcvmotion"; }
+
   /// Those of the sink template.
   Strings formats() const;
 };
+
+/// The element is not started.
+Owned<GstElement> make_element(const std::string& name);
 
 /// Without those that every element of its GStreamer class has.
 std::vector<GParamSpec*> own_properties(GstElement* element);

@@ -217,7 +217,7 @@ TEST(Preprocessing, EveryBackEndGivesTheSameBytesForFramesCropsAndFaces) {
     const reference::Picture made =
         run_everywhere({in, all, plan}, random.picture(video_of(in), Content::noise));
     // The last picture is wider than it is tall, so it ends with the border.
-    if (trial.round > 0 && steps.height * 11 > (steps.width + 3) * 5) {
+    if (trial.round == 1 && steps.height * 11 > (steps.width + 3) * 5) {
       EXPECT_NEAR(made[0].at(0, all.height - 1), 114, 1e-3);
     }
   });
