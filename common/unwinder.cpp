@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -42,6 +43,17 @@ void** resume_slot_of(const link_map& library) {
   return nullptr;
 }
 
+/// Returns whether the loader protected this page of a shared library once it had filled it.
+bool is_kept_read_only(const link_map& library, const void* page, std::uintptr_t page_bytes) {
+  const auto* file = reinterpret_cast<const Elf64_Ehdr*>(library.l_addr);
+  const std::uintptr_t end = reinterpret_cast<std::uintptr_t>(page) + page_bytes - library.l_addr;
+  return std::ranges::any_of(
+      std::span(reinterpret_cast<const Elf64_Phdr*>(library.l_addr + file->e_phoff), file->e_phnum),
+      [&](const Elf64_Phdr& part) {
+        return part.p_type == PT_GNU_RELRO && end > part.p_vaddr && end <= part.p_vaddr + part.p_memsz;
+      });
+}
+
 }  // namespace
 
 void use_cxx_unwinder_from(const void* address) {
@@ -55,7 +67,9 @@ void use_cxx_unwinder_from(const void* address) {
     void** slot = resume_slot_of(*library);
     if (slot == nullptr || (*slot != usual && library_at(*slot) != library)) continue;
     void* page = reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(slot) / page_bytes * page_bytes);
-    if (mprotect(page, page_bytes, PROT_READ | PROT_WRITE) == 0) *slot = *wanted;
+    if (mprotect(page, page_bytes, PROT_READ | PROT_WRITE) != 0) continue;
+    *slot = *wanted;
+    if (is_kept_read_only(*library, page, page_bytes)) mprotect(page, page_bytes, PROT_READ);
   }
 }
 

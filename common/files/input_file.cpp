@@ -25,4 +25,11 @@ Result<InputFile> open_input(const std::string& path, IfEmpty if_empty) {
   return file;
 }
 
+Result<InputFile> open_limited_input(const std::string& path, std::uintmax_t most_bytes) {
+  Result<InputFile> file = open_input(path);
+  if (!file || file->size <= most_bytes) return file;
+  return fail("the file has ", ((file->size - 1) >> 20) + 1, " MiB, and the limit is ", most_bytes >> 20,
+              " MiB");
+}
+
 }  // namespace hipcv

@@ -77,8 +77,8 @@ Status add_sightings(const Setup& setup, const Outputs& outputs, Size input, con
     if (!finding.box.empty()) found.sightings.push_back({std::move(finding), origin});
   }
   if (profile.task == Task::detect && found.sightings.size() > kMaxFindings) {
-    std::ranges::stable_sort(found.sightings, std::ranges::greater(),
-                             [](const Sighting& one) { return one.finding.confidence; });
+    std::ranges::sort(found.sightings, std::ranges::greater(),
+                      [](const Sighting& one) { return one.finding.confidence; });
     found.sightings.resize(kMaxFindings);
     found.had_too_many = true;
   }

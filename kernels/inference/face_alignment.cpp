@@ -25,13 +25,17 @@ std::optional<Matrix3> face_alignment(std::span<const Keypoint> landmarks, Size 
     found_middle += found(i) / double{kPlaces.size()};
   }
   // The least squares are in the input's pixels, as OpenCV and InsightFace have them.
+  // In a mirrored picture, each pair of landmarks has changed sides.
+  constexpr std::array kMirrored{1, 0, 2, 4, 3};
   Place covariance;
+  Place if_mirrored;
   double variance = 0;
   for (std::size_t i = 0; i < kPlaces.size(); ++i) {
     covariance += (wanted(i) - wanted_middle) * std::conj(found(i) - found_middle);
+    if_mirrored += (wanted(kMirrored[i]) - wanted_middle) * std::conj(found(i) - found_middle);
     variance += std::norm(found(i) - found_middle);
   }
-  const Place turn = variance / covariance;
+  const Place turn = variance / (std::norm(if_mirrored) > std::norm(covariance) ? if_mirrored : covariance);
   constexpr double kExtremeScale = 1000;
   if (!(std::abs(turn) > 1 / kExtremeScale && std::abs(turn) < kExtremeScale)) return std::nullopt;
   const Place shift = found_middle - turn * wanted_middle;

@@ -58,12 +58,17 @@ void read_geometry(const Json& object, Preprocessing& steps) {
                         ? size_field(object, "crop_size")
                         : Size();
 
+  if (has_names && !named->empty() && shorter == 0 && size.width == 0) {
+    throw std::invalid_argument(R"("size" needs "shortest_edge", or "width" and "height")");
+  }
+
   constexpr int kConvNextLargestCropped = 383;
   Size fixed = size;
   if (crop.width > 0) {
     fixed = crop;
     steps.fit = resize::Fit::center_crop;
-    steps.resize_to = shorter > 0 ? shorter : std::min(size.width, size.height);
+    steps.resize_to = shorter;
+    if (shorter == 0) steps.before_crop = size.width > 0 ? size : Size();
   } else if (crop_share > 0 && shorter > 0) {
     fixed = {shorter, shorter};
     if (shorter <= kConvNextLargestCropped) {
@@ -117,11 +122,8 @@ void read_model(const Json& object, HubConfig& config) {
 }
 
 Status read_part(const std::string& path, void (*read)(const Json&, HubConfig&), HubConfig& config) {
-  Result<InputFile> file = open_input(path);
+  Result<InputFile> file = open_limited_input(path, kMaxConfigBytes);
   HIPCV_TRY(file);
-  if (file->size > kMaxConfigBytes) {
-    return fail("the file has ", file->size >> 20, " MiB, and the limit is ", kMaxConfigBytes >> 20, " MiB");
-  }
   try {
     const Json object = Json::parse(file->stream);
     if (!object.is_object()) return fail("it is not a JSON object, {...}");

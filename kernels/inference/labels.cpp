@@ -25,12 +25,8 @@ constexpr const char* kCocoNames =
 }  // namespace
 
 Result<Labels> read_labels(const std::string& path) {
-  Result<InputFile> file = open_input(path);
+  Result<InputFile> file = open_limited_input(path, kMaxLabelFileBytes);
   HIPCV_TRY(file);
-  if (file->size > kMaxLabelFileBytes) {
-    return fail("the file has ", file->size >> 20, " MiB, and the limit is ", kMaxLabelFileBytes >> 20,
-                " MiB");
-  }
   std::string text(std::istreambuf_iterator<char>(file->stream), {});
   if (text.find('\0') != std::string::npos) return fail("it is not UTF-8 text");
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);

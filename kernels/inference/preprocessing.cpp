@@ -48,7 +48,9 @@ Size Preprocessing::input_size(const RectF& picture) const {
 
 Rect Preprocessing::placement(const Layout& in, const Layout& out) const {
   if (fit != resize::Fit::letterbox) {
-    const Rect usual = resize::placement(*this, in, out);
+    const bool is_stretched = fit == resize::Fit::center_crop && resize_to == 0 && before_crop.height > 0;
+    const Rect usual =
+        is_stretched ? Rect{0, 0, before_crop.width, before_crop.height} : resize::placement(*this, in, out);
     if (fit != resize::Fit::center_crop || !rounds_down || anchor != resize::Anchor::center) return usual;
     return {(out.width - usual.width) / 2, (out.height - usual.height) / 2, usual.width, usual.height};
   }

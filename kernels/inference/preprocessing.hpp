@@ -12,6 +12,9 @@ struct Preprocessing : tensor::Params {
   /// pixel, and ties to even.
   bool rounds_down = false;
 
+  /// If this is not empty, a centre crop is cut from the picture stretched to this size.
+  Size before_crop;
+
   // These choose the size for a model that takes any. The picture is scaled until one of its sides reaches
   // its limit, and is then padded to multiples of `stride`.
   int longer_side = 224;

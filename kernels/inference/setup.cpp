@@ -2,8 +2,6 @@
 
 #include <filesystem>
 
-#include "kernels/inference/hub_config.hpp"
-
 namespace hipcv::inference {
 namespace {
 
@@ -26,19 +24,22 @@ void use_fixed_size(const PictureInput& input, Preprocessing& steps) {
 }
 
 /// Learns any open dimensions of the outputs, from a run on a black picture.
-Status fill_in_outputs(Scheduler& scheduler, Size size, ModelInfo& info) {
+Status fill_in_outputs(Scheduler& scheduler, Size size, const std::function<bool()>& is_cancelled,
+                       ModelInfo& info) {
   const auto is_open = [](const Port& port) {
     return port.shape.empty() || std::any_of(port.shape.begin() + 1, port.shape.end(),
                                              [](std::int64_t length) { return length < 0; });
   };
   if (std::ranges::none_of(info.outputs, is_open)) {
-    for (Port& port : info.outputs) port.shape[0] = port.has_rank(1) && port.shape[0] > 0 ? port.shape[0] : 1;
+    for (Port& port : info.outputs) {
+      if (port.shape[0] < 0 || port.shape[0] == scheduler.input().batch) port.shape[0] = 1;
+    }
     return {};
   }
   const std::size_t bytes = scheduler.input().picture_bytes(size);
   if (bytes > tensor::kMaxBytes) return fail("its input takes more than ", tensor::kMaxBytes >> 20, " MiB");
   const auto black = std::make_shared<const std::vector<std::byte>>(bytes);
-  const auto results = scheduler.run({{black, black->data()}, size}, {.batch_size = 1}, [] { return false; });
+  const auto results = scheduler.run({{black, black->data()}, size}, {.batch_size = 1}, is_cancelled);
   if (!results) {
     return fail("a trial on ", size.width, "x", size.height, " pixels failed (", results.error().message,
                 "). If the model needs another size, set width and height");
@@ -78,8 +79,11 @@ Status fit_to_input(const PictureInput& input, const Overrides& overrides, const
 
 /// Takes the first list that there is of the user's, the configuration's, the model's, the family's and
 /// COCO's.
-Status choose_labels(const Params& params, const Labels& configured, const ModelInfo& info,
-                     Profile& profile) {
+Status choose_labels(Setup& setup) {
+  const Params& params = setup.params;
+  const ModelInfo& info = setup.info;
+  Profile& profile = setup.profile;
+  const Labels configured = profile.classes != 0 ? setup.config.labels : Labels();
   const auto without_background = [&](Labels labels, int classes) {
     const bool has_one_more =
         classes != 0 ? std::ssize(labels) == classes + 1 : starts_with_background(labels);
@@ -90,12 +94,11 @@ Status choose_labels(const Params& params, const Labels& configured, const Model
       without_background(!configured.empty() ? configured : labels_in(info.says("names")), profile.classes);
   const int classes = profile.classes != 0 ? profile.classes : static_cast<int>(own.size());
   if (!params.labels.empty()) {
-    const Result<Labels> given = read_labels(params.labels);
-    if (!given) return fail("labels=", params.labels, ": ", given.error().message);
-    profile.labels = without_background(*given, classes);
+    profile.labels = without_background(setup.given_labels, classes);
     if (classes == 0 || std::ssize(profile.labels) == classes) return {};
-    return fail("labels=", params.labels, ": it has ", given->size(), " labels, but the model has ", classes,
-                classes == 1 ? " class" : " classes", ". Its outputs are ", describe(info.outputs));
+    return fail("labels=", params.labels, ": it has ", setup.given_labels.size(),
+                " labels, but the model has ", classes, classes == 1 ? " class" : " classes",
+                ". Its outputs are ", describe(info.outputs));
   }
   if (!own.empty() && std::ssize(own) != classes) {
     return fail(configured.empty() ? "model=" + params.model : "config=" + config_folder(params),
@@ -121,12 +124,22 @@ Status check_task(const Params& params, const Decoder& decoder, Task task) {
 }  // namespace
 
 Result<Setup> Setup::make(const Params& params, const Overrides& overrides,
-                          std::shared_ptr<SharedModel> model, const Setup* previous) {
-  const std::string folder = config_folder(params);
-  const Result<HubConfig> config = folder.empty() ? HubConfig() : read_hub_config(folder);
+                          std::shared_ptr<SharedModel> model, const Setup* previous,
+                          const std::function<bool()>& is_cancelled) {
+  const bool has_same_files = previous != nullptr && previous->model == model &&
+                              previous->params.config == params.config &&
+                              previous->params.labels == params.labels;
+  const std::string folder = has_same_files ? "" : config_folder(params);
+  const Result<HubConfig> config = has_same_files   ? previous->config
+                                   : folder.empty() ? HubConfig()
+                                                    : read_hub_config(folder);
   if (!config) return fail("config=", folder, ": ", config.error().message);
+  const Result<Labels> labels = has_same_files          ? previous->given_labels
+                                : params.labels.empty() ? Labels()
+                                                        : read_labels(params.labels);
+  if (!labels) return fail("labels=", params.labels, ": ", labels.error().message);
   Scheduler& scheduler = model->scheduler();
-  Setup setup{params, std::move(model), scheduler.session()->info(), {}, config->model_type, nullptr, {}};
+  Setup setup{params, std::move(model), *config, *labels, scheduler.session()->info(), {}, nullptr, {}};
 
   Preprocessing trial = config->preprocessing.value_or(Preprocessing());
   trial.shorter_side = Preprocessing().shorter_side;
@@ -138,7 +151,8 @@ Result<Setup> Setup::make(const Params& params, const Overrides& overrides,
   const bool was_tried =
       previous != nullptr && previous->model == setup.model && previous->trial_size == facts.input;
   if (was_tried) setup.info = previous->info;
-  const Status probed = was_tried ? Status() : fill_in_outputs(scheduler, facts.input, setup.info);
+  const Status probed =
+      was_tried ? Status() : fill_in_outputs(scheduler, facts.input, is_cancelled, setup.info);
   const Result<const Decoder*> decoder =
       probed ? choose_decoder(params.decoder > 0 ? all_decoders()[params.decoder - 1] : nullptr, facts)
              : probed.error();
@@ -152,17 +166,22 @@ Result<Setup> Setup::make(const Params& params, const Overrides& overrides,
   if (params.threshold >= 0) profile.threshold = params.threshold;
   if (params.iou_threshold >= 0) profile.iou_threshold = params.iou_threshold;
   HIPCV_TRY(fit_to_input(scheduler.input(), overrides, setup.info, profile.preprocessing));
-  HIPCV_TRY(choose_labels(params, profile.classes != 0 ? config->labels : Labels(), setup.info, profile));
+  HIPCV_TRY(choose_labels(setup));
   return setup;
 }
 
 ModelFacts Setup::facts(Size input) const {
   return {info,
           input,
-          model_type,
+          config.model_type,
           !params.labels.empty() || !params.attribute.empty(),
           !params.roi_label.empty(),
           params.align == Align::face};
+}
+
+bool Setup::finds_objects() const {
+  return profile.task == Task::detect ||
+         (profile.task == Task::segment && (params.roi_label.empty() || profile.classes != 1));
 }
 
 std::string Setup::label_of(int class_index) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/inference/decoders/decoders.hpp"
-#include "kernels/inference/labels.hpp"
+#include "kernels/inference/hub_config.hpp"
 #include "kernels/inference/runtime/scheduler.hpp"
 
 namespace hipcv::inference {
@@ -32,17 +32,23 @@ using Overrides = std::function<void(tensor::Params&)>;
 struct Setup {
   Params params;
   std::shared_ptr<SharedModel> model;
+  HubConfig config;
+  Labels given_labels;
   ModelInfo info;
   Size trial_size;  ///< The size of input for which `info` has its outputs' shapes
-  std::string model_type;
   const Decoder* decoder = nullptr;
   Profile profile;  ///< It has the user's settings in it
 
-  /// An error starts with the property that it is about. `previous` may be null, and can save a trial run.
+  /// An error starts with the property that it is about. `previous` may be null, and saves reading its files
+  /// and making its trial run again.
   static Result<Setup> make(const Params& params, const Overrides& overrides,
-                            std::shared_ptr<SharedModel> model, const Setup* previous);
+                            std::shared_ptr<SharedModel> model, const Setup* previous,
+                            const std::function<bool()>& is_cancelled);
 
   ModelFacts facts(Size input) const;
+
+  /// Returns whether the results are objects of their own. Otherwise they describe a detection or a frame.
+  bool finds_objects() const;
 
   /// A class with no name is called by its number.
   std::string label_of(int class_index) const;

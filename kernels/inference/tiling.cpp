@@ -66,7 +66,7 @@ void merge_sightings(std::vector<Sighting>& sightings, Size frame, double iou_th
   const double threshold = std::min(iou_threshold, kLoosestMatch);
   // A box that has grown may reach a piece that it did not reach before.
   for (bool has_grown = true; std::exchange(has_grown, false);) {
-    std::ranges::stable_sort(sightings, {}, [&](const Sighting& one) {
+    std::ranges::sort(sightings, {}, [&](const Sighting& one) {
       return std::tuple(is_cut(one, frame), side_of(one.origin.window), -one.finding.confidence.value_or(1));
     });
     std::vector<Sighting> kept;

@@ -196,6 +196,11 @@ class Detection(InferTest):
             [line.get("skipped", False) for line in stream.lines()], [False, True, True, False, True]
         )
 
+    def test_a_classifier_that_skips_frames_does_not_mark_them(self):
+        stream = Stream(self, "hipcvinfer model=color.onnx decoder=classify interval=2", flat(RED))
+        self.assertEqual([len(stream.boxes(flat(RED))) for _ in range(2)], [1, 0])
+        self.assertNotIn("skipped", stream.lines()[1])
+
     def test_tiles_find_a_small_object_once_wherever_it_is(self):
         self.assertEqual(self.boxes("hipcvinfer model=blobs.onnx", picture(640, 200, (RED, 0, 0, 4, 4))), [])
         stream = Stream(self, "hipcvinfer model=blobs.onnx tile=64", picture(640, 200))
@@ -348,6 +353,11 @@ class Preprocessing(InferTest):
             f"hipcvinfer decoder=raw model={self.folder}/echo.onnx mean=<0> std=<1>", smooth
         )
         np.testing.assert_allclose(values[0].transpose(1, 2, 0), expected, atol=1.5 / 255)
+
+    def test_a_crop_of_a_fixed_size_is_cut_from_the_stretched_picture(self):
+        self.file("preprocessor_config.json", '{"size": {"width": 16, "height": 16}, "crop_size": 8}')
+        [(_, matrix, _)] = self.raw(f"hipcvinfer model=echo.onnx decoder=raw config={self.folder}", self.NOISE)
+        np.testing.assert_allclose(matrix, [[2, 0, 8], [0, 1.5, 6], [0, 0, 1]])
 
     def test_labels_come_from_a_configuration(self):
         self.file("config.json", json.dumps({"id2label": {"2": "azul", "0": "rojo", "1": "verde"}}))

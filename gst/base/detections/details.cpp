@@ -7,6 +7,15 @@
 namespace hipcv::gst {
 namespace {
 
+/// Gives the region an empty param, in place of any of this name.
+GstStructure* fresh_param(const Region& region, const char* name) {
+  GstStructure* param = gst_structure_new_empty(name);
+  params::replace(region.meta, Owned<GstStructure>(param));
+  return param;
+}
+
+}  // namespace
+
 void ensure_region_meta(Region& region, GstBuffer* buffer) {
   if (region.meta != nullptr) return;
   const Rect& box = region.box;
@@ -18,15 +27,6 @@ void ensure_region_meta(Region& region, GstBuffer* buffer) {
     set_confidence(region.meta, *confidence);
   }
 }
-
-/// Gives the region an empty param, in place of any of this name.
-GstStructure* fresh_param(const Region& region, const char* name) {
-  GstStructure* param = gst_structure_new_empty(name);
-  params::replace(region.meta, Owned<GstStructure>(param));
-  return param;
-}
-
-}  // namespace
 
 std::vector<Keypoint> keypoints_of(const Region& region) {
   return params::read_keypoints(params::find(region.meta, params::kKeypoints));

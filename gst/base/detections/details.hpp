@@ -22,6 +22,9 @@ std::optional<Region> add_detection(GstBuffer* buffer, const RectF& box, const s
 // meta, and one that has only a meta may gain an entry. Other regions of the buffer stay valid. Call
 // record_detections() with the changed regions afterwards.
 
+/// Does only that.
+void ensure_region_meta(Region& region, GstBuffer* buffer);
+
 /// Sets the parts of `details` that are not empty. An attribute replaces any of the same name. Keypoints and
 /// attributes past their limits are left out, and so is an embedding or a mask that is too large.
 void add_details(Region& region, GstBuffer* buffer, const Details& details);

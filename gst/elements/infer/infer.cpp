@@ -69,7 +69,7 @@ struct Infer final : Operator, InferSettings, tensor::Params {
                number("tile", &Chosen::tile, 0, kMaxFrameSide,
                       "Also search squares of this many pixels, to find small objects (0: only the whole "
                       "frame)"),
-               number("tile-overlap", &Chosen::tile_overlap, 0, 0.9,
+               number("tile-overlap", &Chosen::tile_overlap, 0.05, 0.9,
                       "The least share of a tile that its neighbour covers too"),
                number("batch-size", &Chosen::batch_size, 0, kMaxSlots,
                       "The most pictures in one run, from all streams (0: by the provider and the input's "

@@ -123,7 +123,7 @@ Status Inferrer::prepare(const SharedSettings& next, GstCaps* caps) {
   HIPCV_TRY(model);
   Result<inference::Setup> setup = inference::Setup::make(
       settings, [&](tensor::Params& steps) { settings.override_preprocessing(steps); }, *model,
-      setup_ ? &*setup_ : nullptr);
+      setup_ ? &*setup_ : nullptr, [&] { return is_running() && is_flushing(); });
   HIPCV_TRY(setup);
   HIPCV_TRY(Filter::prepare(next, caps));
   const bool is_new_model = !setup_ || setup_->model != *model;
@@ -177,8 +177,8 @@ GstFlowReturn Inferrer::generate_output(GstBuffer** output) {
   Owned<GstBuffer> frame(std::exchange(*output, nullptr));
   if (was_interrupted_) return GST_FLOW_FLUSHING;
 
-  // A model that only adds to other detections leaves none out by skipping a frame.
-  if (is_skipping_ && (setup_->params.roi_label.empty() || setup_->profile.task == inference::Task::detect)) {
+  // A model that only describes leaves no object out by skipping a frame.
+  if (is_skipping_ && setup_->finds_objects()) {
     if (!gst_buffer_is_writable(frame.get())) frame = borrow_frame(frame.get());
     mark_skipped(frame.get());
   }

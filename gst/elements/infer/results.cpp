@@ -72,9 +72,8 @@ class ParentIds {
   }
 
   int of(Region& parent, GstBuffer* buffer) {
-    if (parent.meta == nullptr) add_details(parent, buffer, {});
-    if (parent.meta == nullptr || (parent.id > 0 && uses_[parent.id] == 1) || parent.is_paired_by_id())
-      return parent.id;
+    ensure_region_meta(parent, buffer);
+    if ((parent.id > 0 && uses_[parent.id] == 1) || parent.is_paired_by_id()) return parent.id;
     while (uses_.contains(next_)) ++next_;
     uses_[next_] = 1;
     return parent.id = parent.meta->id = next_;
@@ -98,7 +97,10 @@ void add_warnings(const inference::Setup& setup, const inference::Examination& f
     element.warn_once(warning);
     if (setup.profile.task != inference::Task::describe) all.add_warning(warning);
   };
-  if (found.had_invalid) warn("some results are NaN or infinite, and are left out");
+  if (found.had_invalid)
+    warn(
+        "some results are NaN, infinite or far outside the picture, and are left out. Check that the decoder "
+        "suits it");
   if (found.had_too_many)
     warn("a frame has more results than the limit, and the least sure are left out. Raise threshold");
   if (found.lacked_landmarks) {
@@ -129,7 +131,7 @@ void attach_results(const inference::Setup& setup, inference::Examination found,
         (!parents.empty() || finding.number || !setup.params.attribute.empty())) {
       finding.details.attributes.push_back({result_name(setup.params), answer, finding.confidence});
     }
-    if (!parents.empty() && task != Task::detect && (task != Task::segment || setup.profile.classes == 1)) {
+    if (!parents.empty() && !setup.finds_objects()) {
       add_details(all.regions[parents[sighting.origin.crop]], frame.buffer, finding.details);
       continue;
     }

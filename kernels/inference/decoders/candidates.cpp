@@ -23,13 +23,14 @@ void Candidates::add(const RectF& box, float score, int class_index, int row) {
   // A wild box is cut a long way outside the input, where that changes no overlap of any use.
   const auto [width, height] = job_.facts.input;
   const RectF near = intersect(box, {-1.0 * width, -1.0 * height, 3.0 * width, 3.0 * height});
+  findings_.had_invalid = findings_.had_invalid || (near.empty() && !box.empty());
   if (near.empty()) return;
   list_.push_back({near, score, class_index, row});
   if (list_.size() == 2 * kMaxCandidates) keep_surest(kMaxCandidates);
 }
 
 void Candidates::keep_surest(std::size_t limit) {
-  std::ranges::stable_sort(list_, std::ranges::greater(), &Candidate::score);
+  std::ranges::sort(list_, std::ranges::greater(), &Candidate::score);
   findings_.had_too_many = findings_.had_too_many || list_.size() > limit;
   list_.resize(std::min(list_.size(), limit));
 }

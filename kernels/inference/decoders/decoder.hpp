@@ -19,7 +19,7 @@ struct Finding {
 
 struct Findings {
   std::vector<Finding> items{};
-  bool had_invalid = false;   ///< Some results were NaN or infinite, and are left out
+  bool had_invalid = false;   ///< Some results were NaN, infinite or far outside, and are left out
   bool had_too_many = false;  ///< The least sure results are left out
 };
 

@@ -17,6 +17,7 @@ struct Planes {
   Size size;
   int channels = 0;
   bool channels_last = false;
+  bool has_numbers = false;  ///< Each value is a class's number, as after an ArgMax
 
   explicit Planes(const Port& output) {
     const auto length = [&](int axis) { return static_cast<int>(output.shape[axis]); };
@@ -30,8 +31,10 @@ struct Planes {
       size = channels_last ? Size{length(2), length(1)} : Size{length(3), length(2)};
       channels = length(channels_last ? 3 : 1);
     }
+    has_numbers = channels == 1 && (output.type == DataType::int32 || output.type == DataType::int64);
   }
 
+  bool has_classes() const { return channels > 2 || has_numbers; }
   int pixels() const { return size.width * size.height; }
 };
 
@@ -45,10 +48,12 @@ Match match(const ModelFacts& facts) {
 }
 
 Profile profile(const ModelFacts& facts) {
-  const int channels = Planes(facts.output(0)).channels;
-  Profile own{.task = Task::segment, .classes = std::max(channels - 1, 1), .has_background = true};
-  if (channels > 2) own.preprocessing = Preprocessing::imagenet();
-  if (channels <= 2) own.labels = {"foreground"};
+  const Planes planes(facts.output(0));
+  Profile own{.task = Task::segment,
+              .classes = planes.has_numbers ? 0 : std::max(planes.channels - 1, 1),
+              .has_background = true};
+  if (planes.has_classes()) own.preprocessing = Preprocessing::imagenet();
+  if (!planes.has_classes()) own.labels = {"foreground"};
   own.preprocessing.shorter_side = 512;
   return own;
 }
@@ -71,25 +76,28 @@ void tighten(Finding& finding, Mask& mask) {
 }
 
 Findings decode(const DecodeJob& job) {
-  const Planes planes(job.outputs[0]);
+  const Planes planes(job.facts.output(0));
   const std::span values = job.outputs[0].floats().first(planes.pixels() * planes.channels);
   if (std::ranges::any_of(values, [](float value) { return std::isnan(value); }))
     return {.had_invalid = true};
   constexpr float kSlack = 0.01F;
   const auto [lowest, highest] = std::ranges::minmax(values);
-  const bool are_logits = lowest < -kSlack || highest > 1 + kSlack;
+  const bool are_bytes = job.facts.output(0).type == DataType::uint8;
+  const bool are_logits = !are_bytes && (lowest < -kSlack || highest > 1 + kSlack);
+  const float unit = are_bytes && highest > 1 ? 255 : 1;
   const std::ptrdiff_t step = planes.channels_last ? 1 : planes.pixels();
 
   std::map<int, std::vector<std::uint8_t>> masks;
-  if (planes.channels <= 2) masks[0].resize(planes.pixels());
+  if (!planes.has_classes()) masks[0].resize(planes.pixels());
   for (int i = 0; i < planes.pixels(); ++i) {
     const float* own = &values[planes.channels_last ? i * planes.channels : i];
-    const int best = best_of(own, planes.channels, step);
-    if (planes.channels > 2) {
+    if (planes.has_classes()) {
+      const int best =
+          planes.has_numbers ? std::min(to_class(*own), kMostClasses) : best_of(own, planes.channels, step);
       if (best > 0) masks.try_emplace(best - 1, planes.pixels()).first->second[i] = 255;
       continue;
     }
-    const float foreground = own[(planes.channels - 1) * step];
+    const float foreground = own[(planes.channels - 1) * step] / unit;
     const float chance =
         are_logits ? sigmoid(planes.channels == 2 ? foreground - own[0] : foreground) : foreground;
     masks.begin()->second[i] = job.threshold == 0 ? to_coverage(chance) : chance > job.threshold ? 255 : 0;
@@ -99,7 +107,7 @@ Findings decode(const DecodeJob& job) {
   for (auto& [class_index, coverage] : masks) {
     Finding& finding = findings.items.emplace_back(Finding{whole, class_index});
     Mask& own = finding.details.mask.emplace(Mask{planes.size, std::move(coverage), whole});
-    if (planes.channels > 2) tighten(finding, own);
+    if (planes.has_classes()) tighten(finding, own);
   }
   return findings;
 }

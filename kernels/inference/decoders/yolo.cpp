@@ -34,6 +34,8 @@ struct Table {
   std::ptrdiff_t candidate_step() const { return form == Form::by_columns ? 1 : fields; }
 };
 
+int all_cells_of(Size input) { return cells_of(input, 8) + cells_of(input, 16) + cells_of(input, 32); }
+
 /// An export with no metadata is taken for a pose model if it has the fields of COCO's 17 keypoints.
 void find_keypoints(const ModelFacts& facts, Table& table) {
   constexpr int kCocoPoseFields = 4 + 1 + 17 * 3;
@@ -59,8 +61,7 @@ std::optional<Table> table_of(const ModelFacts& facts) {
   constexpr int kUsualEndToEndRows = 300;
   const bool is_end_to_end =
       columns == 6 + table.extras() && rows <= std::max(kUsualEndToEndRows, 3 * cells_of(facts.input, 8));
-  const bool has_column_for_each_cell =
-      columns == cells_of(facts.input, 8) + cells_of(facts.input, 16) + cells_of(facts.input, 32);
+  const bool has_column_for_each_cell = columns == all_cells_of(facts.input);
   table.form = is_end_to_end                                ? Form::end_to_end
                : rows < columns || has_column_for_each_cell ? Form::by_columns
                                                             : Form::with_objectness;
@@ -82,7 +83,7 @@ Match match(const ModelFacts& facts) {
     return Match::no;
   }
   const bool is_named_so = !facts.model.says("names").empty() || facts.output(0).name == "output0";
-  return is_named_so ? Match::likely : Match::possible;
+  return is_named_so || table->candidates == 3 * all_cells_of(facts.input) ? Match::likely : Match::possible;
 }
 
 Profile profile(const ModelFacts& facts) {

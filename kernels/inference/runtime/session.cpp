@@ -94,11 +94,8 @@ Result<std::shared_ptr<OrtSession>> create_session(const OrtEnv* environment, co
 }
 
 Status check_model_file(const std::string& path) {
-  Result<InputFile> file = open_input(path);
+  Result<InputFile> file = open_limited_input(path, kMaxModelBytes);
   HIPCV_TRY(file);
-  if (file->size > kMaxModelBytes) {
-    return fail("the file has ", file->size >> 20, " MiB, and the limit is ", kMaxModelBytes >> 20, " MiB");
-  }
   // These are what people most often have in place of a model.
   std::string start(16, '\0');
   file->stream.read(start.data(), std::ssize(start));
@@ -190,6 +187,9 @@ Result<Outputs> Session::run(std::span<const Tensor> inputs, const RunControl& c
   for (std::size_t i = 0; i < owners.size(); ++i) {
     Result<Tensor> tensor = tensor_from(info_.outputs[i].name, owners[i]);
     HIPCV_TRY(tensor);
+    for (const Tensor& input : inputs) {  // An output that is an input has that input's own memory
+      if (tensor->data == input.data) tensor->data = input.data;
+    }
     outputs.push_back(std::move(*tensor));
   }
   return outputs;

@@ -3,6 +3,7 @@
 
 #include "common/exec/roi.hpp"
 #include "kernels/inference/decoders/decoders.hpp"
+#include "kernels/inference/face_alignment.hpp"
 #include "kernels/inference/preprocessor.hpp"
 #include "kernels/inference/tiling.hpp"
 #include "tests/support/filter_cases.hpp"
@@ -161,6 +162,37 @@ TEST(Decoders, MasksAreProbabilitiesLogitsOrClasses) {
             (Bytes{0, 255, 204, 0}));
   expect_one(decoded(Example().with("y", {1, 3, 4, 4}, {1, 1}, 2 * 16 + 5), &kMask), "mask", {16, 16, 32, 16},
              1, 1);
+}
+
+TEST(Decoders, MasksOfIntegersAreCoverageOrClassNumbers) {
+  const auto example = []<class T>(DataType type, const std::array<T, 4>& values) {
+    const auto owner = std::make_shared<const std::array<T, 4>>(values);
+    return Example{.outputs = {Tensor{{"y", type, {1, 2, 2}},
+                                      {owner, reinterpret_cast<const std::byte*>(owner->data())}}}};
+  };
+  const Decoded bytes = decoded(example(DataType::uint8, std::array<std::uint8_t, 4>{0, 255, 7, 0}), &kMask);
+  EXPECT_EQ(bytes.items.at(0).details.mask.value_or(Mask()).coverage,
+            (std::vector<std::uint8_t>{0, 255, 7, 0}));
+  expect_one(decoded(example(DataType::int64, std::array<std::int64_t, 4>{0, 15, 0, 0}), &kMask), "mask",
+             {32, 0, 32, 32}, 14, 1);
+}
+
+TEST(Decoders, BoxesInOtherUnitsAreNoticed) {
+  Example example;
+  example.with("boxes", {1, 1, 4}, {10, 10, 40, 40})
+      .with("labels", {1, 1}, {1})
+      .with("scores", {1, 1}, {0.99});
+  const ModelInfo info = example.info();
+  EXPECT_TRUE(decode(kSsd, example.outputs, {info, example.input, {}}, 0.5, 1)->had_invalid);
+}
+
+TEST(FaceAlignment, AMirroredFaceIsCutOutAsItStands) {
+  const std::vector<Keypoint> face{{{40, 50}}, {{76, 54}}, {{58, 70}}, {{42, 92}}, {{70, 95}}};
+  const std::vector swapped{face[1], face[0], face[2], face[4], face[3]};
+  const Matrix3 usual = face_alignment(face, {112, 112}, 1).value_or(Matrix3());
+  const Matrix3 mirrored = face_alignment(swapped, {112, 112}, 1).value_or(Matrix3());
+  EXPECT_NE(usual, Matrix3());
+  for (std::size_t i = 0; i < usual.m.size(); ++i) EXPECT_NEAR(mirrored.m[i], usual.m[i], 1e-9);
 }
 
 TEST(Decoders, OutputsOfOtherTypesAreRead) {
