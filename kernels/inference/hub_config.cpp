@@ -34,16 +34,18 @@ int side_field(const Json& object, const char* name, double usual = 0) {
 /// Reads a size that is one number, or has a width and a height.
 Size size_field(const Json& object, const char* name) {
   const auto size = object.find(name);
-  if (size != object.end() && size->is_object())
+  if (size != object.end() && size->is_object()) {
     return {side_field(*size, "width"), side_field(*size, "height")};
+  }
   return {side_field(object, name), side_field(object, name)};
 }
 
 std::vector<double> list_field(const Json& object, const char* name, double usual) {
   const auto list = object.find(name);
   if (list == object.end() || !list->is_array()) return {field_or(object, name, usual)};
-  if (!std::ranges::all_of(*list, &Json::is_number))
+  if (!std::ranges::all_of(*list, &Json::is_number)) {
     throw std::invalid_argument(fail('"', name, "\" must hold numbers").message);
+  }
   return list->get<std::vector<double>>();
 }
 
@@ -150,8 +152,9 @@ Result<HubConfig> read_hub_config(const std::string& path) {
   for (const auto& [name, read] :
        {std::pair{"config.json", &read_model}, {"preprocessor_config.json", &read_preprocessing}}) {
     if (!fs::exists(folder / name, ignored)) continue;
-    if (const Status status = read_part(folder / name, read, config); !status)
+    if (const Status status = read_part(folder / name, read, config); !status) {
       return fail(name, ": ", status.error().message);
+    }
     has_any = true;
   }
   if (!has_any) return fail("the folder has neither config.json nor preprocessor_config.json");

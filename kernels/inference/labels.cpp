@@ -79,8 +79,9 @@ Labels coco_labels(int classes) {
   std::istringstream names(kCocoNames);
   for (std::string name; std::getline(names, name, ',');) labels.push_back(name);
   if (classes == kCocoClasses) return labels;
-  for (const int gap : {0, 12, 26, 29, 30, 45, 66, 68, 69, 71, 83})
+  for (const int gap : {0, 12, 26, 29, 30, 45, 66, 68, 69, 71, 83}) {
     labels.insert(labels.begin() + gap, "N/A");
+  }
   labels.erase(labels.begin(), labels.end() - classes);
   return labels;
 }

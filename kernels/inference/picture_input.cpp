@@ -23,8 +23,9 @@ Result<PictureInput> PictureInput::of(const ModelInfo& model) {
     return refusal("one input, of pictures");
   }
   const Port& port = *std::ranges::find_if_not(model.inputs, is_pixel_mask);
-  if (!port.has_rank(4))
+  if (!port.has_rank(4)) {
     return refusal("pictures as [batch,channels,height,width] or [batch,height,width,channels]");
+  }
   if (port.type > DataType::int8 && port.type != DataType::float16) {
     return refusal("pictures of float32, float16, uint8 or int8");
   }

@@ -42,8 +42,9 @@ Matrix3 map_to_frame(const Preprocessing& steps, const Layout& frame, const Wind
 }
 
 const resample::Batch& Preprocessor::BatchKernel::of(const Layout& out, const Executor& executor) {
-  if (!kernel || planned_for != out)
+  if (!kernel || planned_for != out) {
     kernel = resample::plan_batch(out, executor, resample::UnusedSlots::left);
+  }
   planned_for = out;
   return *kernel;
 }

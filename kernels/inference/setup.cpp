@@ -48,14 +48,20 @@ Status fill_in_outputs(Scheduler& scheduler, Size size, const std::function<bool
   return {};
 }
 
+tensor::Type tensor_type_of(DataType type) {
+  switch (type) {
+    case DataType::float32: return tensor::Type::float32;
+    case DataType::float16: return tensor::Type::float16;
+    case DataType::uint8: return tensor::Type::uint8;
+    default: return tensor::Type::int8;
+  }
+}
+
 Status fit_to_input(const PictureInput& input, const Overrides& overrides, const ModelInfo& info,
                     Preprocessing& steps) {
   use_fixed_size(input, steps);
   steps.layout = input.channels_last ? tensor::Axes::nhwc : tensor::Axes::nchw;
-  steps.type = input.type == DataType::float32   ? tensor::Type::float32
-               : input.type == DataType::float16 ? tensor::Type::float16
-               : input.type == DataType::uint8   ? tensor::Type::uint8
-                                                 : tensor::Type::int8;
+  steps.type = tensor_type_of(input.type);
   const bool takes_integers = bytes_of(input.type) == 1;
   if (input.channels == 1) steps.order = tensor::Order::gray;
   if (takes_integers) steps.scale = 0;
@@ -72,8 +78,9 @@ Status fit_to_input(const PictureInput& input, const Overrides& overrides, const
                        : steps.type != usual.type                                      ? "type"
                        : (steps.order == tensor::Order::gray) != (input.channels == 1) ? "order"
                                                                                        : nullptr;
-  if (misfit != nullptr)
+  if (misfit != nullptr) {
     return fail(misfit, " does not suit the model, whose inputs are ", describe(info.inputs));
+  }
   return tensor::check(steps);
 }
 

@@ -22,8 +22,9 @@ bool is_cut(const Sighting& sighting, Size frame) {
 
 /// Two boxes are compared only where both windows could see.
 bool shows_same_object(const Sighting& kept, const Sighting& other, bool other_is_cut, double iou_threshold) {
-  if (kept.origin.view == other.origin.view || kept.finding.class_index != other.finding.class_index)
+  if (kept.origin.view == other.origin.view || kept.finding.class_index != other.finding.class_index) {
     return false;
+  }
   const double common = area_of(intersect(kept.finding.box, other.finding.box));
   if (common == 0) return false;
   const double either = area_of(intersect(kept.finding.box, other.origin.window)) +

@@ -31,8 +31,9 @@ struct Infer final : Operator, InferSettings, tensor::Params {
 
   static GType decoder_type() {
     Choices choices{{"auto", "Recognise the model by its inputs, outputs and metadata"}};
-    for (const inference::Decoder* decoder : inference::all_decoders())
+    for (const inference::Decoder* decoder : inference::all_decoders()) {
       choices.emplace_back(decoder->name, decoder->description);
+    }
     return enum_type("GstHipCvDecoder", choices);
   }
 
@@ -113,8 +114,9 @@ struct Infer final : Operator, InferSettings, tensor::Params {
   Output describe_output(const Layout& in, const Layout* /*out*/) const override {
     Output output{.formats = tensor::kFormats, .may_forward_input = true};
     if (tile > 0 && roi_label.empty()) {
-      if (const auto tiles = inference::tiles_of(in.bounds(), tile, tile_overlap); !tiles)
+      if (const auto tiles = inference::tiles_of(in.bounds(), tile, tile_overlap); !tiles) {
         output.size_check = tiles.error();
+      }
     }
     return output;
   }

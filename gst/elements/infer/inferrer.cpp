@@ -122,12 +122,13 @@ Status Inferrer::prepare(const SharedSettings& next, GstCaps* caps) {
   const auto model = model_for(key);
   HIPCV_TRY(model);
   Result<inference::Setup> setup = inference::Setup::make(
-      settings, [&](tensor::Params& steps) { settings.override_preprocessing(steps); }, *model,
-      setup_ ? &*setup_ : nullptr, [&] { return is_running() && is_flushing(); });
+      settings, [&](tensor::Params& steps) { settings.override_preprocessing(steps); }, *model, setup_.get(),
+      [&] { return is_running() && is_flushing(); });
   HIPCV_TRY(setup);
+  auto owned = std::make_unique<inference::Setup>(std::move(*setup));
   HIPCV_TRY(Filter::prepare(next, caps));
   const bool is_new_model = !setup_ || setup_->model != *model;
-  setup_ = std::move(*setup);
+  setup_ = std::move(owned);
   set_up_for_ = next;
   model_key_ = key;
   if (is_new_model) report_provider();

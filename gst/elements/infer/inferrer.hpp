@@ -46,7 +46,7 @@ class Inferrer final : public Filter {
   std::atomic<inference::Provider> active_provider_ = inference::Provider::automatic;
 
   // These belong to the streaming thread.
-  std::optional<inference::Setup> setup_;
+  std::unique_ptr<inference::Setup> setup_;
   SharedSettings set_up_for_;
   ModelKey model_key_;
   int frames_skipped_ = G_MAXINT;  ///< Since the last frame that was examined

@@ -26,7 +26,7 @@ GstStructure* structure_of(const inference::Tensor& tensor) {
       new Owner(tensor.data));
   GstStructure* fields = gst_structure_new(
       "output", "name", G_TYPE_STRING, Owned<gchar>(g_utf8_make_valid(tensor.name.c_str(), -1)).get(), "type",
-      G_TYPE_STRING, name_of(tensor.type).data(), "data", G_TYPE_BYTES, bytes, nullptr);
+      G_TYPE_STRING, std::string(name_of(tensor.type)).c_str(), "data", G_TYPE_BYTES, bytes, nullptr);
   g_bytes_unref(bytes);
   GValue shape = G_VALUE_INIT;
   gst_value_array_init(&shape, tensor.shape.size());
@@ -97,12 +97,14 @@ void add_warnings(const inference::Setup& setup, const inference::Examination& f
     element.warn_once(warning);
     if (setup.profile.task != inference::Task::describe) all.add_warning(warning);
   };
-  if (found.had_invalid)
+  if (found.had_invalid) {
     warn(
         "some results are NaN, infinite or far outside the picture, and are left out. Check that the decoder "
         "suits it");
-  if (found.had_too_many)
+  }
+  if (found.had_too_many) {
     warn("a frame has more results than the limit, and the least sure are left out. Raise threshold");
+  }
   if (found.lacked_landmarks) {
     element.warn_once(
         "align=face needs five landmarks, as YuNet gives. A detection without them is cropped by its box");

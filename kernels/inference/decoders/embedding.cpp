@@ -38,8 +38,9 @@ Findings decode(const DecodeJob& job) {
   const double norm = std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
   if (!std::isfinite(norm)) return {.had_invalid = true};
   Finding finding{RectF::of({0, 0, job.facts.input.width, job.facts.input.height})};
-  for (const float value : values)
+  for (const float value : values) {
     finding.details.embedding.push_back(norm > 0 ? static_cast<float>(value / norm) : 0);
+  }
   return {{finding}};
 }
 

@@ -36,6 +36,8 @@ struct Planes {
 
   bool has_classes() const { return channels > 2 || has_numbers; }
   int pixels() const { return size.width * size.height; }
+  int first_value_of(int pixel) const { return channels_last ? pixel * channels : pixel; }
+  std::ptrdiff_t step() const { return channels_last ? 1 : pixels(); }
 };
 
 Match match(const ModelFacts& facts) {
@@ -75,33 +77,44 @@ void tighten(Finding& finding, Mask& mask) {
   mask = std::move(part);
 }
 
-Findings decode(const DecodeJob& job) {
-  const Planes planes(job.facts.output(0));
-  const std::span values = job.outputs[0].floats().first(planes.pixels() * planes.channels);
-  if (std::ranges::any_of(values, [](float value) { return std::isnan(value); }))
-    return {.had_invalid = true};
+using Masks = std::map<int, std::vector<std::uint8_t>>;
+
+Masks class_masks(const Planes& planes, std::span<const float> values) {
+  Masks masks;
+  for (int i = 0; i < planes.pixels(); ++i) {
+    const float* own = &values[planes.first_value_of(i)];
+    const int best = planes.has_numbers ? std::min(to_class(*own), kMostClasses)
+                                        : best_of(own, planes.channels, planes.step());
+    if (best > 0) masks.try_emplace(best - 1, planes.pixels()).first->second[i] = 255;
+  }
+  return masks;
+}
+
+Masks foreground_mask(const Planes& planes, std::span<const float> values, const DecodeJob& job) {
   constexpr float kSlack = 0.01F;
   const auto [lowest, highest] = std::ranges::minmax(values);
   const bool are_bytes = job.facts.output(0).type == DataType::uint8;
   const bool are_logits = !are_bytes && (lowest < -kSlack || highest > 1 + kSlack);
   const float unit = are_bytes && highest > 1 ? 255 : 1;
-  const std::ptrdiff_t step = planes.channels_last ? 1 : planes.pixels();
-
-  std::map<int, std::vector<std::uint8_t>> masks;
-  if (!planes.has_classes()) masks[0].resize(planes.pixels());
+  Masks masks;
+  std::vector<std::uint8_t>& coverage = masks.try_emplace(0, planes.pixels()).first->second;
   for (int i = 0; i < planes.pixels(); ++i) {
-    const float* own = &values[planes.channels_last ? i * planes.channels : i];
-    if (planes.has_classes()) {
-      const int best =
-          planes.has_numbers ? std::min(to_class(*own), kMostClasses) : best_of(own, planes.channels, step);
-      if (best > 0) masks.try_emplace(best - 1, planes.pixels()).first->second[i] = 255;
-      continue;
-    }
-    const float foreground = own[(planes.channels - 1) * step] / unit;
+    const float* own = &values[planes.first_value_of(i)];
+    const float foreground = own[(planes.channels - 1) * planes.step()];
     const float chance =
-        are_logits ? sigmoid(planes.channels == 2 ? foreground - own[0] : foreground) : foreground;
-    masks.begin()->second[i] = job.threshold == 0 ? to_coverage(chance) : chance > job.threshold ? 255 : 0;
+        are_logits ? sigmoid(planes.channels == 2 ? foreground - own[0] : foreground) : foreground / unit;
+    coverage[i] = job.threshold == 0 ? to_coverage(chance) : chance > job.threshold ? 255 : 0;
   }
+  return masks;
+}
+
+Findings decode(const DecodeJob& job) {
+  const Planes planes(job.facts.output(0));
+  const std::span values = job.outputs[0].floats().first(planes.pixels() * planes.channels);
+  if (std::ranges::any_of(values, [](float value) { return std::isnan(value); })) {
+    return {.had_invalid = true};
+  }
+  Masks masks = planes.has_classes() ? class_masks(planes, values) : foreground_mask(planes, values, job);
   Findings findings;
   const RectF whole = RectF::of({0, 0, job.facts.input.width, job.facts.input.height});
   for (auto& [class_index, coverage] : masks) {

@@ -86,8 +86,9 @@ Findings decode(const DecodeJob& job) {
   Candidates candidates(job);
   for (int i = 0; i < count; ++i) {
     // In both forms, class 0 is the background.
-    if (roles.classes >= 0)
+    if (roles.classes >= 0) {
       candidates.add(box_of(i), scores[i], to_class(job.outputs[roles.classes].floats()[i] - 1), i);
+    }
     for (int c = 1; c < scores_each; ++c) {
       const float score = scores[i * scores_each + c];
       if (candidates.may_pass(score)) candidates.add(box_of(i), score, c - 1, i);

@@ -67,8 +67,9 @@ Findings decode(const DecodeJob& job) {
     const int stride = kStrides[row % kLevels];
     const int cell = row / kLevels;
     const float* offsets = &values("kps_", stride)[2 * kLandmarks * cell];
-    for (int i = 0; i < kLandmarks; ++i)
+    for (int i = 0; i < kLandmarks; ++i) {
       finding.details.keypoints.push_back({place(cell, stride, offsets + 2 * i)});
+    }
   });
 }
 

@@ -52,6 +52,7 @@ inline constexpr int kLogOnlyFatal = 4;
 inline constexpr int kDeviceAllocator = 0;
 inline constexpr int kDefaultMemory = 0;
 
+// NOLINTBEGIN(readability-identifier-naming): these have the API's own names
 inline constexpr Entry<2, const char*(const OrtStatus*)> kGetErrorMessage;
 inline constexpr Entry<3, OrtStatus*(int, const char*, OrtEnv**)> kCreateEnv;
 inline constexpr Entry<7, OrtStatus*(const OrtEnv*, const char*, const OrtSessionOptions*, OrtSession**)>
@@ -112,6 +113,7 @@ inline constexpr Entry<206, OrtStatus*(OrtCUDAProviderOptionsV2*, Names, Names, 
 inline constexpr Entry<208, void(OrtCUDAProviderOptionsV2*)> kReleaseCUDAProviderOptions;
 inline constexpr Entry<216, OrtStatus*(OrtSessionOptions*, const char*, Names, Names, size_t)>
     kSessionOptionsAppendExecutionProvider;
+// NOLINTEND(readability-identifier-naming)
 
 /// Frees a status from the API, and returns what it said.
 Status checked(OrtStatus* status);

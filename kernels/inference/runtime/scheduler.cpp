@@ -50,8 +50,9 @@ void Scheduler::leave(int threads) {
   users_.erase(users_.find(threads));
   queue_changed_.notify_all();
   worker_ended_.wait_for(lock, kLongestStop, [&] { return !users_.empty() || workers_ == 0; });
-  if (users_.empty() && workers_ == 0)
+  if (users_.empty() && workers_ == 0) {
     session_.reset();  // A worker's thread could outlive the process's libraries
+  }
 }
 
 std::shared_ptr<const Session> Scheduler::session() const {
@@ -74,8 +75,9 @@ int Scheduler::most_workers() const {
 int Scheduler::batch_limit(const Request& request) const {
   constexpr int kUsualBatch = 16;
   constexpr int kPixelsInCache = 1 << 19;  // On a processor, a batch of more pixels than this is no faster
-  if (input_.batch > 0)
+  if (input_.batch > 0) {
     return request.batch_size > 0 ? std::min(request.batch_size, input_.batch) : input_.batch;
+  }
   if (!takes_batches_) return 1;
   if (request.batch_size > 0) return request.batch_size;
   const Size size = request.pictures.size;
@@ -179,8 +181,9 @@ Result<Outputs> Scheduler::run_model(const Session& session, const Run& run) con
   std::shared_ptr<const std::byte> data(first.data, data_of(run.items[0]));
   if (count > std::ssize(run.items) || run.items.back().request != run.items[0].request) {
     const auto joined = std::make_shared<std::vector<std::byte>>(count * bytes);
-    for (std::size_t i = 0; i < run.items.size(); ++i)
+    for (std::size_t i = 0; i < run.items.size(); ++i) {
       std::memcpy(&(*joined)[i * bytes], data_of(run.items[i]), bytes);
+    }
     data = {joined, joined->data()};
   }
   Result<Outputs> outputs =

@@ -1,5 +1,6 @@
 // The decoders on outputs that are written by hand, and the preprocessing that comes before them.
 #include <cmath>
+#include <numbers>
 
 #include "common/exec/roi.hpp"
 #include "kernels/inference/decoders/decoders.hpp"
@@ -104,8 +105,8 @@ TEST(Decoders, RotatedBoxesAndUltralyticsDetrAreNotTakenForYolo) {
 }
 
 TEST(Decoders, YoloxCountsCellsOfEachStride) {
-  const Decoded result = decoded(
-      Example().with("output", {1, 84, 7}, {0.5, 0.25, std::log(2.0F), 0, 0.5, 0, 0.8}, 7 * (64 + 6)));
+  const Decoded result = decoded(Example().with(
+      "output", {1, 84, 7}, {0.5, 0.25, std::numbers::ln2_v<float>, 0, 0.5, 0, 0.8}, 7 * (64 + 6)));
   expect_one(result, "yolox", {24, 12, 32, 16}, 1, 0.4);
 }
 
