@@ -6,6 +6,7 @@
 
 #include "common/geometry/tracing.hpp"
 #include "gst/base/detections/analytics.hpp"
+#include "gst/base/detections/details.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -23,6 +24,20 @@ std::optional<Number> field_of(GstVideoRegionOfInterestMeta* meta, const char* p
   if (G_VALUE_TYPE(given) == type) return get(given);
   GValue number = G_VALUE_INIT;
   return g_value_transform(given, g_value_init(&number, type)) ? std::optional(get(&number)) : std::nullopt;
+}
+
+/// For a prediction whose own box has left the frame, this returns the nearest strip of its larger box, a
+/// pixel wide, if any of that box is still in view.
+std::optional<RectF> remnant_of(const Region& region, const PointMap& motion) {
+  const std::optional<RectF> possible = possible_box_of(region);
+  const std::optional<RectF> room = possible ? follow_exactly(motion, *possible) : std::nullopt;
+  if (!room || room->empty()) return std::nullopt;
+  const bool is_affine = !motion.map && motion.forward.is_affine();
+  const RectF box = is_affine ? transformed(region.exact, motion.forward) : RectF{room->x, room->y, 0, 0};
+  const Point low{std::max(room->x, std::min(box.x, room->right() - 1)),
+                  std::max(room->y, std::min(box.y, room->bottom() - 1))};
+  return RectF::between(low, {std::min(room->right(), std::max(box.right(), low.x + 1)),
+                              std::min(room->bottom(), std::max(box.bottom(), low.y + 1))});
 }
 
 }  // namespace
@@ -51,7 +66,8 @@ std::optional<std::int64_t> Region::whole_field(const char* param, const char* f
 }
 
 void Region::follow(const PointMap& motion) {
-  const std::optional<RectF> image = follow_exactly(motion, exact);
+  std::optional<RectF> image = follow_exactly(motion, exact);
+  if (!image) image = remnant_of(*this, motion);
   is_dropped = is_dropped || !image;
   if (!image) return;
   const bool has_spread = reach != box || RectF::of(box) != exact;

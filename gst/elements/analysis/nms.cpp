@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "gst/base/annotator.hpp"
+#include "gst/base/detections/details.hpp"
 #include "gst/base/detections/regions.hpp"
 
 namespace hipcv::gst {
@@ -61,12 +62,16 @@ struct Nms final : Annotation, nms::Params {
       return bounded_box(steps(box.x), steps(box.y), steps(box.width), steps(box.height));
     };
     std::vector<nms::Candidate> candidates;
+    std::vector<Region*> contenders;
     candidates.reserve(regions.size());
+    contenders.reserve(regions.size());
     const std::span examined =
         std::span(regions).first(std::min<std::size_t>(regions.size(), kMaxCandidates));
     for (Region& region : examined) {
+      if (possible_box_of(region)) continue;  // A prediction is no detection, and always stays
       region.is_dropped = !has_wanted_size(region.exact);
       if (region.is_dropped) continue;
+      contenders.push_back(&region);
       candidates.push_back({are_whole ? region.box : magnified(region.exact), region.confidence(),
                             static_cast<std::int32_t>(per_label ? region.type : 0)});
     }
@@ -75,9 +80,7 @@ struct Nms final : Annotation, nms::Params {
           fail("a frame has more than ", kMaxCandidates, " regions, and the rest all stay").message);
     }
     const std::vector<bool> stays = nms::suppress(*this, candidates);
-    for (std::size_t next = 0; Region & region : examined) {
-      if (!region.is_dropped) region.is_dropped = !stays[next++];
-    }
+    for (std::size_t i = 0; i < contenders.size(); ++i) contenders[i]->is_dropped = !stays[i];
     prune_regions(regions, frame.buffer);
     record_detections(detections, frame.buffer, frame.size);
     return {};

@@ -9,6 +9,24 @@ namespace {
 /// A frame's further detections count as having no mask.
 constexpr int kMostMasks = 1000;
 
+/// A frame's further detections give no warning about skipped frames.
+constexpr std::size_t kMostChecked = 1000;
+
+using Sightings = std::span<const redact::LeadBoxes::Sighting>;
+
+Sightings checked_among(Sightings all) { return all.first(std::min(all.size(), kMostChecked)); }
+
+bool meets_any(const Rect& box, std::span<const Rect> others) {
+  return std::ranges::any_of(others, [&](const Rect& other) { return !intersect(box, other).empty(); });
+}
+
+/// Returns whether one of `others` has the sighting's label, and overlaps it.
+bool is_among(const redact::LeadBoxes::Sighting& sighting, Sightings others) {
+  return std::ranges::any_of(others, [&](const redact::LeadBoxes::Sighting& other) {
+    return other.label == sighting.label && !intersect(sighting.box, other.box).empty();
+  });
+}
+
 /// An ellipse is fitted to the uncut box, unless with `invert` that would reveal more than the detection.
 Rect redacted_box_of(const Region& region, const RedactSettings& settings, Size size) {
   const Rect frame{0, 0, size.width, size.height};
@@ -41,6 +59,7 @@ void RedactState::ReadFrame::add(const Region& region) {
     if (!settings->invert) {
       box = box_for_any_place(enclose(possible->pixels(), box), {box.width, box.height}, *settings);
     }
+    predictions.push_back(box);
     return boxes.push_back(box);
   }
   if (std::optional<Mask> mask =
@@ -112,12 +131,57 @@ void RedactState::warn_of_gaps(Element& element) {
         "after a seek there are no boxes to hold, and the detector does not give them on every "
         "frame, so the first frames may show what should be hidden");
   }
-  if (current_.is_skipped && had_sightings_ && is_bare) {
+  gap_.resize(current_.size);
+  if (current_.is_skipped) {
+    check_skipped_frame(element);
+  } else {
+    check_examined_frame(element);
+  }
+}
+
+void RedactState::Gap::resize(Size next) {
+  if (size == next) return;
+  const Size old = std::exchange(size, next);
+  const auto scale = [&](Rect& box) {
+    box = transformed(RectF::of(box), Matrix3::placing(old, {0, 0, next.width, next.height})).pixels();
+  };
+  for (redact::LeadBoxes::Sighting& sighting : before) scale(sighting.box);
+  for (Rect& box : latest) scale(box);
+}
+
+void RedactState::check_skipped_frame(Element& element) {
+  ++gap_.frames;
+  gap_.latest = current_.predictions;
+  if (hides_everything_) return;
+  ++gap_.shown_frames;
+  const std::span<const Rect> lead_boxes = std::span(boxes_).subspan(held_.boxes().size());
+  const auto is_followed = [&](const redact::LeadBoxes::Sighting& sighting) {
+    return meets_any(sighting.box, current_.predictions) || meets_any(sighting.box, lead_boxes) ||
+           is_among(sighting, current_.sightings);
+  };
+  if (std::ranges::all_of(checked_among(gap_.before), is_followed)) return;
+  if (gap_.frames > current_.settings->hold) {
     element.warn_once(
         "the detector skips more frames than hold covers, so they may show what should be hidden. Put "
         "hipcvtrack after the detector, or raise hold");
+  } else if (current_.predictions.empty()) {
+    element.warn_once(
+        "the detector skips frames, and a held box stays still, so an object that moves may show. Put "
+        "hipcvtrack after the detector");
   }
-  if (!current_.is_skipped) had_sightings_ = !current_.sightings.empty();
+}
+
+void RedactState::check_examined_frame(Element& element) {
+  const auto is_known = [&](const redact::LeadBoxes::Sighting& sighting) {
+    return meets_any(sighting.box, gap_.latest) || is_among(sighting, gap_.before);
+  };
+  if (gap_.shown_frames > current_.settings->lead &&
+      !std::ranges::all_of(checked_among(current_.sightings), is_known)) {
+    element.warn_once(
+        "an object has appeared after more skipped frames than lead covers, so they may show it. Set lead to "
+        "at least the detector's interval");
+  }
+  gap_ = {current_.size, current_.sightings};
 }
 
 void RedactState::update_polygon(Element& element) {
@@ -162,7 +226,7 @@ void RedactState::interrupt(GstEventType cause) {
   has_forgotten_ = has_forgotten_ || (cause == GST_EVENT_FLUSH_STOP && held_.has_bridged_a_gap());
   held_.forget();
   has_examined_ = false;
-  had_sightings_ = false;
+  gap_ = {};
 }
 
 }  // namespace hipcv::gst

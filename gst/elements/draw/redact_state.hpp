@@ -44,6 +44,7 @@ class RedactState final : public StreamState {
     std::vector<std::shared_ptr<const Mask>> masks{};  ///< A mask or null for each of the first boxes
     int mask_count = 0;
     std::vector<redact::LeadBoxes::Sighting> sightings{};  ///< The detections that are not predictions
+    std::vector<Rect> predictions{};
 
     void add(const Region& region);
   };
@@ -52,6 +53,8 @@ class RedactState final : public StreamState {
   bool is_unwatched(bool is_draining) const;
   void add_lead_boxes();
   void warn_of_gaps(Element& element);
+  void check_skipped_frame(Element& element);
+  void check_examined_frame(Element& element);
   void update_polygon(Element& element);
 
   std::deque<ReadFrame> waiting_;
@@ -66,8 +69,19 @@ class RedactState final : public StreamState {
 
   bool has_examined_ = false;
   bool has_seen_skips_ = false;  ///< The detector marks the frames that it skips
-  bool had_sightings_ = false;   ///< The last frame that was examined had sightings
   bool has_forgotten_ = false;   ///< A seek has just cleared boxes that were held between detections
+
+  /// The frames that the detector has skipped since it last examined one.
+  struct Gap {
+    Size size;
+    std::vector<redact::LeadBoxes::Sighting> before{};  ///< The sightings of that examined frame
+    std::vector<Rect> latest{};                         ///< The last skipped frame's predictions
+    std::int64_t frames = 0;
+    std::int64_t shown_frames = 0;  ///< Those that were not wholly hidden
+
+    void resize(Size next);
+  };
+  Gap gap_;
 
   std::shared_ptr<const redact::Polygon> polygon_;
   std::vector<double> polygon_coordinates_;

@@ -15,20 +15,19 @@ void join(Entry& entry, const Entry& other) {
     const auto& [keypoints, attributes, embedding, mask] = *entry.details;
     entry.details = std::make_shared<const Details>(Details{keypoints, attributes, embedding});
   }
-  if (entry.possible || other.possible) {
-    entry.possible = enclose(entry.possible.value_or(entry.box), other.possible.value_or(other.box));
-  }
+  if (entry.possible && other.possible) entry.possible = enclose(*entry.possible, *other.possible);
   entry.box = enclose(entry.box, other.box);
 }
 
 /// Adds the boxes of another frame that this one may be showing. An object that is in both gets one box,
-/// which holds both of its places.
+/// which holds both of its places. A detection and a prediction stay apart, since only the first is counted.
 void merge_frames(std::vector<Entry>& boxes, const std::vector<Entry>& others) {
   const std::size_t count = boxes.size();
   for (std::size_t i = 0; i < others.size(); ++i) {
     const Entry& other = others[i];
     if (i < count && boxes[i].label == other.label && boxes[i].id == other.id &&
-        boxes[i].track == other.track && !intersect(boxes[i].box, other.box).empty()) {
+        boxes[i].track == other.track && boxes[i].possible.has_value() == other.possible.has_value() &&
+        !intersect(boxes[i].box, other.box).empty()) {
       join(boxes[i], other);
     } else {
       boxes.push_back(other);

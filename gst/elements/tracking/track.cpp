@@ -1,5 +1,7 @@
 // gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76, 222,20,66,156>" ! hipcvtrack
 //     ! hipcvboxes ! fakesink
+#include <set>
+
 #include "gst/base/annotator.hpp"
 #include "gst/base/detections/details.hpp"
 #include "gst/base/detections/selection.hpp"
@@ -13,6 +15,24 @@ struct TrackerState final : StreamState {
   StepClock clock;
   tracking::Tracker tracker;
   bool has_forgotten = false;  ///< Tracks have ended since the last frame
+
+  /// The labels of boxes with no confidence in which a detector has found something.
+  std::set<GQuark> search_labels;
+
+  void learn_search_labels(const Regions& regions) {
+    std::set<int> parents;
+    for (const Region& region : regions) {
+      if (region.meta != nullptr && region.meta->parent_id > 0) parents.insert(region.meta->parent_id);
+    }
+    for (const Region& region : regions) {
+      if (!parents.contains(region.id) || region.stated_confidence()) continue;
+      if (search_labels.insert(region.type).second) tracker.end_tracks_of(region.type);
+    }
+  }
+
+  bool is_search_area(const Region& region) const {
+    return search_labels.contains(region.type) && !region.stated_confidence();
+  }
 
   void end_tracks() {
     has_forgotten = has_forgotten || tracker.size() > 0;
@@ -43,13 +63,25 @@ void label_with_track(Region& region, GstBuffer* buffer, const tracking::Detecti
 
 void add_prediction(const tracking::Prediction& prediction, GstBuffer* buffer, Regions& regions) {
   const tracking::Track& track = *prediction.track;
-  const char* label = track.last.label != 0 ? g_quark_to_string(track.last.label) : "";
+  const char* label = track.label != 0 ? g_quark_to_string(track.label) : "";
   std::optional<Region> region = add_detection(buffer, prediction.box, label, track.last.confidence);
   if (!region) return;
   if (track.is_confirmed()) assign_track(*region, buffer, track.id);
   mark_predicted(*region, buffer, prediction.possible);
   add_details(*region, buffer, prediction.details());
   regions.push_back(*region);
+}
+
+bool is_prediction(const Region& region) { return possible_box_of(region).has_value(); }
+
+/// Removes the predictions among `chosen` from the frame. If there are any, no earlier region stays valid.
+bool drop_predictions(const Regions& chosen, Detections& all, const AnnotatedFrame& frame) {
+  if (std::ranges::none_of(chosen, is_prediction)) return false;
+  for (const Region& region : chosen) all.regions[region.index].is_dropped = is_prediction(region);
+  prune_regions(all.regions, frame.buffer);
+  record_detections(all, frame.buffer, frame.size);
+  all.regions = detections_of(frame.buffer, frame.size).regions;
+  return true;
 }
 
 struct TrackSettings final : Annotation, tracking::Params {
@@ -74,12 +106,22 @@ struct TrackSettings final : Annotation, tracking::Params {
         flag("predict", &TrackSettings::predict,
              "Attach predicted boxes where the detector skipped a frame or missed an object"),
         text("roi-label", &TrackSettings::roi_label,
-             "Track only detections with one of these labels, with commas between them (unset or *: all)")};
+             "Track only detections with one of these labels, with commas between them (*: all; unset: all "
+             "but "
+             "a detector's search areas)")};
   }
 
   std::string warning() const override {
     if (low_threshold <= high_threshold) return {};
     return "low-threshold is above high-threshold, so it has no effect";
+  }
+
+  Regions regions_to_track(const Detections& all, TrackerState& state, Element& element) const {
+    Regions regions = select_regions(all, roi_label, element);
+    if (!roi_label.empty()) return regions;
+    state.learn_search_labels(regions);
+    std::erase_if(regions, [&](const Region& region) { return state.is_search_area(region); });
+    return regions;
   }
 
   Status annotate(const AnnotatedFrame& frame) const override {
@@ -94,9 +136,11 @@ struct TrackSettings final : Annotation, tracking::Params {
     }
 
     Detections all = received_detections(frame.element, frame.buffer, frame.size);
-    Regions regions = select_regions(all, roi_label, frame.element);
-    // Another tracker's predictions are not evidence.
-    std::erase_if(regions, [](const Region& region) { return possible_box_of(region).has_value(); });
+    Regions regions = regions_to_track(all, state, frame.element);
+    // Another tracker's predictions are not evidence, and ours take their place.
+    if (predict && drop_predictions(regions, all, frame))
+      regions = regions_to_track(all, state, frame.element);
+    std::erase_if(regions, is_prediction);
     cut_to_limit(regions, frame.element, "are not tracked");
     std::vector<tracking::Detection> detections;
     detections.reserve(regions.size());

@@ -83,8 +83,9 @@ Status ZoneWatch::watch(Owned<GstBuffer>& buffer, Size size, const GstVideoInfo&
   const GstSegment& segment = GST_BASE_TRANSFORM_CAST(element.element())->segment;
   const auto [step, is_jump] = clock_.read(buffer.get(), size, video, segment, settings_.max_age);
   if (is_jump) HIPCV_TRY(report(counter_.end_tracks(zones::Reason::reset), element));
+  // After a seek that lands inside a frame, that frame starts before the segment.
   pts_ = segment.format == GST_FORMAT_TIME
-             ? gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, buffer->pts)
+             ? gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, std::max(buffer->pts, segment.start))
              : buffer->pts;
 
   Detections all = received_detections(element, buffer.get(), size);

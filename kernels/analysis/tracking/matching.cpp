@@ -1,5 +1,6 @@
 #include "kernels/analysis/tracking/matching.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "kernels/analysis/tracking/point_tree.hpp"
@@ -37,6 +38,15 @@ double overlap_of(const RectF& a, const RectF& b) {
   return across * down / (a.width * a.height + b.width * b.height - across * down);
 }
 
+/// A box with a confidence and one without come from different sources, such as a model and hipcvmotion.
+bool may_share_a_source(const Detection& a, const Detection& b) {
+  return a.confidence.has_value() == b.confidence.has_value();
+}
+
+bool are_duplicates(const Detection& a, const Detection& b) {
+  return a.label != b.label && may_share_a_source(a, b) && overlap_of(a.box, b.box) >= kDuplicateOverlap;
+}
+
 /// How well a detection fits a track.
 struct Candidate : Pairing {
   double overlap;
@@ -46,8 +56,12 @@ struct Candidate : Pairing {
 /// Finds the candidates of one track after another.
 class CandidateFinder {
  public:
-  CandidateFinder(std::span<const Detection> detections, std::span<const Certainty> certainties)
-      : detections_(detections), certainties_(certainties), tree_(centres()) {}
+  CandidateFinder(std::span<const Detection> detections, std::span<const Certainty> certainties,
+                  const Step& step)
+      : detections_(detections),
+        certainties_(certainties),
+        was_skipped_(step.was_skipped),
+        tree_(centres()) {}
 
   void add_candidates(const Track& track, int row, std::vector<Candidate>& all) const {
     const RectF& box = track.filter.box();
@@ -85,7 +99,8 @@ class CandidateFinder {
     const Detection& detection = detections_[column];
     const RectF& seen = detection.box;
     const RectF& box = track.filter.box();
-    const bool has_same_label = detection.label == track.last.label;
+    const bool has_same_label = detection.label == track.last.label || detection.label == track.label;
+    if (!has_same_label && (was_skipped_ || !may_share_a_source(detection, track.last))) return std::nullopt;
     const double overlap = overlap_of(box, seen);
     const bool overlaps_enough =
         overlap >= (!has_same_label                           ? kLeastOverlapAcrossLabels
@@ -104,8 +119,8 @@ class CandidateFinder {
     }
     const double claim = 1 / (1 + track.seconds_unseen / kHalfClaimSeconds);
     const double gain = (overlap + kNearnessWeight * shape / (1 + 4 * distance)) * claim * std::sqrt(shape);
-    return Candidate{
-        {row, column, has_same_label ? gain : gain * kWeightAcrossLabels}, overlap, overlaps_enough};
+    const double weight = detection.label == track.last.label ? 1 : kWeightAcrossLabels;
+    return Candidate{{row, column, gain * weight}, overlap, overlaps_enough};
   }
 
   void weigh_appearance(const Track& track, Candidate& candidate) const {
@@ -119,17 +134,18 @@ class CandidateFinder {
 
   std::span<const Detection> detections_;
   std::span<const Certainty> certainties_;
+  bool was_skipped_;
   PointTree tree_;
 };
 
 }  // namespace
 
 std::vector<Match> match(std::span<const Track> tracks, std::span<const Detection> detections,
-                         std::span<const Certainty> certainties) {
+                         std::span<const Certainty> certainties, const Step& step) {
   std::vector<Match> matches(detections.size());
   if (detections.empty()) return matches;
   const int rows = static_cast<int>(tracks.size());
-  const CandidateFinder finder(detections, certainties);
+  const CandidateFinder finder(detections, certainties, step);
   std::vector<Candidate> candidates;
   candidates.reserve(2 * tracks.size());
   for (int row = 0; row < rows; ++row) finder.add_candidates(tracks[row], row, candidates);
@@ -160,13 +176,35 @@ std::vector<Match> match(std::span<const Track> tracks, std::span<const Detectio
 
   for (const Candidate& one : candidates) {
     if (columns[one.row] == kUnassigned || !tracks[one.row].is_confirmed()) continue;
-    const Detection& chosen = detections[columns[one.row]];
-    const Detection& other = detections[one.column];
-    if (other.label != chosen.label && overlap_of(other.box, chosen.box) >= kDuplicateOverlap) {
+    if (are_duplicates(detections[columns[one.row]], detections[one.column])) {
       matches[one.column].is_duplicate = true;
     }
   }
   return matches;
+}
+
+void settle_claims(std::span<const Detection> detections, std::span<IdClaim> claims) {
+  std::vector<std::pair<double, int>> earners;  // Each has its confidence, negated, and its index
+  for (int i = 0; i < std::ssize(claims); ++i) {
+    if (claims[i] == IdClaim::earned) earners.emplace_back(-detections[i].confidence.value_or(1), i);
+  }
+  if (earners.empty()) return;
+  std::ranges::sort(earners);
+  std::vector<PointTree::Entry> rivals;
+  for (int i = 0; i < std::ssize(claims); ++i) {
+    if (claims[i] != IdClaim::none) rivals.push_back({centre_of(detections[i].box), i});
+  }
+  const PointTree tree(std::move(rivals));
+  for (const auto& earner : earners) {
+    const Detection& detection = detections[earner.second];
+    bool is_taken = false;
+    tree.search(
+        centre_of(detection.box), {detection.box.width / 2, detection.box.height / 2}, [&](int rival) {
+          is_taken =
+              is_taken || (claims[rival] == IdClaim::held && are_duplicates(detection, detections[rival]));
+        });
+    claims[earner.second] = is_taken ? IdClaim::none : IdClaim::held;
+  }
 }
 
 }  // namespace hipcv::tracking

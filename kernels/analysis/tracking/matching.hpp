@@ -23,6 +23,12 @@ struct Match {
 
 /// Returns a match for each detection. The tracks must have been moved on to the detections' frame.
 std::vector<Match> match(std::span<const Track> tracks, std::span<const Detection> detections,
-                         std::span<const Certainty> certainties);
+                         std::span<const Certainty> certainties, const Step& step);
+
+enum class IdClaim : std::uint8_t { none, earned, held };
+
+/// Settles each earned claim, from the surest down. It is held, unless a detection with another label and
+/// nearly the same box holds an id.
+void settle_claims(std::span<const Detection> detections, std::span<IdClaim> claims);
 
 }  // namespace hipcv::tracking

@@ -101,6 +101,9 @@ void Track::remember(const Detection& detection) {
   last.box = detection.box;
   last.confidence = detection.confidence;
   last.label = detection.label;
+  // This is Boyer and Moore's vote, which finds any majority in fixed memory.
+  if (label_lead == 0) label = detection.label;
+  label_lead += label == detection.label ? 1 : -1;
   last.details.keypoints = detection.details.keypoints;
   last.details.mask = detection.details.mask;
   blend_appearance(last.details.embedding, detection.details.embedding);

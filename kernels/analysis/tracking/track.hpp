@@ -45,6 +45,8 @@ struct Track {
 
   /// The last detection. Its attributes are the latest of each name, and its embedding is a running mean.
   Detection last;
+  std::uint32_t label = 0;      ///< The label that most of its detections have had
+  std::int64_t label_lead = 0;  ///< That label's lead in the vote
   Absence absence;
   bool has_ended = false;
 

@@ -49,7 +49,8 @@ std::vector<const Track*> Tracker::advance(const Params& params, const Step& ste
   std::vector<Certainty> certainties(detections.size());
   std::ranges::transform(detections, certainties.begin(),
                          [&](const Detection& detection) { return certainty_of(detection, params); });
-  std::vector<Match> matches = match(tracks_, detections, certainties);
+  std::vector<Match> matches = match(tracks_, detections, certainties, step);
+  std::vector<IdClaim> claims(detections.size());
   for (std::size_t i = 0; i < detections.size(); ++i) {
     if (certainties[i] == Certainty::ignored) continue;
     if (matches[i].track == kUnassigned) {
@@ -59,11 +60,19 @@ std::vector<const Track*> Tracker::advance(const Params& params, const Step& ste
       tracks_[matches[i].track].update(detections[i]);
     }
     Track& track = tracks_[matches[i].track];
-    if (track.is_confirmed()) continue;
+    if (track.is_confirmed() || detections[i].needs_id) {
+      claims[i] = IdClaim::held;
+      continue;
+    }
     if (!matches[i].is_duplicate) ++track.hits;
     const bool is_earned =
         certainties[i] == Certainty::sure && !matches[i].is_duplicate && track.hits >= min_hits;
-    if (is_earned || detections[i].needs_id) track.id = ++last_id_;
+    if (is_earned) claims[i] = IdClaim::earned;
+  }
+  settle_claims(detections, claims);
+  for (std::size_t i = 0; i < detections.size(); ++i) {
+    if (claims[i] != IdClaim::held) continue;
+    if (Track& track = tracks_[matches[i].track]; !track.is_confirmed()) track.id = ++last_id_;
   }
 
   for (Track& track : tracks_) {
@@ -92,7 +101,7 @@ std::vector<Prediction> Tracker::predictions() const {
   const RectF area = area_of(frame_);
   std::vector<Prediction> found;
   for (const Track& track : tracks_) {
-    if (track.frames_unseen == 0 || track.has_ended) continue;
+    if ((track.frames_unseen == 0 && track.last.label == track.label) || track.has_ended) continue;
     // The object may have turned back at the frame's edge, so a pixel of its box stays inside.
     RectF box = track.filter.box();
     box.x = std::clamp(box.x, std::min(1 - box.width, 0.0), area.width - 1);

@@ -25,13 +25,18 @@ class Tracker {
   std::vector<const Track*> advance(const Params& params, const Step& step,
                                     std::span<const Detection> detections);
 
-  /// Returns a box for each track that had no detection in that frame.
+  /// Returns a box for each track that had no detection with its own label in that frame.
   std::vector<Prediction> predictions() const;
 
   /// Ends every track. Their ids are not used again.
   void reset() {
     tracks_.clear();
     is_at_start_ = true;
+  }
+
+  /// Ends the tracks that have this label.
+  void end_tracks_of(std::uint32_t label) {
+    for (Track& track : tracks_) track.has_ended = track.has_ended || track.label == label;
   }
 
   std::size_t size() const { return tracks_.size(); }

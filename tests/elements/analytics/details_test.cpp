@@ -431,6 +431,33 @@ GST_START_TEST(suppression_can_go_by_the_smaller_box_and_by_size) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_crop_keeps_a_prediction_while_its_larger_box_is_in_view) {
+  const Buffer input = frame(kGray, noise(kGray));
+  add_param(add_region(input, 8, 8, 8, 8), "predicted,x=0,y=0,width=40,height=24");
+  add_param(add_region(input, 8, 8, 8, 8), "predicted,x=0,y=0,width=24,height=24");
+  const Buffer output = Rig("hipcvcrop x=32 y=0 width=32 height=48", kGray).process(shared(input));
+  EXPECT_EQ(std::ranges::count(regions_of(output), '('), 1);
+  const GstVideoRegionOfInterestMeta* kept = nth_region(output);
+  EXPECT_TEXT(printed("%u,%u,%u,%u", kept->x, kept->y, kept->w, kept->h), "0,8,1,8");
+  EXPECT_TEXT(place_in(param_of(nth_region(output), "predicted")), "-32,0,40,24");
+}
+GST_END_TEST
+
+GST_START_TEST(a_detection_stays_real_beside_predictions_at_another_frame_rate) {
+  std::string lines;
+  for (int number = 0; number < 12; ++number) {
+    lines += printed(R"({"frame":%d,"pts":%d,"boxes":[{"x":8,"y":8,"w":8,"h":8,"track":1%s}]})", number,
+                     number * 33333333, number == 3 ? "" : R"(,"predicted":true)") +
+             "\n";
+  }
+  launch(
+      "videotestsrc num-buffers=12 ! video/x-raw,width=64,height=48,framerate=30/1 ! videorate ! "
+      "video/x-raw,framerate=25/1 ! hipcvregions dump=slower.jsonl location=" +
+      write_file("faster.jsonl", lines) + " ! fakesink");
+  EXPECT(read_file("slower.jsonl").find(R"("track":1})") != std::string::npos);
+}
+GST_END_TEST
+
 void add_details_tests(TCase* tests) {
   tcase_add_test(tests, a_mask_keeps_its_samples_through_crops_flips_turns_and_borders);
   tcase_add_test(tests, keypoints_and_masks_stay_on_their_pixels);
@@ -446,6 +473,8 @@ void add_details_tests(TCase* tests) {
   tcase_add_test(tests, the_details_of_a_frame_in_a_file_have_a_limit);
   tcase_add_test(tests, a_file_keeps_the_mark_of_a_skipped_frame);
   tcase_add_test(tests, suppression_can_go_by_the_smaller_box_and_by_size);
+  tcase_add_test(tests, a_crop_keeps_a_prediction_while_its_larger_box_is_in_view);
+  tcase_add_test(tests, a_detection_stays_real_beside_predictions_at_another_frame_rate);
 }
 
 const TestGroup kDetailsTests({.name = "details", .add_tests = add_details_tests});

@@ -227,7 +227,7 @@ GST_END_TEST
 GST_START_TEST(a_skipped_frame_that_nothing_covers_gives_a_warning) {
   const Rig rig(kBlackOut + "hold=1", kScene);
   push_scenes(rig, "DSDS");
-  EXPECT(rig.take_complaints().warnings.empty());
+  EXPECT(is_one_with(rig.take_complaints().warnings, "a held box stays still"));
   push_scenes(rig, "S");
   EXPECT(is_one_with(rig.take_complaints().warnings, "skips more frames than hold covers"));
 }
@@ -259,9 +259,11 @@ int frames_showing_marker(const std::string& line, int first, int interval) {
   for (int number = 0; number <= (kFrames - 1) / interval * interval; ++number) {
     EXPECT(count_black(pixels_of(outputs[number].get(), kScene)) < kSceneWidth * kSceneHeight);
   }
-  return static_cast<int>(std::ranges::count_if(outputs, [](const Buffer& output) {
+  const auto showing = static_cast<int>(std::ranges::count_if(outputs, [](const Buffer& output) {
     return std::ranges::max(pixels_of(output.get(), kScene)) == 255;
   }));
+  EXPECT_EQ(rig.take_complaints().warnings.size(), showing > 0 ? 2 : 0);
+  return showing;
 }
 
 GST_START_TEST(a_moving_marker_never_shows_between_or_before_its_detections) {
@@ -273,6 +275,24 @@ GST_START_TEST(a_moving_marker_never_shows_between_or_before_its_detections) {
             frames_showing_marker(printed("%shipcvredact method=fill lead=5", tracker), first, interval), 0);
       }
     }
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(a_box_elsewhere_does_not_silence_that_warning) {
+  const Rig rig("hipcvregions boxes=<0,0,8,8> ! " + kBlackOut, kScene);
+  push_scenes(rig, "DS");
+  EXPECT(is_one_with(rig.take_complaints().warnings, "skips more frames than hold covers"));
+}
+GST_END_TEST
+
+GST_START_TEST(an_object_that_appears_after_more_skips_than_lead_gives_a_warning) {
+  for (const int lead : {1, 2, 5}) {
+    const Rig rig(printed("hipcvtrack ! hipcvredact lead=%d", lead), kScene);
+    push_scenes(rig, "ESSDSSDSSESSE");
+    rig.send(gst_event_new_eos());
+    const Strings warnings = rig.take_complaints().warnings;
+    EXPECT(lead == 1 ? is_one_with(warnings, "more skipped frames than lead covers") : warnings.empty());
   }
 }
 GST_END_TEST
@@ -289,6 +309,8 @@ void add_hiding_tests(TCase* tests) {
   tcase_add_test(tests, frames_that_the_detector_has_not_looked_around_are_wholly_hidden);
   tcase_add_test(tests, a_skipped_frame_that_nothing_covers_gives_a_warning);
   tcase_add_test(tests, a_moving_marker_never_shows_between_or_before_its_detections);
+  tcase_add_test(tests, a_box_elsewhere_does_not_silence_that_warning);
+  tcase_add_test(tests, an_object_that_appears_after_more_skips_than_lead_gives_a_warning);
 }
 
 const TestGroup kHidingTests({.name = "hiding", .add_tests = add_hiding_tests});

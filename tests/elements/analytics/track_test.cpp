@@ -222,6 +222,44 @@ GST_START_TEST(objects_that_keep_coming_are_all_counted_in_bounded_memory) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_detectors_search_areas_are_not_tracked_unless_they_are_named) {
+  for (const bool is_named : {false, true}) {
+    const Rig rig(is_named ? "hipcvtrack roi-label=*" : "hipcvtrack", kTrackedVideo);
+    Buffer input = frame_to_track(0);
+    add_region(input, 10, 40, 30, 30, "motion")->id = 5;
+    GstVideoRegionOfInterestMeta* found = add_region(input, 10, 40, 30, 30);
+    found->parent_id = 5;
+    add_param(found, "detection,confidence=0.9");
+    EXPECT_TEXT(track_ids(rig.process(std::move(input))), is_named ? "1 2" : "- 1");
+    Buffer next = frame_to_track(1);
+    add_region(next, 10, 40, 30, 30, "motion");
+    EXPECT_TEXT(track_ids(rig.process(std::move(next))), is_named ? "1 2p" : "- 1p");
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(our_predictions_take_the_place_of_an_earlier_trackers) {
+  for (const char* second : {"", " predict=false", " roi-label=other"}) {
+    const Rig rig(printed("hipcvtrack ! hipcvtrack%s", second), kTrackedVideo);
+    rig.process(frame_with_thing(0, 10));
+    Buffer input = frame_to_track(1);
+    add_region(input, 400, 40, 30, 30, "other");
+    EXPECT_EQ(std::ranges::count(track_ids(rig.process(std::move(input))), 'p'), 1);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(suppression_leaves_predictions_out) {
+  for (const char* settings : {"metric=ios", "min-size=10 max-size=20 min-confidence=0.1 max-boxes=1"}) {
+    Buffer input = frame_with_thing(0, 10);
+    add_param(tracked_metas(input)[0], "predicted,x=0,y=30,width=50,height=50");
+    add_param(add_region(input, 10, 40, 12, 12), "detection,confidence=0.6");
+    const Rig rig(printed("hipcvnms %s", settings), kTrackedVideo);
+    EXPECT_TEXT(track_ids(rig.process(std::move(input))), "-p -");
+  }
+}
+GST_END_TEST
+
 void add_track_tests(TCase* tests) {
   tcase_add_test(tests, every_detection_stays_and_the_chosen_ones_get_ids);
   tcase_add_test(tests, a_moving_face_never_shows_between_detections);
@@ -231,6 +269,9 @@ void add_track_tests(TCase* tests) {
   tcase_add_test(tests, attributes_stay_with_a_track);
   tcase_add_test(tests, detections_past_the_limit_stay_with_a_warning);
   tcase_add_test(tests, objects_that_keep_coming_are_all_counted_in_bounded_memory);
+  tcase_add_test(tests, a_detectors_search_areas_are_not_tracked_unless_they_are_named);
+  tcase_add_test(tests, our_predictions_take_the_place_of_an_earlier_trackers);
+  tcase_add_test(tests, suppression_leaves_predictions_out);
 }
 
 const TestGroup kTrackTests({.name = "track", .add_tests = add_track_tests});

@@ -171,6 +171,17 @@ GST_START_TEST(zones_are_drawn_where_the_file_puts_them_with_their_counts) {
 }
 GST_END_TEST
 
+GST_START_TEST(a_frame_that_starts_before_its_segment_has_the_segments_time) {
+  const Rig rig("hipcvzones" + kRightHalf, kZonedVideo);
+  GstSegment segment;
+  gst_segment_init(&segment, GST_FORMAT_TIME);
+  segment.start = segment.time = 150 * GST_MSECOND;
+  rig.send(gst_event_new_segment(&segment));
+  rig.process(frame_with_visitor(1, 150));
+  EXPECT_EQ(number_in(zone_messages(rig).at(0).get(), "pts"), 150 * GST_MSECOND);
+}
+GST_END_TEST
+
 void add_zones_tests(TCase* tests) {
   tcase_add_test(tests, events_reach_the_file_and_the_bus_as_they_happen);
   tcase_add_test(tests, every_visit_ends_and_a_seek_crosses_nothing);
@@ -179,6 +190,7 @@ void add_zones_tests(TCase* tests) {
   tcase_add_test(tests, zones_that_will_count_nothing_give_a_warning);
   tcase_add_test(tests, filter_removes_only_watched_detections_outside_every_polygon);
   tcase_add_test(tests, zones_are_drawn_where_the_file_puts_them_with_their_counts);
+  tcase_add_test(tests, a_frame_that_starts_before_its_segment_has_the_segments_time);
 }
 
 const TestGroup kZonesTests({.name = "zones", .add_tests = add_zones_tests});

@@ -232,6 +232,31 @@ TEST(Tracker, ALabelMayFlickerAndASecondLabelOnOneObjectGetsNoId) {
   EXPECT_EQ(ids_of(tracker, {{{120, 110, 20, 20}, 0.9, 3}}), Ids{2});
 }
 
+TEST(Tracker, ATrackIsPredictedUnderItsUsualLabelWhileAnotherMatchesIt) {
+  const RectF box{100, 100, 80, 50};
+  Tracker tracker = settled_on({{box, 0.9, 1}});
+  EXPECT_EQ(ids_of(tracker, {{box, 0.9, 2}}), Ids{1});
+  for (int i = 0; i < 2; ++i) {
+    ASSERT_EQ(tracker.predictions().size(), 1U);
+    EXPECT_EQ(tracker.predictions()[0].track->label, 1U);
+    ids_of(tracker, {});
+  }
+}
+
+TEST(Tracker, ABoxFromAnotherSourceNeverTakesATrack) {
+  const RectF box{100, 100, 80, 50};
+  Tracker tracker = settled_on({{box, 0.9, 1}});
+  EXPECT_EQ(ids_of(tracker, {{box, 0.9, 2}}, kSkipped), Ids{0});
+  EXPECT_EQ(ids_of(tracker, {{box, std::nullopt, 3}}), Ids{0});
+}
+
+TEST(Tracker, AnObjectThatIsFirstFoundUnderTwoLabelsGetsOneIdOnTheSurer) {
+  Tracker tracker;
+  for (int i = 0; i < 4; ++i) {
+    EXPECT_EQ(ids_of(tracker, {{{100, 100, 81, 50}, 0.6, 2}, {{100, 100, 80, 50}, 0.9, 1}}), (Ids{0, 1}));
+  }
+}
+
 TEST(Tracker, AppearanceTellsApartObjectsThatSwapPlaces) {
   const auto pair = [](bool is_swapped, std::vector<float> first, std::vector<float> second) {
     return std::vector<Detection>{
