@@ -146,6 +146,7 @@ void RedactState::Gap::resize(Size next) {
     box = transformed(RectF::of(box), Matrix3::placing(old, {0, 0, next.width, next.height})).pixels();
   };
   for (redact::LeadBoxes::Sighting& sighting : before) scale(sighting.box);
+  for (redact::LeadBoxes::Sighting& sighting : unled) scale(sighting.box);
   for (Rect& box : latest) scale(box);
 }
 
@@ -155,11 +156,12 @@ void RedactState::check_skipped_frame(Element& element) {
   if (hides_everything_) return;
   ++gap_.shown_frames;
   const std::span<const Rect> lead_boxes = std::span(boxes_).subspan(held_.boxes().size());
+  // Once a box from `lead` has met an object, later ones carry it on to its next detection.
+  std::erase_if(gap_.unled, [&](const auto& sighting) { return meets_any(sighting.box, lead_boxes); });
   const auto is_followed = [&](const redact::LeadBoxes::Sighting& sighting) {
-    return meets_any(sighting.box, current_.predictions) || meets_any(sighting.box, lead_boxes) ||
-           is_among(sighting, current_.sightings);
+    return meets_any(sighting.box, current_.predictions) || is_among(sighting, current_.sightings);
   };
-  if (std::ranges::all_of(checked_among(gap_.before), is_followed)) return;
+  if (std::ranges::all_of(gap_.unled, is_followed)) return;
   if (gap_.frames > current_.settings->hold) {
     element.warn_once(
         "the detector skips more frames than hold covers, so they may show what should be hidden. Put "
@@ -172,16 +174,16 @@ void RedactState::check_skipped_frame(Element& element) {
 }
 
 void RedactState::check_examined_frame(Element& element) {
+  const Sightings checked = checked_among(current_.sightings);
   const auto is_known = [&](const redact::LeadBoxes::Sighting& sighting) {
     return meets_any(sighting.box, gap_.latest) || is_among(sighting, gap_.before);
   };
-  if (gap_.shown_frames > current_.settings->lead &&
-      !std::ranges::all_of(checked_among(current_.sightings), is_known)) {
+  if (gap_.shown_frames > current_.settings->lead && !std::ranges::all_of(checked, is_known)) {
     element.warn_once(
         "an object has appeared after more skipped frames than lead covers, so they may show it. Set lead to "
         "at least the detector's interval");
   }
-  gap_ = {current_.size, current_.sightings};
+  gap_ = {current_.size, current_.sightings, {checked.begin(), checked.end()}};
 }
 
 void RedactState::update_polygon(Element& element) {

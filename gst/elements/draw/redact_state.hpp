@@ -75,6 +75,7 @@ class RedactState final : public StreamState {
   struct Gap {
     Size size;
     std::vector<redact::LeadBoxes::Sighting> before{};  ///< The sightings of that examined frame
+    std::vector<redact::LeadBoxes::Sighting> unled{};   ///< Those that no box from `lead` has yet met
     std::vector<Rect> latest{};                         ///< The last skipped frame's predictions
     std::int64_t frames = 0;
     std::int64_t shown_frames = 0;  ///< Those that were not wholly hidden
