@@ -37,12 +37,13 @@ inline hipcv::boxes::Scene spread_strokes(int count, hipcv::Size frame) {
 
 /// Returns the work that blurs all but a mask, or else the mask and a margin.
 inline hipcv::redact::Work blur_by_mask(const hipcv::Mask& mask, bool invert, const hipcv::Layout& layout) {
-  using namespace hipcv::redact;
-  const Params params{.method = Method::blur, .shape = Shape::mask, .invert = invert};
-  const Silhouette silhouette =
-      (invert ? exact_silhouette(mask, layout.size()) : grown_silhouette(mask, params.margin, layout.size()))
-          .value_or(Silhouette());
-  return work_for(params, {&silhouette.box, 1}, layout, {{&silhouette.weights, 1}}).value_or(Work());
+  namespace redact = hipcv::redact;
+  const redact::Params params{.method = redact::Method::blur, .shape = redact::Shape::mask, .invert = invert};
+  const redact::Silhouette silhouette =
+      (invert ? redact::exact_silhouette(mask, layout.size())
+              : redact::grown_silhouette(mask, params.margin, layout.size()))
+          .value_or(redact::Silhouette());
+  return work_for(params, {&silhouette.box, 1}, layout, {{&silhouette.weights, 1}}).value_or(redact::Work());
 }
 
 }  // namespace bench
