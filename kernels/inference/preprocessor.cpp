@@ -53,6 +53,7 @@ const resample::Batch& Preprocessor::BatchKernel::of(const Layout& out, const Ex
 Status Preprocessor::reserve(std::size_t bytes) {
   if (bytes <= capacity_ && on_host_.use_count() == 1) return {};
   capacity_ = 0;
+  has_borders_ = false;
   gpu::Stream* stream = executor_.stream;
   Result<gpu::Memory> host =
       stream != nullptr ? stream->device().allocate_pinned(bytes) : allocate(bytes, executor_);
@@ -71,13 +72,29 @@ Status Preprocessor::fill_whole(const Preprocessing& steps, const Layout& layout
                                 const Layout& out, const Frame& picture) {
   const resample::Params job = cutout_of(steps, 0, layout, layout.bounds(), out).params;
   if (const std::tuple wanted(job, layout, out, steps.tone_mapping);
-      !whole_ || wanted != whole_planned_for_) {
-    const Planned planned = convert::plan_route(steps.conversion(), job, layout, out, executor_);
-    HIPCV_TRY(planned);
-    whole_ = *planned;
+      !has_borders_ || wanted != whole_planned_for_) {
+    has_borders_ = false;
+    const Planned all = convert::plan_route(steps.conversion(), job, layout, out, executor_);
+    HIPCV_TRY(all);
+    // The bars above and below a letterbox stay in the input, so later frames fill only the rows between.
+    rows_ = job.dithers ? out.bounds() : intersect(job.placement, out.bounds());
+    resample::Params inner = job;
+    inner.placement.y -= rows_.y;
+    const Planned some = convert::plan_route(steps.conversion(), inner, layout,
+                                             cropped_layout(out, {0, 0, out.width, rows_.height}), executor_);
+    HIPCV_TRY(some);
+    HIPCV_TRY((*all)->run(frame, picture));
+    whole_ = *some;
     whole_planned_for_ = wanted;
+    has_borders_ = true;
+    return {};
   }
-  return whole_->run(frame, picture);
+  Frame part = picture;
+  for (View& plane : std::span(part).first(out.info().planes())) {
+    plane.data = plane.row(rows_.y);
+    plane.height = rows_.height;
+  }
+  return whole_->run(frame, part);
 }
 
 /// The warp kernel changes no format. So what surrounds each face is first converted to RGB, at the frame's
@@ -138,6 +155,8 @@ Result<std::shared_ptr<const std::byte>> Preprocessor::run(const Preprocessing& 
   HIPCV_TRY(reserve(bytes));
   const Frame first = dense_frame(one, on_device_ ? on_device_.get() : on_host_.get());
 
+  const bool is_whole = out.batch == 1 && windows[0].area == layout.bounds() && !windows[0].alignment;
+  has_borders_ = has_borders_ && is_whole;
   std::vector<resample::Cutout> cutouts;
   if (std::ranges::any_of(windows, [](const Window& window) { return window.alignment.has_value(); })) {
     const Result<std::vector<Frame>> faces = align(steps, layout, frame, windows, out);
@@ -148,7 +167,7 @@ Result<std::shared_ptr<const std::byte>> Preprocessor::run(const Preprocessing& 
       cutouts.push_back(cutout_of(as_it_is, i, {Format::rgb, out.width, out.height}, out.bounds(), out));
     }
     HIPCV_TRY(crops_.of(out, executor_).run(*faces, first, cutouts));
-  } else if (out.batch == 1 && windows[0].area == layout.bounds()) {
+  } else if (is_whole) {
     HIPCV_TRY(fill_whole(steps, layout, frame, one, first));
   } else {
     for (const Window& window : windows) cutouts.push_back(cutout_of(steps, 0, layout, window.area, out));

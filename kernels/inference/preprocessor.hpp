@@ -50,7 +50,9 @@ class Preprocessor {
   gpu::Memory on_device_;
   std::size_t capacity_ = 0;
 
-  SharedKernel whole_;
+  SharedKernel whole_;  ///< It fills the rows of `rows_`
+  Rect rows_;
+  bool has_borders_ = false;  ///< The input's other rows are already filled
   std::tuple<resample::Params, Layout, Layout, ToneMapping> whole_planned_for_;
   BatchKernel crops_;
   BatchKernel surroundings_;

@@ -19,8 +19,8 @@ import cv2  # noqa: E402
 import numpy as np  # noqa: E402
 import onnxruntime  # noqa: E402
 
-FRAMES = 300
-TURNS = 30
+FRAMES = 200
+TURNS = 40
 
 
 class Detector:
@@ -132,15 +132,14 @@ def seconds_each(work, count):
 def main(frame, streams, *models):
     for model in models:
         detector = Detector(model, frame)
+        # A run of a few frames takes out of our time what a session spends on its first ones.
         turns = [
-            (
-                seconds_each(detector.infer, TURNS),
-                seconds_each(detector.detect, TURNS),
-                our_streams(model, frame, 1, TURNS, "n-threads=1")[0] / TURNS,
-            )
-            for _ in range(8)
+            [seconds_each(work, TURNS) for work in (detector.infer, detector.detect)]
+            + [our_streams(model, frame, 1, count, "n-threads=1")[0] / TURNS for count in (4, 4 + TURNS)]
+            for _ in range(6)
         ]
-        alone, python, ours = 1000 * np.min(turns, 0)
+        alone, python, start, ours = 1000 * np.min(turns, 0)
+        ours -= start
         print(
             f"{Path(model).name}, one thread: the model alone {alone:.2f} ms; ours {ours:.2f} ms, "
             f"{ours / alone - 1:+.1%}; Python {python:.2f} ms, {python / alone - 1:+.1%}",

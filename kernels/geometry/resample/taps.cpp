@@ -207,7 +207,7 @@ Span linear_taps(const Axis& axis, int output, std::vector<double>& weights) {
   const std::array raw{1 - std::abs(below - center), 1 - std::abs(below + 1 - center)};
   Span span;
   for (int i = 0; i < 2; ++i) {
-    const double weight = raw[i] / (raw[0] + raw[1]);
+    const double weight = raw[0] + raw[1] == 1 ? raw[i] : raw[i] / (raw[0] + raw[1]);
     const int sample = (axis.window.first + clamped(below + i, 0, axis.window.count - 1)) >> axis.in.shift;
     if (weight < kTie) continue;
     if (span.count == 0) span.first = sample;
@@ -290,8 +290,8 @@ Taps make_taps(const Axis& axis, Span outputs, ScalingFilter filter, Chroma chro
     long rounded_sum = 0;
     for (int t = 0; t < taps.spans[i].count; ++t, ++weight) {
       sum += *weight;
-      const long next =
-          t + 1 == taps.spans[i].count ? 1 << kWeightBits : std::lrint(sum * (1 << kWeightBits));
+      constexpr double kNoFraction = 0x1.8p52;  // Adding this rounds as lrint() does, with no call
+      const auto next = static_cast<long>(sum * (1 << kWeightBits) + kNoFraction - kNoFraction);
       taps.weights[i * taps.most + t] = static_cast<std::int16_t>(next - rounded_sum);
       taps.float_weights[i * taps.most + t] = static_cast<float>(*weight);
       rounded_sum = next;

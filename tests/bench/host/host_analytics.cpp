@@ -218,7 +218,7 @@ std::vector<Row> analytics_rows(const Sources& in) {
       {"Suppress 10,000 scattered boxes", {10}, [] { return suppression(0); }},
       {"Suppress 10,000 boxes on 100 objects", {10}, [] { return suppression(100); }},
       {"Suppress 10,000 boxes on 100 objects, with no metas", {10}, [] { return suppression(100, false); }},
-      {"Sixteen crops of NV12 to 224×224 float tensors", {1}, [&] { return crops(in.nv12); }},
+      {"Sixteen crops of NV12 to 224×224 float tensors", {3}, [&] { return crops(in.nv12); }},
       {"Histogram, RGB", {1}, [&] { return histogram(in.rgb); }},
       {"Combine by absolute difference, RGB", {1, true}, [&] { return combine(in.rgb); }},
       {"Composite through a mask, RGB", {1}, [&] { return composite(in.rgb, in.gray); }},

@@ -240,8 +240,13 @@ TEST(Preprocessing, EveryBackEndGivesTheSameBytesForFramesCropsAndFaces) {
     out.batch = trial.round > 0 ? 4 : 1;
     const auto plan = [&](const Executor& executor) -> Planned {
       return kernel_from([=](const Frame& from, const Frame& to) -> Status {
-        const auto pictures = Preprocessor(executor).run(steps, in, from, windows, out);
+        Preprocessor preprocessor(executor);
+        const auto fresh = Preprocessor(executor).run(steps, in, from, windows, out);
+        HIPCV_TRY(fresh);
+        HIPCV_TRY(preprocessor.run(steps, in, from, windows, out));
+        const auto pictures = preprocessor.run(steps, in, from, windows, out);  // This one reuses its borders
         HIPCV_TRY(pictures);
+        EXPECT_TRUE(std::equal(fresh->get(), fresh->get() + dense_bytes(all), pictures->get()));
         const Result<gpu::Memory> copy = allocate_copy({pictures->get(), dense_bytes(all)}, executor);
         HIPCV_TRY(copy);
         return copy_kernel(all, executor)->run(dense_frame(all, copy->get()), to);
