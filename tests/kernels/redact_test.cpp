@@ -109,6 +109,16 @@ TEST(Redact, BackEndsAgreeOnManyOverlappingShapes) {
   });
 }
 
+TEST(Redact, BackEndsAgreeOnLargeCells) {
+  Random random(4);
+  const Layout layout = usual_layout(Format::nv12, 210, 130);
+  const Picture input = random.picture(video_of(layout), Content::noise);
+  const Picture result = hidden(layout, input, {.strength = 2, .margin = 0}, {{0, 0, 200, 130}});
+  double sum = 0;
+  for (int i = 0; i < 100 * 100; ++i) sum += input[0].at(i % 100, i / 100);
+  EXPECT_NEAR(result[0].at(99, 99), sum / (100 * 100), 0.5);
+}
+
 TEST(Redact, LeavesUnderATwentiethOfTheContrastAtAnySize) {
   for (const int side : {32, 512}) {
     const Layout layout = usual_layout(Format::gray8, side + 9, side + 9);

@@ -61,6 +61,7 @@ inline constexpr Entry<9, OrtStatus*(OrtSession*, const OrtRunOptions*, Names, c
                                      Names, size_t, OrtValue**)>
     kRun;
 inline constexpr Entry<10, OrtStatus*(OrtSessionOptions**)> kCreateSessionOptions;
+inline constexpr Entry<17, OrtStatus*(OrtSessionOptions*)> kDisableMemPattern;
 inline constexpr Entry<24, OrtStatus*(OrtSessionOptions*, int)> kSetIntraOpNumThreads;
 inline constexpr Entry<30, OrtStatus*(const OrtSession*, size_t*)> kSessionGetInputCount;
 inline constexpr Entry<31, OrtStatus*(const OrtSession*, size_t*)> kSessionGetOutputCount;

@@ -78,6 +78,8 @@ Result<std::shared_ptr<OrtSession>> create_session(const OrtEnv* environment, co
   const auto options = ort::make(ort::kReleaseSessionOptions, ort::kCreateSessionOptions);
   HIPCV_TRY(options);
   HIPCV_TRY(ort::checked(ort::kSetIntraOpNumThreads(options->get(), threads)));
+  // On a processor, planning a run's memory saves no time, and keeps nearly twice as much for each run.
+  if (choice.provider == Provider::cpu) HIPCV_TRY(ort::checked(ort::kDisableMemPattern(options->get())));
   // The pool's threads spin between a run's nodes, and would otherwise go on spinning between frames.
   HIPCV_TRY(ort::checked(ort::kAddSessionConfigEntry(options->get(), "session.force_spinning_stop", "1")));
   const void* runtime = ort::exported("OrtGetApiBase");
