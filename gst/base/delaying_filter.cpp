@@ -1,13 +1,6 @@
 #include "gst/base/delaying_filter.hpp"
 
 namespace hipcv::gst {
-namespace {
-
-bool has_flag(const GstEvent* event, GstEventTypeFlags flag) {
-  return (gst_event_type_get_flags(event->type) & flag) != 0;
-}
-
-}  // namespace
 
 GstClockTime frame_period(const GstVideoInfo& video) {
   return video.fps_n > 0 ? gst_util_uint64_scale(GST_SECOND, video.fps_d, video.fps_n) : GST_SECOND / 25;

@@ -9,6 +9,10 @@
 
 namespace hipcv::gst {
 
+inline bool has_flag(const GstEvent* event, GstEventTypeFlags flag) {
+  return (gst_event_type_get_flags(event->type) & flag) != 0;
+}
+
 /// Returns the duration of a frame. If the caps have no frame rate, it is that of the slowest broadcast rate.
 GstClockTime frame_period(const GstVideoInfo& video);
 

@@ -356,7 +356,9 @@ class Preprocessing(InferTest):
 
     def test_a_crop_of_a_fixed_size_is_cut_from_the_stretched_picture(self):
         self.file("preprocessor_config.json", '{"size": {"width": 16, "height": 16}, "crop_size": 8}')
-        [(_, matrix, _)] = self.raw(f"hipcvinfer model=echo.onnx decoder=raw config={self.folder}", self.NOISE)
+        [(_, matrix, _)] = self.raw(
+            f"hipcvinfer model=echo.onnx decoder=raw config={self.folder}", self.NOISE
+        )
         np.testing.assert_allclose(matrix, [[2, 0, 8], [0, 1.5, 6], [0, 0, 1]])
 
     def test_labels_come_from_a_configuration(self):

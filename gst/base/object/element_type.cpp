@@ -120,7 +120,7 @@ bool register_class(GstPlugin* plugin, ElementClass description) {
 }
 
 bool Registration::add_all(GstPlugin* plugin) {
-  use_cxx_unwinder_from(&first);
+  use_cxx_unwinder_from(static_cast<const void*>(&first));
   for (const Registration* entry = first; entry != nullptr; entry = entry->next_) {
     if (!entry->add_(plugin)) return false;
   }

@@ -64,7 +64,8 @@ void LeadFilter::discard() {
 
 bool LeadFilter::sink_event(Owned<GstEvent> event) {
   // Events are left over when downstream refuses the frame before them. A flush sends its own.
-  if (GST_EVENT_IS_SERIALIZED(event.get()) && GST_EVENT_TYPE(event.get()) != GST_EVENT_FLUSH_STOP) {
+  if (has_flag(event.get(), GST_EVENT_TYPE_SERIALIZED) &&
+      GST_EVENT_TYPE(event.get()) != GST_EVENT_FLUSH_STOP) {
     send_due_events();
   }
   const bool is_segment = GST_EVENT_TYPE(event.get()) == GST_EVENT_SEGMENT;

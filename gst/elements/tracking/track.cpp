@@ -138,8 +138,9 @@ struct TrackSettings final : Annotation, tracking::Params {
     Detections all = received_detections(frame.element, frame.buffer, frame.size);
     Regions regions = regions_to_track(all, state, frame.element);
     // Another tracker's predictions are not evidence, and ours take their place.
-    if (predict && drop_predictions(regions, all, frame))
+    if (predict && drop_predictions(regions, all, frame)) {
       regions = regions_to_track(all, state, frame.element);
+    }
     std::erase_if(regions, is_prediction);
     cut_to_limit(regions, frame.element, "are not tracked");
     std::vector<tracking::Detection> detections;

@@ -35,6 +35,12 @@ int longest_absence_of(const Track& track, const Params& params, Size frame) {
   return track.is_confirmed() ? params.max_age : std::min(params.max_age, kMaxAgeUnconfirmed);
 }
 
+void note_if_missed(Track& track, const Params& params, const Step& step) {
+  if (track.frames_unseen == 0) return;
+  track.miss(step);
+  track.has_ended = track.absence.exceeds(longest_absence_of(track, params, step.frame));
+}
+
 }  // namespace
 
 std::vector<const Track*> Tracker::advance(const Params& params, const Step& step,
@@ -62,12 +68,10 @@ std::vector<const Track*> Tracker::advance(const Params& params, const Step& ste
     Track& track = tracks_[matches[i].track];
     if (track.is_confirmed() || detections[i].needs_id) {
       claims[i] = IdClaim::held;
-      continue;
+    } else if (!matches[i].is_duplicate) {
+      ++track.hits;
+      if (certainties[i] == Certainty::sure && track.hits >= min_hits) claims[i] = IdClaim::earned;
     }
-    if (!matches[i].is_duplicate) ++track.hits;
-    const bool is_earned =
-        certainties[i] == Certainty::sure && !matches[i].is_duplicate && track.hits >= min_hits;
-    if (is_earned) claims[i] = IdClaim::earned;
   }
   settle_claims(detections, claims);
   for (std::size_t i = 0; i < detections.size(); ++i) {
@@ -75,11 +79,7 @@ std::vector<const Track*> Tracker::advance(const Params& params, const Step& ste
     if (Track& track = tracks_[matches[i].track]; !track.is_confirmed()) track.id = ++last_id_;
   }
 
-  for (Track& track : tracks_) {
-    if (track.frames_unseen == 0) continue;
-    track.miss(step);
-    track.has_ended = track.absence.exceeds(longest_absence_of(track, params, frame_));
-  }
+  for (Track& track : tracks_) note_if_missed(track, params, step);
 
   std::vector<const Track*> result(detections.size());
   std::ranges::transform(matches, result.begin(), [&](const Match& one) {

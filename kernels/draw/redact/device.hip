@@ -9,10 +9,6 @@ namespace {
 
 namespace tiles = draw::shape_tiles;
 
-/// A few large cells would leave most of the GPU idle, so their blocks get this many rows of threads.
-constexpr int kMostThreadRows = 32;
-constexpr int kLargeCellSide = 96;
-
 struct PlaneJob {
   View plane;
   draw::Canvas canvas;
@@ -32,7 +28,6 @@ struct RedactJob {
   const std::uint8_t* mask_samples = nullptr;
   const Extent* runs = nullptr;  ///< These two are the polygon's
   const int* run_starts = nullptr;
-  int thread_rows = tiles::kThreadRows;  ///< In a block that measures a cell
 };
 
 HIPCV_DEVICE const Patch& patch_with(int cell, const Patch* patches, int count) {
@@ -45,7 +40,7 @@ HIPCV_DEVICE const Patch& patch_with(int cell, const Patch* patches, int count) 
 }
 
 template <class T>
-__global__ void __launch_bounds__(tiles::kSide* kMostThreadRows) measure_cells(const RedactJob job) {
+__global__ void __launch_bounds__(tiles::kThreads) measure_cells(const RedactJob job) {
   HIP_DYNAMIC_SHARED(uint4, shared)
   const int cell = gpu::block_x();
   const auto is_past = [&](int plane) { return cell >= job.planes[plane].first_cell ? 1 : 0; };
@@ -56,7 +51,7 @@ __global__ void __launch_bounds__(tiles::kSide* kMostThreadRows) measure_cells(c
   const int channels = plane_job.plane.channels;
 
   std::array<std::uint64_t, kMaxComponents> sums{};
-  for (int y = rows.begin + gpu::thread_y(); y < rows.end; y += job.thread_rows) {
+  for (int y = rows.begin + gpu::thread_y(); y < rows.end; y += tiles::kThreadRows) {
     for (int x = columns.begin + gpu::thread_x(); x < columns.end; x += tiles::kSide) {
       const auto* pixel = reinterpret_cast<const T*>(plane_job.plane.pixel(x, y));
       HIPCV_UNROLL
@@ -68,7 +63,7 @@ __global__ void __launch_bounds__(tiles::kSide* kMostThreadRows) measure_cells(c
   auto* all = reinterpret_cast<std::array<std::uint64_t, kMaxComponents>*>(shared);
   const int thread = gpu::thread_y() * tiles::kSide + gpu::thread_x();
   all[thread] = sums;
-  for (int half = tiles::kSide * job.thread_rows / 2; half > 0; half /= 2) {
+  for (int half = tiles::kThreads / 2; half > 0; half /= 2) {
     __syncthreads();
     for (int c = 0; thread < half && c < channels; ++c) all[thread][c] += all[thread + half][c];
   }
@@ -221,7 +216,6 @@ class DeviceRedactor final : public Redactor {
       for (Patch patch : work.patches[p]) {
         patch.first_mean = cells;
         if (!patch.outline.is_hole && work.means != 0) cells += patch.across.count * patch.down.count;
-        if (!patch.outline.is_hole && patch.down.side >= kLargeCellSide) job.thread_rows = kMostThreadRows;
         plane_job.area = enclose(plane_job.area, patch.area());
         patches_.push_back(patch);
       }
@@ -236,11 +230,7 @@ class DeviceRedactor final : public Redactor {
     const bool bytes = layout_.sample_type() == SampleType::u8;
     if (cells != 0) {
       HIPCV_TRY(gpu::launch(stream_, bytes ? measure_cells<std::uint8_t> : measure_cells<std::uint16_t>,
-                            {{cells, 1},
-                             {1, 1},
-                             {tiles::kSide, job.thread_rows},
-                             1,
-                             tiles::kSide * job.thread_rows * kMaxComponents * 8},
+                            {{cells, 1}, {1, 1}, launch.threads, 1, tiles::kThreads * kMaxComponents * 8},
                             job));
     }
     if (work.masks.maps.empty()) {
