@@ -41,8 +41,14 @@ void Report::open(const std::string& name, const std::string& hardware) {
 void Report::begin(const std::string& title) { title_ = title; }
 
 bool Report::wants(const std::string& words) const {
-  return strcasestr(words.c_str(), filter_.c_str()) != nullptr ||
-         strcasestr(title_.c_str(), filter_.c_str()) != nullptr;
+  std::istringstream alternatives(filter_);
+  for (std::string one; std::getline(alternatives, one, '|');) {
+    if (strcasestr(words.c_str(), one.c_str()) != nullptr ||
+        strcasestr(title_.c_str(), one.c_str()) != nullptr) {
+      return true;
+    }
+  }
+  return filter_.empty();
 }
 
 void Report::show_progress(const std::string& work, std::size_t index, std::size_t count) {

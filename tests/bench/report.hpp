@@ -29,7 +29,8 @@ class Report {
   /// Later rows belong to this table.
   void begin(const std::string& title);
 
-  /// Whether the filter is in these words or in the table's title, in any letter case.
+  /// Whether the filter is in these words or in the table's title, in any letter case. A filter may have
+  /// alternatives, with | between them.
   bool wants(const std::string& words) const;
 
   /// Shows on a terminal what is being measured, until the next row replaces it.

@@ -94,6 +94,7 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
   Race race{runner("ours", ours), {}, runner("copy", [=, &stream](const Frame& in, const Frame& out) {
               require(stream.copy(out[0].data, in[0].data, copied));
             })};
+  race.ours.input = [=, type = work.in.sample_type()] { return levels_of(input, type); };
   for (const Peer& peer : {work.peer, work.second_peer}) {
     if (peer) race.peers.push_back(runner("NPP", peer(work.in, work.out, stream)));
   }

@@ -15,16 +15,14 @@ namespace {
 
 std::size_t bytes_of(const cv::Mat& mat) { return mat.total() * mat.elemSize(); }
 
-Levels levels_of(const cv::Mat& mat) {
-  Levels levels;
-  mat.reshape(1, 1).convertTo(levels, CV_32F, mat.depth() == CV_32F ? 255 : 1);
-  return levels;
-}
-
-Levels levels_of(GstBuffer* buffer, int type) {
+Levels levels_in(GstBuffer* buffer, int type) {
   const cv::Mat samples(1, static_cast<int>(gst_buffer_get_size(buffer)) / CV_ELEM_SIZE(type), type);
   gst_buffer_extract(buffer, 0, samples.data, bytes_of(samples));
   return levels_of(samples);
+}
+
+std::function<Levels()> input_of(const Image& in) {
+  return [=] { return levels_of(in.bytes); };
 }
 
 int type_in(const std::string& caps) { return caps.starts_with("other/tensors") ? CV_32F : CV_8U; }
@@ -89,7 +87,24 @@ Runner element(const std::string& name, const std::string& launch_line, const Im
                const std::string& out_caps) {
   const auto pipeline = std::make_shared<Pipeline>(launch_line, in.video(), out_caps);
   const auto next = [=] { return pipeline->next(); };
-  return {name, next, [=] { return levels_of(next().get(), type_in(out_caps)); }};
+  return {.name = name,
+          .run = next,
+          .output = [=] { return levels_in(next().get(), type_in(out_caps)); },
+          .input = input_of(in)};
+}
+
+Runner element_in_place(const std::string& name, const std::string& launch_line, const Image& in) {
+  const cv::Mat frame = in.bytes.clone();
+  const auto pipeline = std::make_shared<Pipeline>(launch_line, in.video(), in.caps());
+  const auto last = std::make_shared<Owned<GstBuffer>>();
+  const auto refill = [=] {
+    *last = nullptr;
+    in.bytes.copyTo(frame);
+    pipeline->input.reset(
+        gst_buffer_new_wrapped_full({}, frame.data, bytes_of(frame), 0, bytes_of(frame), nullptr, nullptr));
+  };
+  return {name, [=] { *last = pipeline->pass(pipeline->input.release()); },
+          [=] { return levels_in(last->get(), CV_8U); }, refill, input_of(in)};
 }
 
 Runner changing_element(const std::string& launch_line, const Image& in, const char* property,
@@ -99,7 +114,10 @@ Runner changing_element(const std::string& launch_line, const Image& in, const c
     pipeline->set(property, next_value());
     return pipeline->next();
   };
-  return {"ours", next, [=] { return levels_of(next().get(), CV_8U); }};
+  return {.name = "ours",
+          .run = next,
+          .output = [=] { return levels_in(next().get(), CV_8U); },
+          .input = input_of(in)};
 }
 
 Runner element_on_regions(const std::string& launch_line, const Image& in, const std::string& out_caps,
@@ -108,7 +126,7 @@ Runner element_on_regions(const std::string& launch_line, const Image& in, const
   const auto last = std::make_shared<Owned<GstBuffer>>();
   const bool in_place = type_in(out_caps) == CV_8U;
   return {"ours", [=] { *last = in_place ? pipeline->pass(pipeline->input.release()) : pipeline->next(); },
-          [=] { return reports_boxes ? boxes_on(last->get()) : levels_of(last->get(), type_in(out_caps)); },
+          [=] { return reports_boxes ? boxes_on(last->get()) : levels_in(last->get(), type_in(out_caps)); },
           [=] {
             if (!pipeline->input) pipeline->input = std::move(*last);
             *last = nullptr;
@@ -133,11 +151,31 @@ Runner aggregator(const std::string& launch_line, const std::vector<std::pair<st
     if (!output) throw std::runtime_error(launch_line + " failed");
     return output;
   };
-  return {"ours", next, [=] { return levels_of(next().get(), CV_8U); }};
+  return {.name = "ours",
+          .run = next,
+          .output = [=] { return levels_in(next().get(), CV_8U); },
+          .input = input_of(inputs.front().second)};
 }
 
-Runner library(const std::string& name, const cv::Mat& out, std::function<void()> run) {
-  return {name, std::move(run), [=] { return levels_of(out); }};
+Runner library(const std::string& name, const cv::Mat& out, const std::function<void()>& run) {
+  return {name, run, [=, before = out.clone()] {
+            before.copyTo(out);
+            run();
+            return levels_of(out);
+          }};
+}
+
+Runner library_in_place(const std::string& name, const Image& in,
+                        const std::function<void(const Image&)>& run) {
+  const Image frame(in.format, in.size);
+  return {name, [=] { run(frame); }, [=] { return levels_of(frame.bytes); },
+          [=] { in.bytes.copyTo(frame.bytes); }};
+}
+
+Levels levels_of(const cv::Mat& mat) {
+  Levels levels;
+  mat.reshape(1, 1).convertTo(levels, CV_32F, mat.depth() == CV_32F ? 255 : 1);
+  return levels;
 }
 
 Runner copy_of(const cv::Mat& in, const cv::Mat& out) {

@@ -20,6 +20,8 @@ struct Image {
 
   bool is_420() const { return format == "NV12" || format == "I420"; }
 
+  int planes() const { return format == "NV12" ? 2 : format == "I420" ? 3 : 1; }
+
   /// BT.601, the one matrix that every peer has.
   std::string caps() const;
 
@@ -31,6 +33,9 @@ struct Image {
 /// Floats in the output are taken to run from 0 to 1.
 Runner element(const std::string& name, const std::string& launch_line, const Image& in,
                const std::string& out_caps);
+
+/// Like element(), but each run gets a writable frame, which is filled from `in` outside the timing.
+Runner element_in_place(const std::string& name, const std::string& launch_line, const Image& in);
 
 /// Like element(), but each run first gives `property`, as "element::name", the value of `next_value()`.
 Runner changing_element(const std::string& launch_line, const Image& in, const char* property,
@@ -50,8 +55,16 @@ Runner element_on_regions(const std::string& launch_line, const Image& in, const
 /// Each run pushes a frame into each of these pads of an aggregator, and pulls what it makes of them.
 Runner aggregator(const std::string& launch_line, const std::vector<std::pair<std::string, Image>>& inputs);
 
-/// `run` fills `out`.
-Runner library(const std::string& name, const cv::Mat& out, std::function<void()> run);
+/// `run` fills `out`. The run that is checked starts from what `out` holds now, so that no peer can pass on
+/// the output of another.
+Runner library(const std::string& name, const cv::Mat& out, const std::function<void()>& run);
+
+/// `run` changes a frame of its own, which is filled from `in` outside the timing.
+Runner library_in_place(const std::string& name, const Image& in,
+                        const std::function<void(const Image&)>& run);
+
+/// Floats are taken to run from 0 to 1.
+Levels levels_of(const cv::Mat& mat);
 
 Runner copy_of(const cv::Mat& in, const cv::Mat& out);
 

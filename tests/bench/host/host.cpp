@@ -1,4 +1,4 @@
-// Our elements on one thread, beside libyuv, OpenCV, zimg and the stock elements.
+// Our elements on one thread, beside libyuv, OpenCV, Simd, zimg and the stock elements.
 #include <gst/gst.h>
 #include <libyuv.h>
 
@@ -7,6 +7,7 @@
 #include "common/simd/target.hpp"
 #include "common/threads/thread_pool.hpp"
 #include "tests/bench/host/host_rows.hpp"
+#include "tests/bench/host/optional_peers.hpp"
 #include "tests/bench/host/scalers.hpp"
 #include "tests/bench/host/surveys.hpp"
 
@@ -25,26 +26,43 @@ void scale_nv12(const Image& in, const Image& out) {
                     out.size.width, out.size.height, libyuv::kFilterBilinear);
 }
 
-/// The peer converts with libyuv. OpenCV then resizes into a canvas whose bars are already black, splits it,
-/// and makes floats.
+void resize_planes(const Image& in, const Image& out, cv::InterpolationFlags filter = cv::INTER_LINEAR) {
+  for (int p = 0; p < in.planes(); ++p) {
+    cv::resize(in.plane(p), out.plane(p), out.plane(p).size(), 0, 0, filter);
+  }
+}
+
+/// The peers convert with libyuv. OpenCV then splits the picture and makes floats, between bars that are
+/// already black. Scaling first is less accurate, since it leaves chroma at half the tensor's resolution.
 Race to_tensor(const Image& in, int side, int picture_height) {
   const Image rgb("RGB", in.size);
-  const cv::Mat canvas = cv::Mat::zeros(side, side, CV_8UC3);
-  const cv::Mat picture = canvas.rowRange((side - picture_height) / 2, (side + picture_height) / 2);
-  const cv::Mat stacked(3 * side, side, CV_8UC1);
-  const cv::Mat tensor(stacked.size(), CV_32FC1);
-  std::array planes{stacked.rowRange(0, side), stacked.rowRange(side, 2 * side),
-                    stacked.rowRange(2 * side, 3 * side)};
+  const Image small("NV12", {side, picture_height});
+  const Image picture("RGB", small.size);
+  const cv::Mat tensor = cv::Mat::zeros(3 * side, side, CV_32FC1);
+  const auto planes = std::make_shared<std::array<cv::Mat, 3>>();
+  const auto make_floats = [=] {
+    cv::split(picture.bytes, planes->data());
+    for (int c = 0; c < 3; ++c) {
+      const int top = c * side + (side - picture_height) / 2;
+      (*planes)[c].convertTo(tensor.rowRange(top, top + picture_height), CV_32F, 1.0 / 255);
+    }
+  };
+  const auto convert_first = [=] {
+    from_nv12(libyuv::NV12ToRAW, in, rgb);
+    resize_planes(rgb, picture);
+    make_floats();
+  };
+  const auto scale_first = [=](bool with_libyuv) {
+    with_libyuv ? scale_nv12(in, small) : resize_planes(in, small);
+    from_nv12(libyuv::NV12ToRAW, small, picture);
+    make_floats();
+  };
   const std::string ours = cv::format("hipcvtensor backend=host n-threads=1 width=%d height=%d fit=%s", side,
                                       side, picture_height == side ? "stretch" : "letterbox");
-  const auto in_turn = [=]() mutable {
-    from_nv12(libyuv::NV12ToRAW, in, rgb);
-    cv::resize(rgb.bytes, picture, picture.size());
-    cv::split(canvas, planes.data());
-    stacked.convertTo(tensor, CV_32F, 1.0 / 255);
-  };
   return {element("ours", ours, in, "other/tensors"),
-          {library("libyuv+OpenCV", tensor, in_turn)},
+          {library("libyuv+" + kOpenCv, tensor, convert_first),
+           library("libyuv (scaling first)+" + kOpenCv, tensor, [=] { scale_first(true); }),
+           library(kOpenCv + " (scaling first)+libyuv", tensor, [=] { scale_first(false); })},
           copy_of(in.bytes, tensor)};
 }
 
@@ -54,8 +72,8 @@ Race convert_nv12(const Image& in, const std::string& format) {
   Race race = elements("hipcvconvert", "videoconvert", in, out);
   race.peers.push_back(library("libyuv", out.bytes,
                                [=] { from_nv12(is_rgb ? libyuv::NV12ToRAW : libyuv::NV12ToARGB, in, out); }));
-  race.peers.push_back(library("OpenCV", out.bytes, [=] {
-    cv::cvtColor(in.bytes, out.bytes, is_rgb ? cv::COLOR_YUV2RGB_NV12 : cv::COLOR_YUV2BGRA_NV12);
+  race.peers.push_back(library(kOpenCv, out.bytes, [=] {
+    convert_color(in.bytes, out.bytes, is_rgb ? cv::COLOR_YUV2RGB_NV12 : cv::COLOR_YUV2BGRA_NV12);
   }));
   return race;
 }
@@ -74,13 +92,8 @@ Race resize(const Image& in, cv::Size size, cv::InterpolationFlags filter) {
   const Image out(in.format, size);
   Race race = filter == cv::INTER_AREA ? elements("hipcvresize interpolation=area", "", in, out)
                                        : elements("hipcvresize", "videoscale add-borders=false", in, out);
-  const bool is_nv12 = in.format == "NV12";
-  if (is_nv12) race.peers.push_back(library("libyuv", out.bytes, [=] { scale_nv12(in, out); }));
-  race.peers.push_back(library("OpenCV", out.bytes, [=] {
-    for (int p = 0; p < (is_nv12 ? 2 : 1); ++p) {
-      cv::resize(in.plane(p), out.plane(p), out.plane(p).size(), 0, 0, filter);
-    }
-  }));
+  if (in.format == "NV12") race.peers.push_back(library("libyuv", out.bytes, [=] { scale_nv12(in, out); }));
+  race.peers.push_back(library(kOpenCv, out.bytes, [=] { resize_planes(in, out, filter); }));
   return race;
 }
 
@@ -101,7 +114,7 @@ Race mirror(const Image& in) {
     libyuv::RGB24Mirror(in.bytes.data, stride(in.bytes), out.bytes.data, stride(out.bytes), in.size.width,
                         in.size.height);
   }));
-  race.peers.push_back(library("OpenCV", out.bytes, [=] { cv::flip(in.bytes, out.bytes, 1); }));
+  race.peers.push_back(library(kOpenCv, out.bytes, [=] { cv::flip(in.bytes, out.bytes, 1); }));
   return race;
 }
 
@@ -119,12 +132,16 @@ Race quarter_turn(const Image& in) {
                          width, height, libyuv::kRotate90);
     }
   }));
+  race.peers.push_back(library(kOpenCv, out.bytes, [=] {
+    for (int p = 0; p < in.planes(); ++p) cv::rotate(in.plane(p), out.plane(p), cv::ROTATE_90_CLOCKWISE);
+  }));
   return race;
 }
 
 /// With so few pixels, all that is left is the element, and the harness around it.
 Race overhead() {
   const Image tiny("NV12", {16, 16});
+  cv::randu(tiny.bytes, 0, 256);
   return elements("hipcvflip video-direction=horiz", "videoflip video-direction=horiz", tiny, tiny);
 }
 
@@ -132,22 +149,20 @@ std::vector<Row> basic_rows(const Sources& in) {
   static const cv::Size kHd(1280, 720);
   static const cv::Size kUneven(1000, 562);
   return {
-      {"NV12 to a 640×640 letterboxed float tensor", headline(4),
-       [&] { return to_tensor(in.nv12, 640, 360); }},
-      {"NV12 to a 416×416 stretched float tensor", headline(4), [&] { return to_tensor(in.nv12, 416, 416); }},
-      {"Convert NV12 to BGRA", headline(1.2, true), [&] { return convert_nv12(in.nv12, "BGRA"); }},
-      {"Convert NV12 to RGB", headline(1.5, true), [&] { return convert_nv12(in.nv12, "RGB"); }},
-      {"Convert BGRA to NV12", headline(1.2, true), [&] { return convert_bgra(in.bgra); }},
-      {"Linear resize to 720p, NV12", headline(3), [&] { return resize(in.nv12, kHd, cv::INTER_LINEAR); }},
+      {"NV12 to a 640×640 letterboxed float tensor", kHeadline, [&] { return to_tensor(in.nv12, 640, 360); }},
+      {"NV12 to a 416×416 stretched float tensor", kHeadline, [&] { return to_tensor(in.nv12, 416, 416); }},
+      {"Convert NV12 to BGRA", kHeadline, [&] { return convert_nv12(in.nv12, "BGRA"); }},
+      {"Convert NV12 to RGB", kHeadline, [&] { return convert_nv12(in.nv12, "RGB"); }},
+      {"Convert BGRA to NV12", kHeadline, [&] { return convert_bgra(in.bgra); }},
+      {"Linear resize to 720p, NV12", kHeadline, [&] { return resize(in.nv12, kHd, cv::INTER_LINEAR); }},
       {"Linear resize to 1000×562, NV12", {3}, [&] { return resize(in.nv12, kUneven, cv::INTER_LINEAR); }},
-      {"Linear resize to 720p, RGB", headline(3), [&] { return resize(in.rgb, kHd, cv::INTER_LINEAR); }},
+      {"Linear resize to 720p, RGB", kHeadline, [&] { return resize(in.rgb, kHd, cv::INTER_LINEAR); }},
       {"Linear resize to 1000×562, RGB", {3}, [&] { return resize(in.rgb, kUneven, cv::INTER_LINEAR); }},
-      {"Area resize to 224×224, RGB", headline(4),
-       [&] { return resize(in.rgb, {224, 224}, cv::INTER_AREA); }},
+      {"Area resize to 224×224, RGB", kHeadline, [&] { return resize(in.rgb, {224, 224}, cv::INTER_AREA); }},
       {"Cubic resize to 720p, I420", {1}, [&] { return resize_like_zimg(in.i420, kHd, false); }},
       {"Lanczos resize to 720p, I420", {1}, [&] { return resize_like_zimg(in.i420, kHd, true); }},
-      {"Mirror, RGB", headline(1, true), [&] { return mirror(in.rgb); }},
-      {"Quarter turn, BGRA", headline(1.5), [&] { return quarter_turn(in.bgra); }},
+      {"Mirror, RGB", kHeadline, [&] { return mirror(in.rgb); }},
+      {"Quarter turn, BGRA", kHeadline, [&] { return quarter_turn(in.bgra); }},
       {"Quarter turn, I420", {1}, [&] { return quarter_turn(in.i420); }},
       {"Overhead: mirror 16×16 NV12", {}, overhead},
   };
@@ -167,6 +182,24 @@ bool run(Report& report) {
   const std::string target(name_of(hipcv::simd::best_target()));
   report.open("host-" + target, cv::format("%s, %d cores, %s", processor_name().c_str(),
                                            hipcv::available_cores(), target.c_str()));
+  std::vector<Table> tables = host_tables(in);
+  add_entries(second_opencv_entries(report.footage()), tables);
+  add_entries(simd_entries(in), tables);
+  Standing standing;
+  for (const Table& table : tables) {
+    report.begin(table.title);
+    run_rows(table.rows, {}, report, standing);
+  }
+  add_headline(standing, report);
+  sweep_formats(in.nv12.video(), report);
+  measure_scaling(in.nv12.video(), report);
+  compare_jobs(report);
+  return standing.all_agree;
+}
+
+}  // namespace
+
+std::vector<Table> host_tables(const Sources& in) {
   const std::array families{
       std::pair{"Convert, resize, flip and tensor", &basic_rows},
       std::pair{"Transcoding", &transcoding_rows},
@@ -178,27 +211,12 @@ bool run(Report& report) {
       std::pair{"Tracking", &tracking_rows},
       std::pair{"Motion", &motion_rows},
   };
-  Standing standing;
-  for (const auto& [title, family] : families) {
-    report.begin(title);
-    run_rows(family(in), {}, report, standing);
-  }
-  report.begin("Headline");
-  if (report.wants("")) {
-    double logarithms = 0;
-    for (const double ratio : standing.headline_ratios) logarithms += std::log(ratio);
-    const double mean = std::exp(logarithms / static_cast<double>(standing.headline_ratios.size()));
-    report.add(
-        {{"Rows", std::to_string(standing.headline_ratios.size())}, {"Geometric mean", fixed(mean, 2, "×")}},
-        {{"ratio", mean}});
-  }
-  sweep_formats(in.nv12.video(), report);
-  measure_scaling(in.nv12.video(), report);
-  compare_jobs(report);
-  return standing.all_agree;
+  std::vector<Table> tables;
+  tables.reserve(families.size());
+  for (const auto& [title, family] : families) tables.push_back({title, family(in)});
+  return tables;
 }
 
-}  // namespace
 }  // namespace bench
 
 int main(int argc, char** argv) { return bench::run_program(argc, argv, bench::run); }

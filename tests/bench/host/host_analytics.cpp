@@ -1,9 +1,9 @@
-// Detections and several inputs, beside OpenCV.
+// Detections and several inputs, beside OpenCV and libyuv.
 #include <gst/gst.h>
+#include <libyuv.h>
 #include <opencv2/dnn.hpp>
 
 #include <chrono>
-#include <thread>
 
 #include "gst/base/object/handle.hpp"
 #include "kernels/analysis/nms/nms.hpp"
@@ -13,6 +13,7 @@ namespace bench {
 namespace {
 
 const std::string kOnOneThread = " backend=host n-threads=1";
+constexpr int kCrops = 16;
 
 std::vector<Detection> ten_boxes() {
   std::vector<Detection> boxes(10);
@@ -22,8 +23,8 @@ std::vector<Detection> ten_boxes() {
   return boxes;
 }
 
-/// Keeps the processor busy for the mean time that one thread takes to decode a frame of the footage.
-Runner decoding() {
+/// The mean time that one thread takes to decode a frame of the footage, in microseconds.
+double decoding_time() {
   using Clock = std::chrono::steady_clock;
   Clock::duration best = Clock::duration::max();
   for (int round = 0; round < 3; ++round) {
@@ -49,17 +50,14 @@ Runner decoding() {
     if (frames == 0) throw std::runtime_error("the footage could not be decoded");
     best = std::min(best, taken / static_cast<int>(frames));
   }
-  const auto wait = [=] {
-    for (const Clock::time_point end = Clock::now() + best; Clock::now() < end;) std::this_thread::yield();
-  };
-  return {"decoding", wait, nullptr};
+  return std::chrono::duration<double, std::micro>(best).count();
 }
 
 Race on_ten_boxes(const std::string& element, const Image& in, bool beside_decoding) {
   Race race{
       element_on_regions(element + kOnOneThread, in, in.caps(), ten_boxes), {}, copy_of(in.bytes, in.bytes)};
   if (!beside_decoding) return race;
-  race.peers.push_back(decoding());
+  race.decoding = decoding_time();
   race.ours.set_up = [set_up = race.ours.set_up, copy = race.copy.run] {
     set_up();
     copy();  // Which empties the core's own caches, as decoding would
@@ -111,33 +109,45 @@ Race suppression(int objects, bool as_element = true) {
   return {as_element ? element_on_regions(
                            "hipcvnms", tiny, tiny.caps(), [=] { return detections; }, true)
                      : bare_suppression(detections),
-          {{"OpenCV", [=] { cv::dnn::NMSBoxes(boxes, scores, 0, 0.5, *kept); }, in_order}},
+          {{kOpenCv, [=] { cv::dnn::NMSBoxes(boxes, scores, 0, 0.5, *kept); }, in_order}},
           copy_of(tiny.bytes, tiny.bytes)};
+}
+
+std::vector<Detection> crop_boxes(int turn) {
+  std::vector<Detection> found(kCrops);
+  for (int i = 0; i < kCrops; ++i) found[i].box = {100 * i, 40 * i, 120 + 2 * (turn % 40), 260 + 8 * i};
+  return found;
+}
+
+/// Counts the runner's turns in `turn`. The run that is checked is that of the first turn.
+Runner counting_turns(Runner runner, const std::shared_ptr<int>& turn) {
+  runner.output = [=] {
+    *turn = 0;
+    runner.set_up();
+    runner.run();
+    return runner.output();
+  };
+  runner.set_up = [=, set_up = runner.set_up] {
+    ++*turn;
+    set_up();
+  };
+  return runner;
 }
 
 /// The boxes change size with every frame, so nothing that was planned is used again.
 Race crops(const Image& in) {
-  constexpr int kCrops = 16;
   constexpr int kSide = 224;
-  const auto turn = std::make_shared<int>();
-  const auto boxes = [=] {
-    std::vector<Detection> found(kCrops);
-    for (int i = 0; i < kCrops; ++i) found[i].box = {100 * i, 40 * i, 120 + 2 * (*turn % 40), 260 + 8 * i};
-    return found;
-  };
-  Runner ours = element_on_regions("hipcvtensor roi-label=* width=224 height=224" + kOnOneThread, in,
-                                   "other/tensors", boxes);
-  ours.set_up = [=, set_up = ours.set_up] {
-    set_up();
-    ++*turn;
-  };
-  const cv::Mat tensor(kCrops * 3 * kSide, kSide, CV_32FC1);
+  const auto our_turn = std::make_shared<int>();
+  const auto their_turn = std::make_shared<int>();
+  const Runner ours = element_on_regions("hipcvtensor roi-label=* width=224 height=224" + kOnOneThread, in,
+                                         "other/tensors", [=] { return crop_boxes(*our_turn); });
+  const cv::Mat tensor = cv::Mat::zeros(kCrops * 3 * kSide, kSide, CV_32FC1);
   cv::Mat rgb;
   cv::Mat resized;
   std::array<cv::Mat, 3> planes;
   const auto in_turn = [=]() mutable {
     int row = 0;
-    for (const auto& [box, confidence] : boxes()) {
+    for (const auto& [box, confidence] : crop_boxes(*their_turn)) {
       cv::cvtColorTwoPlane(in.plane(0)(box), in.plane(1)(cv::Rect(box.tl() / 2, box.size() / 2)), rgb,
                            cv::COLOR_YUV2RGB_NV12);
       cv::resize(rgb, resized, {kSide, kSide});
@@ -148,54 +158,82 @@ Race crops(const Image& in) {
       }
     }
   };
-  return {ours, {library("OpenCV", tensor, in_turn)}, copy_of(cv::Mat(), tensor)};
+  return {counting_turns(ours, our_turn),
+          {counting_turns(library(kOpenCv, tensor, in_turn), their_turn)},
+          copy_of(cv::Mat(), tensor)};
+}
+
+/// Every channel's counts, from the meta of hipcvhistogram.
+Levels counts_on(GstBuffer* buffer) {
+  GstCustomMeta* meta = gst_buffer_get_custom_meta(buffer, "HipCvHistogramMeta");
+  if (meta == nullptr) return {};
+  const GValue* channels = gst_structure_get_value(gst_custom_meta_get_structure(meta), "channels");
+  Levels all;
+  for (guint c = 0; c < gst_value_array_get_size(channels); ++c) {
+    const GValue* counts =
+        gst_structure_get_value(gst_value_get_structure(gst_value_array_get_value(channels, c)), "counts");
+    for (guint bin = 0; bin < gst_value_array_get_size(counts); ++bin) {
+      all.push_back(static_cast<float>(g_value_get_uint(gst_value_array_get_value(counts, bin))));
+    }
+  }
+  return all;
 }
 
 Race histogram(const Image& in) {
-  Race race = elements("hipcvhistogram", "", in, in);
+  const auto pipeline = std::make_shared<Pipeline>("hipcvhistogram" + kOnOneThread, in.video(), in.caps());
+  const auto counts = std::make_shared<std::vector<cv::Mat>>(in.bytes.channels());
   const auto count = [=] {
-    cv::Mat counts;
     for (int c = 0; c < in.bytes.channels(); ++c) {
-      cv::calcHist(std::vector{in.bytes}, {c}, cv::noArray(), counts, {256}, {0, 256});
+      cv::calcHist(std::vector{in.bytes}, {c}, cv::noArray(), (*counts)[c], {256}, {0, 256});
     }
   };
-  race.peers.push_back({"OpenCV", count, nullptr});
-  return race;
-}
-
-Image mirrored(const Image& in) {
-  Image other(in.format, in.size);
-  for (int p = 0; p < (in.format == "NV12" ? 2 : 1); ++p) cv::flip(in.plane(p), other.plane(p), 1);
-  return other;
+  const auto their_counts = [=] {
+    Levels all;
+    for (const cv::Mat& one : *counts) all.insert(all.end(), one.begin<float>(), one.end<float>());
+    return all;
+  };
+  return {{"ours", [=] { pipeline->next(); }, [=] { return counts_on(pipeline->next().get()); }},
+          {{kOpenCv, count, their_counts}},
+          copy_of(in.bytes, in.bytes)};
 }
 
 Race combine(const Image& in) {
   const Image other = mirrored(in);
   const Image out(in.format, in.size);
   return {aggregator("hipcvcombine operation=absdiff" + kOnOneThread, {{"sink_0", in}, {"sink_1", other}}),
-          {library("OpenCV", out.bytes, [=] { cv::absdiff(in.bytes, other.bytes, out.bytes); })},
+          {library(kOpenCv, out.bytes, [=] { cv::absdiff(in.bytes, other.bytes, out.bytes); })},
           copy_of(cv::repeat(in.bytes, 2, 1), out.bytes)};
 }
 
-/// OpenCV is given its weights as floats, ready for each plane.
+/// The peers are given their weights ready for each plane: OpenCV as floats, and libyuv as a byte for each
+/// sample.
 Race composite(const Image& in, const Image& mask) {
   const Image other = mirrored(in);
   const Image out(in.format, in.size);
   std::vector<std::array<cv::Mat, 2>> weights(in.is_420() ? 2 : 1);
+  std::vector<cv::Mat> alphas(weights.size());
   for (int p = 0; p < std::ssize(weights); ++p) {
     cv::Mat sized;
     cv::resize(mask.bytes, sized, in.plane(p).size(), 0, 0, cv::INTER_AREA);
     sized.convertTo(weights[p][0], CV_32F, 1.0 / 255);
     weights[p][1] = 1 - weights[p][0];
+    cv::merge(std::vector<cv::Mat>(in.plane(p).channels(), sized), alphas[p]);
   }
   const auto blend = [=] {
     for (int p = 0; p < std::ssize(weights); ++p) {
       cv::blendLinear(other.plane(p), in.plane(p), weights[p][0], weights[p][1], out.plane(p));
     }
   };
+  const auto blend_bytes = [=] {
+    for (int p = 0; p < std::ssize(alphas); ++p) {
+      const int width = stride(alphas[p]);
+      libyuv::BlendPlane(other.plane(p).data, width, in.plane(p).data, width, alphas[p].data, width,
+                         out.plane(p).data, width, width, alphas[p].rows);
+    }
+  };
   return {aggregator("hipcvcomposite" + kOnOneThread,
                      {{"background", in}, {"foreground", other}, {"mask", mask}}),
-          {library("OpenCV", out.bytes, blend)},
+          {library(kOpenCv, out.bytes, blend), library("libyuv", out.bytes, blend_bytes)},
           copy_of(cv::repeat(in.bytes, 2, 1), out.bytes)};
 }
 
@@ -203,14 +241,18 @@ Race composite(const Image& in, const Image& mask) {
 
 std::vector<Row> analytics_rows(const Sources& in) {
   return {
-      {"Ten boxes with labels, NV12", {50}, [&] { return on_ten_boxes("hipcvboxes", in.nv12, true); }},
+      {"Ten boxes with labels, NV12",
+       {.share_of_decoding = 0.02},
+       [&] { return on_ten_boxes("hipcvboxes", in.nv12, true); }},
       {"Ten boxes with labels, 720p NV12",
        {},
        [&] { return on_ten_boxes("hipcvboxes", {"NV12", {1280, 720}}, false); }},
       {"Ten boxes with labels, 2160p NV12",
        {},
        [&] { return on_ten_boxes("hipcvboxes", {"NV12", {3840, 2160}}, false); }},
-      {"Ten boxes pixelated, NV12", {50}, [&] { return on_ten_boxes("hipcvredact", in.nv12, true); }},
+      {"Ten boxes pixelated, NV12",
+       {.share_of_decoding = 0.02},
+       [&] { return on_ten_boxes("hipcvredact", in.nv12, true); }},
       {"Ten boxes blurred, NV12", {}, [&] { return on_ten_boxes("hipcvredact method=blur", in.nv12, true); }},
       {"All but ten boxes blurred, NV12",
        {},

@@ -1,4 +1,6 @@
 // Strokes and masks, beside OpenCV. Ours are the kernels, with the work that prepares each frame's data.
+#include <libyuv.h>
+
 #include "tests/bench/drawing_scenes.hpp"
 #include "tests/bench/host/host_rows.hpp"
 
@@ -31,8 +33,11 @@ Runner painting(const Image& in, const hipcv::boxes::Scene& scene) {
   const Sheet sheet(in);
   const auto painter = planned(hipcv::boxes::plan(sheet.layout, {.threads = 1}));
   const auto builder = std::make_shared<hipcv::boxes::DrawingBuilder>(sheet.layout);
-  return library("ours", sheet.image.bytes,
-                 [=] { static_cast<void>(painter->run(sheet.frame, sheet.frame, builder->build(scene))); });
+  Runner ours = library("ours", sheet.image.bytes, [=] {
+    static_cast<void>(painter->run(sheet.frame, sheet.frame, builder->build(scene)));
+  });
+  ours.input = [=] { return levels_of(in.bytes); };
+  return ours;
 }
 
 Race strokes(const Image& in) {
@@ -50,7 +55,7 @@ Race strokes(const Image& in) {
       }
     }
   };
-  return {painting(in, scene), {library("OpenCV", out.bytes, lines)}, copy_of(in.bytes, in.bytes)};
+  return {painting(in, scene), {library(kOpenCv, out.bytes, lines)}, copy_of(in.bytes, in.bytes)};
 }
 
 Race tinted_mask(const Image& in) {
@@ -58,8 +63,9 @@ Race tinted_mask(const Image& in) {
   return {painting(in, {.tints = {{mask, {0x662f8cff}}}}), {}, copy_of(in.bytes, in.bytes)};
 }
 
-/// OpenCV takes the same steps: it shrinks the frame to the cells, enlarges those and the mask, and blends.
-/// It has no B-spline, so its picture is not compared.
+/// The peer takes the same steps: OpenCV shrinks the frame to the cells and enlarges those and the mask, and
+/// libyuv blends. OpenCV has no B-spline, so its cubic filter passes through the B-spline's values at the
+/// cells.
 Race masked_blur(const Image& in, bool invert) {
   const Sheet from(in);
   const Sheet to(in);
@@ -72,19 +78,24 @@ Race masked_blur(const Image& in, bool invert) {
   if (!invert) return race;
 
   const cv::Mat grey = cv::Mat(mask.coverage, true).reshape(1, mask.size.height);
-  std::array<std::array<cv::Mat, 5>, 2> steps;
+  const cv::Matx13f spline(1.0F / 6, 4.0F / 6, 1.0F / 6);
+  std::array<std::array<cv::Mat, 4>, 2> steps;
   const auto theirs = [=]() mutable {
-    for (int p = 0; p < (in.is_420() ? 2 : 1); ++p) {
-      auto& [cells, blurred, small, person, background] = steps[p];
-      cv::resize(in.plane(p), cells, {16, 9}, 0, 0, cv::INTER_AREA);
-      cv::resize(cells, blurred, in.plane(p).size(), 0, 0, cv::INTER_CUBIC);
-      grey.convertTo(small, CV_32F, 1.0 / 255);
-      cv::resize(small, person, in.plane(p).size());
-      cv::subtract(1, person, background);
-      cv::blendLinear(in.plane(p), blurred, person, background, to.image.plane(p));
+    for (int p = 0; p < in.planes(); ++p) {
+      auto& [cells, blurred, small, person] = steps[p];
+      const cv::Mat plane = in.plane(p);
+      cv::resize(plane, cells, {16, 9}, 0, 0, cv::INTER_AREA);
+      cv::sepFilter2D(cells, cells, -1, spline, spline, {-1, -1}, 0, cv::BORDER_REPLICATE);
+      cv::resize(cells, blurred, plane.size(), 0, 0, cv::INTER_CUBIC);
+      cv::merge(std::vector<cv::Mat>(plane.channels(), grey), small);
+      cv::resize(small, person, plane.size());
+      const int width = stride(plane);
+      libyuv::BlendPlane(plane.data, width, blurred.data, width, person.data, width, to.image.plane(p).data,
+                         width, width, plane.rows);
     }
   };
-  race.peers.push_back({"OpenCV", theirs, nullptr});
+  race.ours.input = [=] { return levels_of(in.bytes); };
+  race.peers.push_back(library(kOpenCv + "+libyuv", to.image.bytes, theirs));
   return race;
 }
 

@@ -7,9 +7,6 @@ namespace {
 constexpr int kReplicate = cv::BORDER_REPLICATE;
 constexpr int kEveryPlane = 3;
 
-/// A size in luma pixels, for a plane.
-int size_in(int plane, int size) { return plane == 0 ? size : size / 4 * 2 + 1; }
-
 Race box(const Image& in, int size) {
   return beside_opencv(cv::format("hipcvboxblur size=%d", size), in, kEveryPlane,
                        [=](const cv::Mat& from, cv::Mat& to, int p) {
@@ -20,8 +17,8 @@ Race box(const Image& in, int size) {
 Race gaussian(const Image& in, int size, double sigma) {
   return beside_opencv(cv::format("hipcvgaussian size=%d sigma=%g", size, sigma), in, kEveryPlane,
                        [=](const cv::Mat& from, cv::Mat& to, int p) {
-                         cv::GaussianBlur(from, to, {size_in(p, size), size_in(p, size)},
-                                          p == 0 ? sigma : sigma / 2, 0, kReplicate);
+                         gaussian_blur(from, to, {size_in(p, size), size_in(p, size)},
+                                       p == 0 ? sigma : sigma / 2);
                        });
 }
 
@@ -39,9 +36,13 @@ Race bilateral(const Image& in, int diameter) {
                        });
 }
 
-Race sharpen(const Image& in) {
+/// Ours holds luma between black and white, and OpenCV does not, so the input is held there first.
+Race sharpen(const Image& footage) {
+  const Image in(footage.format, footage.size);
+  footage.bytes.copyTo(in.bytes);
+  if (in.is_420()) cv::min(cv::max(in.plane(0), 16), 235, in.plane(0));
   return beside_opencv("hipcvsharpen", in, 1, [](const cv::Mat& from, cv::Mat& to, int /*plane*/) {
-    cv::GaussianBlur(from, to, {}, 1, 0, kReplicate);
+    gaussian_blur(from, to, {}, 1);
     cv::addWeighted(from, 2, to, -1, 0, to);
   });
 }
@@ -96,23 +97,23 @@ Race morphology(const Image& in, cv::MorphTypes operation, cv::MorphShapes shape
 
 std::vector<Row> filter_rows(const Sources& in) {
   return {
-      {"Filter: Gaussian 5×5, RGB", headline(2), [&] { return gaussian(in.rgb, 5, 1); }},
+      {"Filter: Gaussian 5×5, RGB", kHeadline, [&] { return gaussian(in.rgb, 5, 1); }},
       {"Filter: Gaussian 5×5, NV12", {1}, [&] { return gaussian(in.nv12, 5, 1); }},
       {"Filter: Gaussian 31×31, RGB", {1}, [&] { return gaussian(in.rgb, 31, 5); }},
       {"Filter: Gaussian 121×121, NV12", {1}, [&] { return gaussian(in.nv12, 121, 20); }},
       {"Filter: box 3×3, NV12", {1}, [&] { return box(in.nv12, 3); }},
-      {"Filter: box 9×9, RGB", headline(3), [&] { return box(in.rgb, 9); }},
+      {"Filter: box 9×9, RGB", kHeadline, [&] { return box(in.rgb, 9); }},
       {"Filter: box 31×31, RGB", {1}, [&] { return box(in.rgb, 31); }},
       {"Filter: box 255×255, RGB", {1}, [&] { return box(in.rgb, 255); }},
       {"Filter: median 3×3, NV12", {1}, [&] { return median(in.nv12, 3); }},
-      {"Filter: median 5×5, RGB", headline(3), [&] { return median(in.rgb, 5); }},
+      {"Filter: median 5×5, RGB", kHeadline, [&] { return median(in.rgb, 5); }},
       {"Filter: median 7×7, GRAY8", {1}, [&] { return median(in.gray, 7); }},
       {"Filter: median 31×31, GRAY8", {1}, [&] { return median(in.gray, 31); }},
-      {"Filter: bilateral, diameter 5, RGB", headline(2), [&] { return bilateral(in.rgb, 5); }},
+      {"Filter: bilateral, diameter 5, RGB", kHeadline, [&] { return bilateral(in.rgb, 5); }},
       {"Filter: bilateral, diameter 9, I420", {1}, [&] { return bilateral(in.i420, 9); }},
       {"Filter: sharpen, RGB", {1}, [&] { return sharpen(in.rgb); }},
       {"Filter: sharpen, NV12", {1}, [&] { return sharpen(in.nv12); }},
-      {"Filter: emboss 3×3, RGB", headline(3), [&] { return emboss(in.rgb); }},
+      {"Filter: emboss 3×3, RGB", kHeadline, [&] { return emboss(in.rgb); }},
       {"Filter: convolve 5×5, fractions, RGB", {1}, [&] { return convolve(in.rgb, 5); }},
       {"Filter: convolve 15×15, fractions, GRAY8", {1}, [&] { return convolve(in.gray, 15); }},
       {"Filter: edges, Sobel 3×3, GRAY8", {1}, [&] { return sobel(in.gray); }},
@@ -120,7 +121,7 @@ std::vector<Row> filter_rows(const Sources& in) {
       {"Filter: erode 3×3, GRAY8",
        {1, true},
        [&] { return morphology(in.gray, cv::MORPH_ERODE, cv::MORPH_RECT, 3); }},
-      {"Filter: erode 5×5, RGB", headline(1.5, true),
+      {"Filter: erode 5×5, RGB", kHeadline,
        [&] { return morphology(in.rgb, cv::MORPH_ERODE, cv::MORPH_RECT, 5); }},
       {"Filter: erode 63×63, RGB",
        {1},

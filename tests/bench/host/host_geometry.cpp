@@ -1,4 +1,4 @@
-// Crop, border, rotate, warp and remap, beside OpenCV and the stock elements. OpenCV takes NV12 plane by
+// Crop, border, rotate, warp and remap, beside OpenCV and the stock elements. OpenCV takes YUV plane by
 // plane.
 #include <opencv2/calib3d.hpp>
 
@@ -12,16 +12,9 @@ namespace {
 /// `work(plane, black)` fills a plane of `out`.
 template <class Work>
 Runner opencv_by_plane(const Image& out, const Work& work) {
-  return library("OpenCV", out.bytes, [=] {
-    const bool is_nv12 = out.format == "NV12";
-    work(0, is_nv12 ? cv::Scalar(16) : cv::Scalar(0, 0, 0, 255));
-    if (is_nv12) work(1, cv::Scalar(128, 128));
+  return library(kOpenCv, out.bytes, [=] {
+    for (int p = 0; p < out.planes(); ++p) work(p, black_in(out, p));
   });
-}
-
-/// From a plane's samples to the frame's pixels.
-cv::Matx33d site_of(int plane) {
-  return plane == 0 ? cv::Matx33d::eye() : cv::Matx33d(2, 0, 0.5, 0, 2, 0.5, 0, 0, 1);
 }
 
 Race crop(const Image& in, cv::Rect area) {
@@ -57,11 +50,9 @@ Race rotate(const Image& in, double angle, cv::InterpolationFlags filter) {
   Race race = elements(cv::format("hipcvrotate angle=%g interpolation=%s", angle,
                                   std::array{"nearest", "linear", "cubic"}[filter]),
                        "", in, out);
-  const cv::Matx23d turn = cv::getRotationMatrix2D(cv::Point2f(in.size - cv::Size(1, 1)) / 2, angle, 1);
-  const cv::Matx33d forward = cv::Matx32d::eye() * turn + cv::Matx33d::diag({0, 0, 1});
   race.peers.push_back(opencv_by_plane(out, [=](int p, const cv::Scalar& black) {
-    cv::warpAffine(in.plane(p), out.plane(p), (site_of(p).inv() * forward * site_of(p)).get_minor<2, 3>(0, 0),
-                   out.plane(p).size(), filter, cv::BORDER_CONSTANT, black);
+    cv::warpAffine(in.plane(p), out.plane(p), rotation_of(in, p, angle), out.plane(p).size(), filter,
+                   cv::BORDER_CONSTANT, black);
   }));
   return race;
 }
@@ -141,9 +132,10 @@ std::vector<Row> geometry_rows(const Sources& in) {
       {"Border of 64, reflect, RGB",
        {1, true},
        [&] { return add_border(in.rgb, "reflect", cv::BORDER_REFLECT); }},
-      {"Rotate 7°, linear, RGB", headline(3), [&] { return rotate(in.rgb, 7, cv::INTER_LINEAR); }},
+      {"Rotate 7°, linear, RGB", kHeadline, [&] { return rotate(in.rgb, 7, cv::INTER_LINEAR); }},
       {"Rotate 7°, linear, BGRA", {1}, [&] { return rotate(in.bgra, 7, cv::INTER_LINEAR); }},
       {"Rotate 7°, linear, NV12", {1}, [&] { return rotate(in.nv12, 7, cv::INTER_LINEAR); }},
+      {"Rotate 7°, linear, I420", {1}, [&] { return rotate(in.i420, 7, cv::INTER_LINEAR); }},
       {"Rotate 7°, nearest, RGB", {1}, [&] { return rotate(in.rgb, 7, cv::INTER_NEAREST); }},
       {"Rotate 7°, cubic, RGB", {1}, [&] { return rotate(in.rgb, 7, cv::INTER_CUBIC); }},
       {"Rotate 45°, linear, RGB", {1}, [&] { return rotate(in.rgb, 45, cv::INTER_LINEAR); }},

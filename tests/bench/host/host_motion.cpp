@@ -75,7 +75,7 @@ Runner mog2(const std::vector<Image>& scene) {
   const int scale = kFullHd.width / size.width;
   const cv::Ptr<cv::BackgroundSubtractor> model = cv::createBackgroundSubtractorMOG2(150, 16, false);
   const auto scratch = std::make_shared<std::array<cv::Mat, 6>>();
-  return on_scene("OpenCV", [=](int frame) {
+  return on_scene(kOpenCv, [=](int frame) {
     auto& [small, gray, moving, labels, stats, centres] = *scratch;
     cv::resize(scene[frame].plane(0), small, {size.width, size.height}, 0, 0, cv::INTER_AREA);
     if (small.channels() == 3) cv::cvtColor(small, gray, cv::COLOR_RGB2GRAY);

@@ -1,9 +1,8 @@
 // What the host's rows share.
 #pragma once
 
-#include <opencv2/imgproc.hpp>
-
 #include "tests/bench/host/element.hpp"
+#include "tests/bench/host/opencv_version.hpp"
 
 namespace bench {
 
@@ -40,10 +39,9 @@ inline Race elements(const std::string& ours, const std::string& stock, const Im
 template <class Filter>
 Race beside_opencv(const std::string& ours, const Image& in, int planes, const Filter& filter) {
   const Image out(in.format, in.size);
-  const int all_planes = in.format == "NV12" ? 2 : in.format == "I420" ? 3 : 1;
   Race race = elements(ours, "", in, out);
-  race.peers.push_back(library("OpenCV", out.bytes, [=] {
-    for (int p = 0; p < all_planes; ++p) {
+  race.peers.push_back(library(kOpenCv, out.bytes, [=] {
+    for (int p = 0; p < in.planes(); ++p) {
       // Each its own header: OpenCV would take a plane's border from the plane next to it.
       const cv::Mat plane = in.plane(p);
       const cv::Mat from(plane.size(), plane.type(), plane.data, plane.step);
@@ -54,7 +52,36 @@ Race beside_opencv(const std::string& ours, const Image& in, int planes, const F
   return race;
 }
 
+/// From a plane's samples to the frame's pixels.
+inline cv::Matx33d site_of(int plane) {
+  return plane == 0 ? cv::Matx33d::eye() : cv::Matx33d(2, 0, 0.5, 0, 2, 0.5, 0, 0, 1);
+}
+
+/// Turns a plane of `in` about the frame's centre.
+inline cv::Matx23d rotation_of(const Image& in, int plane, double angle) {
+  const cv::Matx23d turn = cv::getRotationMatrix2D(cv::Point2f(in.size - cv::Size(1, 1)) / 2, angle, 1);
+  const cv::Matx33d forward = cv::Matx32d::eye() * turn + cv::Matx33d::diag({0, 0, 1});
+  return (site_of(plane).inv() * forward * site_of(plane)).get_minor<2, 3>(0, 0);
+}
+
+inline cv::Scalar black_in(const Image& image, int plane) {
+  return !image.is_420() ? cv::Scalar(0, 0, 0, 255) : cv::Scalar::all(plane == 0 ? 16 : 128);
+}
+
+/// A filter's size in luma pixels, for a plane.
+inline int size_in(int plane, int size) { return plane == 0 ? size : size / 4 * 2 + 1; }
+
+/// The table of `hipcvgamma gamma=1.05`, for luma or for each of R, G and B.
+cv::Mat gamma_table(const Image& in);
+
+inline Image mirrored(const Image& in) {
+  Image other(in.format, in.size);
+  for (int p = 0; p < in.planes(); ++p) cv::flip(in.plane(p), other.plane(p), 1);
+  return other;
+}
+
 // The sources must outlive the rows.
+std::vector<Table> host_tables(const Sources& in);
 std::vector<Row> transcoding_rows(const Sources& in);
 std::vector<Row> geometry_rows(const Sources& in);
 std::vector<Row> filter_rows(const Sources& in);

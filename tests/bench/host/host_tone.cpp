@@ -1,4 +1,5 @@
-// Tone and colour, beside OpenCV and the stock elements. All write to a new frame.
+// Tone and colour, beside OpenCV and the stock elements. The stock elements work in place, so
+// everything in their rows does. The other rows write to a new frame.
 
 #include "tests/bench/host/host_rows.hpp"
 #include "tests/bench/host/sample_files.hpp"
@@ -6,41 +7,37 @@
 namespace bench {
 namespace {
 
-Race with_stock(Race race, const std::string& stock, const Image& in) {
-  race.peers.push_back(element(stock.substr(0, stock.find(' ')), stock, in, in.caps()));
-  return race;
+Race in_place(const std::string& ours, const std::string& stock, const std::string& settings,
+              const Image& in) {
+  return {element_in_place("ours", ours + settings + " backend=host n-threads=1", in),
+          {element_in_place(stock, stock + settings, in)},
+          copy_of(in.bytes, in.bytes)};
 }
 
 Race gamma(const Image& in) {
-  const double black = in.is_420() ? 16 : 0;
-  const double range = in.is_420() ? 219 : 255;
-  cv::Mat_<std::uint8_t> table(1, 256);
-  for (int i = 0; i < 256; ++i) {
-    table(i) =
-        cv::saturate_cast<std::uint8_t>(black + range * std::pow(std::max(i - black, 0.0) / range, 1 / 1.05));
-  }
-  return with_stock(
-      beside_opencv("hipcvgamma gamma=1.05", in, 1,
-                    [=](const cv::Mat& from, cv::Mat& to, int /*plane*/) { cv::LUT(from, table, to); }),
-      "gamma gamma=1.05", in);
+  Race race = in_place("hipcvgamma", "gamma", " gamma=1.05", in);
+  race.peers.push_back(library_in_place(kOpenCv, in, [table = gamma_table(in)](const Image& frame) {
+    cv::LUT(frame.plane(0).reshape(1), table, frame.plane(0).reshape(1));
+  }));
+  return race;
 }
 
 Race linear(const Image& in) {
   const Image out(in.format, in.size);
   Race race = elements("hipcvlinear gain=1.2 offset=-10", "", in, out);
   const auto rgb = std::make_shared<cv::Mat>();
-  race.peers.push_back(library("OpenCV", out.bytes, [=] {
+  race.peers.push_back(library(kOpenCv, out.bytes, [=] {
     if (!in.is_420()) return in.bytes.convertTo(out.bytes, -1, 1.2, -10);
-    cv::cvtColor(in.bytes, *rgb, cv::COLOR_YUV2RGB_I420);
+    convert_color(in.bytes, *rgb, cv::COLOR_YUV2RGB_I420);
     rgb->convertTo(*rgb, -1, 1.2, -10);
-    cv::cvtColor(*rgb, out.bytes, cv::COLOR_RGB2YUV_I420);
+    convert_color(*rgb, out.bytes, cv::COLOR_RGB2YUV_I420);
   }));
   return race;
 }
 
 Race balance(const Image& in) {
-  const std::string settings = " brightness=0.02 contrast=0.9 saturation=1.2 hue=0.05";
-  return elements("hipcvbalance" + settings, "videobalance" + settings, in, in);
+  return in_place("hipcvbalance", "videobalance", " brightness=0.02 contrast=0.9 saturation=1.2 hue=0.05",
+                  in);
 }
 
 Race sepia(const Image& in) {
@@ -88,9 +85,20 @@ Race equalize(const Image& in, const std::string& method) {
 
 }  // namespace
 
+cv::Mat gamma_table(const Image& in) {
+  const double black = in.is_420() ? 16 : 0;
+  const double range = in.is_420() ? 219 : 255;
+  cv::Mat_<std::uint8_t> table(1, 256);
+  for (int i = 0; i < 256; ++i) {
+    table(i) =
+        cv::saturate_cast<std::uint8_t>(black + range * std::pow(std::max(i - black, 0.0) / range, 1 / 1.05));
+  }
+  return table;
+}
+
 std::vector<Row> tone_rows(const Sources& in) {
   return {
-      {"Tone: gamma, RGB", headline(3, true), [&] { return gamma(in.rgb); }},
+      {"Tone: gamma, RGB", kHeadline, [&] { return gamma(in.rgb); }},
       {"Tone: gamma, NV12", {1, true}, [&] { return gamma(in.nv12); }},
       {"Tone: linear, RGB", {1, true}, [&] { return linear(in.rgb); }},
       {"Tone: linear, I420", {1}, [&] { return linear(in.i420); }},
@@ -104,7 +112,7 @@ std::vector<Row> tone_rows(const Sources& in) {
       {"Tone: threshold by Otsu, GRAY8", {1}, [&] { return threshold(in.gray, "otsu"); }},
       {"Tone: threshold by local mean, GRAY8", {1}, [&] { return threshold(in.gray, "mean"); }},
       {"Tone: equalise, GRAY8", {1}, [&] { return equalize(in.gray, "global"); }},
-      {"Tone: CLAHE, GRAY8", headline(2), [&] { return equalize(in.gray, "clahe"); }},
+      {"Tone: CLAHE, GRAY8", kHeadline, [&] { return equalize(in.gray, "clahe"); }},
   };
 }
 

@@ -50,9 +50,19 @@ Race scale(const Image& footage, const std::string& format, cv::Size from, cv::S
   Race race = elements("hipcvconvertscale", "", in, Image(format, to));
   race.peers.push_back(ffmpeg_filters("swscale", cv::format("scale=%d:%d:flags=bicubic", to.width, to.height),
                                       std::array{in.video()}));
-  // zimg has no NV12, so it always gets I420, and its output can then not be compared.
-  race.peers.push_back(zimg_resize(scaled_footage("I420"), Image("I420", to), false));
-  if (format != "I420") race.peers.back().output = nullptr;
+  // zimg has no NV12, so it always gets I420. Its chroma is interleaved for the check, outside the timing.
+  const Image planar("I420", to);
+  Runner zimg = zimg_resize(scaled_footage("I420"), planar, false);
+  if (format == "NV12") {
+    zimg.output = [=, fill = zimg.output] {
+      fill();
+      const Image out("NV12", to);
+      planar.plane(0).copyTo(out.plane(0));
+      cv::merge(std::vector{planar.plane(1), planar.plane(2)}, out.plane(1));
+      return levels_of(out.bytes);
+    };
+  }
+  race.peers.push_back(zimg);
   return race;
 }
 
@@ -133,7 +143,9 @@ Race deinterlace(const Image& footage) {
     return byte_levels(bytes_in(run().get()));
   };
   run();  // The first frame gives no output.
-  return {{"ours", run, output},
+  // The output is one frame behind the input.
+  const auto woven_input = [=] { return byte_levels(bytes_in((*frames)[frames->size() - 2].buffer.get())); };
+  return {{.name = "ours", .run = run, .output = output, .input = woven_input},
           {ffmpeg_filters("bwdif", "bwdif", *frames)},
           copy_of(footage.bytes, cv::repeat(footage.bytes, 2, 1))};
 }
