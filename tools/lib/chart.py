@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-WIDTH, LEFT, RIGHT = 860, 330, 60
+WIDTH, LEFT, RIGHT = 960, 330, 160
 BAR, GAP, LINE = 11, 9, 18
 LEAST, MOST = 0.5, 32
 COLORS = ("#2a6fbb", "#e08a1e", "#3b9a57", "#8e5bb5")
@@ -21,6 +21,7 @@ class Run:
     hardware: str
     ratios: dict[str, float]
     targets: dict[str, float]
+    peers: dict[str, str]
 
 
 def read_run(path: Path) -> Run:
@@ -30,6 +31,7 @@ def read_run(path: Path) -> Run:
         results["hardware"],
         {row["Work"]: row["ratio"] for row in rows},
         {row["Work"]: row["target_ratio"] for row in rows},
+        {row["Work"]: row.get("Fastest peer", "") for row in rows},
     )
 
 
@@ -67,7 +69,8 @@ def draw(runs: list[Run]) -> str:
             if work in run.ratios:
                 start, end = sorted((place(1), place(run.ratios[work])))
                 level = y + index * BAR
-                label = text(max(end, place(target)) + 5, level + BAR - 1, f"{run.ratios[work]:.2f}", size=10)
+                words = f"{run.ratios[work]:.2f}× {run.peers[work]}".strip()
+                label = text(max(end, place(target)) + 5, level + BAR - 1, words, size=10)
                 shapes += [box(start, level, end - start, BAR - 1, color), label]
         shapes.append(box(place(target) - 1, y - 1, 2, pitch - GAP + 1, "black"))
     size = f'viewBox="0 0 {WIDTH} {bottom + 2 * LINE}"'
