@@ -4,9 +4,12 @@ host_sources += files(
   'exec/chain.cpp',
   'exec/driver.cpp',
   'exec/planes.cpp',
+  'exec/planewise_stage.cpp',
   'exec/roi.cpp',
   'exec/storage.cpp',
   'exec/strips.cpp',
+  'fusion/fuse.cpp',
+  'fusion/gather.cpp',
   'geometry/geometry.cpp',
   'geometry/point_map.cpp',
   'geometry/rect_f.cpp',
@@ -17,12 +20,14 @@ host_sources += files(
   'image/format.cpp',
   'image/frame.cpp',
   'image/light.cpp',
+  'image/sample_map.cpp',
   'simd/target.cpp',
   'threads/cpu_quota.cpp',
   'threads/thread_pool.cpp',
   'unwinder.cpp',
 )
 simd_sources_without_vbmi += files('exec/copy_host.cpp')
+simd_sources += files('fusion/gather_host.cpp')
 device_sources += ['common/exec/copy.hip', 'common/gpu/device.hip']
 
 subdir('files')

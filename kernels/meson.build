@@ -32,7 +32,7 @@ operators = {
   'geometry/flip': [],
   'geometry/remap': ['lens.cpp', 'map_type.cpp'],
   'geometry/resample': ['bilinear.hip', 'taps.cpp', 'host/coarse.cpp', 'host/column_table.cpp', 'host/pair_table.cpp',
-                        'host/planes.cpp', 'host/rows.cpp'],
+                        'host/planes.cpp', 'host/rows.cpp', 'host/tapped_samples.cpp'],
   'geometry/resize': [],
   'geometry/rotate': [],
   'geometry/tensor': [],

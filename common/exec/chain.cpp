@@ -8,7 +8,8 @@
 namespace hipcv {
 namespace {
 
-/// Each band computes the overlapping rows again, so past this many a whole frame in between is cheaper.
+/// Each band computes the overlapping rows again, and those that round its ends to a stage's multiple. Past
+/// this many, a whole frame in between is cheaper.
 constexpr int kMostOverlap = 16;
 
 /// Estimates how many more input rows a stage needs for a strip than the strip's share of them.
@@ -48,7 +49,25 @@ class Chain final : public Kernel {
     return static_cast<int>(links_.size()) - 1;
   }
 
-  void set_layout(int index, const Layout& layout) { links_[index].layout = layout; }
+  void set_layout(int index, const Layout& layout) { links_[index].shape = layout.shape(); }
+
+  StageList stages() const override {
+    StageList list;
+    for (int i = 1; i < std::ssize(links_); ++i) {
+      const Link& link = links_[i];
+      if (!link.stage || link.inputs != Link::Inputs{i - 1, Link::kNone}) return {};
+      list.push_back({link.stage, link.shape});
+    }
+    return list;
+  }
+
+  SharedStage as_one_stage(const Frame& shape) const {
+    if (const StageList list = stages(); list.size() == 1) return list[0].stage;
+    decide_what_is_whole(shape, shape);
+    const std::span inner = std::span(links_).subspan(1, links_.size() - 2);
+    if (!links_.back().stage || std::ranges::any_of(inner, &Link::is_whole)) return nullptr;
+    return strip_stage(links_, driver_.executor());
+  }
 
   Status run(const Frame& in, const Frame& out) const override {
     if (links_.size() == 2 && links_[1].stage && links_[1].inputs[1] == Link::kNone) {
@@ -96,7 +115,7 @@ class Chain final : public Kernel {
   void decide_what_is_whole(const Frame& in, const Frame& out) const {
     links_[0].output = in;
     for (Link& link : std::span(links_).subspan(1)) {
-      link.output = link.layout ? link.layout->shape() : links_[link.inputs[0]].output;
+      link.output = link.shape.value_or(links_[link.inputs[0]].output);
       link.is_whole = !link.stage;
       link.overlap = link.readers = link.needed_until = 0;
     }
@@ -112,7 +131,9 @@ class Chain final : public Kernel {
                           overlap_of(*reader.stage, input.output[0].height, reader.output[0].height);
         }
         ++input.readers;
-        input.is_whole = input.is_whole || !reader.stage || input.readers > 1 || input.overlap > kMostOverlap;
+        input.is_whole = input.is_whole || !reader.stage || input.readers > 1 ||
+                         input.overlap > kMostOverlap ||
+                         (input.stage->traits().row_multiple > kMostOverlap && driver_.may_use_threads());
         input.needed_until = std::max(input.needed_until, reader.is_whole ? i : reader.needed_until);
       }
     }
@@ -136,10 +157,21 @@ class Chain final : public Kernel {
 }  // namespace
 
 SharedKernel chain_of(OwnedStage stage, const Executor& executor) {
-  auto chain = std::make_shared<Chain>(executor);
   const std::optional<Layout> layout = stage->traits().layout;
-  chain->append({.stage = std::move(stage), .layout = layout});
+  return chain_of({{std::move(stage), layout ? std::optional(layout->shape()) : std::nullopt}}, executor);
+}
+
+SharedKernel chain_of(const StageList& stages, const Executor& executor) {
+  auto chain = std::make_shared<Chain>(executor);
+  for (int last = 0; const ListedStage& listed : stages) {
+    last = chain->append({.stage = listed.stage, .inputs = {last, Link::kNone}, .shape = listed.shape});
+  }
   return chain;
+}
+
+SharedStage as_one_stage(const Kernel& kernel, const Frame& shape) {
+  const auto* chain = dynamic_cast<const Chain*>(&kernel);
+  return chain != nullptr ? chain->as_one_stage(shape) : nullptr;
 }
 
 Status allocate_buffers(const Kernel& kernel, const Frame& in, const Frame& out) {

@@ -11,6 +11,13 @@ namespace hipcv {
 /// Returns the chain of one stage.
 SharedKernel chain_of(OwnedStage stage, const Executor& executor);
 
+/// Returns the chain of a list of stages.
+SharedKernel chain_of(const StageList& stages, const Executor& executor);
+
+/// Returns one stage that does a chain's work on a frame of this shape, which it keeps. Returns null if the
+/// kernel is not a chain of stages, or needs a whole frame between two of them.
+SharedStage as_one_stage(const Kernel& kernel, const Frame& shape);
+
 /// Returns `device_kernel(arguments..., stream)` on a GPU, or else the chain of `host_stage(arguments...)`.
 template <class HostStage, class DeviceKernel, class... Arguments>
 Planned plan_backend(const Executor& executor, const simd::Dispatch<HostStage>& host_stage,

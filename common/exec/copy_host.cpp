@@ -4,7 +4,7 @@
 HIPCV_SIMD_BEGIN(plane_copy)
 
 OwnedStage host_stage(std::optional<std::uint32_t> word) {
-  return rowwise_stage({.in_place = word.has_value()}, [=](const Band& band) HWY_ATTR {
+  return rowwise_stage({.in_place = word.has_value(), .is_pointwise = true}, [=](const Band& band) HWY_ATTR {
     const View in = band.in[0];
     const View out = band.out[0];
     const I32 words = hn::Set(kI32, static_cast<int>(word.value_or(0)));

@@ -22,6 +22,11 @@ class Driver {
 
   const Executor& executor() const { return executor_; }
 
+  /// Returns whether a large job would now be shared between threads.
+  bool may_use_threads() const {
+    return (executor_.threads > 0 ? executor_.threads : fair_share_of_cores()) > 1;
+  }
+
   /// Fills `rows` of `out`. A stage that only reads, such as a histogram's, is given an empty `out`.
   void run(const Stage& stage, const Frame& in, const Frame& out, Rows rows) const;
   void run(const Stage& stage, const Frame& in, const Frame& out) const {

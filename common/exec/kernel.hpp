@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include "common/image/frame.hpp"
 #include "common/result.hpp"
@@ -32,6 +34,16 @@ struct Executor {
   bool weighs_by_alpha = true;
 };
 
+using SharedStage = std::shared_ptr<const Stage>;
+
+struct ListedStage {
+  SharedStage stage;
+  std::optional<Frame> shape{};  ///< This is the output's shape. With none, it has that of the input.
+};
+
+/// In such a list, each stage reads the output of the one before it.
+using StageList = std::vector<ListedStage>;
+
 /// An operator planned for fixed settings and layouts. `Data` is whatever it takes anew with each frame.
 /// A kernel owns scratch memory and caches, so only one thread at a time may run it.
 template <class... Data>
@@ -46,6 +58,10 @@ class KernelWith {
   /// They are one frame for an operator that works in place, and otherwise do not overlap.
   /// A device kernel only queues its work.
   virtual Status run(const Frame& in, const Frame& out, Data... data) const = 0;
+
+  /// Returns stages that do what run() does with this data, and may outlive the kernel. The list is empty if
+  /// there are no such stages: on a GPU, or if the work depends on a whole frame's pixels.
+  virtual StageList stages(Data... /*data*/) const { return {}; }
 };
 
 template <class... Data>

@@ -1,5 +1,7 @@
 #include "common/exec/planes.hpp"
 
+#include "common/exec/planewise_stage.hpp"
+
 namespace hipcv {
 namespace {
 
@@ -36,6 +38,17 @@ class PlaneByPlane final : public RoiKernel {
       }
     }
     return {};
+  }
+
+  StageList stages(const Rect& area) const override {
+    if (area != layout_.bounds()) return {};
+    std::vector<PlaneStage> planes;
+    for (int p = 0; const PlaneStep& step : steps_) {
+      SharedStage stage = step.by_fields ? nullptr : as_one_stage(*step.kernel, {layout_.plane(p++)});
+      if (!stage) return {};
+      planes.push_back({std::move(stage), step.is_copy});
+    }
+    return {{planewise_stage(std::move(planes), layout_.shape())}};
   }
 
  private:

@@ -3,6 +3,30 @@
 #include "common/exec/planes.hpp"
 
 namespace hipcv {
+namespace {
+
+class SelectionKernel final : public KernelWith<const Selection&> {
+ public:
+  SelectionKernel(std::shared_ptr<const RoiKernel> filter, const Layout& layout, const Executor& executor)
+      : filter_(std::move(filter)), copier_(copy_kernel(layout, executor)), bounds_(layout.bounds()) {}
+
+  Status run(const Frame& in, const Frame& out, const Selection& selection) const override {
+    if (selection.is_empty() || selection.areas().front() != bounds_) HIPCV_TRY(copier_->run(in, out));
+    for (const Rect& area : selection.areas()) HIPCV_TRY(filter_->run(in, out, area));
+    return {};
+  }
+
+  StageList stages(const Selection& selection) const override {
+    return selection.areas() == std::vector{bounds_} ? filter_->stages(bounds_) : StageList();
+  }
+
+ private:
+  std::shared_ptr<const RoiKernel> filter_;
+  SharedKernel copier_;
+  Rect bounds_;
+};
+
+}  // namespace
 
 Status check_format(const Layout& layout) {
   if (layout.info().is_planewise()) return {};
@@ -70,13 +94,7 @@ bool Selection::are_apart() const {
 PlannedWith<const Selection&> on_selection(const PlannedRoi& filter, const Layout& layout,
                                            const Executor& executor) {
   HIPCV_TRY(filter);
-  return kernel_from<const Selection&>(
-      [kernel = *filter, copier = copy_kernel(layout, executor), bounds = layout.bounds()](
-          const Frame& in, const Frame& out, const Selection& selection) -> Status {
-        if (selection.is_empty() || selection.areas().front() != bounds) HIPCV_TRY(copier->run(in, out));
-        for (const Rect& area : selection.areas()) HIPCV_TRY(kernel->run(in, out, area));
-        return {};
-      });
+  return std::make_unique<SelectionKernel>(*filter, layout, executor);
 }
 
 Planned on_whole_frame(const PlannedRoi& filter) {

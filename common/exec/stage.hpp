@@ -8,6 +8,7 @@
 
 #include "common/image/border.hpp"
 #include "common/image/frame.hpp"
+#include "common/image/sample_map.hpp"
 
 namespace hipcv {
 
@@ -26,12 +27,16 @@ struct Rows {
   /// Returns the same for a plane of `frame`.
   constexpr Rows in_plane(const Frame& frame, int plane) const {
     if (empty() || frame[plane].height == 0) return {};
-    return in_plane(frame[plane].height < frame[0].height ? 1 : 0);
+    return in_plane(row_shift(frame, plane));
   }
 
   /// Returns the shortest range that holds these rows and row `y`.
   constexpr Rows including(int y) const {
     return empty() ? Rows{y, y + 1} : Rows{std::min(begin, y), std::max(end, y + 1)};
+  }
+
+  constexpr Rows including(Rows other) const {
+    return other.empty() ? *this : including(other.begin).including(other.end - 1);
   }
 
   /// Returns the rows that stand for these in a plane of `height` rows, which these may reach outside.
@@ -56,6 +61,15 @@ struct Band {
   int rows_done = 0;      ///< The stage has just filled this many rows above `rows`, with the same scratch.
 };
 
+class Stage;
+struct Executor;
+
+/// A way to make some samples of a stage's output, with no work on the others.
+struct Narrowed {
+  std::shared_ptr<const Stage> stage;  ///< It is null if the input's samples are the ones that were wanted.
+  SampleMap input;                     ///< The new stage reads these samples of the old one's input.
+};
+
 /// A stage is immutable, so any number of threads and chains may use it at once.
 class Stage {
  public:
@@ -66,6 +80,8 @@ class Stage {
     bool in_place = false;          ///< Its input may also be its output.
     /// This is the output's layout. A stage with none keeps the shape of its input, whatever size that has.
     std::optional<Layout> layout{};
+    /// Each pixel of a plane is one function of the same pixel of the input, whatever size each plane has.
+    bool is_pointwise = false;
   };
 
   Stage(const Stage&) = delete;
@@ -79,6 +95,18 @@ class Stage {
 
   /// Writes the band's rows and no other byte of the output. The result never depends on where bands start.
   virtual void fill(const Band& band) const noexcept = 0;
+
+  // Only fuse() calls the next two functions, which a stage may have so that a chain does less work.
+
+  /// Returns a way to make just the `wanted` samples of the output, if there is one. A filter that skips much
+  /// of its input may say so here, when all of its output is wanted.
+  virtual std::optional<Narrowed> narrowed(const SampleMap& /*wanted*/) const { return std::nullopt; }
+
+  /// Returns one stage that gives the same bytes as this one and then `next`, or null.
+  virtual std::shared_ptr<const Stage> followed_by(const Stage& /*next*/,
+                                                   const Executor& /*executor*/) const {
+    return nullptr;
+  }
 
  protected:
   explicit Stage(const Traits& traits) : traits_(traits) {}

@@ -9,31 +9,46 @@ namespace {
 class StripRunner {
  public:
   StripRunner(std::span<const Link> links, int last, const Driver& driver)
-      : links_(links), last_(last), driver_(driver), rooms_(last + 1) {}
-
-  void run() {
+      : links_(links), last_(last), driver_(driver), rooms_(last + 1) {
     const int height = links_[last_].output[0].height;
-    Driver::Job job{.rows = {0, height}, .row_multiple = links_[last_].stage->traits().row_multiple};
+    job_ = {.rows = {0, height}, .row_multiple = links_[last_].stage->traits().row_multiple};
     std::size_t strip_frame_bytes = 1;
     int overlap = 0;
     for_each_member(last_, [&](int index) {
       const Link& link = links_[index];
-      job.bytes += link.stage->traits().cost * static_cast<double>(dense_bytes(link.output));
+      job_.bytes += link.stage->traits().cost * static_cast<double>(dense_bytes(link.output));
       if (index == last_) return;
       strip_frame_bytes += dense_bytes(link.output);
       overlap = std::max(overlap, link.overlap);
     });
     const auto rows_in_cache = static_cast<int>(
         std::min<std::size_t>(driver_.executor().strip_bytes * height / strip_frame_bytes, height));
-    strip_rows_ = round_up(std::max({rows_in_cache, overlap, 1}), job.row_multiple);
-    job.fewest_rows = 4 * overlap;
+    strip_rows_ = round_up(std::max({rows_in_cache, overlap, 1}), job_.row_multiple);
+    job_.fewest_rows = 4 * overlap;
 
-    for_each_strip(job.rows, [&](Rows rows) { measure(last_, rows); });
-    job.scratch_bytes = lay_out_scratch();
-    driver_.for_each_band(job, [&](Rows band, std::uint8_t* scratch) {
-      for_each_member(last_, [&](int index) { new (scratch + rooms_[index].progress) Progress(); });
-      for_each_strip(band, [&](Rows rows) { fill(last_, links_[last_].output, rows, scratch); });
-    });
+    for_each_strip(job_.rows, [&](Rows rows) { measure(last_, rows); });
+    job_.scratch_bytes = lay_out_scratch();
+  }
+
+  const Driver::Job& job() const { return job_; }
+
+  /// Fills a band of the last link. `band.in` is the output of link 0.
+  void fill_band(const Band& band) const {
+    if (band.rows_done == 0) {
+      for_each_member(last_, [&](int index) { new (band.scratch + rooms_[index].progress) Progress(); });
+    }
+    for_each_strip(band.rows, [&](Rows rows) { fill(last_, band.in, band.out, rows, band.scratch); });
+  }
+
+  /// Returns the rows of link 0 that link `index` needs for `rows`, by way of the links in strips.
+  Rows source_rows(int index, Rows rows) const {
+    Rows all;
+    for (const int input : links_[index].inputs) {
+      if (input == Link::kNone || rows.empty()) continue;
+      all = all.including(input == 0 ? links_[index].stage->input_rows(rows, links_[0].output[0].height)
+                                     : source_rows(input, rows_needed(input, index, rows)));
+    }
+    return all;
   }
 
  private:
@@ -116,11 +131,11 @@ class StripRunner {
     return *reinterpret_cast<Progress*>(scratch + rooms_[index].progress);
   }
 
-  void fill(int index, const Frame& out, Rows rows, std::uint8_t* scratch) const {
+  void fill(int index, const Frame& source, const Frame& out, Rows rows, std::uint8_t* scratch) const {
     const Link& link = links_[index];
     const Frame in = link.gather([&](int input) {
-      return is_in_strips(input) ? pull(input, rows_needed(input, index, rows), scratch)
-                                 : links_[input].output;
+      if (is_in_strips(input)) return pull(input, source, rows_needed(input, index, rows), scratch);
+      return input == 0 ? source : links_[input].output;
     });
     int& rows_done = progress_of(index, scratch).rows_done;
     driver_.fill(*link.stage, {in, out, rows, scratch + rooms_[index].scratch, rows_done});
@@ -129,7 +144,7 @@ class StripRunner {
 
   /// Returns a view of a link's output in which `rows` are filled. It keeps those that the strip holds
   /// already.
-  Frame pull(int index, Rows rows, std::uint8_t* scratch) const {
+  Frame pull(int index, const Frame& source, Rows rows, std::uint8_t* scratch) const {
     Progress& progress = progress_of(index, scratch);
     Rows& held = progress.held;
     if (rows.empty() || rows.begin < held.begin || rows.begin > held.end) {
@@ -149,7 +164,9 @@ class StripRunner {
       view[p].data = strip - top_of(first) * stride;
     }
     held.begin = first;
-    if (rows.end > held.end) fill(index, view, {std::exchange(held.end, rows.end), rows.end}, scratch);
+    if (rows.end > held.end) {
+      fill(index, source, view, {std::exchange(held.end, rows.end), rows.end}, scratch);
+    }
     return view;
   }
 
@@ -158,12 +175,46 @@ class StripRunner {
   const Driver& driver_;
   std::vector<Room> rooms_;
   int strip_rows_ = 1;
+  Driver::Job job_;
+};
+
+/// The parts of a StripStage that its traits are worked out from.
+struct OwnedRunner {
+  OwnedRunner(std::span<const Link> some, const Executor& executor)
+      : links(some.begin(), some.end()),
+        driver(executor),
+        runner(links, static_cast<int>(links.size()) - 1, driver) {}
+
+  std::vector<Link> links;
+  Driver driver;
+  StripRunner runner;
+};
+
+class StripStage final : private OwnedRunner, public Stage {
+ public:
+  StripStage(std::span<const Link> some, const Executor& executor)
+      : OwnedRunner(some, executor),
+        Stage({.cost = runner.job().bytes / static_cast<double>(dense_bytes(links.back().output)),
+               .scratch_bytes = runner.job().scratch_bytes,
+               .row_multiple = runner.job().row_multiple}) {}
+
+  Rows input_rows(Rows rows, int /*input_height*/) const override {
+    return runner.source_rows(static_cast<int>(links.size()) - 1, rows);
+  }
+  void fill(const Band& band) const noexcept override { runner.fill_band(band); }
 };
 
 }  // namespace
 
 void run_in_strips(std::span<const Link> links, int last, const Driver& driver) {
-  StripRunner(links, last, driver).run();
+  const StripRunner runner(links, last, driver);
+  driver.for_each_band(runner.job(), [&](Rows band, std::uint8_t* scratch) {
+    runner.fill_band({links[0].output, links[last].output, band, scratch});
+  });
+}
+
+SharedStage strip_stage(std::span<const Link> links, const Executor& executor) {
+  return std::make_shared<StripStage>(links, executor);
 }
 
 }  // namespace hipcv

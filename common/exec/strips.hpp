@@ -16,10 +16,10 @@ struct Link {
   static constexpr int kNone = -1;
   using Inputs = std::array<int, 2>;
 
-  std::shared_ptr<const Stage> stage{};
+  SharedStage stage{};
   SharedKernel kernel{};
-  Inputs inputs{0, kNone};         ///< These are the indexes of earlier links.
-  std::optional<Layout> layout{};  ///< This is the output's layout. With none, it has the shape of the input.
+  Inputs inputs{0, kNone};       ///< These are the indexes of earlier links.
+  std::optional<Frame> shape{};  ///< This is the output's shape. With none, it has that of the input.
 
   // The chain sets the rest for each run.
   Frame output{};         ///< Only its shape counts, unless it is whole.
@@ -39,5 +39,8 @@ struct Link {
 
 /// Fills the whole output of `links[last]`. The whole outputs of earlier links must have been filled.
 void run_in_strips(std::span<const Link> links, int last, const Driver& driver);
+
+/// Returns a stage that runs all the links in strips. Only the first and the last may be whole.
+SharedStage strip_stage(std::span<const Link> links, const Executor& executor);
 
 }  // namespace hipcv

@@ -55,6 +55,11 @@ struct Weighting {
 /// The planes of one frame or tensor. Those that the format lacks are empty.
 using Frame = std::array<View, kMaxPlanes>;
 
+/// Returns 1 for a plane that has half as many rows as the first, and otherwise 0.
+constexpr int row_shift(const Frame& frame, int plane) {
+  return frame[plane].height < frame[0].height ? 1 : 0;
+}
+
 struct Layout {
   Format format = Format::gray8;
   int width = 0;

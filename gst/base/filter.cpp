@@ -26,6 +26,12 @@ Filter::Filter(Parts parts) : Transform(std::move(parts)) {
   gst_base_transform_set_qos_enabled(base(), TRUE);
 }
 
+Properties Filter::properties() {
+  return Backends::properties() +
+         Properties{flag("fuse", &Operator::fuses,
+                         "Run as one chain with neighbouring hipcv elements, where that is possible")};
+}
+
 std::vector<PadDescription> Filter::pads(const Operator& defaults) {
   const Output output = defaults.output_for();
   const auto video = [&] {
@@ -232,6 +238,7 @@ void Filter::install(std::unique_ptr<Plan> plan) {
   plan_ = std::move(plan);
   gst_base_transform_set_passthrough(base(), plan_->is_passthrough());
   warn_of_plan();
+  path_.fusion().publish(chain_role(plan_->host_processor()), plan_->op()->threads);
   const std::scoped_lock lock(shared_mutex_);
   if (plan_->requested() != loaded_settings_) planned_settings_ = plan_->requested();
   loaded_settings_ = plan_->op();
@@ -250,6 +257,19 @@ void Filter::warn_of_plan() {
         property->transparency_warning ? property->transparency_warning(*plan_->op()) : "";
     if (!warning.empty()) warn_once(warning);
   }
+}
+
+/// `processor` is null if there is none for the host.
+ChainRole Filter::chain_role(Processor* processor) const {
+  const auto needs_own_frames = [](const CapsInfo& info) {
+    return info.memory != nullptr || info.needs_row_functions;
+  };
+  if (!plan_->op()->fuses) return ChainRole::turned_off;
+  if (plan_->is_passthrough()) return ChainRole::passes_through;
+  if (plan_->op()->backend == Backend::hip || path_.stream() != nullptr) return ChainRole::on_gpu;
+  if (needs_own_frames(plan_->in()) || needs_own_frames(plan_->out())) return ChainRole::needs_own_frames;
+  return processor != nullptr && !processor->stages().empty() ? ChainRole::has_stages
+                                                              : ChainRole::has_no_stages;
 }
 
 bool Filter::filter_meta(GstQuery* /*query*/, GType api, const GstStructure* /*params*/) {
@@ -274,6 +294,7 @@ bool Filter::decide_allocation(GstQuery* query) {
 
 GstFlowReturn Filter::generate_output(GstBuffer** output) {
   Owned<GstBuffer> buffer(std::exchange(base()->queued_buf, nullptr));
+  if (!succeeded(path_.fusion().compute_kept_frame(), ErrorKind::resource)) return GST_FLOW_ERROR;
   if (buffer && !plan_) return GST_FLOW_NOT_NEGOTIATED;
   if (buffer && !is_empty_gap(buffer.get())) {
     const PadBuffer input{buffer.get(), &plan_->in()};
@@ -281,6 +302,7 @@ GstFlowReturn Filter::generate_output(GstBuffer** output) {
     const bool interlaced = plan_->in().layout_of(input.buffer).interlaced;
     const Result<Processor*> processor = plan_->processor(path_.stream(), interlaced);
     if (!processor) return flow_of(processor.error(), ErrorKind::resource);
+    path_.fusion().publish(chain_role(*processor), plan_->op()->threads);
     const Forwarding if_same_memory = offered_video_meta_ ? Forwarding::if_readable : Forwarding::always;
     const FrameJob job{.processor = *processor,
                        .settings = *plan_->op(),
@@ -288,7 +310,8 @@ GstFlowReturn Filter::generate_output(GstBuffer** output) {
                        .change = plan_->change(interlaced),
                        .forwarding = plan_->keeps_memory() ? if_same_memory : Forwarding::never,
                        .reads_output = plan_->output().may_forward_input,
-                       .is_passthrough = plan_->is_passthrough()};
+                       .is_passthrough = plan_->is_passthrough(),
+                       .may_defer = !plan_->is_passthrough() && path_.fusion().should_defer(base()->srcpad)};
     if (const GstFlowReturn flow = path_.process(job, buffer); flow != GST_FLOW_OK) return flow;
   }
   *output = buffer.release();

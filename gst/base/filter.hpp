@@ -11,9 +11,11 @@ class Filter : public Transform {
  public:
   explicit Filter(Parts parts);
 
-  static Properties properties() { return Backends::properties(); }
+  static Properties properties();
   static std::vector<PadDescription> pads(const Operator& defaults);
   static void init_class(GstBaseTransformClass* klass);
+
+  const Fusion* fusion() const final { return &path_.fusion(); }
 
  protected:
   /// Returns the plan for the current caps, or null before there are any.
@@ -48,6 +50,7 @@ class Filter : public Transform {
   Status check_fit(const Operator& next, GstCaps* caps) const;
   void install(std::unique_ptr<Plan> plan);
   void warn_of_plan();
+  ChainRole chain_role(Processor* processor) const;
 
   // Allocation and events
   bool filter_meta(GstQuery* query, GType api, const GstStructure* params);

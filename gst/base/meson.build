@@ -26,6 +26,8 @@ base = files(
   'exec/runner.cpp',
   'exec/unpacking.cpp',
   'filter.cpp',
+  'fusion/deferred.cpp',
+  'fusion/fusion.cpp',
   'memory/borrow.cpp',
   'memory/foreign_memory.cpp',
   'memory/frames.cpp',

@@ -79,6 +79,8 @@ class Operator : public KernelSettings {
  public:
   using BaseClass = Filter;
 
+  bool fuses = true;
+
   /// Until caps are fixed, `out` is null, a side of `in` that is not known is 0, and the settings may not
   /// have passed check(). Fields that depend on what is missing are then ignored.
   virtual Output describe_output(const Layout& in, const Layout* out) const = 0;

@@ -11,11 +11,12 @@ namespace {
 
 class RoiProcessor final : public ProcessorWith<const Selection&> {
  public:
-  RoiProcessor(const Rect& limit, const Layout& layout) : selection_({&limit, 1}, layout), layout_(layout) {}
+  RoiProcessor(const Rect& limit, bool follows_detections, const Layout& layout)
+      : selection_({&limit, 1}, layout), follows_detections_(follows_detections), layout_(layout) {}
 
   Effect begin(const FrameContext& frame) override {
     const auto& op = frame.settings.as<RoiOperator>();
-    if (!op.roi_label.empty()) selection_ = Selection(op.rois_in(frame), layout_);
+    if (follows_detections_) selection_ = Selection(op.rois_in(frame), layout_);
     if (selection_.is_empty()) return Effect::none;
     return op.can_work_in_place() && selection_.are_apart() ? Effect::in_place : Effect::new_frame;
   }
@@ -28,11 +29,17 @@ class RoiProcessor final : public ProcessorWith<const Selection&> {
   /// as hiding them.
   void end(const FrameContext& frame, GstBuffer* output) override {
     const auto& op = frame.settings.as<RoiOperator>();
-    if (!op.roi_label.empty() && !op.can_work_in_place() && !selection_.is_empty()) note_redaction(output);
+    if (follows_detections_ && !op.can_work_in_place() && !selection_.is_empty()) note_redaction(output);
   }
 
  private:
+  /// Work on detections may hide them, and a deferred frame would hold the source that shows them.
+  StageList make_stages() const override {
+    return follows_detections_ ? StageList() : kernel->stages(selection_);
+  }
+
   Selection selection_;
+  bool follows_detections_;
   Layout layout_;
 };
 
@@ -91,7 +98,8 @@ Output RoiOperator::describe_output(const Layout& /*in*/, const Layout* out) con
 }
 
 PlannedProcessor RoiOperator::plan(const Layout& in, const Layout& /*out*/, const Executor& executor) const {
-  return make_processor<RoiProcessor>(on_selection(plan_kernel(in, executor), in, executor), limit(), in);
+  return make_processor<RoiProcessor>(on_selection(plan_kernel(in, executor), in, executor), limit(),
+                                      !roi_label.empty(), in);
 }
 
 }  // namespace hipcv::gst

@@ -74,8 +74,11 @@ void fill_checked(const hipcv::Stage& stage, const hipcv::Band& band) {
   EXPECT_EQ(band.rows.begin % traits.row_multiple, 0);
   if (band.rows_done == 0) std::fill_n(band.scratch, traits.scratch_bytes, kPoison);
 
-  thread_local std::array<IsolatedRows, hipcv::kMaxPlanes> inputs;
-  thread_local std::array<IsolatedRows, hipcv::kMaxPlanes> outputs;
+  // A stage can be made of others, which are then checked inside it.
+  using Planes = std::array<IsolatedRows, hipcv::kMaxPlanes>;
+  thread_local std::array<std::pair<Planes, Planes>, 2> levels;
+  thread_local int depth = 0;
+  auto& [inputs, outputs] = levels.at(depth);
   hipcv::Frame in;
   hipcv::Frame out;
   for (int p = 0; p < hipcv::kMaxPlanes && band.out[p].height != 0; ++p) {
@@ -91,7 +94,9 @@ void fill_checked(const hipcv::Stage& stage, const hipcv::Band& band) {
     }
   }
 
+  ++depth;
   stage.fill({in, out, band.rows, band.scratch, band.rows_done});
+  --depth;
 
   for (int p = 0; p < hipcv::kMaxPlanes && out[p].height != 0; ++p) {
     EXPECT_TRUE(outputs[p].has_its_poison()) << "a stage wrote outside its band";

@@ -47,6 +47,13 @@ GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) 
   }
   if (effect == Effect::none) return GST_FLOW_OK;
 
+  // A chain gives a new buffer. Work in place gives the same one, with even those metas that cannot be
+  // copied.
+  if (fusion_.has_stages() && (effect == Effect::new_frame || carries_every_meta(input, job.change))) {
+    std::optional<PendingWork> work = DeferredFrame::work_of(input, job.change.in);
+    if (work || job.may_defer) return process_in_chain(job, std::move(work), buffer);
+  }
+
   Owned<GstBuffer> other;
   if (effect == Effect::new_frame) {
     if (job.is_passthrough) {  // This lasts only until upstream has repeated its allocation query.
@@ -72,6 +79,36 @@ GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) 
   return GST_FLOW_OK;
 }
 
+/// Adds this element's stages to the input's pending work, and either defers it all or does it all.
+GstFlowReturn FramePath::process_in_chain(const FrameJob& job, std::optional<PendingWork> work,
+                                          Owned<GstBuffer>& buffer) {
+  GstBuffer* input = buffer.get();
+  if (!work) {
+    const auto source = HeldFrame::map(Owned<GstBuffer>(gst_buffer_ref(input)), job.change.in, GST_MAP_READ);
+    if (!source) return element_.flow_of(source.error(), ErrorKind::resource);
+    work = {*source, {}};
+  }
+  const StageList& own = job.processor->stages();
+  work->stages.insert(work->stages.end(), own.begin(), own.end());
+
+  // A deferred frame needs default strides, which only our own pool is sure to have.
+  Owned<GstBuffer> output;
+  const GstFlowReturn flow =
+      job.may_defer ? pools_.acquire(element_, nullptr, nullptr, output) : acquire(output);
+  if (flow != GST_FLOW_OK) return flow;
+  if (job.may_defer) {
+    Result<Owned<GstBuffer>> deferred = fusion_.defer(std::move(*work), std::move(output), job.change.out);
+    if (!deferred) return element_.flow_of(deferred.error(), ErrorKind::resource);
+    output = std::move(*deferred);
+  } else if (!element_.succeeded(fusion_.run(*work, output.get(), job.change.out), ErrorKind::resource)) {
+    return GST_FLOW_ERROR;
+  }
+  carry_metadata(input, output.get(), job.change);
+  GST_BUFFER_FLAG_UNSET(output.get(), GST_BUFFER_FLAG_GAP);
+  buffer = std::move(output);
+  return GST_FLOW_OK;
+}
+
 GstFlowReturn FramePath::acquire(Owned<GstBuffer>& buffer) {
   GstElement* element = element_.element();
   const Owned<GstBufferPool> negotiated(GST_IS_BASE_TRANSFORM(element)
@@ -91,6 +128,7 @@ GstFlowReturn FramePath::run(const KernelJob& job) {
 
 void FramePath::reset() {
   runner_ = nullptr;
+  fusion_.reset();
   bridge_.reset();
   pools_.reset();
   backends_.reset();

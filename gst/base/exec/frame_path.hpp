@@ -4,6 +4,7 @@
 
 #include "gst/base/exec/backends.hpp"
 #include "gst/base/exec/row_bridge.hpp"
+#include "gst/base/fusion/fusion.hpp"
 #include "gst/base/memory/pools.hpp"
 #include "gst/base/meta/metas.hpp"
 
@@ -25,16 +26,19 @@ struct FrameJob {
   Forwarding forwarding = Forwarding::if_readable;
   bool reads_output = false;    ///< The kernel may read what it has written
   bool is_passthrough = false;  ///< The element has negotiated no pool
+  bool may_defer = false;       ///< The next element can run this one's stages
 };
 
 /// A function that returns false or GST_FLOW_ERROR has posted the error. Processors refer to this object's
 /// GPU streams, so they must be destroyed before it is reset or destroyed.
 class FramePath {
  public:
-  explicit FramePath(Element& element) : element_(element) {}
+  explicit FramePath(Element& element) : element_(element), fusion_(element) {}
 
   Backends& backends() { return backends_; }
   const Backends& backends() const { return backends_; }
+  Fusion& fusion() { return fusion_; }
+  const Fusion& fusion() const { return fusion_; }
   OutputPools& pools() { return pools_; }
   const OutputPools& pools() const { return pools_; }
 
@@ -59,10 +63,13 @@ class FramePath {
  private:
   bool can_forward(const FrameJob& job) const;
   bool can_overwrite(const PadBuffer& input) const;
+  GstFlowReturn process_in_chain(const FrameJob& job, std::optional<PendingWork> work,
+                                 Owned<GstBuffer>& buffer);
 
   Element& element_;
   Backends backends_;
   OutputPools pools_;
+  Fusion fusion_;
   DeviceRunner* runner_ = nullptr;  ///< Null for the host
   int threads_ = 0;
   RowBridge bridge_;

@@ -36,6 +36,10 @@ class Plan {
   /// Returns the processor for such a frame, which is planned at its first use. It is null in passthrough.
   Result<Processor*> processor(gpu::Stream* stream, bool interlaced);
 
+  /// Returns the host's processor for the frames that the caps describe, if it has been planned, or else
+  /// null.
+  Processor* host_processor() const { return processors_.find(nullptr, {&in_.layout, 1}); }
+
  private:
   std::shared_ptr<const Operator> requested_;
   std::shared_ptr<const Operator> op_;

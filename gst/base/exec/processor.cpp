@@ -8,6 +8,7 @@ namespace {
 
 struct PlainProcessor final : ProcessorWith<> {
   Status run(std::span<const Frame> in, const Frame& out) override { return kernel->run(in[0], out); }
+  StageList make_stages() const override { return kernel->stages(); }
 };
 
 }  // namespace

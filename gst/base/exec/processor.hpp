@@ -53,6 +53,18 @@ class Processor {
 
   /// Adds metas to the output after the kernel has run or been queued. Its pixels may not be writable.
   virtual void end(const FrameContext& /*frame*/, GstBuffer* /*output*/) {}
+
+  /// Returns the stages that do the same work on every frame, or none. A chain runs those in place of run(),
+  /// and does not call end().
+  const StageList& stages() {
+    if (!stages_) stages_ = make_stages();
+    return *stages_;
+  }
+
+ private:
+  virtual StageList make_stages() const { return {}; }
+
+  std::optional<StageList> stages_;
 };
 
 using PlannedProcessor = Result<std::unique_ptr<Processor>>;

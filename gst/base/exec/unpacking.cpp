@@ -49,6 +49,16 @@ class UnpackingProcessor final : public Processor {
     std::uint64_t serial = 0;
   };
 
+  StageList make_stages() const override {
+    StageList all;
+    for (const StageList& part :
+         {inputs_[0].kernel ? inputs_[0].kernel->stages() : StageList(), inner_->stages(),
+          output_.kernel ? output_.kernel->stages() : StageList()}) {
+      all.insert(all.end(), part.begin(), part.end());
+    }
+    return inner_->stages().empty() ? StageList() : all;
+  }
+
   /// Replaces an input with its unpacked copy. A frame that is used again is unpacked only once.
   Status unpack(std::size_t index) {
     const Side& side = inputs_[std::min(index, inputs_.size() - 1)];

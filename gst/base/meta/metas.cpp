@@ -181,6 +181,19 @@ void carry_metadata(GstBuffer* input, GstBuffer* output, const FrameChange& chan
   extend_geometry_meta(input, output, *change.motion, change.out.is_tensor());
 }
 
+bool carries_every_meta(GstBuffer* input, const FrameChange& change) {
+  gpointer state = nullptr;
+  while (const GstMeta* meta = gst_buffer_iterate_meta(input, &state)) {
+    const GType api = meta->info->api;
+    const bool describes_memory =
+        api == GST_VIDEO_CROP_META_API_TYPE || api == GST_PARENT_BUFFER_META_API_TYPE ||
+        gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_MEMORY_STR));
+    if (!describes_memory && (meta->info->transform_func == nullptr || !carries_meta(api, change)))
+      return false;
+  }
+  return true;
+}
+
 bool carries_meta(GType api, const FrameChange& change) {
   return (holds_regions(api) && !change.scatters) || action_for(api, change) == MetaAction::copy;
 }

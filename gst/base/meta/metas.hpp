@@ -51,4 +51,7 @@ void carry_metadata(GstBuffer* input, GstBuffer* output, const FrameChange& chan
 /// Returns whether metas of this kind always get through, so that upstream may rely on downstream's support.
 bool carries_meta(GType api, const FrameChange& change);
 
+/// Returns whether carry_metadata() would lose none of a buffer's metas, but those that describe its memory.
+bool carries_every_meta(GstBuffer* input, const FrameChange& change);
+
 }  // namespace hipcv::gst

@@ -18,6 +18,8 @@ GST_DEBUG_CATEGORY_EXTERN(hipcv_debug);
 
 namespace hipcv::gst {
 
+class Fusion;
+
 struct About {
   const char* name;
   const char* type_name;
@@ -65,6 +67,9 @@ class Element {
   /// A subclass's read-only properties have ids from this one up, and read() gives their values.
   static constexpr guint kFirstReadOnlyId = 1000;
   virtual void read(guint /*id*/, GValue* /*value*/) const {}
+
+  /// Returns null unless the element is a GstBaseTransform that can be part of a chain.
+  virtual const Fusion* fusion() const { return nullptr; }
 
   bool start();
   bool stop();

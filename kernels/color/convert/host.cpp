@@ -249,15 +249,27 @@ class PaddedTail {
 
 class Converter final : public Stage {
  public:
+  /// `in` is the layout of the input as it was planned. The recipe has the size and subsampling to work with.
   Converter(const Recipe& recipe, const Layout& in, const Layout& out)
       : Stage(
             {.cost = 0.5 + 0.5 * static_cast<double>(dense_bytes(in)) / static_cast<double>(dense_bytes(out)),
              .row_multiple = 2,
              .layout = out}),
         recipe_(recipe),
-        from_(in.info()),
+        in_(in),
+        out_(out),
+        from_(without_alpha_plane(in).info()),
         to_(out.info()),
-        loop_(choose_loop(recipe)) {}
+        loop_(choose_loop(recipe)) {
+    from_.chroma = recipe.in.chroma;
+  }
+
+  std::optional<Narrowed> narrowed(const SampleMap& wanted) const override {
+    Recipe recipe = recipe_;
+    std::optional<SampleMap> input = narrow_recipe(recipe, wanted, in_, out_);
+    if (!input) return std::nullopt;
+    return Narrowed{std::make_shared<Converter>(recipe, in_, out_), std::move(*input)};
+  }
 
  private:
   static Row row_of(const Side& side, const Frame& frame, int y) {
@@ -295,7 +307,9 @@ class Converter final : public Stage {
   }
 
   Recipe recipe_;
-  const FormatInfo& from_;
+  Layout in_;
+  Layout out_;
+  FormatInfo from_;
   const FormatInfo& to_;
   void (*loop_)(const Recipe&, const RowPair&, int, int);
 };

@@ -42,6 +42,10 @@ HWY_INLINE FullPixels read_full(const Side& side, const Row& row, std::ptrdiff_t
   } else if (side.packing == Packing::packed3) {
     auto colors = read<3>(row[0], x);
     v = {colors[0], colors[1], colors[2], opaque};
+  } else if (side.packing == Packing::semi_planar) {
+    auto chroma = read<2>(row[1], x);
+    return {read(row[0], x)[0], side.reversed ? chroma[1] : chroma[0], side.reversed ? chroma[0] : chroma[1],
+            opaque};
   } else {  // For grey, all three pointers are to the same plane
     v = {read(row[0], x)[0], read(row[1], x)[0], read(row[2], x)[0], opaque};
   }

@@ -64,14 +64,40 @@ Recipe make_recipe(const Layout& in, const Layout& out) {
   return recipe;
 }
 
+/// Returns the chroma samples of these pixels: one for each pair if pairs share theirs, or else one for each
+/// pixel, in which case it clears `shift`.
+SampleMap::Indices chroma_of(SampleMap::Indices pixels, int& shift) {
+  for (int& index : pixels) index >>= shift;
+  SampleMap::Indices pairs;
+  for (std::size_t i = 0; i < pixels.size() && shift != 0; i += 2) {
+    pairs.push_back(pixels[i]);
+    if (pixels[std::min(i + 1, pixels.size() - 1)] != pixels[i]) shift = 0;
+  }
+  return shift != 0 ? pairs : pixels;
+}
+
 }  // namespace
+
+std::optional<SampleMap> narrow_recipe(Recipe& recipe, const SampleMap& wanted, const Layout& in,
+                                       const Layout& out) {
+  const FormatInfo& from = in.info();
+  if (from.is_packed_422() || !wanted.keeps_pixels_of(out)) return std::nullopt;
+  const SampleMap::Plane& pixels = wanted.planes[0];
+  recipe.size = {static_cast<int>(pixels.columns.size()), static_cast<int>(pixels.rows.size())};
+  const SampleMap::Plane chroma{chroma_of(pixels.columns, recipe.in.chroma.shift_x),
+                                chroma_of(pixels.rows, recipe.in.chroma.shift_y)};
+  SampleMap input;
+  for (int p = 0; p < from.planes(); ++p) {
+    input.planes.push_back(from.plane_subsampling(p) == Subsampling{} ? pixels : chroma);
+  }
+  return input;
+}
 
 Planned plan_direct(resample::Chroma chroma, const Layout& in, const Layout& out, const Executor& executor) {
   if (!is_direct(chroma, in, out)) return nullptr;
   const Recipe recipe = make_recipe(without_alpha_plane(in), out);
-  return executor.stream != nullptr
-             ? device_kernel(recipe, *executor.stream)
-             : chain_of(host_stage[executor.target](recipe, without_alpha_plane(in), out), executor);
+  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
+                                    : chain_of(host_stage[executor.target](recipe, in, out), executor);
 }
 
 Layout as_converted(Layout in, const Layout& out, ToneMapping tone_mapping) {

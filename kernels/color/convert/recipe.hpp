@@ -61,6 +61,12 @@ struct Recipe {
 /// Returns null if the conversion is not a direct one. The formats must be ones that the resampler takes.
 Planned plan_direct(resample::Chroma chroma, const Layout& in, const Layout& out, const Executor& executor);
 
+/// Changes a recipe so that it makes only the `wanted` samples, and returns the input samples that it then
+/// reads. Chroma stays subsampled along an axis only if the pixels that share it are still side by side.
+/// Returns nothing if the output's own chroma would change.
+std::optional<SampleMap> narrow_recipe(Recipe& recipe, const SampleMap& wanted, const Layout& in,
+                                       const Layout& out);
+
 inline simd::Dispatch<OwnedStage(const Recipe& recipe, const Layout& in, const Layout& out)> host_stage;
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
 

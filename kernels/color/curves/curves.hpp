@@ -41,6 +41,26 @@ struct Shape {
 /// The tables are in the executor's memory. Their contents may change between runs.
 using Tables = std::shared_ptr<const std::uint8_t>;
 
+/// The base of the host's stages, which lets two in a row become one.
+class LookupStage : public Stage {
+ public:
+  SharedStage followed_by(const Stage& next, const Executor& executor) const final;
+
+ protected:
+  LookupStage(Tables tables, const Shape& shape, const PlaneSpec& plane)
+      : Stage({.cost = plane.is_deep() ? 4.0 : 1.0, .in_place = true, .is_pointwise = true}),
+        tables_(std::move(tables)),
+        shape_(shape),
+        plane_(plane) {}
+
+  Tables tables_;
+  Shape shape_;
+  PlaneSpec plane_;
+
+ private:
+  int look_up(int channel, int value) const;
+};
+
 inline simd::Dispatch<OwnedStage(const Tables& tables, const Shape& shape, const PlaneSpec& plane)>
     host_stage;
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Tables& tables, const Shape& shape, const PlaneSpec& plane,

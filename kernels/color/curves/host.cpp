@@ -5,13 +5,10 @@ HIPCV_SIMD_BEGIN(curves)
 
 /// Looks samples up. If `Kind` has one channel, one table serves every sample of a row, whatever its channel.
 template <class Kind>
-class HostLookup final : public Stage {
+class HostLookup final : public LookupStage {
  public:
-  HostLookup(Tables tables, const Shape& shape, const PlaneSpec& plane)
-      : Stage({.cost = plane.is_deep() ? 4.0 : 1.0, .in_place = true}),
-        tables_(std::move(tables)),
-        shape_(shape),
-        kept_bits_(plane.kept_bits()) {}
+  HostLookup(const Tables& tables, const Shape& shape, const PlaneSpec& plane)
+      : LookupStage(tables, shape, plane) {}
 
  private:
   using T = typename Kind::Sample;
@@ -23,7 +20,7 @@ class HostLookup final : public Stage {
     auto lookups = array_of<Kind::kChannels>([&](auto c) HIPCV_INLINE {
       return Lookup<T>(tables_.get() + c * shape_.entries * sizeof(T), shape_);
     });
-    const U8 kept = repeat_word(kept_bits_);
+    const U8 kept = repeat_word(plane_.kept_bits());
     for (int y = band.rows.begin; y < band.rows.end; ++y) {
       const std::uint8_t* from = in.row(y);
       std::uint8_t* to = out.row(y);
@@ -50,10 +47,6 @@ class HostLookup final : public Stage {
       });
     }
   }
-
-  Tables tables_;
-  Shape shape_;
-  std::uint32_t kept_bits_;
 };
 
 OwnedStage host_stage(const Tables& tables, const Shape& shape, const PlaneSpec& plane) {

@@ -44,6 +44,24 @@ Planned plan_plane(const Curve& curve, const PlaneSpec& plane, const Executor& e
   return (plane.is_deep() ? tabulate<std::uint16_t> : tabulate<std::uint8_t>)(curve, plane, executor);
 }
 
+int LookupStage::look_up(int channel, int value) const {
+  const int index = channel * shape_.entries + value;
+  if (!plane_.is_deep()) return tables_.get()[index];
+  return reinterpret_cast<const std::uint16_t*>(tables_.get())[index] >> shape_.low_padding;
+}
+
+SharedStage LookupStage::followed_by(const Stage& next, const Executor& executor) const {
+  const auto* second = dynamic_cast<const LookupStage*>(&next);
+  if (second == nullptr || second->plane_.kept_channel != plane_.kept_channel) return nullptr;
+  const auto both = [&](const PlaneSpec& plane, int component, int value) {
+    const auto channel =
+        static_cast<int>(std::ranges::find(plane.components, component) - plane.components.begin());
+    return second->look_up(channel, look_up(channel, value));
+  };
+  const Planned kernel = plan_plane(both, plane_, executor);
+  return kernel && *kernel ? as_one_stage(**kernel, {plane_.shape}) : nullptr;
+}
+
 PlannedRoi plan(const Curve& curve, bool with_chroma, const Layout& layout, const Executor& executor) {
   const bool has_chroma = with_chroma && layout.info().family == Family::yuv;
   return plan_planewise({has_chroma ? Scope::everything : Scope::brightness, false}, layout, executor,

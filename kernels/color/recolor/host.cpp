@@ -1,4 +1,3 @@
-#include "common/exec/driver.hpp"
 #include "kernels/color/recolor/colors_simd.hpp"
 #include "kernels/color/recolor/integer_simd.hpp"
 #include "kernels/color/recolor/recipe.hpp"
@@ -54,10 +53,30 @@ struct FloatConverter {
   }
 };
 
-class HostRecolor final : public RoiKernel {
+constexpr int kOthers = 4;
+
+struct Scratch {
+  /// Rows below kOthers hold the first plane's samples, and the rest hold the other planes'.
+  std::array<std::array<float, kSpan>, 6> floats;
+  std::array<std::uint16_t, 2 * kSpan> luma;  ///< For spans that end in half a group
+};
+
+Stage::Traits traits_for(const Recipe& recipe, const Layout& layout, const Rect& area) {
+  return {.cost = (recipe.path == Path::tables ? 20.0 : 4.0) * area.width / layout.width,
+          .scratch_bytes = sizeof(Scratch),
+          .row_multiple = 1 << (layout.interlaced ? 2 : 1) * layout.info().chroma.shift_y,
+          .in_place = true};
+}
+
+/// Recolours one area of a frame.
+class RecolorStage final : public Stage {
  public:
-  HostRecolor(const Recipe& recipe, const Layout& layout, const Executor& executor)
-      : recipe_(recipe), layout_(layout), driver_(executor) {
+  RecolorStage(const Recipe& recipe, SharedTables tables, const Layout& layout, const Rect& area)
+      : Stage(traits_for(recipe, layout, area)),
+        recipe_(recipe),
+        tables_(std::move(tables)),
+        layout_(layout),
+        area_(area) {
     const FormatInfo& format = layout.info();
     for (int p = 0; p < format.planes(); ++p) {
       View group = layout.plane(p);
@@ -74,39 +93,31 @@ class HostRecolor final : public RoiKernel {
     });
   }
 
-  Status run(const Frame& in, const Frame& out, const Rect& area) const override {
-    const int shift = layout_.info().chroma.shift_y;
-    const Rect groups = samples_of(area, layout_, layout_.info().planes() - 1);
-    const Stage::Traits traits{
-        .cost = (recipe_.path == Path::tables ? 20.0 : 4.0) * area.width / layout_.width,
-        .scratch_bytes = sizeof(Scratch),
-        .row_multiple = 1 << (layout_.interlaced ? 2 * shift : shift),
-        .in_place = true};
-    const RowwiseStage stage(traits, [&](const Band& band) HWY_ATTR {
-      const Rows rows = band.rows.in_plane(shift);
-      for (int y = rows.begin; y < rows.end; ++y) {
-        if (recipe_.is_integer) {
-          recolor_integer_row(recipe_, layout_.info(), band.in, band.out, {area.x, y, area.width, 1});
-          continue;
-        }
-        for (int x = groups.x; x < groups.right(); x += kSpan) {
-          run_span({band.in, band.out, area, x, y, std::min(groups.right() - x, kSpan),
-                    *reinterpret_cast<Scratch*>(band.scratch)});
-        }
+  std::optional<Narrowed> narrowed(const SampleMap& wanted) const override {
+    if (!wanted.keeps_pixels_of(layout_)) return std::nullopt;
+    const View shape = wanted.shape(layout_.shape())[0];
+    Layout part = layout_;
+    part.width = shape.width;
+    part.height = shape.height;
+    return Narrowed{std::make_shared<RecolorStage>(recipe_, tables_, part, part.bounds()), wanted};
+  }
+
+  void fill(const Band& band) const noexcept override {
+    const Rect groups = samples_of(area_, layout_, layout_.info().planes() - 1);
+    const Rows rows = band.rows.in_plane(layout_.info().chroma.shift_y);
+    for (int y = rows.begin; y < rows.end; ++y) {
+      if (recipe_.is_integer) {
+        recolor_integer_row(recipe_, layout_.info(), band.in, band.out, {area_.x, y, area_.width, 1});
+        continue;
       }
-    });
-    driver_.run(stage, in, out, {groups.y << shift, std::min(groups.bottom() << shift, layout_.height)});
-    return {};
+      for (int x = groups.x; x < groups.right(); x += kSpan) {
+        run_span({band.in, band.out, area_, x, y, std::min(groups.right() - x, kSpan),
+                  *reinterpret_cast<Scratch*>(band.scratch)});
+      }
+    }
   }
 
  private:
-  struct Scratch {
-    /// Rows below kOthers hold the first plane's samples, and the rest hold the other planes'.
-    std::array<std::array<float, kSpan>, 6> floats;
-    std::array<std::uint16_t, 2 * kSpan> luma;  ///< For spans that end in half a group
-  };
-  static constexpr int kOthers = 4;
-
   struct Span {
     const Frame& in;
     const Frame& out;
@@ -170,15 +181,17 @@ class HostRecolor final : public RoiKernel {
   }
 
   Recipe recipe_;
+  SharedTables tables_;
   Layout layout_;
-  Driver driver_;
+  Rect area_;
   std::array<FloatConverter, kMaxPlanes> converters_{};
   void (*recolor_)(const Recipe&, const Groups&) = nullptr;
 };
 
-PlannedRoi host_kernel(const Recipe& recipe, const Layout& layout, const Executor& executor) {
-  return std::make_unique<HostRecolor>(recipe, layout, executor);
+OwnedStage host_stage(const Recipe& recipe, const SharedTables& tables, const Layout& layout,
+                      const Rect& area) {
+  return std::make_unique<RecolorStage>(recipe, tables, layout, area);
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(recolor, host_kernel)
+HIPCV_SIMD_EXPORT(recolor, host_stage)

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/exec/driver.hpp"
 #include "common/exec/storage.hpp"
 #include "kernels/color/curves/curves.hpp"
 #include "kernels/color/recolor/recipe.hpp"
@@ -50,10 +51,11 @@ void use_integers_if_small(Recipe& recipe) {
 struct Prepared {
   Recipe recipe;
   bool is_separable = false;  ///< Each output channel depends only on the same input channel
-  std::array<gpu::Memory, 2> tables;
+  SharedTables tables;
 };
 
-Status place(const Table& table, const Executor& executor, Grid& grid, gpu::Memory& owner) {
+Status place(const Table& table, const Executor& executor, Grid& grid,
+             std::shared_ptr<const std::uint8_t>& owner) {
   if (table.size == 0) return {};
   Result<gpu::Memory> memory = allocate_copy(std::as_bytes(std::span(table.nodes)), executor);
   HIPCV_TRY(memory);
@@ -121,6 +123,33 @@ Result<Prepared> prepare(const Change& change, const Layout& layout, const Execu
   return prepared;
 }
 
+class HostRecolor final : public RoiKernel {
+ public:
+  HostRecolor(Prepared prepared, const Layout& layout, const Executor& executor)
+      : prepared_(std::move(prepared)), layout_(layout), driver_(executor) {}
+
+  Status run(const Frame& in, const Frame& out, const Rect& area) const override {
+    const int shift = layout_.info().chroma.shift_y;
+    const Rect groups = samples_of(area, layout_, layout_.info().planes() - 1);
+    driver_.run(*stage_for(area), in, out,
+                {groups.y << shift, std::min(groups.bottom() << shift, layout_.height)});
+    return {};
+  }
+
+  StageList stages(const Rect& area) const override {
+    return area == layout_.bounds() ? StageList{{stage_for(area)}} : StageList();
+  }
+
+ private:
+  OwnedStage stage_for(const Rect& area) const {
+    return host_stage[driver_.executor().target](prepared_.recipe, prepared_.tables, layout_, area);
+  }
+
+  Prepared prepared_;
+  Layout layout_;
+  Driver driver_;
+};
+
 }  // namespace
 
 PlannedRoi plan(const Change& change, const Layout& layout, const Executor& executor) {
@@ -147,9 +176,9 @@ PlannedRoi plan(const Change& change, const Layout& layout, const Executor& exec
     };
     return curves::plan(curve, true, layout, executor);
   }
-  const PlannedRoi filter = executor.stream != nullptr
-                                ? device_kernel(recipe, layout, *executor.stream)
-                                : host_kernel[executor.target](recipe, layout, executor);
+  if (executor.stream == nullptr)
+    return std::make_unique<HostRecolor>(std::move(*prepared), layout, executor);
+  const PlannedRoi filter = device_kernel(recipe, layout, *executor.stream);
   HIPCV_TRY(filter);
   return kernel_from<const Rect&>(
       [tables = std::move(prepared->tables), kernel = *filter](

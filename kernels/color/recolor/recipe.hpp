@@ -2,6 +2,7 @@
 // A pixel's three channels are in the order of their planes and bytes, so luma is always the first.
 #pragma once
 
+#include "common/exec/stage.hpp"
 #include "kernels/color/affine.hpp"
 #include "kernels/color/recolor/recolor.hpp"
 
@@ -120,8 +121,12 @@ constexpr std::array<int, 2> luma_rows(int chroma_row, int height, bool interlac
   return {2 * chroma_row, std::min(2 * chroma_row + 1, height - 1)};
 }
 
-inline simd::Dispatch<PlannedRoi(const Recipe& recipe, const Layout& layout, const Executor& executor)>
-    host_kernel;
+/// The memory that a recipe's tables point into.
+using SharedTables = std::array<std::shared_ptr<const std::uint8_t>, 2>;
+
+inline simd::Dispatch<OwnedStage(const Recipe& recipe, const SharedTables& tables, const Layout& layout,
+                                 const Rect& area)>
+    host_stage;
 HIPCV_DEVICE_FACTORY PlannedRoi device_kernel(const Recipe& recipe, const Layout& layout,
                                               gpu::Stream& stream);
 

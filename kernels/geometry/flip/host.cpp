@@ -61,6 +61,18 @@ class Flipper final : public Stage {
     return recipe_.params.reverses_rows ? Rows{input_height - rows.end, input_height - rows.begin} : rows;
   }
 
+  std::optional<Narrowed> narrowed(const SampleMap& wanted) const override {
+    const Params& params = recipe_.params;
+    if (params.transposes) return std::nullopt;
+    SampleMap input = wanted;
+    for (int p = 0; SampleMap::Plane & plane : input.planes) {
+      const View shape = recipe_.out.plane(p++);
+      for (int& x : plane.columns) x = params.reverses_columns ? shape.width - 1 - x : x;
+      for (int& y : plane.rows) y = params.reverses_rows ? shape.height - 1 - y : y;
+    }
+    return Narrowed{nullptr, std::move(input)};
+  }
+
  private:
   using Function = void (*)(const PlaneJob&, Rows, std::uint8_t*);
 

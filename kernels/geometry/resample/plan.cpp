@@ -189,7 +189,7 @@ Rows Recipe::input_rows(Rows rows) const {
   for (const Pass& pass : passes) {
     const Rows own = rows.in_plane(pass.shift_y);
     for (const Source& source : pass.sources) {
-      const int shift = in.info().plane_subsampling(source.plane).shift_y;
+      const int shift = row_shift(in_shape, source.plane);
       const Span span = pass.groups[source.group].rows.reach(
           std::max(own.begin - pass.picture.y, 0), std::min(own.end - pass.picture.y, pass.picture.height));
       if (span.count != 0) {
@@ -205,6 +205,7 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
   Recipe recipe;
   recipe.in = in;
   recipe.out = out;
+  recipe.in_shape = in.shape();
   recipe.uses_floats = format.depth > kFineBits || (out.tensor_type && in.info().depth > kFineBits) ||
                        has_long_filter(params, in);
   recipe.input_words = word_coding(in.info(), recipe.uses_floats);

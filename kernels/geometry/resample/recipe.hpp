@@ -101,6 +101,7 @@ struct Pass {
 struct Recipe {
   Layout in;
   Layout out;
+  Frame in_shape;  ///< This is the shape of `in`, unless keep_only_tapped_samples() has changed it.
   bool uses_floats = false;
   WordCoding input_words;
   int output_shift = 0;  ///< The right shift that converts a value to an output sample
@@ -135,6 +136,26 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out);
 constexpr int rounded_to_byte(int value) {
   return clamped(round_shift(value - 1, kByteToFine), 0, 255) << kByteToFine;
 }
+
+/// Changes a recipe so that its input holds only the samples that its taps read, and returns those. It does
+/// nothing, and returns nothing, unless the taps skip enough of the input.
+std::optional<SampleMap> keep_only_tapped_samples(Recipe& recipe);
+
+/// The base of the host's stages.
+class ResamplingStage : public Stage {
+ public:
+  Rows input_rows(Rows rows, int /*input_height*/) const final { return recipe_.input_rows(rows); }
+  std::optional<Narrowed> narrowed(const SampleMap& wanted) const final;
+
+ protected:
+  ResamplingStage(const Recipe& recipe, simd::Target target)
+      : Stage(recipe.stage_traits()), recipe_(recipe), target_(target) {}
+
+  Recipe recipe_;
+
+ private:
+  simd::Target target_;
+};
 
 OwnedStage host_stage(const Recipe& recipe, simd::Target target);
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);

@@ -120,6 +120,17 @@ class HostWindow final : public Stage {
     return read;
   }
 
+  std::optional<Narrowed> narrowed(const SampleMap& wanted) const override {
+    SampleMap input = wanted;
+    for (int p = 0; const PlaneWork& work : planes_) {
+      const auto& [columns, rows, color, low_padding] = work.plane;
+      if (!columns.is_plain_cut() || !rows.is_plain_cut()) return std::nullopt;
+      for (int& x : input.planes[p].columns) x += columns.inner_offset(0);
+      for (int& y : input.planes[p++].rows) y += rows.inner_offset(0);
+    }
+    return Narrowed{nullptr, std::move(input)};
+  }
+
  private:
   void fill(const Band& band) const noexcept override {
     for (int p = 0; const PlaneWork& work : planes_) {

@@ -33,6 +33,11 @@ struct Axis {
     return found < subsampled(in_pixels, shift) ? found : std::max(found - 2, 0);
   }
 
+  /// Returns whether the output samples are a run of the input's, from inner_offset(0).
+  constexpr bool is_plain_cut() const {
+    return field_shift == 0 && origin >= 0 && (origin & shift) == 0 && origin + out_pixels <= in_pixels;
+  }
+
   // Unless the axis is interlaced, each output sample s in [inner_begin(), inner_end()) has
   // `source(s, pixel) == s + inner_offset(pixel)`.
   constexpr int inner_begin() const { return subsampled(std::max(-origin, 0), shift); }

@@ -79,6 +79,15 @@ GST_START_TEST(an_allocation_that_fails_is_contained) {
 }
 GST_END_TEST
 
+GST_START_TEST(an_allocation_that_fails_in_a_fused_chain_is_contained) {
+  const std::string line =
+      "hipcvconvert ! video/x-raw,format=BGRx ! hipcvcrop x=2 ! hipcvflip video-direction=horiz ! hipcvgamma "
+      "gamma=2 ! "
+      "hipcvsharpen ! hipcvtensor width=3 height=2";
+  expect_faults_contained(line, short_stream, StandinFault::allocation, 1, 4 * kQuickShare);
+}
+GST_END_TEST
+
 /// Stock elements write to our pinned memory and read from our device memory, and foreign memory is used.
 GST_START_TEST(no_fault_lets_a_frame_out_unredacted) {
   const std::string source = "videotestsrc num-buffers=3 pattern=smpte75 ! " + video("NV12", 32, 24) + " ! ";
@@ -112,6 +121,7 @@ GST_END_TEST
 void add_fault_tests(TCase* tests) {
   ADD_FOR_EACH_SPECIMEN(tests, a_gpu_call_that_fails_is_contained);
   ADD_FOR_EACH_SPECIMEN(tests, an_allocation_that_fails_is_contained);
+  tcase_add_test(tests, an_allocation_that_fails_in_a_fused_chain_is_contained);
   tcase_add_loop_test(tests, no_fault_lets_a_frame_out_unredacted, 0, 6);
   tcase_add_test(tests, a_download_that_fails_is_an_error_whoever_maps_the_frame);
 }

@@ -6,18 +6,16 @@
 namespace hipcv::resample {
 namespace {
 
-class PlaneToPlane final : public Stage {
+class PlaneToPlane final : public ResamplingStage {
  public:
-  PlaneToPlane(const Recipe& recipe, const PairSteps& steps)
-      : Stage(recipe.stage_traits()), recipe_(recipe), steps_(steps), padding_(recipe.padding_bits()) {
+  PlaneToPlane(const Recipe& recipe, const PairSteps& steps, simd::Target target)
+      : ResamplingStage(recipe, target), steps_(steps), padding_(recipe.padding_bits()) {
     for (int p = 0; p < recipe.in.info().planes(); ++p) {
-      const View from = recipe.in.plane(p);
+      const View from = recipe.in_shape[p];
       columns_.push_back(make_pair_table(recipe.pass_of_plane(p).groups[0].columns,
                                          {from.channels, from.row_bytes(), true}, steps.windows));
     }
   }
-
-  Rows input_rows(Rows rows, int /*input_height*/) const override { return recipe_.input_rows(rows); }
 
   void fill(const Band& band) const noexcept override {
     for (int p = 0; p < std::ssize(columns_); ++p) {
@@ -32,7 +30,6 @@ class PlaneToPlane final : public Stage {
   }
 
  private:
-  Recipe recipe_;
   PairSteps steps_;
   std::uint32_t padding_;
   std::vector<PairTable> columns_;  ///< One table per plane
@@ -42,11 +39,11 @@ class PlaneToPlane final : public Stage {
 
 OwnedStage host_plane_to_plane(const Recipe& recipe, simd::Target target) {
   const PairSteps steps = pair_steps[target]();
-  if (recipe.in.plane(recipe.in.info().planes() - 1).row_bytes() < steps.windows.bytes ||
-      recipe.in.plane(0).row_bytes() < steps.windows.bytes) {
+  if (recipe.in_shape[recipe.in.info().planes() - 1].row_bytes() < steps.windows.bytes ||
+      recipe.in_shape[0].row_bytes() < steps.windows.bytes) {
     return nullptr;
   }
-  return std::make_unique<PlaneToPlane>(recipe, steps);
+  return std::make_unique<PlaneToPlane>(recipe, steps, target);
 }
 
 }  // namespace hipcv::resample

@@ -22,11 +22,10 @@ constexpr int kMostRows = 4;
 using RowOffsets = std::array<int, kMaxComponents>;
 
 template <class Value>
-class Resampler final : public Stage {
+class Resampler final : public ResamplingStage {
  public:
   Resampler(const Recipe& recipe, simd::Target target)
-      : Stage(recipe.stage_traits()),
-        recipe_(recipe),
+      : ResamplingStage(recipe, target),
         steps_(steps_for<Value>[target](recipe)),
         pair_steps_(pair_steps[target]()) {
     const int width = recipe.out.width;
@@ -53,8 +52,6 @@ class Resampler final : public Stage {
     }
     set_scratch_bytes(sizeof(Value) * scratch_values_ * rows_at_once_);
   }
-
-  Rows input_rows(Rows rows, int /*input_height*/) const override { return recipe_.input_rows(rows); }
 
  private:
   using Table = typename Steps<Value>::Table;
@@ -84,7 +81,7 @@ class Resampler final : public Stage {
   /// Returns a PairTable if the group can use one. One table serves all its sources, which have one shape.
   std::optional<PairTable> pairs_for(const Pass& pass, const Group& group) const {
     const Source& source = *std::ranges::find(pass.sources, &group - pass.groups.data(), &Source::group);
-    const int bytes = recipe_.in.plane(source.plane).row_bytes();
+    const int bytes = recipe_.in_shape[source.plane].row_bytes();
     if (recipe_.uses_floats || recipe_.in.info().depth != 8 || bytes < pair_steps_.windows.bytes ||
         !group.rows.is_pair() || !group.columns.is_pair() || group.columns.is_copy()) {
       return std::nullopt;
@@ -269,7 +266,6 @@ class Resampler final : public Stage {
     }
   }
 
-  Recipe recipe_;
   Steps<Value> steps_;
   PairSteps pair_steps_;
   std::vector<Route> routes_;

@@ -1,0 +1,256 @@
+// Neighbouring elements run as one chain, and nothing that a user can see shows it.
+#include <algorithm>
+#include <atomic>
+#include <list>
+#include <random>
+
+#include "tests/elements/support/specimens.hpp"
+
+namespace elements {
+namespace {
+
+bool is_deferred(GstBuffer* buffer) {
+  return gst_memory_is_type(gst_buffer_peek_memory(buffer, 0), "HipCvDeferredMemory") != FALSE;
+}
+
+/// Calls `look(buffer, caps)` for each buffer at a pad. It may replace the buffer.
+void watch_buffers(GstElement* element, const char* pad,
+                   std::function<void(GstBuffer*&, const std::string&)> look) {
+  using Look = decltype(look);
+  const auto call = [](GstPad* watched, GstPadProbeInfo* info, gpointer data) {
+    const Owned<gchar> caps(gst_caps_to_string(Owned<GstCaps>(gst_pad_get_current_caps(watched)).get()));
+    GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
+    (*static_cast<Look*>(data))(buffer, caps.get());
+    info->data = buffer;
+    return GST_PAD_PROBE_OK;
+  };
+  gst_pad_add_probe(Owned<GstPad>(gst_element_get_static_pad(element, pad)).get(), GST_PAD_PROBE_TYPE_BUFFER,
+                    call, new Look(std::move(look)), [](gpointer data) { delete static_cast<Look*>(data); });
+}
+
+/// Returns how many of three frames leave the element named `it` deferred.
+int count_deferred(const std::string& line, const std::string& caps = kSmall) {
+  int count = 0;
+  const auto watch = [&](GstElement* pipeline) {
+    watch_buffers(child_of(pipeline, "it"), "src", [&](GstBuffer* buffer, const std::string& /*caps*/) {
+      count += is_deferred(buffer) ? 1 : 0;
+    });
+  };
+  EXPECT_EQ(run_through(line, busy_frames(caps, 3), {watch}).clean().size(), 3);
+  return count;
+}
+
+const std::string kFirst = "hipcvgamma name=it gamma=2 ";
+const std::string kMirror = " hipcvflip video-direction=horiz ";
+
+GST_START_TEST(neighbours_fuse_through_capsfilters_bins_and_idle_elements) {
+  for (const std::string& rest :
+       {"!" + kMirror, "! video/x-raw !" + kMirror, "! hipcvconvert ! hipcvgamma !" + kMirror,
+        std::string("! hipcvtensor width=4 height=4")}) {
+    EXPECT_EQ(count_deferred(kFirst + rest), 3);
+  }
+  EXPECT_EQ(count_deferred("it. bin.( " + kFirst + ") bin.(" + kMirror + "name=m ) it. ! m. m."), 3);
+  EXPECT_EQ(count_deferred(kFirst + "!" + kMirror, video("YUY2", 18, 10)), 3);
+}
+GST_END_TEST
+
+GST_START_TEST(the_log_says_what_fused_and_why_not) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"!" + kMirror + "name=next", "fused with <next>"},
+      {"! queue name=next !" + kMirror, "not fused with <next>: it is not a hipcv filter"},
+      {"! tee name=next !" + kMirror, "not fused with <next>: it is not a hipcv filter"},
+      {"fuse=false !" + kMirror + "name=next", "not fused with <next>: this element has fuse=false"},
+      {"!" + kMirror + "name=next fuse=false", "not fused with <next>: it has fuse=false"},
+      {"!" + kMirror + "name=next n-threads=1", "not fused with <next>: their n-threads differ"},
+      {"!" + kMirror + "name=next backend=hip", "not fused with <next>: it runs on a GPU"},
+      {"! hipcvequalize name=next", "not fused with <next>: its work depends on"}};
+  Strings lines;
+  const GstLogFunction keep = [](GstDebugCategory* /*category*/, GstDebugLevel /*level*/,
+                                 const gchar* /*file*/, const gchar* /*function*/, gint /*line*/,
+                                 GObject* object, GstDebugMessage* message, gpointer kept) {
+    const std::string text = gst_debug_message_get(message);
+    if (text.find("fused") != std::string::npos && g_str_equal(GST_OBJECT_NAME(object), "it")) {
+      static_cast<Strings*>(kept)->push_back(text);
+    }
+  };
+  gst_debug_remove_log_function(gst_debug_log_default);
+  gst_debug_add_log_function(keep, &lines, nullptr);
+  gst_debug_set_threshold_for_name("hipcv", GST_LEVEL_INFO);
+  for (const auto& [rest, words] : cases) {
+    lines.clear();
+    EXPECT_EQ(count_deferred(kFirst + rest), words.starts_with("fused") ? 3 : 0);
+    EXPECT(is_one_with(lines, words) && lines[0].starts_with(words));
+  }
+  gst_debug_unset_threshold_for_name("hipcv");
+  gst_debug_remove_log_function_by_data(&lines);
+  gst_debug_add_log_function(gst_debug_log_default, nullptr, nullptr);
+}
+GST_END_TEST
+
+GST_START_TEST(a_frame_with_something_hidden_is_never_deferred) {
+  for (const char* hider : {"hipcvredact", "hipcvgaussian roi-label=*"}) {
+    EXPECT_EQ(
+        count_deferred(printed("hipcvregions boxes=<0,0,18,10> ! %s name=it !%s", hider, kMirror.c_str())),
+        0);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST(a_frame_that_a_probe_keeps_lets_go_of_its_source_and_never_writes_it) {
+  const Rig rig(kFirst + "!" + kMirror, kSmall);
+  Buffer kept;
+  watch_buffers(rig.element(), "src",
+                [&](GstBuffer* buffer, const std::string& /*caps*/) { kept.reset(gst_buffer_ref(buffer)); });
+  const Buffer source = busy_frame(kSmall);
+  rig.process(shared(source));
+  EXPECT(is_deferred(kept.get()) && gst_buffer_is_writable(source.get()));
+  EXPECT(pixels_of(source.get(), kSmall) == noise(kSmall));
+  gst_buffer_memset(source.get(), 0, 0, gst_buffer_get_size(source.get()));
+  EXPECT(pixels_of(kept.get(), kSmall) == Rig(kFirst, kSmall).pixels(busy_frame(kSmall)));
+}
+GST_END_TEST
+
+GST_START_TEST(work_in_place_keeps_a_meta_that_cannot_be_copied) {
+  static std::array<const gchar*, 1> no_tags{};
+  const GstMetaInfo* info = gst_meta_register(
+      gst_meta_api_type_register("UncopiedMetaAPI", no_tags.data()), "UncopiedMeta", sizeof(GstMeta),
+      [](GstMeta* /*meta*/, gpointer /*params*/, GstBuffer* /*buffer*/) -> gboolean { return TRUE; }, nullptr,
+      nullptr);
+  const Rig rig(kFirst + "! hipcvbalance hue=0.3", kSmall);
+  Buffer input = busy_frame(kSmall);
+  gst_buffer_add_meta(input.get(), info, nullptr);
+  EXPECT(gst_buffer_get_meta(rig.process(std::move(input)).get(), info->api) != nullptr);
+}
+GST_END_TEST
+
+/// A link of a random chain. `change` can be set while it plays, and leaves the caps as they are.
+struct ChainLink {
+  std::string element;
+  std::string after{};
+  std::pair<const char*, const char*> change{"n-threads", "2"};
+};
+
+ChainLink any_link(const std::function<int(int)>& below, const Strings& formats) {
+  const std::vector<ChainLink> links{
+      {"hipcvconvert", " ! video/x-raw,format=" + formats[below(static_cast<int>(formats.size()))]},
+      {"hipcvresize",
+       printed(" ! video/x-raw,width=%d,height=%d", 8 + below(30), 8 + below(9)),
+       {"interpolation", "nearest"}},
+      {"hipcvconvertscale", " ! video/x-raw,width=24,height=14,pixel-aspect-ratio=1/1"},
+      {printed("hipcvcrop x=%d y=2 width=8 height=8", below(3)),
+       " ! hipcvborder right=9 top=4 border=reflect",
+       {"x", "4"}},
+      {"hipcvcrop left=2 top=2"},
+      {"hipcvflip video-direction=horiz", "", {"video-direction", "180"}},
+      {"hipcvflip video-direction=90r"},
+      {"hipcvrotate angle=5", "", {"angle", "-40"}},
+      {"hipcvgamma gamma=2", "", {"gamma", "1"}},
+      {"hipcvgamma", "", {"gamma", "0.5"}},
+      {"hipcvlinear gain=0.8 offset=20", "", {"roi", "<2,2,4,4>"}},
+      {"hipcvbalance hue=0.2", "", {"contrast", "1.5"}},
+      {"hipcvsharpen", "", {"amount", "3"}},
+      {"hipcvgaussian", "", {"roi-label", "thing"}},
+      {"hipcvedges", "", {"method", "laplacian"}},
+      {"hipcvthreshold method=mean", "", {"method", "otsu"}},
+      {"hipcvmorphology operation=gradient", "", {"backend", "hip"}},
+      {"hipcvboxes labels=false", "", {"thickness", "1"}},
+      {"hipcvequalize"}};
+  return links[below(static_cast<int>(links.size()))];
+}
+
+enum class ProbeKind : std::uint8_t { none, reads, keeps, copies, writes, changes, turns_fusion_off };
+
+/// What the probes between the elements of a chain saw, and what came out of it.
+struct ProbedRun {
+  std::list<std::vector<Input>> held;
+  std::list<std::vector<Bytes>> read;
+  std::vector<Outcome> outcomes;
+  std::atomic<int> deferred = 0;
+
+  void watch(GstElement* element, ProbeKind kind, const ChainLink& link) {
+    const auto look = [=, this, frames = &held.emplace_back(), pixels = &read.emplace_back(), number = 0](
+                          GstBuffer*& buffer, const std::string& caps) mutable {
+      deferred += is_deferred(buffer) ? 1 : 0;
+      if (++number < 2) return;
+      switch (kind) {
+        case ProbeKind::reads: return pixels->push_back(pixels_of(buffer, caps));
+        case ProbeKind::keeps: return frames->push_back({caps, Buffer(gst_buffer_ref(buffer))});
+        case ProbeKind::copies: return frames->push_back({caps, Buffer(gst_buffer_copy(buffer))});
+        case ProbeKind::writes:
+          buffer = gst_buffer_make_writable(buffer);
+          return static_cast<void>(gst_buffer_memset(buffer, 0, 0x41, 4));
+        case ProbeKind::changes:
+          return gst_util_set_object_arg(G_OBJECT(element), link.change.first, link.change.second);
+        case ProbeKind::turns_fusion_off: return g_object_set(element, "fuse", FALSE, nullptr);
+        default: return;
+      }
+    };
+    watch_buffers(element, "sink", look);
+  }
+
+  std::list<std::vector<Bytes>> seen() const {
+    std::list<std::vector<Bytes>> all = read;
+    for (const std::vector<Input>& frames : held) {
+      for (const auto& [caps, buffer] : frames) all.push_back({pixels_of(buffer.get(), caps)});
+    }
+    return all;
+  }
+};
+
+GST_START_TEST(random_chains_give_the_same_bytes_fused_or_not) {
+  const Strings formats{"NV12", "NV12", "I420",      "RGB",  "BGRx", "GRAY8",
+                        "RGBA", "YUY2", "P010_10LE", "v210", "Y41B"};
+  std::mt19937 random(__i__);
+  const std::function<int(int)> below = [&](int limit) { return static_cast<int>(random() % limit); };
+  int deferred = 0;
+  for (int round = 0; round < effort(10, 500); ++round) {
+    std::vector<std::pair<ChainLink, ProbeKind>> links;
+    for (int count = 2 + below(4); count > 0; --count) {
+      ChainLink link = any_link(below, formats);
+      link.after += std::array{" ! queue", " ! tee", "", "", "", "", "", ""}[below(8)];
+      links.emplace_back(link, static_cast<ProbeKind>(std::max(below(14) - 7, 0)));
+    }
+    if (below(2) == 0) links.emplace_back(ChainLink{"hipcvtensor width=7 height=5"}, ProbeKind::none);
+    const std::string& format =
+        formats[below(static_cast<int>(formats.size()) - 2)];  // busy_frame() lacks the last two
+    const int width = 24 + below(70);
+    const std::string caps = video(format, width, 24 + below(30));
+    const auto packing = below(2) == 0 ? Packing::usual : Packing::padded;
+
+    std::array<ProbedRun, 2> runs;
+    for (const bool fuses : {false, true}) {
+      std::string line = "identity";
+      for (int i = 0; const auto& [link, probe] : links) {
+        line += printed(" ! %s name=e%d fuse=%d%s", link.element.c_str(), i++, fuses, link.after.c_str());
+      }
+      ProbedRun& run = runs[fuses];
+      const auto watch = [&](GstElement* pipeline) {
+        for (int i = 0; const auto& [link, probe] : links)
+          run.watch(child_of(pipeline, printed("e%d", i++).c_str()), probe, link);
+      };
+      std::vector<Input> inputs;
+      for (unsigned seed = 1; seed <= 3; ++seed) inputs.push_back({caps, busy_frame(caps, seed, packing)});
+      run.outcomes = run_through(line, std::move(inputs), {watch}).clean();
+    }
+    EXPECT(runs[0].outcomes.size() == 3 && runs[0].deferred == 0);
+    EXPECT(runs[0].outcomes == runs[1].outcomes);
+    EXPECT(runs[0].seen() == runs[1].seen());
+    deferred += runs[1].deferred;
+  }
+  EXPECT(deferred > 10);
+}
+GST_END_TEST
+
+void add_fusion_tests(TCase* tests) {
+  tcase_add_test(tests, neighbours_fuse_through_capsfilters_bins_and_idle_elements);
+  tcase_add_test(tests, the_log_says_what_fused_and_why_not);
+  tcase_add_test(tests, a_frame_with_something_hidden_is_never_deferred);
+  tcase_add_test(tests, a_frame_that_a_probe_keeps_lets_go_of_its_source_and_never_writes_it);
+  tcase_add_test(tests, work_in_place_keeps_a_meta_that_cannot_be_copied);
+  tcase_add_loop_test(tests, random_chains_give_the_same_bytes_fused_or_not, 0, 6);
+}
+
+const TestGroup kFusionTests({.name = "fusion", .add_tests = add_fusion_tests});
+
+}  // namespace
+}  // namespace elements
