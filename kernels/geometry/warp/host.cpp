@@ -4,6 +4,7 @@
 #include "kernels/geometry/warp/blend_simd.hpp"
 #include "kernels/geometry/warp/positions_simd.hpp"
 #include "kernels/geometry/warp/recipe.hpp"
+#include "kernels/geometry/warp/windows_simd.hpp"
 
 HIPCV_SIMD_BEGIN(warp)
 
@@ -11,6 +12,9 @@ template <class Pixel, int Taps>
 void sample_tile(const Plane& plane, const Sampling& shared_sampling, const TilePositions& tile,
                  const Rect& place, bool fetches_next_tile) {
   const Sampling sampling = shared_sampling;
+  if constexpr (Taps == 2 && Pixel::kBytes == Pixel::kChannels && Pixel::kChannels <= 2) {
+    if (WindowSampler<Pixel::kChannels>(plane, sampling.border).sample(tile, place, plane.to)) return;
+  }
   const Gatherer<Pixel, Taps> gather(plane, sampling.border, tile);
   // Row y + 1 is gathered before row y is blended, because a vector load stalls if it reads recent narrower
   // stores (store forwarding fails).
