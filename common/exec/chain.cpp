@@ -8,8 +8,7 @@
 namespace hipcv {
 namespace {
 
-/// Each band computes the overlapping rows again, and those that round its ends to a stage's multiple. Past
-/// this many, a whole frame in between is cheaper.
+/// Each band computes the overlapping rows again, so past this many a whole frame in between is cheaper.
 constexpr int kMostOverlap = 16;
 
 /// Estimates how many more input rows a stage needs for a strip than the strip's share of them.
@@ -20,6 +19,23 @@ int overlap_of(const Stage& stage, int input_height, int height) {
     most = std::max(most, stage.input_rows({begin, std::min(begin + rows, height)}, input_height).size());
   }
   return std::max(most - divide_up(rows * input_height, height), 0);
+}
+
+enum class RowOrder : std::uint8_t { steady, with_gaps, backwards };
+
+/// Returns how a stage moves through its input as it fills its output from the top down.
+RowOrder order_of(const Stage& stage, int input_height, int height) {
+  const int step = stage.traits().row_multiple;
+  RowOrder order = RowOrder::steady;
+  Rows last;
+  for (int y = 0; y < height; y += step) {
+    const Rows read = stage.input_rows({y, std::min(y + step, height)}, input_height);
+    if (read.empty()) continue;
+    if (!last.empty() && read.end < last.end && read.begin < last.begin) return RowOrder::backwards;
+    if (!last.empty() && read.begin > last.end) order = RowOrder::with_gaps;
+    last = read;
+  }
+  return order;
 }
 
 class Chain final : public Kernel {
@@ -111,6 +127,26 @@ class Chain final : public Kernel {
     int needed_until = 0;
   };
 
+  static int overlap_in(const Link& reader, const Link& input) {
+    return overlap_of(*reader.stage, input.output[0].height, reader.output[0].height);
+  }
+
+  /// Returns the least steady order in which a link's rows are asked for, through stages with no overlap.
+  RowOrder order_asked_of(const Link& link) const {
+    const Link& reader = links_[link.reader];
+    const RowOrder order = order_of(*reader.stage, link.output[0].height, reader.output[0].height);
+    return reader.is_whole || overlap_in(reader, link) > 0 ? order : std::max(order, order_asked_of(reader));
+  }
+
+  /// Returns whether a stage would repeat much work in strips. It starts afresh at each band, and at each
+  /// strip that does not follow the last, and must then go over the rows around the strip again.
+  bool restarts_dearly(const Link& link) const {
+    if (link.stage->traits().row_multiple > kMostOverlap && driver_.may_use_threads()) return true;
+    const int overlap = overlap_in(link, links_[link.inputs[0]]);
+    if (overlap == 0) return false;
+    return order_asked_of(link) >= (overlap > kMostOverlap ? RowOrder::with_gaps : RowOrder::backwards);
+  }
+
   /// Gives each link the shape of its output, and chooses the outputs that must exist as whole frames.
   void decide_what_is_whole(const Frame& in, const Frame& out) const {
     links_[0].output = in;
@@ -126,14 +162,11 @@ class Chain final : public Kernel {
       for (const int index : reader.inputs) {
         if (index <= 0) continue;
         Link& input = links_[index];
-        if (reader.stage) {
-          input.overlap = (reader.is_whole ? 0 : reader.overlap) +
-                          overlap_of(*reader.stage, input.output[0].height, reader.output[0].height);
-        }
+        if (reader.stage) input.overlap = (reader.is_whole ? 0 : reader.overlap) + overlap_in(reader, input);
         ++input.readers;
+        input.reader = i;
         input.is_whole = input.is_whole || !reader.stage || input.readers > 1 ||
-                         input.overlap > kMostOverlap ||
-                         (input.stage->traits().row_multiple > kMostOverlap && driver_.may_use_threads());
+                         input.overlap > kMostOverlap || restarts_dearly(input);
         input.needed_until = std::max(input.needed_until, reader.is_whole ? i : reader.needed_until);
       }
     }

@@ -26,6 +26,7 @@ struct Link {
   bool is_whole = false;  ///< All rows of the output exist at once.
   int overlap = 0;        ///< Neighbouring strips share about this many rows of the output.
   int readers = 0;        ///< This many links read the output.
+  int reader = 0;         ///< This is the index of one of them.
   int needed_until = 0;   ///< This is the index of the last whole link that needs the output.
 
   /// Returns the link's input, where `output_of(index)` gives the output of another link.

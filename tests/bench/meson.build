@@ -10,6 +10,7 @@ race = declare_dependency(
 
 if get_option('bench').enabled()
   host_rows = files(
+    'host/chains.cpp',
     'host/element.cpp',
     'host/host.cpp',
     'host/host_analytics.cpp',

@@ -10,6 +10,9 @@ using draw::HWY_NAMESPACE::share_over;
 /// The scratch that one row of weights needs.
 constexpr int kSpareBytes = kMaxFrameSide + kVectorBytes;
 
+/// The most that a blend needs is a row of weights, and then those again for each of four channels.
+constexpr int kSpareRows = 5;
+
 /// The SIMD version of gain_over() in layer.hpp.
 HWY_INLINE F32 gains_over(F32 fade, F32 opacity, F32 alpha_below) {
   const F32 total = opacity + alpha_below * hn::Set(kF32, draw::kPerLevel) * (hn::Set(kF32, 1) - opacity);
@@ -110,6 +113,50 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
       lower[c] = hn::BitCast(d, join_word_parts<T>(blended, padding));
     });
     store_pixels(lower, out + at, extent);
+  });
+}
+
+/// Returns (over * weight + below * (255 - weight)) / 255, rounded. No such quotient is near a half, so it is
+/// what blend_row() gives in floats.
+HWY_INLINE U8 mix_bytes(U8 below, U8 over, U8 weights) {
+  const U8 signs = hn::Set(kU8, 0x80);
+  const auto finish = [](U8 shares, U8 samples) HIPCV_INLINE {
+    const U16 sum = hn::BitCast(kU16, add_byte_products(shares, hn::BitCast(kI16, samples))) +
+                    hn::Set(kU16, 128 * 255 + 128);
+    return hn::BitCast(kI16, hn::MulHigh(sum, hn::Set(kU16, 257)));
+  };
+  const U8 rest = hn::Not(weights);
+  return narrow_blocks(
+      finish(hn::InterleaveLower(kU8, weights, rest), hn::InterleaveLower(kU8, over ^ signs, below ^ signs)),
+      finish(hn::InterleaveUpper(kU8, weights, rest), hn::InterleaveUpper(kU8, over ^ signs, below ^ signs)));
+}
+
+/// A fast path for blend_row(): 8-bit samples, no fade, straight colours and no alpha in the plane.
+template <int Channels>
+void blend_byte_row(const Layer& layer, int y, std::uint8_t* spare) {
+  const Rect& area = layer.area;
+  const std::uint8_t* weights = weights_of(layer, layer.weights, y, spare) + area.x - layer.picture.x;
+  const std::uint8_t* over = layer.over_alike(area.x, y);
+  const std::uint8_t* below = layer.below.pixel(area.x, y);
+  std::uint8_t* out = layer.out.pixel(area.x, y);
+  const int bytes = area.width * Channels;
+  if constexpr (Channels > 1) {
+    std::uint8_t* repeated = spare + kSpareBytes;
+    for_each_vector<kVectorBytes>(area.width, [&](int x, auto extent) HIPCV_INLINE {
+      const U8 given = load(kU8, weights + x, extent);
+      store_pixels(array_of<Channels>([&](auto /*c*/) HIPCV_INLINE { return given; }),
+                   repeated + x * Channels);
+    });
+    weights = repeated;
+  }
+  const U8 padding = repeat_word(Channels == 4 ? 0xffU << 8 * layer.fourth_channel : 0);
+  for_each_vector<kVectorBytes>(bytes, [&](int x, auto extent) HIPCV_INLINE {
+    prefetch(over + x);
+    prefetch(below + x);
+    prefetch(out + x);
+    store(mix_bytes(load(kU8, below + x, extent), load(kU8, over + x, extent) | padding,
+                    load(kU8, weights + x, extent)),
+          out + x, extent);
   });
 }
 
@@ -232,9 +279,15 @@ auto choose_blend(const Layer& layer) {
 }
 
 void blend_on_host(const Layer& layer, const Driver& driver) {
-  const auto blend = layer.is_premultiplied() ? choose_blend<true>(layer) : choose_blend<false>(layer);
+  auto blend = layer.is_premultiplied() ? choose_blend<true>(layer) : choose_blend<false>(layer);
+  if (layer.out.type == SampleType::u8 && !layer.is_subsampled() && !layer.is_premultiplied() &&
+      layer.scale == draw::kPerLevel && layer.canvas.alpha_channel == draw::Canvas::kNoAlpha) {
+    blend = layer.out.channels == 1   ? blend_byte_row<1>
+            : layer.out.channels == 3 ? blend_byte_row<3>
+                                      : blend_byte_row<4>;
+  }
   const Stage::Traits traits{.cost = 2.0 * layer.area.width / layer.out.width,
-                             .scratch_bytes = std::size_t{kSpareBytes} * (layer.is_premultiplied() ? 4 : 2),
+                             .scratch_bytes = std::size_t{kSpareBytes} * kSpareRows,
                              .in_place = true};
   const RowwiseStage stage(traits, [&](const Band& band) {
     Layer own = layer;

@@ -12,17 +12,21 @@ HIPCV_SIMD_BEGIN(warp)
 template <int Channels>
 class WindowSampler {
  public:
-  WindowSampler(const Plane& plane, Border border)
-      : from_(plane.from), color_(plane.color), border_(border) {}
+  WindowSampler(const Plane& plane, Border border, bool fetches_next_tile)
+      : from_(plane.from),
+        to_(plane.to),
+        color_(plane.color),
+        border_(border),
+        fetches_next_tile_(fetches_next_tile) {}
 
   /// Fills a tile and returns true, unless its taps are too scattered.
-  bool sample(const TilePositions& tile, const Rect& place, const View& to) const {
+  bool sample(const TilePositions& tile, const Rect& place) const {
     const int rows = rows_for(tile);
     if (rows > std::min(kMostRows, from_.height) || from_.row_bytes() < kWindowBytes ||
         std::abs(from_.row_stride) > std::numeric_limits<std::int16_t>::max()) {
       return false;
     }
-    return rows == 3 ? sample_with<3>(tile, place, to, rows) : sample_with<0>(tile, place, to, rows);
+    return rows == 3 ? sample_with<3>(tile, place, rows) : sample_with<0>(tile, place, rows);
   }
 
  private:
@@ -42,6 +46,30 @@ class WindowSampler {
     U8 upper;
     U8 lower;
   };
+
+  /// Where a vector's taps lie.
+  struct Windows {
+    std::array<int, kLanes<int>> offsets;  ///< Element 4b is the byte offset of block b's first window.
+    I16 selectors;                         ///< The bytes of a window that are each sample's pair of taps
+    I16 rows;                              ///< Which window holds each sample's upper pair
+    bool hold_all_taps;
+  };
+
+  /// Each step runs over a strip of rows before the next begins. In one loop the steps would form a chain of
+  /// dependencies too long for the processor to overlap.
+  static constexpr int kStripRows = 4;
+  static constexpr int kRowVectors = kTileWidth / kPixels;
+
+  template <class T>
+  using Strip = std::array<T, kStripRows * kRowVectors>;
+
+  /// Calls `body(index, y, x)` for each vector of a strip.
+  template <class Body>
+  static HWY_INLINE void for_each_in_strip(const Body& body) {
+    for (int y = 0; y < kStripRows; ++y) {
+      for (int v = 0; v < kRowVectors; ++v) body(y * kRowVectors + v, y, v * kPixels);
+    }
+  }
 
   /// Estimates how many rows a block's taps span, from the slope across the tile.
   static int rows_for(const TilePositions& tile) {
@@ -74,28 +102,51 @@ class WindowSampler {
     return hn::Clamp(hn::Min(first, final), hn::Zero(kI16), last);
   }
 
-  /// `columns` and `rows` are counted from the windows' start, whose byte offset is in each block of
-  /// `offsets`.
-  template <int Rows>
-  static HWY_INLINE Taps shuffle_taps(const View& from, I32 offsets, I16 columns, I16 rows, int row_count,
-                                      std::ptrdiff_t ahead) {
-    alignas(kVectorBytes) std::array<int, kLanes<int>> starts;
-    store(offsets, starts.data());
-    auto windows = array_of<kBlocks>([&](auto block) HIPCV_INLINE { return from.data + starts[4 * block]; });
-    prefetch<1>(windows[0], ahead);
+  /// Finds the windows of the vectors in kStripRows rows, from `positions` on.
+  HWY_INLINE void find_windows(const TilePositions::Row* positions, int row_count,
+                               Strip<Windows>& found) const {
+    const auto all = [](int value) HIPCV_INLINE { return hn::Set(kI16, static_cast<std::int16_t>(value)); };
+    const I16 last_column = all(from_.width - kWindowBytes / Channels);
+    const I16 last_row = all(from_.height - row_count);
+    const I16 strides = broadcast_pair(Channels, static_cast<int>(from_.row_stride));
+    const auto excess = [&](I16 steps, int most) HIPCV_INLINE {
+      return hn::SaturatedSub(hn::BitCast(kU16, steps), hn::BitCast(kU16, all(most)));
+    };
     constexpr auto kFirstPair = [](int i) { return 0x0101 * (i % 8 / kBlockPixels) + 0x0100 * Channels; };
-    const U8 selectors =
-        hn::BitCast(kU8, columns * hn::Set(kI16, 0x0101 * Channels) + table<std::int16_t, kFirstPair>());
+    for_each_in_strip([&](int v, int y, int x) HIPCV_INLINE {
+      const I16 columns = first_taps(load_halves(positions[y].x, x));
+      const I16 rows = first_taps(load_halves(positions[y].y, x));
+      const I16 left = window_starts(columns, last_column);
+      const I16 top = window_starts(rows, last_row);
+      Windows& windows = found[v];
+      store(add_pair_products(hn::Zero(kI32), hn::InterleaveLower(kI16, left, top), strides),
+            windows.offsets.data());
+      windows.selectors = (columns - left) * all(0x0101 * Channels) + table<std::int16_t, kFirstPair>();
+      windows.rows = rows - top;
+      const U16 misses =
+          excess(columns - left, kWindowBytes / Channels - 2) | excess(rows - top, row_count - 2);
+      windows.hold_all_taps = hn::AllTrue(kU16, misses == hn::Zero(kU16));
+    });
+  }
+
+  template <int Rows>
+  static HWY_INLINE Taps shuffle_taps(const View& from, const Windows& windows, int row_count,
+                                      std::ptrdiff_t ahead) {
+    auto starts =
+        array_of<kBlocks>([&](auto block) HIPCV_INLINE { return from.data + windows.offsets[4 * block]; });
+    prefetch<1>(starts[0], ahead);
     const auto pairs_in = [&](int row) HIPCV_INLINE {
       const U8 bytes =
-          load_blocks([&](int block) HIPCV_INLINE { return windows[block] + row * from.row_stride; });
-      return hn::BitCast(kI16, hn::TableLookupBytes(bytes, selectors));
+          load_blocks([&](int block) HIPCV_INLINE { return starts[block] + row * from.row_stride; });
+      return hn::TableLookupBytes(bytes, windows.selectors);
     };
     I16 upper = pairs_in(0);
     I16 last = pairs_in(1);
     I16 lower = last;
+    I16 rows_left = windows.rows;
     repeat<std::max(Rows - 2, 0)>(row_count - 2, [&](int step) HIPCV_INLINE {
-      const auto is_further = rows > hn::Set(kI16, static_cast<std::int16_t>(step));
+      const auto is_further = rows_left > hn::Zero(kI16);
+      rows_left = rows_left - hn::Set(kI16, 1);
       upper = hn::IfThenElse(is_further, last, upper);
       last = pairs_in(step + 2);
       lower = hn::IfThenElse(is_further, last, lower);
@@ -103,11 +154,17 @@ class WindowSampler {
     return {hn::BitCast(kU8, upper), hn::BitCast(kU8, lower)};
   }
 
-  /// Fetches the taps of a vector of samples one by one, through the border rule. Returns nothing if no tap
+  /// Fetches the taps of a vector of samples one by one, through the border rule. Returns false if no tap
   /// needs that rule, since the tile is then one for the general sampler.
-  HWY_NOINLINE std::optional<Taps> taps_at_border(const TilePositions::Row& positions, int x) const {
+  HWY_NOINLINE bool fetch_at_border(const TilePositions::Row& positions, int x, Taps& taps) const {
+    if (border_ == Border::constant && all_outside(positions, x)) {
+      constexpr auto kChannelOf = [](int i) { return i % 16 / (2 * kBlockPixels); };
+      const U8 colors = hn::TableLookupBytes(repeat_word(color_), table<std::uint8_t, kChannelOf>());
+      taps = {colors, colors};
+      return true;
+    }
     using Pixel = PixelKind<std::uint8_t, Channels>;
-    alignas(kVectorBytes) std::array<std::array<std::uint8_t, kVectorBytes>, 2> taps;
+    alignas(kVectorBytes) std::array<std::array<std::uint8_t, kVectorBytes>, 2> bytes;
     bool meets_border = false;
     for (int part = 0; part < kPixels; part += kLanes<int>) {
       Gathered<Pixel, 2> runs;
@@ -120,25 +177,23 @@ class WindowSampler {
         unrolled<4 * Channels>([&](auto k) HIPCV_INLINE {
           constexpr int kChannel = k / 4;
           const int lane = i / kBlockPixels * 8 + kChannel * kBlockPixels + i % kBlockPixels;
-          taps[k % 2][2 * lane + k / 2 % 2] = runs.run(k % 2, x + i)[k / 2 % 2 * Channels + kChannel];
+          bytes[k % 2][2 * lane + k / 2 % 2] = runs.run(k % 2, x + i)[k / 2 % 2 * Channels + kChannel];
         });
       }
     }
-    if (!meets_border) return std::nullopt;
-    return Taps{load(kU8, taps[0].data()), load(kU8, taps[1].data())};
+    taps = {load(kU8, bytes[0].data()), load(kU8, bytes[1].data())};
+    return meets_border;
   }
 
   /// The weights of recipe.hpp, rearranged: a sample is its first tap, plus x and y times the differences
   /// across and down, plus their product times the difference of differences.
   static HWY_INLINE I16 interpolate(const Taps& taps, const Halves& x, const Halves& y) {
     const auto left = [](U8 pairs) HIPCV_INLINE { return hn::BitCast(kI16, pairs) & hn::Set(kI16, 0xff); };
-    const auto right = [](U8 pairs) HIPCV_INLINE {
-      return hn::BitCast(kI16, hn::ShiftRight<8>(hn::BitCast(kU16, pairs)));
-    };
+    const auto rise = [](U8 pairs) HIPCV_INLINE { return add_byte_products(pairs, hn::Set(kI16, 0x01ff)); };
     const I16 first = left(taps.upper);
-    const I16 across = right(taps.upper) - first;
+    const I16 across = rise(taps.upper);
     const I16 down = left(taps.lower) - first;
-    const I16 twist = right(taps.lower) - left(taps.lower) - across;
+    const I16 twist = rise(taps.lower) - across;
     auto sums = array_of<2>([&](auto half) HIPCV_INLINE {
       const auto paired = [](I16 a, I16 b) HIPCV_INLINE {
         return decltype(half)::value == 0 ? hn::InterleaveLower(kI16, a, b) : hn::InterleaveUpper(kI16, a, b);
@@ -156,68 +211,63 @@ class WindowSampler {
 
   /// `Rows` is `row_count`, or 0 to read that at run time.
   template <int Rows>
-  bool sample_with(const TilePositions& tile, const Rect& place, const View& to, int row_count) const {
+  bool sample_with(const TilePositions& tile, const Rect& place, int row_count) const {
     const View from = from_;
-    const auto all = [](int value) HIPCV_INLINE { return hn::Set(kI16, static_cast<std::int16_t>(value)); };
-    const I16 last_column = all(from.width - kWindowBytes / Channels);
-    const I16 last_row = all(from.height - row_count);
-    const I16 strides = broadcast_pair(Channels, static_cast<int>(from.row_stride));
+    const View to = to_;
     const std::ptrdiff_t ahead = offset_of_next_tile<2>(tile, from);
-    for (int y = 0; y < place.height; ++y) {
-      const TilePositions::Row& positions = tile.rows[y];
-      alignas(kVectorBytes) std::array<std::int16_t, kTileWidth * Channels> values;
-      for (int x = 0; x < kTileWidth; x += kPixels) {
-        auto xs = load_halves(positions.x, x);
-        auto ys = load_halves(positions.y, x);
-        const I16 left = window_starts(first_taps(xs), last_column);
-        const I16 top = window_starts(first_taps(ys), last_row);
-        const I16 columns = first_taps(xs) - left;
-        const I16 rows = first_taps(ys) - top;
-        const auto excess = [&](I16 steps, int most) HIPCV_INLINE {
-          return hn::SaturatedSub(hn::BitCast(kU16, steps), hn::BitCast(kU16, all(most)));
-        };
-        Taps taps;
-        if (HWY_LIKELY(hn::AllTrue(kU16, (excess(columns, kWindowBytes / Channels - 2) |
-                                          excess(rows, row_count - 2)) == hn::Zero(kU16)))) {
-          const I32 offsets =
-              add_pair_products(hn::Zero(kI32), hn::InterleaveLower(kI16, left, top), strides);
-          taps = shuffle_taps<Rows>(from, offsets, columns, rows, row_count, ahead);
-        } else if (border_ == Border::constant && all_outside(first_taps(xs), first_taps(ys))) {
-          constexpr auto kChannelOf = [](int i) { return i % 16 / (2 * kBlockPixels); };
-          taps.upper = taps.lower =
-              hn::TableLookupBytes(repeat_word(color_), table<std::uint8_t, kChannelOf>());
-        } else if (const std::optional<Taps> outer = taps_at_border(positions, x)) {
-          taps = *outer;
+    Strip<Windows> windows;
+    Strip<Taps> taps;
+    for (int top = 0; top < place.height; top += kStripRows) {
+      const TilePositions::Row* positions = &tile.rows[top];
+      find_windows(positions, row_count, windows);
+      bool is_scattered = false;
+      for_each_in_strip([&](int v, int y, int x) HIPCV_INLINE {
+        if (HWY_LIKELY(windows[v].hold_all_taps)) {
+          taps[v] = shuffle_taps<Rows>(from, windows[v], row_count, ahead);
         } else {
-          return false;
+          is_scattered = is_scattered || !fetch_at_border(positions[y], x, taps[v]);
         }
-        store(interpolate(taps, xs, ys), &values[x * Channels]);
+      });
+      if (is_scattered) return false;
+      for (int y = 0; y < std::min(kStripRows, place.height - top); ++y) {
+        if (fetches_next_tile_) prefetch<sizeof(TilePositions::Row)>(&positions[y], sizeof tile);
+        write_row(&taps[y * kRowVectors], positions[y], to.row(place.y + top + y) + place.x * Channels,
+                  place.width * Channels);
       }
-      write_row(values.data(), to.pixel(place.x, place.y + y), place.width * Channels);
     }
     return true;
   }
 
-  HWY_INLINE bool all_outside(I16 columns, I16 rows) const {
-    const auto is_beyond = [](I16 taps, int count) HIPCV_INLINE {
+  HWY_INLINE bool all_outside(const TilePositions::Row& positions, int x) const {
+    const auto is_beyond = [&](const Coordinates& coordinates, int count) HIPCV_INLINE {
+      const I16 taps = first_taps(load_halves(coordinates, x));
       return hn::Or(taps<hn::Set(kI16, -1), taps> hn::Set(kI16, static_cast<std::int16_t>(count - 1)));
     };
-    return hn::AllTrue(kI16, hn::Or(is_beyond(columns, from_.width), is_beyond(rows, from_.height)));
+    return hn::AllTrue(kI16,
+                       hn::Or(is_beyond(positions.x, from_.width), is_beyond(positions.y, from_.height)));
   }
 
-  static HWY_INLINE void write_row(const std::int16_t* values, std::uint8_t* to, int samples) {
+  static HWY_INLINE void write_row(const Taps* taps, const TilePositions::Row& positions, std::uint8_t* to,
+                                   int samples) {
     prefetch<kTileWidth * Channels>(to, kTileWidth * Channels + kLineBytes - 1);
-    for_each_vector<kVectorBytes>(samples, [&](int x, auto extent) HIPCV_INLINE {
-      U8 bytes = narrow(load(kI16, values + x), load(kI16, values + x + kLanes<std::int16_t>));
+    for_each_vector<kVectorBytes>(samples, [&](int at, auto extent) HIPCV_INLINE {
+      auto values = array_of<2>([&](auto i) HIPCV_INLINE {
+        const int v = at / kLanes<std::int16_t> + int{i};
+        return interpolate(taps[v], load_halves(positions.x, v * kPixels),
+                           load_halves(positions.y, v * kPixels));
+      });
+      U8 bytes = narrow(values[0], values[1]);
       constexpr auto kInterleaved = [](int i) { return i % 16 / 8 * 8 + i % 2 * 4 + i % 8 / 2; };
       if constexpr (Channels == 2) bytes = hn::TableLookupBytes(bytes, table<std::uint8_t, kInterleaved>());
-      store(bytes, to + x, extent);
+      store(bytes, to + at, extent);
     });
   }
 
   View from_;
+  View to_;
   std::uint32_t color_;
   Border border_;
+  bool fetches_next_tile_;
 };
 
 HIPCV_SIMD_END

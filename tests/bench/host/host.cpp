@@ -191,6 +191,7 @@ bool run(Report& report) {
     run_rows(table.rows, {}, report, standing);
   }
   add_headline(standing, report);
+  measure_chains(in.nv12.video(), report);
   sweep_formats(in.nv12.video(), report);
   measure_scaling(in.nv12.video(), report);
   compare_jobs(report);

@@ -97,15 +97,24 @@ int threads_in_process() {
   return static_cast<int>(std::distance(begin(tasks), end(tasks)));
 }
 
-/// Each has its own frame and its own streaming thread, and the default `n-threads`.
 Json over_pipelines(int count, const Video& footage) {
-  constexpr std::chrono::duration<double> kTime{1};
+  const auto [rate, others] =
+      run_together("hipcvgaussian backend=host ! hipcvtensor backend=host width=640 height=640 fit=letterbox",
+                   count, footage.as("NV12", kFootageWidth, kFootageHeight));
+  return {{"Pipelines", std::to_string(count)},
+          {"Frames a second, in all", fixed(rate, 0)},
+          {"Threads besides theirs", std::to_string(others)}};
+}
+
+}  // namespace
+
+Throughput run_together(const std::string& line, int count, const Video& input) {
+  // Each pipeline should finish many frames, even when there are far more of them than cores.
+  const std::chrono::duration<double> time{1 + count / (8.0 * hipcv::available_cores())};
   std::list<Pipeline> pipelines;
   for (int i = 0; i < count; ++i) {
     pipelines
-        .emplace_back(
-            "hipcvgaussian backend=host ! hipcvtensor backend=host width=640 height=640 fit=letterbox",
-            footage.as("NV12", kFootageWidth, kFootageHeight))
+        .emplace_back(line, Video{input.caps, Owned<GstBuffer>(gst_buffer_copy_deep(input.buffer.get()))})
         .next();
   }
   std::atomic<int> frames = 0;
@@ -117,17 +126,13 @@ Json over_pipelines(int count, const Video& footage) {
   }
   const auto start = std::chrono::steady_clock::now();
   const int before = frames;
-  std::this_thread::sleep_for(kTime);
+  std::this_thread::sleep_for(time);
   const double rate =
       (frames - before) / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   const int others = threads_in_process() - count - 1;
   for (std::jthread& stream : streams) stream.request_stop();
-  return {{"Pipelines", std::to_string(count)},
-          {"Frames a second, in all", fixed(rate, 0)},
-          {"Threads besides theirs", std::to_string(others)}};
+  return {rate, others};
 }
-
-}  // namespace
 
 void measure_scaling(const Video& footage, Report& report) {
   for (const auto& [title, measure] :
