@@ -25,6 +25,7 @@ threads = dependency('threads')
 
 # Each subdirectory adds to these.
 host_sources = []
+host_parts = []  # These are libraries that become part of the one made from host_sources.
 simd_sources = []  # These are compiled once for each SIMD target.
 simd_sources_without_vbmi = []  # So are these, but AVX3_DL would give them the code that AVX3 does.
 device_sources = []  # These are paths from the top of the project.
@@ -40,7 +41,8 @@ unity = ['unity=on', 'unity_size=@0@'.format(get_option('simd_targets') == 'nati
 host_library = static_library('hipcv-host', host_sources,
   include_directories: root,
   override_options: unity,
-  dependencies: [highway, json, threads, xml, yaml],
+  link_with: host_parts,
+  dependencies: [highway, json, threads, yaml],
 )
 subdir('common/simd')
 host = declare_dependency(

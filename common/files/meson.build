@@ -11,7 +11,11 @@ else
 endif
 if yaml.found()
   host_sources += files('calibration/calibration.cpp', 'calibration/cameras.cpp', 'calibration/document.cpp')
-  host_sources += files(xml.found() ? 'calibration/xml.cpp' : 'calibration/xml_without_expat.cpp')
+  # This is a library of its own so that a change of Expat, as in tools/test-1.28, rebuilds nothing else.
+  host_parts += static_library('hipcv-xml', xml.found() ? 'calibration/xml.cpp' : 'calibration/xml_without_expat.cpp',
+    include_directories: root,
+    dependencies: [xml, yaml],
+  )
 else
   host_sources += files('calibration/calibration_without_yaml.cpp')
 endif

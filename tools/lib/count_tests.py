@@ -9,6 +9,8 @@ from pathlib import Path
 RAN = re.compile(r"(\d+) tests? from \d+ test suites? ran|%: Checks: (\d+)|^Ran (\d+) test", re.MULTILINE)
 FAILED = re.compile(r"^ *(\d+) FAILED TEST|(?:, Failures: |, Errors: |failures=|errors=)(\d+)", re.MULTILINE)
 SKIPPED = re.compile(r"\[  SKIPPED \] (\d+) test|skipped=(\d+)")
+# The line in which each of them names a case that did not pass.
+FAILED_CASE = re.compile(r"^(?:\[  FAILED  \] \w.* ms\)|\S+:\d+:[EF]:.*|(?:FAIL|ERROR): \w.*)$", re.MULTILINE)
 
 
 def total(pattern: re.Pattern[str], output: str) -> int:
@@ -25,6 +27,9 @@ def main(log: Path) -> int:
         ran = total(RAN, output)
         # A crash, or a program that ran nothing, reports no failure of its own.
         failures = max(total(FAILED, output), int(program["result"] != "OK" or ran == 0))
+        if failures:
+            for case in FAILED_CASE.findall(output) or [program["result"]]:
+                print(f"FAILED: {program['name']}: {case}")
         passed += max(ran - failures - total(SKIPPED, output), 0)
         failed += failures
     print(f"{passed} passed, {failed} failed")

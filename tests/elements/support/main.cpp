@@ -63,9 +63,12 @@ void* standin_function(const char* name) {
 }  // namespace elements
 
 /// GLib leaks its table of quarks on purpose, through frames that no suppression can tell from ours.
-/// GST_TRACERS=leaks finds leaks instead.
+/// GST_TRACERS=leaks finds leaks instead. Recording the stack of each allocation would take an eighth of the
+/// tests' time. To see those in a report, set ASAN_OPTIONS=malloc_context_size=30.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() { return "detect_leaks=0"; }
+extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
+  return "detect_leaks=0:malloc_context_size=0";
+}
 
 int main(int argc, char** argv) {
   gst_check_init(&argc, &argv);
