@@ -331,11 +331,17 @@ GST_END_TEST
 GST_START_TEST(an_unlinked_stream_is_a_warning_if_the_others_can_play) {
   const std::string clip =
       raw_clip("format=v210,width=48", "mux. audiotestsrc num-buffers=20 ! qtmux name=mux") +
-      "decodebin name=d d. ! queue ! audioconvert ! fakesink d. ! ";
-  const Complaints complaints = launch(clip + "hipcvmedian size=7 name=it");
-  EXPECT(complaints.errors.empty() &&
-         joined(complaints.warnings).find("it: the input's format is v210") != std::string::npos);
-  expect_our_error(clip + "hipcvmedian size=7 name=it ! queue ! fakesink",
+      "decodebin name=d d. ! queue ! audioconvert ! ";
+  // The warning comes with the first frame, so the sound is held back: it could end before that.
+  Pipeline pipeline(clip + "OUT d. ! hipcvmedian size=7 name=it");
+  for (bool has_warned = false; !has_warned; g_usleep(1000)) {
+    const Complaints complaints = pipeline.take_complaints();
+    EXPECT_TEXT(joined(complaints.errors), "");
+    has_warned = joined(complaints.warnings).find("it: the input's format is v210") != std::string::npos;
+  }
+  EXPECT(!pipeline.pull_all().empty());
+  EXPECT_TEXT(joined(pipeline.take_complaints().errors), "");
+  expect_our_error(clip + "fakesink d. ! hipcvmedian size=7 name=it ! queue ! fakesink",
                    "format is v210");  // This sink would wait for ever
 }
 GST_END_TEST
