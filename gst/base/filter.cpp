@@ -22,8 +22,12 @@ Owned<GstCaps> usable_inputs(const Operator& op, Owned<GstCaps> all) {
 
 }  // namespace
 
-Filter::Filter(Parts parts) : Transform(std::move(parts)) {
+Filter::Filter(Parts parts) : Transform(std::move(parts)), parent_chain_(GST_PAD_CHAINFUNC(base()->sinkpad)) {
   gst_base_transform_set_qos_enabled(base(), TRUE);
+  const auto chain = [](GstPad* /*pad*/, GstObject* self, GstBuffer* buffer) {
+    return Callback<&Filter::chain, GST_FLOW_ERROR>::call(self, buffer);
+  };
+  gst_pad_set_chain_function(base()->sinkpad, chain);
 }
 
 Properties Filter::properties() {
@@ -292,9 +296,13 @@ bool Filter::decide_allocation(GstQuery* query) {
   return parent_class().decide_allocation(base(), query) != FALSE;
 }
 
+GstFlowReturn Filter::chain(GstBuffer* buffer) {
+  const GstFlowReturn flow = parent_chain_(base()->sinkpad, GST_OBJECT(element()), buffer);
+  return succeeded(path_.fusion().compute_kept_frame(), ErrorKind::resource) ? flow : GST_FLOW_ERROR;
+}
+
 GstFlowReturn Filter::generate_output(GstBuffer** output) {
   Owned<GstBuffer> buffer(std::exchange(base()->queued_buf, nullptr));
-  if (!succeeded(path_.fusion().compute_kept_frame(), ErrorKind::resource)) return GST_FLOW_ERROR;
   if (buffer && !plan_) return GST_FLOW_NOT_NEGOTIATED;
   if (buffer && !is_empty_gap(buffer.get())) {
     const PadBuffer input{buffer.get(), &plan_->in()};

@@ -58,6 +58,9 @@ class Filter : public Transform {
   bool decide_allocation(GstQuery* query);
   bool src_event(Owned<GstEvent> event);
 
+  GstFlowReturn chain(GstBuffer* buffer);
+  GstPadChainFunction parent_chain_;
+
   // These belong to the streaming thread.
   FramePath path_{*this};
   std::unique_ptr<Plan> plan_;

@@ -21,7 +21,7 @@ gi.require_version("Gst", "1.0")
 from gi.repository import GObject, Gst  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
-SHARED = ("backend", "device-id", "n-threads", "active-backend")
+SHARED = ("backend", "device-id", "n-threads", "fuse", "active-backend")
 HEADING = "| Property | Default | Range | Meaning |\n|---|---|---|---|"
 OPENING = """# Element reference
 
@@ -120,7 +120,7 @@ def main(folder: Path) -> None:
     parts = [
         OPENING,
         " ·\n".join("[{0}](#{0})".format(factory.get_name()) for factory in factories),
-        "Every element that touches pixels also has these:",
+        "Every element that touches pixels also has these, but only those with one input have `fuse`:",
         table_of([spec for spec in own_properties("hipcvflip") if spec.name in SHARED]),
         *(section_for(factory, folder) for factory in factories),
     ]

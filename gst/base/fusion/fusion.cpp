@@ -75,9 +75,9 @@ Result<Owned<GstBuffer>> Fusion::defer(PendingWork work, Owned<GstBuffer> target
   last_deferred_ = frame;
   Owned<GstBuffer> buffer(gst_buffer_new());
   gst_buffer_append_memory(buffer.get(), DeferredFrame::memory_for(std::move(frame)));
-  const GstVideoInfo& video = info.video;
-  gst_buffer_add_video_meta(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, video.finfo->format, video.width,
-                            video.height);
+  GstVideoInfo video = info.video;  // In GStreamer 1.22 the next call takes arrays that are not const.
+  gst_buffer_add_video_meta_full(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, video.finfo->format, video.width,
+                                 video.height, video.finfo->n_planes, video.offset, video.stride);
   return buffer;
 }
 

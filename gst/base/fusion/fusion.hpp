@@ -37,7 +37,7 @@ class Fusion {
   Result<Owned<GstBuffer>> defer(PendingWork work, Owned<GstBuffer> target, const CapsInfo& info);
 
   /// Computes the last deferred frame if anybody still holds it, such as a pad probe. Otherwise it would hold
-  /// its source, which upstream's pool may be waiting for. Call this once the frame has been pushed.
+  /// its source, which upstream's pool may be waiting for. Call this after the push, whatever that returned.
   Status compute_kept_frame();
 
   /// Does `work`, of which this element's stages are the last.

@@ -97,16 +97,31 @@ GST_START_TEST(a_frame_with_something_hidden_is_never_deferred) {
 GST_END_TEST
 
 GST_START_TEST(a_frame_that_a_probe_keeps_lets_go_of_its_source_and_never_writes_it) {
-  const Rig rig(kFirst + "!" + kMirror, kSmall);
-  Buffer kept;
-  watch_buffers(rig.element(), "src",
-                [&](GstBuffer* buffer, const std::string& /*caps*/) { kept.reset(gst_buffer_ref(buffer)); });
-  const Buffer source = busy_frame(kSmall);
-  rig.process(shared(source));
-  EXPECT(is_deferred(kept.get()) && gst_buffer_is_writable(source.get()));
-  EXPECT(pixels_of(source.get(), kSmall) == noise(kSmall));
-  gst_buffer_memset(source.get(), 0, 0, gst_buffer_get_size(source.get()));
-  EXPECT(pixels_of(kept.get(), kSmall) == Rig(kFirst, kSmall).pixels(busy_frame(kSmall)));
+  for (const bool is_flushing : {false, true}) {
+    const Rig rig(kFirst + "!" + kMirror, kSmall);
+    Buffer kept;
+    watch_buffers(rig.element(), "src", [&](GstBuffer* buffer, const std::string& /*caps*/) {
+      kept.reset(gst_buffer_ref(buffer));
+      if (is_flushing) gst_pad_send_event(rig.harness()->sinkpad, gst_event_new_flush_start());
+    });
+    const Buffer source = busy_frame(kSmall);
+    EXPECT_EQ(rig.push(shared(source)), is_flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK);
+    EXPECT(is_deferred(kept.get()) && gst_buffer_is_writable(source.get()));
+    EXPECT(pixels_of(source.get(), kSmall) == noise(kSmall));
+    gst_buffer_memset(source.get(), 0, 0, gst_buffer_get_size(source.get()));
+    EXPECT(pixels_of(kept.get(), kSmall) == Rig(kFirst, kSmall).pixels(busy_frame(kSmall)));
+  }
+}
+GST_END_TEST
+
+/// GStreamer gives such a frame an even number of chroma rows, which moves its last plane.
+GST_START_TEST(an_interlaced_frame_with_an_odd_number_of_chroma_rows_fuses) {
+  const std::string caps = video("I420", 16, 6, ",interlace-mode=interleaved");
+  const auto outcome = [&](const char* settings) {
+    return Rig(kFirst + settings + " !" + kMirror, caps).outcome(busy_frame(caps));
+  };
+  EXPECT(outcome("") == outcome("fuse=false"));
+  EXPECT_EQ(count_deferred(kFirst + "!" + kMirror, caps), 3);
 }
 GST_END_TEST
 
@@ -214,7 +229,12 @@ GST_START_TEST(random_chains_give_the_same_bytes_fused_or_not) {
     const std::string& format =
         formats[below(static_cast<int>(formats.size()) - 2)];  // busy_frame() lacks the last two
     const int width = 24 + below(70);
-    const std::string caps = video(format, width, 24 + below(30));
+    const int height = 24 + below(30);
+    const bool has_fields =
+        below(4) == 0 && std::ranges::none_of(links, [](const auto& link) {
+          return link.first.element.starts_with("hipcvrotate") || link.first.element.ends_with("90r");
+        });
+    const std::string caps = video(format, width, height, has_fields ? ",interlace-mode=interleaved" : "");
     const auto packing = below(2) == 0 ? Packing::usual : Packing::padded;
 
     std::array<ProbedRun, 2> runs;
@@ -246,6 +266,7 @@ void add_fusion_tests(TCase* tests) {
   tcase_add_test(tests, the_log_says_what_fused_and_why_not);
   tcase_add_test(tests, a_frame_with_something_hidden_is_never_deferred);
   tcase_add_test(tests, a_frame_that_a_probe_keeps_lets_go_of_its_source_and_never_writes_it);
+  tcase_add_test(tests, an_interlaced_frame_with_an_odd_number_of_chroma_rows_fuses);
   tcase_add_test(tests, work_in_place_keeps_a_meta_that_cannot_be_copied);
   tcase_add_loop_test(tests, random_chains_give_the_same_bytes_fused_or_not, 0, 6);
 }
