@@ -36,7 +36,8 @@ HWY_INLINE U8 pick_bytes(U8 picked, U8 windows, U8 selectors) {
 #endif
 
 /// Computes the vectors of a PairTable in order. `Terms` is `table.terms`, or 0 to read it at run time.
-template <int Terms>
+/// `HasOneRow` is for an output row that lies on an input row, as each does at a third of the height.
+template <int Terms, bool HasOneRow = false>
 class PairReader {
  public:
   /// `fetches` is the number of calls to fetch(), over which the next rows' prefetches are spread.
@@ -53,7 +54,7 @@ class PairReader {
     fetched_ += fetch_step_;
     do {
       prefetch<1>(rows_.upper, at);
-      prefetch<1>(rows_.lower, at);
+      if constexpr (!HasOneRow) prefetch<1>(rows_.lower, at);
       at += kLineBytes;
     } while (at < fetched_);
   }
@@ -83,6 +84,10 @@ class PairReader {
     const I16 down = hn::Set(kI16, rows_.weight);
     return array_of<Channels>([&](auto c) HIPCV_INLINE {
       constexpr int kFine = 1 << kByteToFine;
+      if constexpr (HasOneRow) {
+        auto taps = add_byte_products(upper[c], upper[c], hn::Set(kI16, kFine));
+        return taps[0] + hn::MulFixedPoint15(taps[0] - taps[1], across);
+      }
       auto tops = add_byte_products(upper[c], lower[c], hn::Set(kI16, kFine));
       auto falls = add_byte_products(upper[c], lower[c], hn::Set(kI16, kFine - kFine * 256));
       const I16 left = tops[0] + hn::MulFixedPoint15(falls[0], down);
@@ -100,9 +105,9 @@ class PairReader {
   int fetch_step_;
 };
 
-template <std::size_t Channels, int Terms>
+template <std::size_t Channels, bool HasOneRow = false>
 void pairs_to_values(const PairTable& table, const RowPair& rows, std::span<const PairChannel> channels) {
-  PairReader<Terms> reader(table, rows, table.vectors);
+  PairReader<0, HasOneRow> reader(table, rows, table.vectors);
   auto to = array_of<Channels>([&](auto c) HIPCV_INLINE { return channels[c].to; });
   auto offsets = array_of<Channels>([&](auto c) HIPCV_INLINE { return hn::Set(kU8, channels[c].offset); });
   for (int x = 0, end = table.vectors * kLanes<std::int16_t>; x < end; x += kLanes<std::int16_t>) {
@@ -133,9 +138,11 @@ void pairs_to_bytes(const PairTable& table, const RowPair& rows, const ByteRow& 
 inline PairSteps pair_steps() {
   return {kByteWindows,
           [](const PairTable& table, const RowPair& rows, std::span<const PairChannel> channels) {
-            static constexpr std::array kByChannels{pairs_to_values<1, 0>, pairs_to_values<2, 0>,
-                                                    pairs_to_values<3, 0>, pairs_to_values<4, 0>};
-            kByChannels[channels.size() - 1](table, rows, channels);
+            static constexpr std::array kByChannels{pairs_to_values<1>, pairs_to_values<2>,
+                                                    pairs_to_values<3>, pairs_to_values<4>};
+            static constexpr std::array kForOneRow{pairs_to_values<1, true>, pairs_to_values<2, true>,
+                                                   pairs_to_values<3, true>, pairs_to_values<4, true>};
+            (rows.upper == rows.lower ? kForOneRow : kByChannels)[channels.size() - 1](table, rows, channels);
           },
           [](const PairTable& table, const RowPair& rows, const ByteRow& row) {
             static constexpr std::array kByTerms{pairs_to_bytes<0>, pairs_to_bytes<1>, pairs_to_bytes<2>};
