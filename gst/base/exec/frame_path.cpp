@@ -47,8 +47,7 @@ GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) 
   }
   if (effect == Effect::none) return GST_FLOW_OK;
 
-  // A chain gives a new buffer. Work in place gives the same one, with even those metas that cannot be
-  // copied.
+  // A chain gives a new buffer, which would lack any meta that only work in place can keep.
   if (fusion_.has_stages() && (effect == Effect::new_frame || carries_every_meta(input, job.change))) {
     std::optional<PendingWork> work = DeferredFrame::work_of(input, job.change.in);
     if (work || job.may_defer) return process_in_chain(job, std::move(work), buffer);
