@@ -38,6 +38,19 @@ bool FramePath::can_overwrite(const PadBuffer& input) const {
   return owns_pixels(input.buffer) && (runner_ == nullptr || runner_->can_reach(input.buffer));
 }
 
+/// Returns the input's pending work, or empty work if a chain starts here, or nothing if the frame is in no
+/// chain.
+std::optional<PendingWork> FramePath::chain_to_join(const FrameJob& job, Effect effect) const {
+  GstBuffer* input = job.inputs[0].buffer;
+  // A chain gives a new buffer, which would lack any meta that only work in place can keep.
+  if (!fusion_.has_stages() || (effect != Effect::new_frame && !carries_every_meta(input, job.change))) {
+    return std::nullopt;
+  }
+  std::optional<PendingWork> work = DeferredFrame::work_of(input, job.change.in);
+  if (!work && job.may_defer) work.emplace();
+  return work;
+}
+
 GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) {
   GstBuffer* input = buffer.get();
   const FrameContext frame{element_, job.settings, job.inputs};
@@ -47,10 +60,8 @@ GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) 
   }
   if (effect == Effect::none) return GST_FLOW_OK;
 
-  // A chain gives a new buffer, which would lack any meta that only work in place can keep.
-  if (fusion_.has_stages() && (effect == Effect::new_frame || carries_every_meta(input, job.change))) {
-    std::optional<PendingWork> work = DeferredFrame::work_of(input, job.change.in);
-    if (work || job.may_defer) return process_in_chain(job, std::move(work), buffer);
+  if (std::optional<PendingWork> work = chain_to_join(job, effect)) {
+    return process_in_chain(job, std::move(*work), buffer);
   }
 
   Owned<GstBuffer> other;
@@ -79,16 +90,15 @@ GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) 
 }
 
 /// Adds this element's stages to the input's pending work, and either defers it all or does it all.
-GstFlowReturn FramePath::process_in_chain(const FrameJob& job, std::optional<PendingWork> work,
-                                          Owned<GstBuffer>& buffer) {
+GstFlowReturn FramePath::process_in_chain(const FrameJob& job, PendingWork work, Owned<GstBuffer>& buffer) {
   GstBuffer* input = buffer.get();
-  if (!work) {
+  if (!work.source) {
     const auto source = HeldFrame::map(Owned<GstBuffer>(gst_buffer_ref(input)), job.change.in, GST_MAP_READ);
     if (!source) return element_.flow_of(source.error(), ErrorKind::resource);
-    work = {*source, {}};
+    work.source = *source;
   }
   const StageList& own = job.processor->stages();
-  work->stages.insert(work->stages.end(), own.begin(), own.end());
+  work.stages.insert(work.stages.end(), own.begin(), own.end());
 
   // A deferred frame needs default strides, which only our own pool is sure to have.
   Owned<GstBuffer> output;
@@ -96,10 +106,10 @@ GstFlowReturn FramePath::process_in_chain(const FrameJob& job, std::optional<Pen
       job.may_defer ? pools_.acquire(element_, nullptr, nullptr, output) : acquire(output);
   if (flow != GST_FLOW_OK) return flow;
   if (job.may_defer) {
-    Result<Owned<GstBuffer>> deferred = fusion_.defer(std::move(*work), std::move(output), job.change.out);
+    Result<Owned<GstBuffer>> deferred = fusion_.defer(std::move(work), std::move(output), job.change.out);
     if (!deferred) return element_.flow_of(deferred.error(), ErrorKind::resource);
     output = std::move(*deferred);
-  } else if (!element_.succeeded(fusion_.run(*work, output.get(), job.change.out), ErrorKind::resource)) {
+  } else if (!element_.succeeded(fusion_.run(work, output.get(), job.change.out), ErrorKind::resource)) {
     return GST_FLOW_ERROR;
   }
   carry_metadata(input, output.get(), job.change);

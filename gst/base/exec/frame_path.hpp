@@ -63,8 +63,8 @@ class FramePath {
  private:
   bool can_forward(const FrameJob& job) const;
   bool can_overwrite(const PadBuffer& input) const;
-  GstFlowReturn process_in_chain(const FrameJob& job, std::optional<PendingWork> work,
-                                 Owned<GstBuffer>& buffer);
+  std::optional<PendingWork> chain_to_join(const FrameJob& job, Effect effect) const;
+  GstFlowReturn process_in_chain(const FrameJob& job, PendingWork work, Owned<GstBuffer>& buffer);
 
   Element& element_;
   Backends backends_;

@@ -188,8 +188,9 @@ bool carries_every_meta(GstBuffer* input, const FrameChange& change) {
     const bool describes_memory =
         api == GST_VIDEO_CROP_META_API_TYPE || api == GST_PARENT_BUFFER_META_API_TYPE ||
         gst_meta_api_type_has_tag(api, g_quark_from_static_string(GST_META_TAG_MEMORY_STR));
-    if (!describes_memory && (meta->info->transform_func == nullptr || !carries_meta(api, change)))
+    if (!describes_memory && (meta->info->transform_func == nullptr || !carries_meta(api, change))) {
       return false;
+    }
   }
   return true;
 }

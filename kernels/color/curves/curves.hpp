@@ -53,12 +53,16 @@ class LookupStage : public Stage {
         shape_(shape),
         plane_(plane) {}
 
-  Tables tables_;
-  Shape shape_;
-  PlaneSpec plane_;
+  const std::uint8_t* tables() const { return tables_.get(); }
+  const Shape& shape() const { return shape_; }
+  std::uint32_t kept_bits() const { return plane_.kept_bits(); }
 
  private:
   int look_up(int channel, int value) const;
+
+  Tables tables_;
+  Shape shape_;
+  PlaneSpec plane_;
 };
 
 inline simd::Dispatch<OwnedStage(const Tables& tables, const Shape& shape, const PlaneSpec& plane)>

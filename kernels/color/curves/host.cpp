@@ -17,10 +17,9 @@ class HostLookup final : public LookupStage {
     const View in = band.in[0];
     const View out = band.out[0];
     const hn::ScalableTag<T> d;
-    auto lookups = array_of<Kind::kChannels>([&](auto c) HIPCV_INLINE {
-      return Lookup<T>(tables_.get() + c * shape_.entries * sizeof(T), shape_);
-    });
-    const U8 kept = repeat_word(plane_.kept_bits());
+    auto lookups = array_of<Kind::kChannels>(
+        [&](auto c) HIPCV_INLINE { return Lookup<T>(tables() + c * shape().entries * sizeof(T), shape()); });
+    const U8 kept = repeat_word(kept_bits());
     for (int y = band.rows.begin; y < band.rows.end; ++y) {
       const std::uint8_t* from = in.row(y);
       std::uint8_t* to = out.row(y);

@@ -176,8 +176,9 @@ PlannedRoi plan(const Change& change, const Layout& layout, const Executor& exec
     };
     return curves::plan(curve, true, layout, executor);
   }
-  if (executor.stream == nullptr)
+  if (executor.stream == nullptr) {
     return std::make_unique<HostRecolor>(std::move(*prepared), layout, executor);
+  }
   const PlannedRoi filter = device_kernel(recipe, layout, *executor.stream);
   HIPCV_TRY(filter);
   return kernel_from<const Rect&>(

@@ -151,9 +151,10 @@ class ResamplingStage : public Stage {
   ResamplingStage(const Recipe& recipe, simd::Target target)
       : Stage(recipe.stage_traits()), recipe_(recipe), target_(target) {}
 
-  Recipe recipe_;
+  const Recipe& recipe() const { return recipe_; }
 
  private:
+  Recipe recipe_;
   simd::Target target_;
 };
 

@@ -13,8 +13,9 @@ void sample_tile(const Plane& plane, const Sampling& shared_sampling, const Tile
                  const Rect& place, bool fetches_next_tile) {
   const Sampling sampling = shared_sampling;
   if constexpr (Taps == 2 && Pixel::kBytes == Pixel::kChannels && Pixel::kChannels <= 2) {
-    if (WindowSampler<Pixel::kChannels>(plane, sampling.border, fetches_next_tile).sample(tile, place))
+    if (WindowSampler<Pixel::kChannels>(plane, sampling.border, fetches_next_tile).sample(tile, place)) {
       return;
+    }
   }
   const Gatherer<Pixel, Taps> gather(plane, sampling.border, tile);
   // Row y + 1 is gathered before row y is blended, because a vector load stalls if it reads recent narrower

@@ -256,10 +256,10 @@ class WindowSampler {
         return interpolate(taps[v], load_halves(positions.x, v * kPixels),
                            load_halves(positions.y, v * kPixels));
       });
-      U8 bytes = narrow(values[0], values[1]);
+      const U8 bytes = narrow(values[0], values[1]);
       constexpr auto kInterleaved = [](int i) { return i % 16 / 8 * 8 + i % 2 * 4 + i % 8 / 2; };
-      if constexpr (Channels == 2) bytes = hn::TableLookupBytes(bytes, table<std::uint8_t, kInterleaved>());
-      store(bytes, to + at, extent);
+      store(Channels == 1 ? bytes : hn::TableLookupBytes(bytes, table<std::uint8_t, kInterleaved>()), to + at,
+            extent);
     });
   }
 

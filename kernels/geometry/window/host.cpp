@@ -111,8 +111,9 @@ class HostWindow final : public Stage {
     // A border that repeats the picture reads rows twice, which a chain would have to compute twice.
     const Axis& down = planes_[0].plane.rows;
     const bool has_border = down.origin < 0 || down.origin + down.out_pixels > down.in_pixels;
-    if (has_border && down.border != Border::constant && down.border != Border::replicate)
+    if (has_border && down.border != Border::constant && down.border != Border::replicate) {
       return {0, input_height};
+    }
     Rows read;
     for (const PlaneWork& work : planes_) {
       const Axis& axis = work.plane.rows;

@@ -97,8 +97,9 @@ GST_START_TEST(a_frame_with_something_hidden_is_never_deferred) {
 GST_END_TEST
 
 GST_START_TEST(a_frame_that_a_probe_keeps_lets_go_of_its_source_and_never_writes_it) {
+  const std::string line = kFirst + "!" + kMirror;
   for (const bool is_flushing : {false, true}) {
-    const Rig rig(kFirst + "!" + kMirror, kSmall);
+    const Rig rig(line, kSmall);
     Buffer kept;
     watch_buffers(rig.element(), "src", [&](GstBuffer* buffer, const std::string& /*caps*/) {
       kept.reset(gst_buffer_ref(buffer));
@@ -245,8 +246,9 @@ GST_START_TEST(random_chains_give_the_same_bytes_fused_or_not) {
       }
       ProbedRun& run = runs[fuses];
       const auto watch = [&](GstElement* pipeline) {
-        for (int i = 0; const auto& [link, probe] : links)
+        for (int i = 0; const auto& [link, probe] : links) {
           run.watch(child_of(pipeline, printed("e%d", i++).c_str()), probe, link);
+        }
       };
       std::vector<Input> inputs;
       for (unsigned seed = 1; seed <= 3; ++seed) inputs.push_back({caps, busy_frame(caps, seed, packing)});

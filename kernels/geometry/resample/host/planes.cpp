@@ -19,7 +19,7 @@ class PlaneToPlane final : public ResamplingStage {
 
   void fill(const Band& band) const noexcept override {
     for (int p = 0; p < std::ssize(columns_); ++p) {
-      const Pass& pass = recipe_.pass_of_plane(p);
+      const Pass& pass = recipe().pass_of_plane(p);
       const Rows rows = band.rows.in_plane(pass.shift_y);
       const View& to = band.out[p];
       for (int y = rows.begin; y < rows.end; ++y) {

@@ -45,8 +45,8 @@ class Resampler final : public ResamplingStage {
     for (int i = 0; recipe.dithers && i < 8 * kRowSlack; ++i) {
       dither_rows_.push_back(static_cast<Value>(dither_offset(i, i / kRowSlack, recipe.output_shift)));
     }
-    for (const Pass& pass : recipe_.passes) routes_.push_back(make_route(pass));
-    const Pass& first = recipe_.passes[0];
+    for (const Pass& pass : recipe.passes) routes_.push_back(make_route(pass));
+    const Pass& first = recipe.passes[0];
     if (first.slots == 1 && first.groups[0].columns.most > 2 && !recipe.uses_floats) {
       rows_at_once_ = kMostRows;
     }
@@ -81,8 +81,8 @@ class Resampler final : public ResamplingStage {
   /// Returns a PairTable if the group can use one. One table serves all its sources, which have one shape.
   std::optional<PairTable> pairs_for(const Pass& pass, const Group& group) const {
     const Source& source = *std::ranges::find(pass.sources, &group - pass.groups.data(), &Source::group);
-    const int bytes = recipe_.in_shape[source.plane].row_bytes();
-    if (recipe_.uses_floats || recipe_.in.info().depth != 8 || bytes < pair_steps_.windows.bytes ||
+    const int bytes = recipe().in_shape[source.plane].row_bytes();
+    if (recipe().uses_floats || recipe().in.info().depth != 8 || bytes < pair_steps_.windows.bytes ||
         !group.rows.is_pair() || !group.columns.is_pair() || group.columns.is_copy()) {
       return std::nullopt;
     }
@@ -135,7 +135,7 @@ class Resampler final : public ResamplingStage {
                         plane.row_stride * rows.step,
                         rows.spans[y].count,
                         weights_of(rows) + std::ptrdiff_t{y} * rows.most,
-                        recipe_.input_words,
+                        recipe().input_words,
                         (next.first - rows.spans[y].first) * plane.row_stride};
     if (source.channels == 1) {
       steps_.blend_rows(taps, columns.count, slots[source.slots[0]]);
@@ -208,7 +208,7 @@ class Resampler final : public ResamplingStage {
 
     for (int c = pass.first; c < pass.first + pass.colors + (pass.filters_alpha() ? 1 : 0); ++c) {
       Value* row = scratch + output_[c];
-      if (recipe_.dithers && c != kAlpha) {
+      if (recipe().dithers && c != kAlpha) {
         steps_.dither(&dither_rows_[(y + pass.picture.y) % 8 * kRowSlack], pass.picture.right(), row);
       }
       std::copy_n(border_rows_[c].data(), pass.picture.x, row);
@@ -219,13 +219,13 @@ class Resampler final : public ResamplingStage {
 
   void pack_plane(int index, const std::array<const Value*, kMaxComponents>& components, const View& plane,
                   int y) const {
-    const FormatInfo& format = recipe_.out.info();
+    const FormatInfo& format = recipe().out.info();
     PlaneRow<Value> row{components, {}, &format, plane.width, plane.row(y), plane.row_stride};
     for (int c = 0; c < kMaxComponents && !format.is_packed_422(); ++c) {
       if (!format.has(c) || format.components[c].plane != index) continue;
       const int channel = format.components[c].offset;
       row.channels[channel] = components[c];
-      if (recipe_.normalizes) row.normalizers[channel] = recipe_.normalizers[c];
+      if (recipe().normalizes) row.normalizers[channel] = recipe().normalizers[c];
     }
     steps_.pack[index](row);
   }
@@ -237,7 +237,7 @@ class Resampler final : public ResamplingStage {
     components.fill(
         {border_rows_[0].data(), border_rows_[1].data(), border_rows_[2].data(), border_rows_[3].data()});
     for (std::size_t i = 0; i < routes_.size(); ++i) {
-      const Pass& pass = recipe_.passes[i];
+      const Pass& pass = recipe().passes[i];
       const int top = std::max(subsampled(rows.begin, pass.shift_y), pass.picture.y);
       const int bottom = std::min(subsampled(rows.end, pass.shift_y), pass.picture.y + pass.picture.height);
       if (top >= bottom) continue;
@@ -250,7 +250,7 @@ class Resampler final : public ResamplingStage {
         for (int c = pass.first; c < pass.first + pass.colors; ++c) row[c] = scratch + output_[c];
       }
     }
-    const FormatInfo& format = recipe_.out.info();
+    const FormatInfo& format = recipe().out.info();
     const int planes = format.planes();
     for (int y = rows.begin; y < rows.end; ++y) {
       for (int p = 0; p < planes; ++p) {
