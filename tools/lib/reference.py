@@ -22,13 +22,15 @@ from gi.repository import GObject, Gst  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ("backend", "device-id", "n-threads", "fuse", "active-backend")
-HEADING = "| Property | Default | Range | Meaning |\n|---|---|---|---|"
+HEADING = "| Property | Default | Values | Description |\n|---|---|---|---|"
 OPENING = """# Element reference
 
-`tools/reference` writes this page from the plugin. [Elements](elements.md) says what they share, and leads to
-the maths. Each launch line runs in [`examples/`](examples), and made the picture on the right from the one
-on the left. There, [`make_model.py`](examples/make_model.py) writes `orange.onnx`.
-The portrait is NASA's, and is in the public domain."""
+This page lists every element and property, with the descriptions that `gst-inspect-1.0` shows.
+[What all elements share](elements.md) explains lists, colours, 8-bit levels and changes while playing.
+
+Each example runs in [`examples/`](examples), and turns the picture on the left into the one on the right.
+For `hipcvinfer`, first run [`make_model.py`](examples/make_model.py) there to get `orange.onnx`.
+The portrait is NASA's, and is in the public domain. `tools/reference` generates this page from the plugin."""
 
 
 def plain(text: str) -> str:
@@ -50,6 +52,8 @@ def default_and_range(spec: GObject.ParamSpec) -> tuple[str, str]:
         return f"`{spec.default_value}`" if spec.default_value else "", "Text"
     if spec.value_type.name == "GstValueArray":
         return "", "A list of numbers"
+    if spec.minimum < -1e38:
+        return f"{spec.default_value:.10g}", "Any number"
     return f"{spec.default_value:.10g}", f"{spec.minimum:.10g} to {spec.maximum:.10g}"
 
 
@@ -66,7 +70,7 @@ def own_properties(name: str) -> list[GObject.ParamSpec]:
 
 
 def pads_of(factory: Gst.ElementFactory) -> str:
-    rows = ["| Pad | Takes or gives |", "|---|---|"]
+    rows = ["| Pad | Media type |", "|---|---|"]
     pads = factory.get_static_pad_templates()
     for pad in sorted(pads, key=lambda pad: (-pad.direction, pad.name_template)):
         first = pad.get_caps().to_string().split(";")[0]
@@ -120,7 +124,9 @@ def main(folder: Path) -> None:
     parts = [
         OPENING,
         " ·\n".join("[{0}](#{0})".format(factory.get_name()) for factory in factories),
-        "Every element that touches pixels also has these, but only those with one input have `fuse`:",
+        "## Common properties",
+        "Every element that reads or writes pixels has these properties as well as its own. Only elements "
+        "with one input have `fuse`, and `active-backend` is read-only.",
         table_of([spec for spec in own_properties("hipcvflip") if spec.name in SHARED]),
         *(section_for(factory, folder) for factory in factories),
     ]

@@ -1,4 +1,4 @@
-// One line of a region file. docs/analytics.md defines the format, which all later releases must read.
+// One line of a region file. docs/region-files.md defines the format, which later releases must read.
 #pragma once
 
 #include <cstdint>

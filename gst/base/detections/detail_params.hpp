@@ -1,4 +1,4 @@
-// The params of a region meta that hold a detection's details. docs/analytics.md defines their fields, which
+// The params of a region meta that hold a detection's details. docs/metadata.md defines their fields, which
 // applications read and write.
 #pragma once
 

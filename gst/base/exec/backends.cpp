@@ -8,25 +8,28 @@ namespace {
 constexpr int kMaxThreads = 1024;
 
 GType backend_type() {
-  return enum_type("GstHipCvBackend", {{"auto", "Where the frame is: on the GPU if it came from there"},
-                                       {"host", "SIMD kernels on the processor"},
-                                       {"hip", "HIP kernels on the GPU"}});
+  return enum_type("GstHipCvBackend",
+                   {{"auto", "On the GPU if the input frame is already there, and otherwise on the CPU"},
+                    {"host", "On the CPU, with SIMD kernels"},
+                    {"hip", "On the GPU, with HIP kernels"}});
 }
 
 }  // namespace
 
 Properties Backends::properties() {
-  return {choice("backend", &KernelSettings::backend, backend_type(), "Where the kernels run"),
-          number("device-id", &KernelSettings::device_id, 0, G_MAXINT, "Which GPU backend=hip uses"),
+  return {choice("backend", &KernelSettings::backend, backend_type(), "Where the element processes frames"),
+          number("device-id", &KernelSettings::device_id, 0, G_MAXINT,
+                 "With backend=hip: the index of the GPU to use"),
           number("n-threads", &KernelSettings::threads, 0, kMaxThreads,
-                 "Most host threads to use (0: by the frame's size)")};
+                 "Maximum number of CPU threads to use (0 = chosen from the frame's size)")};
 }
 
 void Backends::init_class(GObjectClass* klass) {
   g_object_class_install_property(
       klass, Element::kFirstReadOnlyId,
       g_param_spec_enum("active-backend", "active-backend",
-                        "Where the kernels really run (auto: no stream yet)", backend_type(), 0,
+                        "Where frames are actually being processed (auto = no frame has arrived yet)",
+                        backend_type(), 0,
                         static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
 }
 

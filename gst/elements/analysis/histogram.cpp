@@ -56,15 +56,19 @@ struct HistogramProcessor final : ProcessorWith<std::span<const Rect>, std::vect
 };
 
 struct Histogram final : Operator, HistogramSettings {
-  static constexpr About kAbout{"hipcvhistogram", "GstHipCvHistogram", "Histogram", "Filter/Analyzer/Video",
-                                "Measures each channel's histogram, range, mean and deviation"};
+  static constexpr About kAbout{
+      "hipcvhistogram", "GstHipCvHistogram", "Histogram", "Filter/Analyzer/Video",
+      "Measures each channel's histogram, minimum, maximum, mean and standard deviation"};
 
   static Properties properties() {
     return Properties{
                number("bins", &Params::bins, 1, statistics::kMaxBins,
-                      "How many bins share out a sample's values"),
-               flag("post-messages", &Histogram::posts_messages, "Post each frame's results on the bus"),
-               flag("draw", &Params::draw, "Draw the histograms on the frame")} +
+                      "Number of bins, which together cover every value that the format can hold"),
+               flag("post-messages", &Histogram::posts_messages,
+                    "Post each frame's results on the bus, as an element message named hipcvhistogram"),
+               flag("draw", &Params::draw,
+                    "Draw the histograms in the frame's bottom left corner. A bar's height follows the "
+                    "square root of its count")} +
            roi_properties();
   }
 

@@ -15,28 +15,35 @@ constexpr int kMaxCandidates = 100000;
 constexpr double kLargestSize = 65536;
 
 struct Nms final : Annotation, nms::Params {
-  static constexpr About kAbout{"hipcvnms", "GstHipCvNms", "Non-maximum suppression", "Filter/Metadata/Video",
-                                "Removes detections that overlap a surer one"};
+  static constexpr About kAbout{
+      "hipcvnms", "GstHipCvNms", "Non-maximum suppression", "Filter/Metadata/Video",
+      "Removes detections that overlap a more confident one (non-maximum suppression)"};
 
   bool per_label = true;
   double min_size = 0;
   double max_size = 0;
 
   static Properties properties() {
-    const GType metrics = enum_type("GstHipCvNmsMetric", {{"iou", "Intersection over union"},
-                                                          {"ios", "Intersection over the smaller box"}});
-    return {number("iou-threshold", &Params::iou_threshold, 0, 1,
-                   "A box goes if its overlap with a surer one, by metric, is above this"),
-            number("min-confidence", &Params::min_confidence, 0, 1,
-                   "Remove detections that are less sure than this"),
-            flag("per-label", &Nms::per_label, "Compare only boxes that have the same label"),
-            number("max-boxes", &Params::max_boxes, 0, kMaxCandidates,
-                   "Keep only this many, the surest (0: no limit)"),
-            choice("metric", &Params::metric, metrics, "How the overlap of two boxes is measured"),
-            number("min-size", &Nms::min_size, 0, kLargestSize,
-                   "Remove boxes whose shorter side is less than this, in pixels"),
-            number("max-size", &Nms::max_size, 0, kLargestSize,
-                   "Remove boxes whose longer side is more than this, in pixels (0: no limit)")};
+    const GType metrics = enum_type(
+        "GstHipCvNmsMetric",
+        {{"iou", "Intersection over union"},
+         {"ios",
+          "Intersection over the smaller box's area, which also removes a box around part of an object"}});
+    return {
+        number(
+            "iou-threshold", &Params::iou_threshold, 0, 1,
+            "Remove a box if its overlap with a more confident one, measured as metric says, is above this"),
+        number("min-confidence", &Params::min_confidence, 0, 1,
+               "Remove detections whose confidence is below this (0 = keep all)"),
+        flag("per-label", &Nms::per_label, "Compare only boxes that have the same label"),
+        number("max-boxes", &Params::max_boxes, 0, kMaxCandidates,
+               "Keep only this many detections, the most confident ones (0 = no limit)"),
+        choice("metric", &Params::metric, metrics, "How the overlap of two boxes is measured"),
+        number("min-size", &Nms::min_size, 0, kLargestSize,
+               "Before suppression, remove boxes whose shorter side is less than this many pixels"),
+        number("max-size", &Nms::max_size, 0, kLargestSize,
+               "Before suppression, remove boxes whose longer side is more than this many pixels (0 = no "
+               "limit)")};
   }
 
   Status check() const override {

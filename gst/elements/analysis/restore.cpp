@@ -299,7 +299,7 @@ struct Restore final : Settings {
 
   static constexpr About kAbout{
       "hipcvrestore", "GstHipCvRestore", "Restore a frame", "Filter/Metadata/Video",
-      "Gives back the frame that hipcvstash kept, with the boxes found since mapped onto it"};
+      "Outputs the original frame that hipcvstash kept, with the detections found in between mapped onto it"};
 
   static Properties properties() { return {}; }
 };

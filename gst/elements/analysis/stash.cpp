@@ -50,7 +50,8 @@ struct StashSettings final : Annotation {
   using BaseClass = Stasher;
 
   static constexpr About kAbout{"hipcvstash", "GstHipCvStash", "Stash a frame", "Filter/Metadata/Video",
-                                "Keeps each frame, with no copy, for hipcvrestore to give back"};
+                                "Keeps a reference to each frame, so that hipcvrestore can bring it back "
+                                "after a detector has worked on a smaller copy"};
 
   static Properties properties() { return {}; }
 

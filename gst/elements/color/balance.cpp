@@ -11,14 +11,18 @@ struct Balance final : InPlaceOperatorFor<grade::Balance> {
 
   static Properties properties() {
     return Properties{
-               number("brightness", &Balance::brightness, -1, 1, "Added to luma; 1 is 255 levels"),
-               number("contrast", &Balance::contrast, 0, 2, "A factor on luma"),
-               number("saturation", &Balance::saturation, 0, 2, "A factor on chroma"),
-               number("hue", &Balance::hue, -1, 1, "Turns the colours; 1 is half a turn"),
+               number("brightness", &Balance::brightness, -1, 1,
+                      "Offset added to luma, as in videobalance: 1 adds 255 to 8-bit limited-range luma"),
+               number("contrast", &Balance::contrast, 0, 2, "Multiplies luma, measured from black"),
+               number("saturation", &Balance::saturation, 0, 2, "Multiplies chroma (0 = grey)"),
+               number("hue", &Balance::hue, -1, 1, "Rotates the hue: 1 is 180 degrees"),
                number("temperature", &Balance::temperature, -100, 100,
-                      "8-bit levels added to red and taken from blue"),
-               numbers("matrix", &Balance::matrix,
-                       "Applied last: for each of R, G and B, three factors and an offset in 8-bit levels")} +
+                      "Warms (positive) or cools (negative) the picture, by adding this many 8-bit levels to "
+                      "red and subtracting them from blue"),
+               numbers(
+                   "matrix", &Balance::matrix,
+                   "A 3x4 colour matrix, applied after the other controls: 12 numbers, with a row for each "
+                   "of R, G and B that holds the weights of R, G and B and an offset in 8-bit levels")} +
            roi_properties();
   }
 };

@@ -8,8 +8,10 @@ namespace hipcv::gst {
 namespace {
 
 struct Convert final : Operator, convert::Params {
-  static constexpr About kAbout{"hipcvconvert", "GstHipCvConvert", "Convert", "Filter/Converter/Video",
-                                "Converts between pixel formats, colour spaces, and HDR and SDR"};
+  static constexpr About kAbout{
+      "hipcvconvert", "GstHipCvConvert", "Convert", "Filter/Converter/Video",
+      "Converts video to the pixel format and colorimetry that downstream asks for, as videoconvert does, "
+      "and also converts between HDR and SDR and between colour gamuts"};
 
   static Properties properties() {
     return Properties{chroma_interpolation_property(&Params::chroma_interpolation)} +

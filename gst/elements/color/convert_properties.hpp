@@ -8,21 +8,27 @@ namespace hipcv::gst {
 /// `member` is a convert::ChromaInterpolation.
 inline Property chroma_interpolation_property(Member<int> member) {
   const GType chroma =
-      enum_type("GstHipCvChromaInterpolation", {{"nearest", "Repeat it going up, average it going down"},
-                                                {"linear", "Interpolate it from where it is sited"}});
-  return choice("chroma-interpolation", member, chroma, "How subsampled chroma changes size");
+      enum_type("GstHipCvChromaInterpolation",
+                {{"nearest", "Repeat samples when upsampling, and average them when downsampling"},
+                 {"linear", "Interpolate linearly, following the chroma siting in the caps"}});
+  return choice("chroma-interpolation", member, chroma,
+                "How chroma is resampled when the subsampling changes, as from 4:2:0 to RGB");
 }
 
 /// The members are a ToneMapping and a convert::Dither.
 inline Properties light_properties(Member<int> tone_mapping, Member<int> dither) {
-  const GType tones = enum_type("GstHipCvToneMapping",
-                                {{"auto", "Compress the highlights with BT.2390's curve, and keep their hue"},
-                                 {"clip", "Clip what the output cannot hold"},
-                                 {"none", "Convert neither transfer nor primaries, and only relabel them"}});
-  const GType dithers = enum_type("GstHipCvDither", {{"none", "Round to the nearest level"},
-                                                     {"ordered", "Add a fixed pattern, which hides bands"}});
-  return {choice("tone-mapping", tone_mapping, tones, "How HDR fits an output that is less bright"),
-          choice("dither", dither, dithers, "How samples lose depth")};
+  const GType tones = enum_type(
+      "GstHipCvToneMapping",
+      {{"auto", "Compress highlights with the BT.2390 curve, keeping their hue"},
+       {"clip", "Clip whatever is too bright for the output; for SDR, that is above 203 nits"},
+       {"none",
+        "Relabel the transfer function and primaries without converting, for streams whose caps are wrong"}});
+  const GType dithers = enum_type(
+      "GstHipCvDither",
+      {{"none", "Round to the nearest value"}, {"ordered", "Add a fixed 8x8 pattern, which hides banding"}});
+  return {choice("tone-mapping", tone_mapping, tones,
+                 "How HDR input is mapped to an output with less dynamic range"),
+          choice("dither", dither, dithers, "Dithering to use when the bit depth is reduced")};
 }
 
 }  // namespace hipcv::gst

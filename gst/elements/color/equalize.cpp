@@ -6,20 +6,26 @@ namespace hipcv::gst {
 namespace {
 
 struct Equalize final : InPlaceOperatorFor<histogram::Equalize> {
-  static constexpr About kAbout{"hipcvequalize", "GstHipCvEqualize", "Equalise", "Filter/Effect/Video",
-                                "Spreads brightness evenly, over the frame or tile by tile"};
+  static constexpr About kAbout{
+      "hipcvequalize", "GstHipCvEqualize", "Equalise", "Filter/Effect/Video",
+      "Raises contrast by histogram equalisation, over the whole frame or locally (CLAHE)"};
 
   static Properties properties() {
-    const GType method = enum_type(
-        "GstHipCvEqualizeMethod",
-        {{"global", "One curve for the frame"}, {"clahe", "A curve for each tile, with limited contrast"}});
-    return Properties{choice("method", &Equalize::method, method, "Over what"),
-                      number("clip-limit", &Equalize::clip_limit, 0, 65536,
-                             "For clahe: about how many times contrast may grow (0: no limit)"),
-                      number("tiles", &Equalize::tiles, 1, histogram::kMaxTiles,
-                             "For clahe: how many along each side"),
-                      number("smoothing", &Equalize::smoothing, 0, 1,
-                             "Against flicker: the share of the last frame's curve in this one's")} +
+    const GType method =
+        enum_type("GstHipCvEqualizeMethod",
+                  {{"global", "One tone curve for the whole frame, as OpenCV's equalizeHist"},
+                   {"clahe", "A contrast-limited tone curve for each tile, as OpenCV's CLAHE"}});
+    return Properties{
+               choice("method", &Equalize::method, method, "Equalisation method"),
+               number(
+                   "clip-limit", &Equalize::clip_limit, 0, 65536,
+                   "With method=clahe: roughly the largest factor by which contrast may grow (0 = no limit)"),
+               number("tiles", &Equalize::tiles, 1, histogram::kMaxTiles,
+                      "With method=clahe: the number of tiles along each side of the frame (at most 16 for "
+                      "GRAY16_LE)"),
+               number("smoothing", &Equalize::smoothing, 0, 1,
+                      "Reduces flicker: the weight of the previous frame's tone curve in this frame's. "
+                      "Cannot be used with roi-label")} +
            roi_properties();
   }
 

@@ -7,11 +7,12 @@ namespace {
 
 struct Gamma final : InPlaceOperatorFor<curves::Gamma> {
   static constexpr About kAbout{"hipcvgamma", "GstHipCvGamma", "Gamma", "Filter/Effect/Video",
-                                "Brightens or darkens the middle tones"};
+                                "Brightens or darkens the midtones with a gamma curve"};
 
   static Properties properties() {
-    return Properties{
-               number("gamma", &Gamma::gamma, 0.01, 10, "Above 1 brightens: the exponent is 1/gamma")} +
+    return Properties{number("gamma", &Gamma::gamma, 0.01, 10,
+                             "Each value v, from 0 at black to 1 at white, becomes v^(1/gamma), so a gamma "
+                             "above 1 brightens")} +
            roi_properties();
   }
 };

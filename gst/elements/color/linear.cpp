@@ -8,14 +8,18 @@ namespace {
 struct Linear final : InPlaceOperatorFor<grade::Linear> {
   static constexpr About kAbout{
       "hipcvlinear", "GstHipCvLinear", "Linear", "Filter/Effect/Video",
-      "Multiplies and adds to R, G and B: brightness, contrast, exposure or a negative"};
+      "Applies a gain and an offset to R, G and B, for exposure, contrast, white balance or a negative"};
 
   static Properties properties() {
     constexpr double kLimit = grade::kMaxFactor;
-    return Properties{number("gain", &Linear::gain, -kLimit, kLimit, "A factor on R, G and B"),
-                      number("offset", &Linear::offset, -kLimit, kLimit, "Then added, in 8-bit levels"),
-                      numbers("channel-gain", &Linear::channel_gain, "Further factors: <R,G,B>"),
-                      numbers("channel-offset", &Linear::channel_offset, "Further offsets: <R,G,B>")} +
+    return Properties{number("gain", &Linear::gain, -kLimit, kLimit,
+                             "Multiplies R, G and B: 2 is one stop more exposure"),
+                      number("offset", &Linear::offset, -kLimit, kLimit,
+                             "Added to R, G and B after the gain, in 8-bit levels"),
+                      numbers("channel-gain", &Linear::channel_gain,
+                              "Gains for single channels, as <R,G,B>, which are multiplied by gain"),
+                      numbers("channel-offset", &Linear::channel_offset,
+                              "Offsets for single channels, as <R,G,B>, which are added to offset")} +
            roi_properties();
   }
 };

@@ -8,16 +8,16 @@ namespace {
 
 struct Lut final : RoiOperator {
   static constexpr About kAbout{"hipcvlut", "GstHipCvLut", "Look-up table", "Filter/Effect/Video",
-                                "Grades colours with a 1D or 3D .cube file"};
+                                "Grades colours with a 1D or 3D look-up table from a .cube file"};
 
   std::string location;
   double strength = 1;
   std::shared_ptr<const recolor::Lut> tables;  ///< Only the copy from loaded() has these
 
   static Properties properties() {
-    return Properties{
-               text("location", &Lut::location, "A .cube file"),
-               number("strength", &Lut::strength, 0, 1, "From 0 (the input) to 1 (the file's colours)")} +
+    return Properties{text("location", &Lut::location, "Path of the .cube file"),
+                      number("strength", &Lut::strength, 0, 1,
+                             "Mix between the input's colours (0) and the graded ones (1)")} +
            roi_properties();
   }
 

@@ -18,7 +18,7 @@ struct Deinterlace final : Operator, deinterlace::Params {
 
   static constexpr About kAbout{"hipcvdeinterlace", "GstHipCvDeinterlace", "Deinterlace",
                                 "Filter/Effect/Video/Deinterlace",
-                                "Makes interlaced video progressive; progressive frames pass through"};
+                                "Deinterlaces video, and passes progressive frames through unchanged"};
 
   enum class Shown : std::uint8_t { all, first };
   enum class Mode : std::uint8_t { automatic, interlaced, disabled };
@@ -27,21 +27,22 @@ struct Deinterlace final : Operator, deinterlace::Params {
   Mode mode = Mode::automatic;
 
   static Properties properties() {
-    const GType methods =
-        enum_type("GstHipCvDeinterlaceMethod",
-                  {{"adaptive", "Full detail where the picture is still, and interpolation where it moves"},
-                   {"bob", "Interpolation within each field, with no delay"},
-                   {"blend", "A mix of each field and the next"}});
-    const GType shown = enum_type(
-        "GstHipCvDeinterlaceFields",
-        {{"all", "Every field, which doubles the frame rate"}, {"first", "The first field of each frame"}});
+    const GType methods = enum_type("GstHipCvDeinterlaceMethod",
+                                    {{"adaptive",
+                                      "Keep full detail where the picture is still, and interpolate where it "
+                                      "moves (two fields of latency)"},
+                                     {"bob", "Interpolate within each field (no latency)"},
+                                     {"blend", "Mix each field with the next (one field of latency)"}});
+    const GType shown = enum_type("GstHipCvDeinterlaceFields",
+                                  {{"all", "Every field, which doubles the frame rate"},
+                                   {"first", "The first field of each frame, which keeps the frame rate"}});
     const GType modes =
         enum_type("GstHipCvDeinterlaceMode",
-                  {{"auto", "All of an interlaced stream, and the flagged ones of a mixed stream"},
-                   {"interlaced", "All, even if they claim to be progressive"},
-                   {"disabled", "None"}});
-    return {choice("method", &Deinterlace::method, methods, "How the rows that a field lacks are made"),
-            choice("fields", &Deinterlace::fields, shown, "Which fields become frames"),
+                  {{"auto", "Every frame of an interlaced stream, and the flagged frames of a mixed one"},
+                   {"interlaced", "Every frame, for streams that wrongly claim to be progressive"},
+                   {"disabled", "No frames"}});
+    return {choice("method", &Deinterlace::method, methods, "How each field's missing rows are filled in"),
+            choice("fields", &Deinterlace::fields, shown, "Which fields become output frames"),
             choice("mode", &Deinterlace::mode, modes, "Which frames are deinterlaced")};
   }
 

@@ -8,11 +8,12 @@ namespace {
 
 struct BoxBlur final : RoiOperatorFor<boxblur::Params> {
   static constexpr About kAbout{"hipcvboxblur", "GstHipCvBoxBlur", "Box blur", "Filter/Effect/Video",
-                                "Takes the mean of a square round each pixel"};
+                                "Blurs by replacing each pixel with the mean of a square around it"};
 
   static Properties properties() {
-    return Properties{
-               number("size", &BoxBlur::size, 1, boxblur::kMaxSize, "The side of the square, which is odd")} +
+    return Properties{number(
+               "size", &BoxBlur::size, 1, boxblur::kMaxSize,
+               "Side of the square, in pixels. Must be odd. From 13 up, the cost hardly grows with it")} +
            border_properties() + roi_properties();
   }
 };

@@ -22,24 +22,26 @@ struct CombineProcessor final : ProcessorWith<const combine::SecondFrame&> {
 struct Combine final : MixOperator {
   static constexpr About kAbout{"hipcvcombine", "GstHipCvCombine", "Combine two streams",
                                 "Filter/Editor/Video/Compositor",
-                                "Bitwise and arithmetic operations on two frames, sample by sample"};
+                                "Combines two video streams of the same size, sample by sample, with a "
+                                "bitwise or arithmetic operation"};
 
   combine::FrameOperation operation = combine::FrameOperation::bits_and;
 
   static Properties properties() {
-    const GType type = enum_type("GstHipCvCombineOperation", {{"and", "Bitwise and"},
-                                                              {"or", "Bitwise or"},
-                                                              {"xor", "Bitwise exclusive or"},
-                                                              {"add", "a + b"},
-                                                              {"subtract", "a - b"},
-                                                              {"absdiff", "|a - b|"},
-                                                              {"multiply", "a * b, in levels"},
-                                                              {"min", "The lesser"},
-                                                              {"max", "The greater"},
-                                                              {"magnitude", "sqrt(a * a + b * b)"},
-                                                              {"modulate", "a * b, with white as 1"}});
-    return {
-        choice("operation", &Combine::operation, type, "What to make of a, from sink_0, and b, from sink_1")};
+    const GType type =
+        enum_type("GstHipCvCombineOperation", {{"and", "Bitwise and"},
+                                               {"or", "Bitwise or"},
+                                               {"xor", "Bitwise exclusive or"},
+                                               {"add", "a + b"},
+                                               {"subtract", "a - b"},
+                                               {"absdiff", "|a - b|"},
+                                               {"multiply", "a * b in 8-bit levels, as OpenCV's multiply"},
+                                               {"min", "min(a, b)"},
+                                               {"max", "max(a, b)"},
+                                               {"magnitude", "sqrt(a * a + b * b)"},
+                                               {"modulate", "a * b, with black as 0 and white as 1"}});
+    return {choice("operation", &Combine::operation, type,
+                   "Operation on each pair of samples, where a comes from sink_0 and b from sink_1")};
   }
 
   std::vector<SinkTemplate> sink_templates() const override {

@@ -7,17 +7,22 @@ namespace hipcv::gst {
 namespace {
 
 struct Convolve final : RoiOperatorFor<convolve::Params> {
-  static constexpr About kAbout{"hipcvconvolve", "GstHipCvConvolve", "Convolve", "Filter/Effect/Video",
-                                "Filters with a kernel of your own"};
+  static constexpr About kAbout{
+      "hipcvconvolve", "GstHipCvConvolve", "Convolve", "Filter/Effect/Video",
+      "Filters with a custom kernel: the result is scale * (weighted sum) + offset"};
 
   static Properties properties() {
     constexpr double kLimit = convolve::kMaxFactor;
     return Properties{numbers("kernel", &Convolve::kernel,
-                              "The weights, row by row; each side is odd, and at most 15"),
+                              "The weights, row by row. The width and height must be odd, and at most 15. As "
+                              "in OpenCV's filter2D, the kernel is not mirrored"),
                       number("kernel-width", &Convolve::kernel_width, 0, convolve::kMaxSide,
-                             "How many weights a row has (0: the kernel is square)"),
-                      number("scale", &Convolve::scale, -kLimit, kLimit, "A factor on the sum"),
-                      number("offset", &Convolve::offset, -kLimit, kLimit, "Then added, in 8-bit levels")} +
+                             "Number of weights in each row of the kernel (0 = the kernel is square)"),
+                      number("scale", &Convolve::scale, -kLimit, kLimit,
+                             "Multiplies the weighted sum. Small whole-number weights are fastest, so put a "
+                             "common fraction here"),
+                      number("offset", &Convolve::offset, -kLimit, kLimit,
+                             "Added to the result after scale, in 8-bit levels")} +
            border_properties() + roi_properties();
   }
 };

@@ -8,11 +8,15 @@ namespace {
 
 struct Emboss final : RoiOperatorFor<convolve::Emboss> {
   static constexpr About kAbout{"hipcvemboss", "GstHipCvEmboss", "Emboss", "Filter/Effect/Video",
-                                "Makes the picture look raised, and lit from one corner"};
+                                "Embosses the picture, so that it looks raised and lit from one corner"};
 
   static Properties properties() {
-    return Properties{number("size", &Emboss::size, 3, 9, "The side of the kernel: 3, 5, 7 or 9"),
-                      number("strength", &Emboss::strength, 0, 2, "A factor on the result")} +
+    return Properties{
+               number(
+                   "size", &Emboss::size, 3, 9,
+                   "Side of the kernel, in pixels: 3, 5, 7 or 9. The kernels are those of AMD's RPP library"),
+               number("strength", &Emboss::strength, 0, 2,
+                      "Multiplies the result: 1 leaves flat areas as they are, and 0 gives black")} +
            border_properties() + roi_properties();
   }
 };

@@ -8,13 +8,16 @@ namespace {
 
 struct Gaussian final : RoiOperatorFor<gaussian::Params> {
   static constexpr About kAbout{"hipcvgaussian", "GstHipCvGaussian", "Gaussian blur", "Filter/Effect/Video",
-                                "Blurs with a Gaussian"};
+                                "Applies a Gaussian blur"};
 
   static Properties properties() {
-    return Properties{number("sigma", &Gaussian::sigma, 0, gaussian::kMaxSigma,
-                             "The standard deviation, in pixels (0: from size)"),
-                      number("size", &Gaussian::size, 0, gaussian::kMaxSize,
-                             "The side of the window, which is odd (0: from sigma)")} +
+    return Properties{
+               number(
+                   "sigma", &Gaussian::sigma, 0, gaussian::kMaxSigma,
+                   "Standard deviation of the blur, in pixels (0 = 0.15 * (size - 3) + 0.8, as in OpenCV)"),
+               number(
+                   "size", &Gaussian::size, 0, gaussian::kMaxSize,
+                   "Side of the kernel, in pixels. Must be odd (0 = 6 * sigma + 1, rounded and made odd)")} +
            border_properties() + roi_properties();
   }
 };

@@ -7,12 +7,14 @@ namespace hipcv::gst {
 namespace {
 
 struct Median final : RoiOperatorFor<median::Params> {
-  static constexpr About kAbout{"hipcvmedian", "GstHipCvMedian", "Median", "Filter/Effect/Video",
-                                "Removes specks with the median of a square round each pixel"};
+  static constexpr About kAbout{
+      "hipcvmedian", "GstHipCvMedian", "Median", "Filter/Effect/Video",
+      "Removes speckle noise by replacing each sample with the median of a square around it"};
 
   static Properties properties() {
     return Properties{number("size", &Median::size, 1, median::kMaxSize,
-                             "The side of the square, which is odd; above 5 only for 8-bit formats")} +
+                             "Side of the square, in pixels. Must be odd. Sizes above 5 need an 8-bit "
+                             "format, and sizes above 7 are about ten times slower")} +
            border_properties() + roi_properties();
   }
 

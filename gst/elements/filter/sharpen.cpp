@@ -12,10 +12,14 @@ struct Sharpen final : RoiOperatorFor<sharpen::Params> {
 
   static Properties properties() {
     return Properties{
-               number("amount", &Sharpen::amount, 0, sharpen::kMaxAmount, "How much of the detail to add"),
-               number("sigma", &Sharpen::sigma, 0, gaussian::kMaxSigma, "The scale of the detail, in pixels"),
+               number("amount", &Sharpen::amount, 0, sharpen::kMaxAmount,
+                      "Strength of the sharpening: the result is input + amount * (input - blurred input)"),
+               number("sigma", &Sharpen::sigma, 0, gaussian::kMaxSigma,
+                      "Standard deviation of the Gaussian blur, in pixels. Larger values sharpen coarser "
+                      "detail"),
                number("threshold", &Sharpen::threshold, 0, 255,
-                      "Detail fainter than this many 8-bit levels is left alone")} +
+                      "Samples that differ from the blurred input by less than this many 8-bit levels are "
+                      "left alone, so that noise is not sharpened")} +
            border_properties() + roi_properties();
   }
 };

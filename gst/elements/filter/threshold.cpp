@@ -9,31 +9,36 @@ namespace hipcv::gst {
 namespace {
 
 struct Threshold final : RoiOperatorFor<threshold::Params> {
-  static constexpr About kAbout{"hipcvthreshold", "GstHipCvThreshold", "Threshold", "Filter/Effect/Video",
-                                "Splits bright from dark, at a fixed, automatic or local level"};
+  static constexpr About kAbout{
+      "hipcvthreshold", "GstHipCvThreshold", "Threshold", "Filter/Effect/Video",
+      "Separates bright pixels from dark ones, with a fixed, automatic (Otsu) or locally adaptive threshold"};
 
   static Properties properties() {
-    const GType type = enum_type("GstHipCvThresholdType", {{"binary", "max-value; black"},
-                                                           {"binary-inv", "Black; max-value"},
-                                                           {"trunc", "The level; unchanged"},
-                                                           {"tozero", "Unchanged; black"},
-                                                           {"tozero-inv", "Black; unchanged"}});
+    const GType type = enum_type("GstHipCvThresholdType",
+                                 {{"binary", "max-value above the threshold, and black elsewhere"},
+                                  {"binary-inv", "Black above the threshold, and max-value elsewhere"},
+                                  {"trunc", "Limited to the threshold"},
+                                  {"tozero", "Unchanged above the threshold, and black elsewhere"},
+                                  {"tozero-inv", "Black above the threshold, and unchanged elsewhere"}});
     const GType method =
-        enum_type("GstHipCvThresholdMethod", {{"fixed", "The threshold property"},
-                                              {"otsu", "Whichever best splits each frame's histogram"},
-                                              {"mean", "The mean round each pixel"},
-                                              {"gaussian", "The Gaussian mean round each pixel"}});
+        enum_type("GstHipCvThresholdMethod",
+                  {{"fixed", "Use the threshold property"},
+                   {"otsu", "Choose the value that best splits each frame's histogram (Otsu's method)"},
+                   {"mean", "Use the rounded mean around each pixel, minus offset"},
+                   {"gaussian", "Use the rounded Gaussian-weighted mean around each pixel, minus offset"}});
     return Properties{
-               choice("type", &Threshold::type, type,
-                      "What samples above the level become, and what the others do"),
-               choice("method", &Threshold::method, method, "Where the level comes from"),
+               choice("type", &Threshold::type, type, "What each sample becomes"),
+               choice("method", &Threshold::method, method, "How the threshold is chosen"),
                number("threshold", &Threshold::threshold, 0, 255,
-                      "The fixed level, from 0 (black) to 255 (white)"),
-               number("max-value", &Threshold::max_value, 0, 255,
-                      "The bright result of binary and binary-inv"),
+                      "With method=fixed: the threshold, from 0 (black) to 255 (white) at any bit depth"),
+               number(
+                   "max-value", &Threshold::max_value, 0, 255,
+                   "With type=binary or binary-inv: the bright output value, from 0 (black) to 255 (white)"),
                number("size", &Threshold::size, 1, boxblur::kMaxSize,
-                      "The side of the local mean's window, which is odd"),
-               number("offset", &Threshold::offset, -255, 255, "How far under the local mean the level is")} +
+                      "With method=mean or gaussian: the side of the window, in pixels. Must be odd"),
+               number("offset", &Threshold::offset, -255, 255,
+                      "With method=mean or gaussian: how far the threshold is below the local mean, in 8-bit "
+                      "levels")} +
            border_properties() + roi_properties();
   }
 

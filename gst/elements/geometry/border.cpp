@@ -8,7 +8,7 @@ namespace {
 
 struct AddBorder final : Operator, BorderParams {
   static constexpr About kAbout{"hipcvborder", "GstHipCvBorder", "Border", "Filter/Effect/Video",
-                                "Adds a coloured, repeated or mirrored border; boxes follow"};
+                                "Adds a coloured, repeated or mirrored border around the picture"};
 
   int top = 0;
   int bottom = 0;
@@ -16,10 +16,10 @@ struct AddBorder final : Operator, BorderParams {
   int right = 0;
 
   static Properties properties() {
-    return Properties{number("top", &AddBorder::top, 0, kMaxFrameSide, "Rows to add above"),
-                      number("bottom", &AddBorder::bottom, 0, kMaxFrameSide, "Rows to add below"),
-                      number("left", &AddBorder::left, 0, kMaxFrameSide, "Columns to add on the left"),
-                      number("right", &AddBorder::right, 0, kMaxFrameSide, "Columns to add on the right")} +
+    return Properties{number("top", &AddBorder::top, 0, kMaxFrameSide, "Pixels to add at the top"),
+                      number("bottom", &AddBorder::bottom, 0, kMaxFrameSide, "Pixels to add at the bottom"),
+                      number("left", &AddBorder::left, 0, kMaxFrameSide, "Pixels to add on the left"),
+                      number("right", &AddBorder::right, 0, kMaxFrameSide, "Pixels to add on the right")} +
            border_properties();
   }
 

@@ -7,15 +7,15 @@ namespace {
 struct ConvertScale final : ResizeOperator {
   static constexpr About kAbout{"hipcvconvertscale", "GstHipCvConvertScale", "Convert and scale",
                                 "Filter/Converter/Video/Scaler/Colorspace",
-                                "Converts, scales and tone-maps video for people to watch; boxes follow"};
+                                "Converts, scales and tone-maps video in one pass, with defaults that suit "
+                                "viewing. It replaces videoconvertscale"};
 
   ConvertScale() { static_cast<resize::Params&>(*this) = for_viewing(); }
 
   static Properties properties() {
-    return resize_properties() +
-           Properties{
-               flag("add-borders", &ResizeOperator::adds_borders,
-                    "With fit=letterbox: keep the picture's shape with borders, and do not stretch it")};
+    return resize_properties() + Properties{flag("add-borders", &ResizeOperator::adds_borders,
+                                                 "With fit=letterbox: add bars to keep the display aspect "
+                                                 "ratio (false = stretch the picture)")};
   }
 };
 

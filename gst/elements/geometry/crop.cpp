@@ -41,8 +41,9 @@ struct CropMargins {
 };
 
 struct Crop final : Operator {
-  static constexpr About kAbout{"hipcvcrop", "GstHipCvCrop", "Crop", "Filter/Effect/Video",
-                                "Cuts out a window, which can move while playing; boxes follow"};
+  static constexpr About kAbout{
+      "hipcvcrop", "GstHipCvCrop", "Crop", "Filter/Effect/Video",
+      "Crops video, either to a window that can move while playing or by margins as videocrop does"};
 
   int x = 0;
   int y = 0;
@@ -57,20 +58,26 @@ struct Crop final : Operator {
   static Properties properties() {
     return {
         number("x", &Crop::x, 0, kMaxFrameSide,
-               "The window's left edge. With a width, it is held inside the frame"),
+               "Left edge of the window, in pixels. If width is set, the window is kept inside the frame"),
         number("y", &Crop::y, 0, kMaxFrameSide,
-               "The window's top edge. With a height, it is held inside the frame"),
-        number("width", &Crop::width, 0, kMaxFrameSide, "The window's width (0: to the right edge)"),
-        number("height", &Crop::height, 0, kMaxFrameSide, "The window's height (0: to the bottom edge)"),
-        flag("center", &Crop::center, "Put the window in the middle, whatever x and y are"),
+               "Top edge of the window, in pixels. If height is set, the window is kept inside the frame"),
+        number("width", &Crop::width, 0, kMaxFrameSide,
+               "Width of the window, in pixels (0 = up to the frame's right edge)"),
+        number("height", &Crop::height, 0, kMaxFrameSide,
+               "Height of the window, in pixels (0 = down to the frame's bottom edge)"),
+        flag("center", &Crop::center, "Centre the window, and ignore x and y"),
         number("left", &Crop::left, -1, kMaxFrameSide,
-               "Pixels to cut from the left, in place of a window (-1: to suit the width downstream)"),
+               "Pixels to remove on the left, instead of setting a window (-1 = as many as the width "
+               "downstream needs)"),
         number("right", &Crop::right, -1, kMaxFrameSide,
-               "Pixels to cut from the right, in place of a window (-1: to suit the width downstream)"),
+               "Pixels to remove on the right, instead of setting a window (-1 = as many as the width "
+               "downstream needs)"),
         number("top", &Crop::top, -1, kMaxFrameSide,
-               "Pixels to cut from the top, in place of a window (-1: to suit the height downstream)"),
+               "Pixels to remove at the top, instead of setting a window (-1 = as many as the height "
+               "downstream needs)"),
         number("bottom", &Crop::bottom, -1, kMaxFrameSide,
-               "Pixels to cut from the bottom, in place of a window (-1: to suit the height downstream)")};
+               "Pixels to remove at the bottom, instead of setting a window (-1 = as many as the height "
+               "downstream needs)")};
   }
 
   bool has_margins() const { return (left | right | top | bottom) != 0; }

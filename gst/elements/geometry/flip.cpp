@@ -25,7 +25,7 @@ struct Flip final : Operator {
                                 "GstHipCvFlip",
                                 "Flip",
                                 "Filter/Effect/Video",
-                                "Flips video, or turns it by quarters; boxes follow",
+                                "Flips video, or rotates it by a multiple of 90 degrees",
                                 gst_video_direction_get_type};
 
   Direction direction = GST_VIDEO_ORIENTATION_IDENTITY;
@@ -36,18 +36,19 @@ struct Flip final : Operator {
     // The values of `method` have the numbers of the directions that they stand for.
     const GType method = enum_type("GstHipCvFlipMethod",
                                    {{"none", "No change"},
-                                    {"clockwise", "A quarter turn clockwise"},
-                                    {"rotate-180", "A half turn"},
-                                    {"counterclockwise", "A quarter turn anticlockwise"},
+                                    {"clockwise", "Rotate 90 degrees clockwise"},
+                                    {"rotate-180", "Rotate 180 degrees"},
+                                    {"counterclockwise", "Rotate 90 degrees anticlockwise"},
                                     {"horizontal-flip", "Swap left and right"},
                                     {"vertical-flip", "Swap top and bottom"},
                                     {"upper-left-diagonal", "Flip about the diagonal from the top left"},
                                     {"upper-right-diagonal", "Flip about the diagonal from the top right"},
-                                    {"automatic", "As the image-orientation tag says"}});
+                                    {"automatic", "Follow the stream's image-orientation tag"}});
     return {choice("video-direction", &Flip::direction, GST_TYPE_VIDEO_ORIENTATION_METHOD,
-                   "How to flip or turn (auto: as the image-orientation tag says)"),
+                   "How to flip or rotate, as in videoflip (auto = follow the stream's image-orientation "
+                   "tag; custom is not supported)"),
             choice("method", &Flip::direction, method,
-                   "The same setting as video-direction, with the names of videoflip's method")};
+                   "Another name for video-direction, with the values of videoflip's method property")};
   }
 
   flip::Params move() const {

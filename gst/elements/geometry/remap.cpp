@@ -8,34 +8,39 @@ namespace hipcv::gst {
 namespace {
 
 struct Remap final : Operator, warp::Params, remap::Source {
-  static constexpr About kAbout{"hipcvremap", "GstHipCvRemap", "Remap", "Filter/Effect/Video",
-                                "Corrects a lens from its calibration, or applies any map; boxes follow"};
+  static constexpr About kAbout{
+      "hipcvremap", "GstHipCvRemap", "Remap", "Filter/Effect/Video",
+      "Corrects lens distortion from a calibration file, or moves pixels as a map file says"};
 
   std::shared_ptr<const remap::Built> built;  ///< Only the copy from loaded() has this
 
   static Properties properties() {
-    const GType model = enum_type("GstHipCvLensModel", {{"auto", "What the file says, or else pinhole"},
-                                                        {"pinhole", "OpenCV's usual model"},
-                                                        {"fisheye", "OpenCV's fisheye model"}});
-    const GType type =
-        enum_type("GstHipCvMapType", {{"absolute", "Input pixels"},
-                                      {"absolute-normalized", "From -1 to 1 across the input"},
-                                      {"relative-normalized", "Offsets, in input widths and heights"}});
+    const GType model = enum_type(
+        "GstHipCvLensModel", {{"auto", "The model that the file names, or else pinhole"},
+                              {"pinhole", "OpenCV's standard model, with radial and tangential distortion"},
+                              {"fisheye", "OpenCV's fisheye model"}});
+    const GType type = enum_type(
+        "GstHipCvMapType", {{"absolute", "Positions in the input, in pixels"},
+                            {"absolute-normalized", "Positions from -1 to 1 across the input"},
+                            {"relative-normalized",
+                             "Offsets from each pixel's own position, as fractions of the input's size"}});
     return Properties{
                text("calibration", &Source::calibration,
-                    "A camera's calibration file: YAML, JSON or XML, from OpenCV, ROS, Kalibr or Gyroflow"),
+                    "Path of a camera calibration file: YAML, JSON or XML, from OpenCV, ROS, Kalibr or "
+                    "Gyroflow"),
                text("camera", &Source::camera,
-                    "Which of the file's cameras, if it has several: such as cam0, left or 1"),
-               choice("model", &Source::model, model, "The calibration's lens model"),
+                    "Which camera to use if the calibration file has several, such as cam0, left or 1"),
+               choice("model", &Source::model, model, "Lens model of the calibration"),
                number("alpha", &Source::alpha, -1, 1,
-                      "From 0 (no empty margins) to 1 (the whole picture), as in OpenCV; -1 keeps the camera "
-                      "matrix"),
+                      "How much of the corrected picture to show, from 0 (zoom in until no margin is empty) "
+                      "to 1 (all of it), as OpenCV's alpha or fisheye balance (-1 = keep the camera matrix)"),
                text("map", &Source::map,
-                    "In place of a calibration, a .npy file of H x W x 2 float32: where each output pixel "
-                    "looks"),
-               choice("map-type", &Source::map_type, type, "What the map's numbers mean"),
+                    "Instead of a calibration: the path of a .npy file of H x W x 2 float32, with the input "
+                    "position (x, y) of each output pixel"),
+               choice("map-type", &Source::map_type, type, "What the numbers in the map file mean"),
                flag("align-corners", &Source::align_corners,
-                    "A normalised map reaches to the centres of the edge pixels, not their outer edges")} +
+                    "With a normalised map-type: the ends of the range are the centres of the edge pixels, "
+                    "not their outer edges")} +
            sampling_properties();
   }
 

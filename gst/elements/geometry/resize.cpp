@@ -6,7 +6,8 @@ namespace {
 
 struct Resize final : ResizeOperator {
   static constexpr About kAbout{"hipcvresize", "GstHipCvResize", "Resize", "Filter/Converter/Video/Scaler",
-                                "Changes size and pixel format in one pass; boxes follow"};
+                                "Scales and converts video in one pass, with defaults that match OpenCV's "
+                                "resize, as models expect. For viewing, use hipcvconvertscale"};
 
   static Properties properties() { return resize_properties(); }
 };

@@ -9,30 +9,36 @@ namespace hipcv::gst {
 
 inline Properties resize_properties() {
   using resize::Params;
-  const GType interpolation =
-      enum_type("GstHipCvResizeInterpolation", {{"nearest", "The nearest pixel"},
-                                                {"linear", "Bilinear"},
-                                                {"cubic", "Bicubic"},
-                                                {"area", "The mean of the area covered"},
-                                                {"lanczos", "Lanczos"}});
+  const GType interpolation = enum_type(
+      "GstHipCvResizeInterpolation", {{"nearest", "Nearest neighbour"},
+                                      {"linear", "Bilinear"},
+                                      {"cubic", "Bicubic"},
+                                      {"area", "The mean of the input pixels that each output pixel covers"},
+                                      {"lanczos", "Lanczos: the sharpest, and the slowest"}});
   const GType fit = enum_type(
-      "GstHipCvFit", {{"stretch", "Fill the output, changing the picture's shape"},
-                      {"letterbox", "Keep its shape, and add borders"},
-                      {"cover", "Keep its shape, and cut what is left over"},
-                      {"center-crop", "Scale its shorter side to resize-to, and cut out the middle"}});
+      "GstHipCvFit",
+      {{"stretch", "Stretch the picture to fill the output"},
+       {"letterbox", "Show the whole picture, and add bars"},
+       {"cover", "Fill the output, and crop what does not fit"},
+       {"center-crop", "Scale the shorter side to resize-to and crop the middle, as torchvision does"}});
   const GType anchor =
-      enum_type("GstHipCvAnchor", {{"center", "In the middle"}, {"top-left", "At the top left"}});
-  return Properties{
-             choice("interpolation", &Params::interpolation, interpolation, "The filter"),
-             flag("antialias", &Params::antialias,
-                  "Use Pillow's filters, which widen when shrinking, instead of OpenCV's"),
-             chroma_interpolation_property(&Params::chroma_interpolation),
-             choice("fit", &Params::fit, fit, "What to do when the output's shape is not the input's"),
-             number("resize-to", &Params::resize_to, 0, kMaxFrameSide,
-                    "With fit=center-crop: the shorter side before the cut (0: the least that fills the "
-                    "output)"),
-             choice("anchor", &Params::anchor, anchor, "Where a letterboxed or cut picture sits"),
-             stored_color("border-color", &Params::border_color, "The letterbox's colour, as 0xAARRGGBB")} +
+      enum_type("GstHipCvAnchor", {{"center", "Centred"}, {"top-left", "In the top left corner"}});
+  return Properties{choice("interpolation", &Params::interpolation, interpolation, "Scaling filter"),
+                    flag("antialias", &Params::antialias,
+                         "When downscaling, widen the filter so that every input pixel counts. This avoids "
+                         "jagged edges and moire, and is slower. For a model, choose what it was trained "
+                         "with: true matches Pillow's resize, and false OpenCV's"),
+                    chroma_interpolation_property(&Params::chroma_interpolation),
+                    choice("fit", &Params::fit, fit,
+                           "What to do when the output's display aspect ratio differs from the input's"),
+                    number("resize-to", &Params::resize_to, 0, kMaxFrameSide,
+                           "With fit=center-crop: the length of the shorter side before cropping, in pixels "
+                           "(0 = just enough to fill the output)"),
+                    choice("anchor", &Params::anchor, anchor,
+                           "Where the picture is placed when it is letterboxed or cropped"),
+                    stored_color("border-color", &Params::border_color,
+                                 "Colour of the letterbox bars, as 0xAARRGGBB. Its alpha is written to the "
+                                 "frame, not blended")} +
          light_properties(&Params::tone_mapping, &Params::dither);
 }
 

@@ -11,16 +11,18 @@ struct Rotate final : Operator, rotate::Params {
   using Params = rotate::Params;
 
   static constexpr About kAbout{"hipcvrotate", "GstHipCvRotate", "Rotate", "Filter/Effect/Video",
-                                "Turns video by any angle about its centre; boxes follow"};
+                                "Rotates video by any angle about its centre"};
 
   static Properties properties() {
-    return Properties{
-               number("angle", &Params::angle, -G_MAXFLOAT, G_MAXFLOAT, "In degrees, anticlockwise"),
-               number("shift-x", &Params::shift_x, -warp::kFarthest, warp::kFarthest,
-                      "Pixels to move right, after the turn"),
-               number("shift-y", &Params::shift_y, -warp::kFarthest, warp::kFarthest,
-                      "Pixels to move down, after the turn"),
-               flag("expand", &Params::expand, "Make the output large enough for the whole turned picture")} +
+    return Properties{number("angle", &Params::angle, -G_MAXFLOAT, G_MAXFLOAT,
+                             "Angle of rotation, in degrees anticlockwise"),
+                      number("shift-x", &Params::shift_x, -warp::kFarthest, warp::kFarthest,
+                             "Output pixels to move the picture right, after rotating it"),
+                      number("shift-y", &Params::shift_y, -warp::kFarthest, warp::kFarthest,
+                             "Output pixels to move the picture down, after rotating it"),
+                      flag("expand", &Params::expand,
+                           "Enlarge the output to hold the whole rotated picture. Its size then changes with "
+                           "the angle")} +
            sampling_properties();
   }
 

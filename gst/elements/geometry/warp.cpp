@@ -9,8 +9,9 @@ namespace hipcv::gst {
 namespace {
 
 struct Warp final : Operator, warp::Params {
-  static constexpr About kAbout{"hipcvwarp", "GstHipCvWarp", "Warp", "Filter/Effect/Video",
-                                "Applies an affine or perspective map; boxes follow"};
+  static constexpr About kAbout{
+      "hipcvwarp", "GstHipCvWarp", "Warp", "Filter/Effect/Video",
+      "Applies an affine or perspective transform, given as a matrix or as four corner points"};
 
   std::vector<double> matrix;
   bool inverse = false;
@@ -19,11 +20,13 @@ struct Warp final : Operator, warp::Params {
   static Properties properties() {
     return Properties{
                numbers("matrix", &Warp::matrix,
-                       "6 or 9 numbers, row by row, as OpenCV takes them: from input pixel to output pixel"),
-               flag("inverse", &Warp::inverse, "The matrix goes from output to input"),
-               numbers("corners", &Warp::corners,
-                       "In place of a matrix, the input points for the output's corners: <x,y, x,y, x,y, "
-                       "x,y>, clockwise from the top left")} +
+                       "The transform from input to output pixels, row by row: 6 numbers as for OpenCV's "
+                       "warpAffine, or 9 as for warpPerspective"),
+               flag("inverse", &Warp::inverse, "Take matrix as the transform from output to input pixels"),
+               numbers(
+                   "corners", &Warp::corners,
+                   "Instead of a matrix: the four input points that become the output's corner pixels, as "
+                   "<x,y, x,y, x,y, x,y>, clockwise from the top left. They must form a convex shape")} +
            sampling_properties();
   }
 

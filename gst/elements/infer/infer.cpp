@@ -12,8 +12,11 @@ struct Infer final : Operator, InferSettings, tensor::Params {
   using BaseClass = Inferrer;
   using Chosen = inference::Params;
 
-  static constexpr About kAbout{"hipcvinfer", "GstHipCvInfer", "Run a model", "Filter/Analyzer/Video",
-                                "Runs an ONNX model on each frame or detection, and attaches its results"};
+  static constexpr About kAbout{
+      "hipcvinfer", "GstHipCvInfer", "Run a model", "Filter/Analyzer/Video",
+      "Runs an ONNX model on each frame, or on each detection, and attaches the results as metas. The "
+      "model's family sets the preprocessing; a preprocessing property such as fit or mean overrides that "
+      "only if you set it"};
 
   /// The properties of the preprocessing that have been set, each with the type of its value.
   std::map<Property, GType> overrides;
@@ -41,46 +44,54 @@ struct Infer final : Operator, InferSettings, tensor::Params {
     constexpr int kMaxInterval = 1000000;
     constexpr double kLongestWait = 10000;
     const GType align = enum_type(
-        "GstHipCvAlign", {{"none", "Crop the box"}, {"face", "Turn and scale a face by its five landmarks"}});
+        "GstHipCvAlign",
+        {{"none", "Crop the detection's box"},
+         {"face", "Rotate and scale a face so that its five landmarks lie where ArcFace expects them"}});
     Properties preprocessing = preprocessing_properties();
     std::ranges::transform(preprocessing, preprocessing.begin(), as_override);
     return Properties{
-               text("model", &Chosen::model, "An ONNX file"),
-               choice("decoder", &Chosen::decoder, decoder_type(),
-                      "The model's family, which decides its preprocessing and how its outputs are read"),
-               text("labels", &Chosen::labels, "A file of class names, one a line (unset: the model's own)"),
+               text("model", &Chosen::model, "Path of the ONNX model"),
+               choice(
+                   "decoder", &Chosen::decoder, decoder_type(),
+                   "The model's family, which determines its preprocessing and how its outputs are decoded"),
+               text("labels", &Chosen::labels,
+                    "Path of a text file with one class name on each line (unset = the model's own names)"),
                text("config", &Chosen::config,
-                    "A Hugging Face model folder, with config.json and preprocessor_config.json (unset: the "
-                    "model's folder, if it is one)"),
+                    "Path of a Hugging Face model folder, with config.json and preprocessor_config.json "
+                    "(unset = the model's own folder, if it has those)"),
                number("threshold", &Chosen::threshold, -1, 1,
-                      "Leave out results that are less sure than this (below 0: the decoder's usual one)"),
+                      "Discard results whose confidence is below this (negative = the decoder's default)"),
                number("iou-threshold", &Chosen::iou_threshold, -1, 1,
-                      "A box goes if its intersection over union with a surer one is above this (below 0: "
-                      "the decoder's usual one)"),
+                      "Discard a box if its intersection over union with a more confident one is above this "
+                      "(negative = the decoder's default)"),
                number("interval", &Infer::interval, 1, kMaxInterval,
-                      "Examine one frame in this many, and mark the others as skipped"),
+                      "Run the model on one frame in this many. A detector marks the others as skipped, for "
+                      "hipcvtrack to fill in"),
                text("roi-label", &Chosen::roi_label,
-                    "Run on each detection with one of these labels, with commas between them (*: all of "
-                    "them; unset: whole frames)"),
+                    "Run on each detection that has one of these comma-separated labels (* = every "
+                    "detection; unset = the whole frame)"),
                number("margin", &Infer::margin, 0, kMaxMargin,
-                      "With roi-label: the share of a box to add on each side"),
-               choice("align", &Chosen::align, align, "With roi-label: how a detection is cut out"),
+                      "With roi-label: enlarge each box on every side by this fraction of its size"),
+               choice("align", &Chosen::align, align,
+                      "With roi-label: how each detection is cut out for the model"),
                text("attribute", &Chosen::attribute,
-                    "The name of a classifier's answer (unset: the model file's name)"),
+                    "Name of the attribute that holds a classifier's result (unset = the model's file name, "
+                    "without its extension)"),
                number("tile", &Chosen::tile, 0, kMaxFrameSide,
-                      "Also search squares of this many pixels, to find small objects (0: only the whole "
-                      "frame)"),
+                      "To find small objects, also run on overlapping square tiles with this side, in pixels "
+                      "(0 = only on the whole frame)"),
                number("tile-overlap", &Chosen::tile_overlap, 0.05, 0.9,
-                      "The least share of a tile that its neighbour covers too"),
+                      "With tile: the minimum overlap of neighbouring tiles, as a fraction of a tile"),
                number("batch-size", &Chosen::batch_size, 0, kMaxSlots,
-                      "The most pictures in one run, from all streams (0: by the provider and the input's "
-                      "size)"),
+                      "Maximum number of pictures in one run of the model, from all the streams that share "
+                      "it (0 = chosen from the provider and the input's size)"),
                number("max-wait", &Chosen::max_wait, 0, kLongestWait,
                       "How long a picture may wait for other streams to fill its batch, in milliseconds"),
                choice("provider", &Infer::provider, Inferrer::provider_type(),
-                      "Where ONNX Runtime runs the model"),
+                      "ONNX Runtime execution provider that runs the model. It is independent of backend, "
+                      "which applies to the preprocessing"),
                text("provider-options", &Infer::provider_options,
-                    "The provider's own options: key=value,key=value")} +
+                    "Options for the execution provider, as key=value,key=value")} +
            preprocessing;
   }
 

@@ -83,11 +83,11 @@ PlannedProcessor Inferrer::plan_processor(const Layout& in, const Executor& exec
 
 GType Inferrer::provider_type() {
   return enum_type("GstHipCvProvider", {{"auto", "The first that works of cuda, migraphx, openvino and cpu"},
-                                        {"cpu", "The processor"},
+                                        {"cpu", "The CPU"},
                                         {"cuda", "An NVIDIA GPU"},
                                         {"tensorrt", "An NVIDIA GPU, with TensorRT"},
                                         {"migraphx", "An AMD GPU"},
-                                        {"openvino", "Intel's hardware"}});
+                                        {"openvino", "Intel hardware"}});
 }
 
 void Inferrer::init_class(GstBaseTransformClass* klass) {
@@ -96,7 +96,8 @@ void Inferrer::init_class(GstBaseTransformClass* klass) {
   g_object_class_install_property(
       G_OBJECT_CLASS(klass), kActiveProviderId,
       g_param_spec_enum("active-provider", "active-provider",
-                        "Where the model really runs (auto: none is loaded)", provider_type(), 0,
+                        "The execution provider that is actually in use (auto = no model is loaded yet)",
+                        provider_type(), 0,
                         static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
 }
 

@@ -66,17 +66,20 @@ class MotionProcessor final : public Processor {
 };
 
 struct MotionDetection final : Operator, MotionSettings {
-  static constexpr About kAbout{"hipcvmotion", "GstHipCvMotion", "Motion detection", "Filter/Analyzer/Video",
-                                "Attaches a detection to each area that moves in a still camera's view"};
+  static constexpr About kAbout{
+      "hipcvmotion", "GstHipCvMotion", "Motion detection", "Filter/Analyzer/Video",
+      "Finds moving areas in the video of a fixed camera, and attaches a detection for each"};
 
   static Properties properties() {
     return {number("threshold", &Params::threshold, 1, 255,
-                   "How far a sample must be from the background to move, in 8-bit levels of grey"),
+                   "How much a pixel's brightness must differ from the background to count as moving, in "
+                   "8-bit levels. Noisy areas raise their own threshold"),
             number("history", &Params::history, 2, motion::kMaxHistory,
-                   "How many frames the background remembers. An object that is still for so long joins it"),
+                   "Length of the background's memory, in frames. An object that stays still becomes "
+                   "background within this time"),
             number("min-area", &Params::min_area, 0, kMaxFrameSide * kMaxFrameSide,
-                   "The fewest moving pixels that make a detection"),
-            text("label", &MotionSettings::label, "The label of the detections")};
+                   "Smallest moving area that gives a detection, in pixels of the input frame"),
+            text("label", &MotionSettings::label, "Label to give the detections")};
   }
 
   bool reuses_kernels() const override { return true; }

@@ -12,8 +12,9 @@ namespace {
 constexpr std::size_t kNumbersInABox = 4;
 
 struct Marker final : Annotation {
-  static constexpr About kAbout{"hipcvregions", "GstHipCvRegions", "Attach regions", "Filter/Metadata/Video",
-                                "Attaches boxes to frames, as a detector would, and records them"};
+  static constexpr About kAbout{
+      "hipcvregions", "GstHipCvRegions", "Attach regions", "Filter/Metadata/Video",
+      "Attaches detections from a property or a file, as a detector would, and records detections to a file"};
 
   std::vector<double> boxes;
   std::string label = "object";
@@ -21,10 +22,15 @@ struct Marker final : Annotation {
   std::string dump;
 
   static Properties properties() {
-    return {numbers("boxes", &Marker::boxes, "The boxes, in pixels: <x,y,w,h, x,y,w,h, ...>"),
-            text("label", &Marker::label, "The label of each box that has none of its own"),
-            text("location", &Marker::location, "A JSON Lines file of boxes to attach"),
-            text("dump", &Marker::dump, "A JSON Lines file to write with each frame's boxes")};
+    return {numbers("boxes", &Marker::boxes,
+                    "Boxes to attach to every frame, as <x,y,w,h, x,y,w,h, ...> in pixels, which may have "
+                    "fractions. Their ids count from 0"),
+            text("label", &Marker::label, "Label for attached boxes that have none of their own"),
+            text("location", &Marker::location,
+                 "Path of a region file (JSON Lines) whose detections are attached"),
+            text("dump", &Marker::dump,
+                 "Path of a region file (JSON Lines) to overwrite with each frame's detections, including "
+                 "those attached here")};
   }
 
   Status check() const override {

@@ -18,7 +18,7 @@ struct Batch final : KernelSettings, BatchSettings {
 
   static constexpr About kAbout{
       "hipcvbatch", "GstHipCvBatch", "Streams to one tensor", "Filter/Converter/Muxer/Video",
-      "Converts, resizes and normalises a frame of each stream into one batched tensor"};
+      "Converts, resizes and normalises one frame from each of several streams into a single batched tensor"};
 
   static Properties properties() { return tensor_properties(); }
 

@@ -71,7 +71,7 @@ struct Tensor final : Operator, BatchSettings {
 
   static constexpr About kAbout{
       "hipcvtensor", "GstHipCvTensor", "Video to tensor", "Filter/Converter/Video",
-      "Converts, resizes and normalises each frame into a dense tensor, in one pass"};
+      "Converts, resizes and normalises each frame into an input tensor for a model, in one pass"};
 
   static Properties properties() { return tensor_properties(); }
 

@@ -20,33 +20,40 @@ inline Properties preprocessing_properties() {
                                                       {"int8", "Signed bytes"}});
   const GType order =
       enum_type("GstHipCvTensorOrder",
-                {{"rgb", "Red, green, blue"}, {"bgr", "Blue, green, red"}, {"gray", "Luma alone"}});
+                {{"rgb", "Red, green, blue"}, {"bgr", "Blue, green, red"}, {"gray", "One channel of luma"}});
   return Properties{
-             number("width", &Params::width, 0, kMaxFrameSide, "The tensor's width (0: the input's)"),
-             number("height", &Params::height, 0, kMaxFrameSide, "The tensor's height (0: the input's)"),
-             choice("layout", &Params::layout, axes, "The order of the dimensions"),
-             choice("type", &Params::type, type, "The type of each number"),
-             choice("order", &Params::order, order, "The channels"),
+             number("width", &Params::width, 0, kMaxFrameSide,
+                    "Width of the tensor (0 = the input's width; in hipcvinfer, chosen for the model)"),
+             number("height", &Params::height, 0, kMaxFrameSide,
+                    "Height of the tensor (0 = the input's height; in hipcvinfer, chosen for the model)"),
+             choice("layout", &Params::layout, axes, "Order of the tensor's dimensions"),
+             choice("type", &Params::type, type,
+                    "Data type of the tensor. Integers are rounded, with ties to even, and saturate"),
+             choice("order", &Params::order, order, "The tensor's channels, in order"),
              number("scale", &Params::scale, -G_MAXFLOAT, G_MAXFLOAT,
-                    "A number is (v * scale - mean) / std + zero-point, for v from 0 to 255 "
-                    "(0: 1/255 for floats and 1 for integers; int8 then also subtracts 128)"),
-             numbers("mean", &Params::mean, "One number, or three in the tensor's channel order"),
-             numbers("std", &Params::deviation, "One number, or three in the tensor's channel order"),
+                    "Each pixel value v, from 0 to 255, becomes (v * scale - mean) / std + zero-point (0 = "
+                    "1/255 for float types and 1 for integer types; int8 then also subtracts 128)"),
+             numbers(
+                 "mean", &Params::mean,
+                 "Subtracted after scale: one number, or three in the tensor's channel order (unset = 0)"),
+             numbers("std", &Params::deviation,
+                     "Divisor, applied after mean: one number, or three in the tensor's channel order (unset "
+                     "= 1)"),
              number("zero-point", &Params::zero_point, -G_MAXFLOAT, G_MAXFLOAT,
-                    "Added last, for quantised models")} +
+                    "Added after dividing by std, for quantised models")} +
          resize_properties();
 }
 
 inline Properties tensor_properties() {
   return preprocessing_properties() +
-         Properties{
-             text("roi-label", &BatchSettings::roi_label,
-                  "Make batches of the detections with these labels, with commas between them (*: all of "
-                  "them; unset: whole frames)"),
-             number("max-batch", &BatchSettings::max_batch, 1, kMaxSlots,
-                    "With roi-label: the slots in a batch. Further detections go in further batches"),
-             number("margin", &BatchSettings::margin, 0, kMaxMargin,
-                    "With roi-label: the share of a box to add on each side")};
+         Properties{text("roi-label", &BatchSettings::roi_label,
+                         "Output a batch of crops, one for each detection that has one of these "
+                         "comma-separated labels (* = every detection; unset = whole frames)"),
+                    number("max-batch", &BatchSettings::max_batch, 1, kMaxSlots,
+                           "With roi-label: the number of crops in each tensor. Further crops go in further "
+                           "buffers, with the same timestamp"),
+                    number("margin", &BatchSettings::margin, 0, kMaxMargin,
+                           "With roi-label: enlarge each box on every side by this fraction of its size")};
 }
 
 }  // namespace hipcv::gst

@@ -85,30 +85,32 @@ bool drop_predictions(const Regions& chosen, Detections& all, const AnnotatedFra
 }
 
 struct TrackSettings final : Annotation, tracking::Params {
-  static constexpr About kAbout{
-      "hipcvtrack", "GstHipCvTrack", "Track objects", "Filter/Metadata/Video",
-      "Gives each detected object a lasting id, and predicts it between detections"};
+  static constexpr About kAbout{"hipcvtrack", "GstHipCvTrack", "Track objects", "Filter/Metadata/Video",
+                                "Tracks detected objects from frame to frame, gives each an id, and predicts "
+                                "its box on frames where it was not detected"};
 
   bool predict = true;
   std::string roi_label;
 
   static Properties properties() {
     constexpr int kMostHits = 1000;
-    return {
-        number("max-age", &Params::max_age, 0, tracking::kLongestAge,
-               "For how many frames a track lasts after the detector first misses it"),
-        number("min-hits", &Params::min_hits, 1, kMostHits,
-               "How many detections an object needs before it gets an id, of which the last must be sure"),
-        number("high-threshold", &Params::high_threshold, 0, 1,
-               "A detection with at least this confidence is sure, and can give an object its id"),
-        number("low-threshold", &Params::low_threshold, 0, 1,
-               "A detection with less confidence than this is passed on, and not tracked"),
-        flag("predict", &TrackSettings::predict,
-             "Attach predicted boxes where the detector skipped a frame or missed an object"),
-        text("roi-label", &TrackSettings::roi_label,
-             "Track only detections with one of these labels, with commas between them (*: all; unset: all "
-             "but "
-             "a detector's search areas)")};
+    return {number("max-age", &Params::max_age, 0, tracking::kLongestAge,
+                   "How many frames a track survives after the detector first misses its object. Skipped "
+                   "frames are not misses"),
+            number("min-hits", &Params::min_hits, 1, kMostHits,
+                   "How many detections an object needs to get an id; the last must reach high-threshold. On "
+                   "the first frame, one is enough"),
+            number("high-threshold", &Params::high_threshold, 0, 1,
+                   "Confidence that a detection needs to give an object its id. Weaker ones can only "
+                   "continue a track. A detection with no confidence passes"),
+            number("low-threshold", &Params::low_threshold, 0, 1,
+                   "Detections with less confidence than this pass through untracked. To make use of weak "
+                   "detections, lower the detector's own threshold too"),
+            flag("predict", &TrackSettings::predict,
+                 "Attach a predicted box when the detector skips a frame or misses a tracked object"),
+            text("roi-label", &TrackSettings::roi_label,
+                 "Track only detections that have one of these comma-separated labels (* = all; unset = all "
+                 "but areas that a second detector has searched, such as those of hipcvmotion)")};
   }
 
   std::string warning() const override {

@@ -79,34 +79,51 @@ struct ZonesProcessor final : ProcessorWith<const boxes::Drawing&> {
 struct ZonesOperator final : Operator, ZoneSettings, ZoneStyle {
   using BaseClass = ZoneFilter;
 
-  static constexpr About kAbout{"hipcvzones", "GstHipCvZones", "Count in zones", "Filter/Analyzer/Video",
-                                "Reports tracked objects that cross lines, and enter and leave polygons"};
+  static constexpr About kAbout{
+      "hipcvzones", "GstHipCvZones", "Count in zones", "Filter/Analyzer/Video",
+      "Counts tracked objects that cross a line, or enter or leave a polygon, and reports each event"};
 
   static Properties properties() {
-    const GType anchor = enum_type("GstHipCvZonesAnchor", {{"center", "The middle of the box"},
-                                                           {"bottom", "The middle of its bottom edge"}});
+    const GType anchor =
+        enum_type("GstHipCvZonesAnchor",
+                  {{"center", "The centre of the box"},
+                   {"bottom", "The middle of the box's bottom edge, which suits zones on the ground"}});
     constexpr double kLongestDwell = 1e7;
     constexpr double kThickest = 100;
     return {
-        numbers("line", &ZoneSettings::line, "A line to count crossings of, in pixels: <x1,y1,x2,y2>"),
-        numbers("polygon", &ZoneSettings::polygon, "An area to watch, in pixels: <x1,y1, x2,y2, x3,y3, ...>"),
+        numbers("line", &ZoneSettings::line,
+                "A line segment whose crossings are counted, as <x1,y1,x2,y2> in pixels. In events, its zone "
+                "name is 'line'"),
+        numbers("polygon", &ZoneSettings::polygon,
+                "An area to watch, as <x1,y1, x2,y2, x3,y3, ...> in pixels. It may be concave. In events, "
+                "its zone name is 'polygon'"),
         text("location", &ZoneSettings::location,
-             "A JSON file of named lines and polygons, in place of those"),
+             "Path of a JSON file of named lines and polygons, instead of the line and polygon properties"),
         text("roi-label", &ZoneSettings::roi_label,
-             "Watch only detections with one of these labels, with commas between them (unset or *: all)"),
-        choice("anchor", &Params::anchor, anchor, "The point of a box that crosses, enters and leaves"),
+             "Watch only detections that have one of these comma-separated labels (unset or * = all)"),
+        choice("anchor", &Params::anchor, anchor,
+               "Which point of an object's box is tested against the zones"),
         number("max-age", &Params::max_age, 0, tracking::kLongestAge,
-               "For how many frames an object may be missed before it counts as lost"),
+               "How many frames an object may go undetected before it counts as lost. It is also kept for as "
+               "long as a tracker predicts it"),
         number("dwell-time", &Params::dwell_time, 0, kLongestDwell,
-               "Give a dwell event when an object has been in a polygon for this many seconds (0: never)"),
-        text("events", &ZoneSettings::events, "A JSON Lines file to write with each event"),
-        text("source", &ZoneSettings::source, "A name for this camera, which each event carries"),
-        flag("post-messages", &ZoneSettings::posts_messages, "Post each event on the bus"),
-        flag("filter", &ZoneSettings::filter, "Remove watched detections that are outside every polygon"),
-        flag("draw", &ZoneSettings::draw, "Draw the zones and their counts on the frame"),
-        gst::color("color", &ZoneStyle::color, "The colour to draw in, as 0xAARRGGBB"),
-        number("thickness", &ZoneStyle::thickness, 0, kThickest, "The width of drawn lines, in pixels"),
-        text("font", &ZoneStyle::font, "The counts' font, as Pango describes one")};
+               "Report a dwell event when an object has been in a polygon for this many seconds (0 = never)"),
+        text("events", &ZoneSettings::events,
+             "Path of a JSON Lines file to overwrite, with one line for each event"),
+        text("source", &ZoneSettings::source,
+             "A name for this camera, which is copied into each event's source field"),
+        flag("post-messages", &ZoneSettings::posts_messages,
+             "Post each event on the bus, as an element message named hipcvzones"),
+        flag("filter", &ZoneSettings::filter,
+             "Remove watched detections whose anchor is outside every polygon. This works without a tracker"),
+        flag(
+            "draw", &ZoneSettings::draw,
+            "Draw the zones on the frame, with their names and counts. Otherwise no pixel is read or copied"),
+        gst::color("color", &ZoneStyle::color, "With draw: the colour of the zones, as 0xAARRGGBB"),
+        number("thickness", &ZoneStyle::thickness, 0, kThickest,
+               "With draw: the width of the lines, in pixels"),
+        text("font", &ZoneStyle::font,
+             "With draw: the font of the names and counts, as a Pango font description")};
   }
 
   Status check() const override {
