@@ -1,5 +1,5 @@
 if has_python and find_program('gst-launch-1.0', required: wanted).found()
-  names = ['footage', 'limits', 'docs', 'infer', 'toolchain']
+  names = ['footage', 'limits', 'docs', 'infer', 'release', 'toolchain']
   programs = [plugin, models]
   if is_variable('kernel_tests')
     names += 'new_operator'
