@@ -1,12 +1,15 @@
 """Runs the programs in docs/examples, and looks at their videos. HIPCV_BUILD has the compiled one."""
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 import unittest
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from support import ENVIRONMENT, MODELS, ROOT, SCREEN, launch
 
 EXAMPLES = ROOT / "docs/examples"
@@ -14,8 +17,8 @@ HIDE_FACES = Path(os.environ["HIPCV_BUILD"]) / "tests/pipelines/hide_faces"
 FACE = np.s_[150:200, 200:250]  # Model-labelled: its middle, in the first second of the clip
 
 
-def run(*command):
-    return subprocess.run(command, env=ENVIRONMENT, capture_output=True, timeout=120, check=False)
+def run(*command, cwd=None):
+    return subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, timeout=120, check=False)
 
 
 class Examples(unittest.TestCase):
@@ -78,6 +81,47 @@ class Examples(unittest.TestCase):
         detail = [np.abs(np.diff(frames[0][FACE].astype(int))).mean() for frames in (plain, hidden)]
         self.assertLess(detail[1], detail[0] / 2)
         self.assertLess(hidden[-1][FACE].max(), 10)
+
+    def check_detections(self, *command, **more):
+        """The example's detection has been mirrored, and drawn in the colour of its draw param."""
+        shutil.copy(EXAMPLES / "in.png", self.folder)
+        result = run(*command, cwd=self.folder)
+        self.assertEqual((result.returncode, result.stderr), (0, b""))
+        rows = map(str.split, result.stdout.decode().splitlines())
+        self.assertEqual({name: [round(float(number), 6) for number in numbers] for name, *numbers in rows},
+                         {"face": [148, 44, 64, 76], "confidence": [0.75], "keypoints": [193, 70, 167, 74],
+                          "matrix": [-1, 0, 320, 0, 1, 0, 0, 0, 1], **more})
+        self.assertEqual(Image.open(self.folder / "out.png").getpixel((148, 100))[:3], (0, 255, 0))
+
+    def test_c_attaches_a_detection_and_reads_it_back(self):
+        flags = self.output_of("pkg-config", "--cflags", "--libs", "gstreamer-video-1.0").decode().split()
+        program = self.folder / "detections"
+        self.output_of("cc", "-Wall", "-Werror", EXAMPLES / "detections.c", "-o", program, *flags)
+        self.check_detections(program)
+
+    def test_python_attaches_a_detection_and_reads_it_back(self):
+        self.check_detections(sys.executable, EXAMPLES / "detections.py", track=[7], embedding=[0.6, 0.8])
+
+    def test_python_reads_every_detection_whatever_its_id(self):
+        script = textwrap.dedent("""
+            from detections import Gst, GstVideo, regions_of
+            Gst.init(None)
+            buffer = Gst.Buffer.new_wrapped(b"pixels")
+            for x, number in enumerate([0, 0, -1, 2 ** 30, 0]):
+                GstVideo.buffer_add_video_region_of_interest_meta(buffer, "face", x, 0, 1, 1).id = number
+            for _ in range(2):
+                print(*(region.x for region in regions_of(buffer)))""")
+        result = run(sys.executable, "-B", "-c", script, cwd=EXAMPLES)
+        self.assertEqual((result.stdout, result.stderr), (b"0 1 2 3 4\n" * 2, b""))
+
+    def test_python_reads_an_array_of_structures(self):
+        script = textwrap.dedent("""
+            from detections import Gst, items_of
+            Gst.init(None)
+            fields = Gst.Structure.new_from_string("meta, slots=<[slot, index=4], [slot, index=5]>")
+            print(*(slot.get_value("index") for slot in items_of(fields, "slots")))""")
+        result = run(sys.executable, "-B", "-c", script, cwd=EXAMPLES)
+        self.assertEqual(result.stdout, b"4 5\n", result.stderr)
 
     def test_the_rtsp_server_serves_a_hidden_face(self):
         self.check_rtsp_server(FACE)
