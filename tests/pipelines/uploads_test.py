@@ -1,4 +1,4 @@
-"""The cookbook's transcoding lines, on the kinds of file that users upload. FFmpeg makes and reads them."""
+"""The manual's transcoding lines, on the kinds of file that users upload. FFmpeg makes and reads them."""
 import io
 import json
 import subprocess
@@ -84,8 +84,8 @@ class Uploads(unittest.TestCase):
         return path
 
     def cook(self, output, upload):
-        """Runs the cookbook's line that writes `output`."""
-        [line] = [line for line in launch_lines(ROOT / "docs/cookbook.md") if f"location={output}" in line]
+        """Runs the manual's line that writes `output`."""
+        [line] = [line for line in launch_lines(ROOT / "docs/transcoding.md") if f"location={output}" in line]
         if "audio" not in streams_of(upload) and "avenc_aac" in line:
             line = line[:line.rindex("\\")]
         result = subprocess.run(["bash", "-c", "timeout 20 " + line.replace("in.mp4", upload.name)],
