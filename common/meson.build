@@ -2,12 +2,14 @@ host_sources += files(
   'detections/details.cpp',
   'detections/moving.cpp',
   'exec/chain.cpp',
+  'exec/device_step.cpp',
   'exec/driver.cpp',
   'exec/planes.cpp',
   'exec/planewise_stage.cpp',
   'exec/roi.cpp',
   'exec/storage.cpp',
   'exec/strips.cpp',
+  'fusion/device_chain.cpp',
   'fusion/fuse.cpp',
   'fusion/gather.cpp',
   'geometry/geometry.cpp',
@@ -28,6 +30,6 @@ host_sources += files(
 )
 simd_sources_without_vbmi += files('exec/copy_host.cpp')
 simd_sources += files('fusion/gather_host.cpp')
-device_sources += ['common/exec/copy.hip', 'common/gpu/device.hip']
+device_sources += ['common/exec/copy.hip', 'common/fusion/gather.hip', 'common/gpu/device.hip']
 
 subdir('files')

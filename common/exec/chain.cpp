@@ -82,7 +82,10 @@ class Chain final : public Kernel {
     decide_what_is_whole(shape, shape);
     const std::span inner = std::span(links_).subspan(1, links_.size() - 2);
     if (!links_.back().stage || std::ranges::any_of(inner, &Link::is_whole)) return nullptr;
-    return strip_stage(links_, driver_.executor());
+    SharedStage all = strip_stage(links_, driver_.executor());
+    const auto has_device_step = [](const Link& link) { return link.stage->on_device().has_value(); };
+    if (!std::ranges::all_of(std::span(links_).subspan(1), has_device_step)) return all;
+    return with_device_step(std::move(all), std::bind_front(on_device, links_));
   }
 
   Status run(const Frame& in, const Frame& out) const override {
@@ -126,6 +129,17 @@ class Chain final : public Kernel {
     FrameBuffer memory;
     int needed_until = 0;
   };
+
+  /// Returns the chain of the links' device steps.
+  static Planned on_device(const std::vector<Link>& links, gpu::Stream& stream) {
+    auto chain = std::make_shared<Chain>(Executor{.stream = &stream});
+    for (const Link& link : std::span(links).subspan(1)) {
+      const Planned kernel = link.stage->on_device().value_or(DeviceStep()).plan(stream, {});
+      HIPCV_TRY(kernel);
+      chain->append({.kernel = *kernel, .inputs = link.inputs, .shape = link.shape});
+    }
+    return chain;
+  }
 
   static int overlap_in(const Link& reader, const Link& input) {
     return overlap_of(*reader.stage, input.output[0].height, reader.output[0].height);

@@ -19,11 +19,13 @@ SharedKernel chain_of(const StageList& stages, const Executor& executor);
 SharedStage as_one_stage(const Kernel& kernel, const Frame& shape);
 
 /// Returns `device_kernel(arguments..., stream)` on a GPU, or else the chain of `host_stage(arguments...)`.
+/// That stage may go to a GPU in a fused chain, so the arguments must not point to the executor's memory.
 template <class HostStage, class DeviceKernel, class... Arguments>
 Planned plan_backend(const Executor& executor, const simd::Dispatch<HostStage>& host_stage,
                      DeviceKernel* device_kernel, const Arguments&... arguments) {
-  if (executor.stream != nullptr) return device_kernel(arguments..., *executor.stream);
-  return chain_of(host_stage[executor.target](arguments...), executor);
+  const auto on_device = [=](gpu::Stream& stream) { return device_kernel(arguments..., stream); };
+  if (executor.stream != nullptr) return on_device(*executor.stream);
+  return chain_of(with_device_step(host_stage[executor.target](arguments...), on_device), executor);
 }
 
 /// Allocates the frames that a chain keeps between its links, for an input and output of these shapes. A plan

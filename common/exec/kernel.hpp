@@ -60,7 +60,7 @@ class KernelWith {
   virtual Status run(const Frame& in, const Frame& out, Data... data) const = 0;
 
   /// Returns stages that do what run() does with this data, and may outlive the kernel. The list is empty if
-  /// there are no such stages: on a GPU, or if the work depends on a whole frame's pixels.
+  /// the kernel was planned for a GPU, or if the work depends on a whole frame's pixels.
   virtual StageList stages(Data... /*data*/) const { return {}; }
 };
 

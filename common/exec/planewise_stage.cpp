@@ -23,6 +23,23 @@ Stage::Traits combined_traits(const std::vector<PlaneStage>& planes, const Frame
   return all;
 }
 
+/// Returns a kernel that runs step p on plane p.
+Planned plan_planes_on_device(const std::vector<DeviceStep>& steps, gpu::Stream& stream) {
+  std::vector<SharedKernel> kernels;
+  for (const DeviceStep& step : steps) {
+    const Planned kernel = step.plan(stream, {});
+    HIPCV_TRY(kernel);
+    kernels.push_back(*kernel);
+  }
+  return kernel_from([kernels = std::move(kernels)](const Frame& in, const Frame& out) -> Status {
+    // A device chain gives a kernel one plane as both input and output only if the kernel keeps that plane.
+    for (std::size_t p = 0; p < kernels.size(); ++p) {
+      if (in[p].data != out[p].data) HIPCV_TRY(kernels[p]->run({in[p]}, {out[p]}));
+    }
+    return {};
+  });
+}
+
 class PlanewiseStage final : public Stage {
  public:
   PlanewiseStage(std::vector<PlaneStage> planes, const Frame& shape)
@@ -61,6 +78,23 @@ class PlanewiseStage final : public Stage {
       if (!both.back().stage) return nullptr;
     }
     return planewise_stage(std::move(both), shape_);
+  }
+
+  std::optional<DeviceStep> on_device() const override {
+    std::vector<DeviceStep> steps;
+    ByteTables tables;
+    bool only_looks_up = true;
+    for (const PlaneStage& plane : planes_) {
+      std::optional<DeviceStep> step = plane.stage->on_device();
+      if (!step) return std::nullopt;
+      if (step->as_tables) tables[steps.size()] = (*step->as_tables)[0];
+      only_looks_up = only_looks_up && (plane.is_copy || step->as_tables);
+      steps.push_back(std::move(*step));
+    }
+    DeviceStep all = plain_step(std::bind_front(plan_planes_on_device, steps));
+    if (only_looks_up) all.as_tables = std::move(tables);
+    for (std::size_t p = 0; p < planes_.size(); ++p) all.keeps_plane[p] = planes_[p].is_copy;
+    return all;
   }
 
  private:

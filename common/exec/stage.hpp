@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "common/exec/device_step.hpp"
 #include "common/image/border.hpp"
 #include "common/image/frame.hpp"
 #include "common/image/sample_map.hpp"
@@ -61,9 +62,6 @@ struct Band {
   int rows_done = 0;      ///< The stage has just filled this many rows above `rows`, with the same scratch.
 };
 
-class Stage;
-struct Executor;
-
 /// A way to make some samples of a stage's output, with no work on the others.
 struct Narrowed {
   std::shared_ptr<const Stage> stage;  ///< It is null if the input's samples are the ones that were wanted.
@@ -96,7 +94,7 @@ class Stage {
   /// Writes the band's rows and no other byte of the output. The result never depends on where bands start.
   virtual void fill(const Band& band) const noexcept = 0;
 
-  // Only fuse() calls the next two functions, which a stage may have so that a chain does less work.
+  // Only fuse() calls the next three functions, which a stage may have so that a chain does less work.
 
   /// Returns a way to make just the `wanted` samples of the output, if there is one. A filter that skips much
   /// of its input may say so here, when all of its output is wanted.
@@ -107,6 +105,9 @@ class Stage {
                                                    const Executor& /*executor*/) const {
     return nullptr;
   }
+
+  /// Returns the same work as a GPU does it, if a GPU can do it in a fused chain.
+  virtual std::optional<DeviceStep> on_device() const { return std::nullopt; }
 
  protected:
   explicit Stage(const Traits& traits) : traits_(traits) {}

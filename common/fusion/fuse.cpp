@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/exec/chain.hpp"
+#include "common/fusion/device_chain.hpp"
 #include "common/fusion/gather.hpp"
 
 namespace hipcv {
@@ -82,12 +83,16 @@ class Narrower {
 
 }  // namespace
 
-SharedKernel fuse(const StageList& stages, const Frame& in, const Executor& executor) {
-  auto [narrowed, window] = Narrower(stages, in, executor).run();
-  return kernel_from(
-      [chain = chain_of(narrowed, executor), window = std::move(window)](const Frame& from, const Frame& to) {
-        return chain->run(window.window_in(from), to);
-      });
+Planned fuse(const StageList& stages, const Frame& in, const Executor& executor) {
+  Executor host = executor;
+  host.stream = nullptr;
+  auto [narrowed, window] = Narrower(stages, in, host).run();
+  const Planned chain =
+      executor.stream != nullptr ? device_chain_of(narrowed, *executor.stream) : chain_of(narrowed, executor);
+  HIPCV_TRY(chain);
+  return kernel_from([chain = *chain, window = std::move(window)](const Frame& from, const Frame& to) {
+    return chain->run(window.window_in(from), to);
+  });
 }
 
 }  // namespace hipcv

@@ -10,7 +10,8 @@
 
 namespace hipcv {
 
-/// `in` is the shape of the input. There must be at least one stage.
-SharedKernel fuse(const StageList& stages, const Frame& in, const Executor& executor);
+/// `in` is the shape of the input. There must be at least one stage. The stages are always the host's; for a
+/// GPU, they must pass runs_on_device().
+Planned fuse(const StageList& stages, const Frame& in, const Executor& executor);
 
 }  // namespace hipcv

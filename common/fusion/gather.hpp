@@ -9,6 +9,10 @@ namespace hipcv::gather {
 /// `in` is the shape of the stage's input.
 inline simd::Dispatch<OwnedStage(const SampleMap& map, const Frame& in)> host_stage;
 
+/// `out` is the shape of the kernel's output.
+HIPCV_DEVICE_FACTORY Planned device_kernel(const SampleMap& map, const Frame& out, const DeviceTables& tables,
+                                           gpu::Stream& stream);
+
 /// Says how byte shuffles make a row. Each block of 16 output bytes is the union of `terms` shuffles, each of
 /// a window of 16 bytes of the input row.
 struct ShuffleTable {

@@ -48,6 +48,15 @@ class Gatherer final : public Stage {
     return read;
   }
 
+  std::optional<DeviceStep> on_device() const override {
+    const auto plan = [this](gpu::Stream& stream, const DeviceTables& tables) {
+      SampleMap map;
+      for (const PlaneWork& work : planes_) map.planes.push_back(work.map);
+      return device_kernel(map, out_, tables, stream);
+    };
+    return DeviceStep{.plan = plan, .takes_tables = true};
+  }
+
  private:
   /// A plane with neither `move_run` nor `table` has input rows of only a few pixels.
   struct PlaneWork {

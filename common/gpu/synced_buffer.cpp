@@ -18,7 +18,26 @@ Status make_once(Pointer& pointer, const Make& make) {
 
 bool SyncedBuffer::is_on_device() const {
   const std::scoped_lock lock(mutex_);
-  return current_ == Current::device || current_ == Current::both;
+  return current_ == Current::device || current_ == Current::both || !pending_write_.expired();
+}
+
+void SyncedBuffer::defer(std::weak_ptr<PendingWrite> write) {
+  const std::scoped_lock lock(mutex_);
+  pending_write_ = std::move(write);
+}
+
+std::shared_ptr<PendingWrite> SyncedBuffer::pending_write() const {
+  const std::scoped_lock lock(mutex_);
+  return pending_write_.lock();
+}
+
+/// The write makes an access of its own, so this is called before the lock is taken.
+Status SyncedBuffer::do_pending_write(Access access) {
+  const std::shared_ptr<PendingWrite> write = access != Access::replace ? pending_write() : nullptr;
+  if (!write) return {};
+  HIPCV_TRY(write->compute());
+  defer({});
+  return {};
 }
 
 Status SyncedBuffer::wait_for_device() {
@@ -28,6 +47,7 @@ Status SyncedBuffer::wait_for_device() {
 }
 
 Result<std::uint8_t*> SyncedBuffer::begin_host_access(Access access) {
+  HIPCV_TRY(do_pending_write(access));
   const std::scoped_lock lock(mutex_);
   HIPCV_TRY(make_once(on_host_, [&] { return device_.allocate_pinned(bytes_); }));
 
@@ -56,6 +76,7 @@ void SyncedBuffer::end_host_access(Access access) {
 }
 
 Result<std::uint8_t*> SyncedBuffer::begin_device_access(Stream& stream, Access access) {
+  HIPCV_TRY(do_pending_write(access));
   const std::scoped_lock lock(mutex_);
   HIPCV_TRY(make_once(last_use_, [&] { return device_.make_event(); }));
   HIPCV_TRY(make_once(on_device_, [&] { return device_.allocate(bytes_); }));

@@ -242,7 +242,7 @@ void Filter::install(std::unique_ptr<Plan> plan) {
   plan_ = std::move(plan);
   gst_base_transform_set_passthrough(base(), plan_->is_passthrough());
   warn_of_plan();
-  path_.fusion().publish(chain_role(plan_->host_processor()), plan_->op()->threads);
+  publish_chain_role(plan_->in().layout.interlaced);
   const std::scoped_lock lock(shared_mutex_);
   if (plan_->requested() != loaded_settings_) planned_settings_ = plan_->requested();
   loaded_settings_ = plan_->op();
@@ -263,17 +263,29 @@ void Filter::warn_of_plan() {
   }
 }
 
-/// `processor` is null if there is none for the host.
-ChainRole Filter::chain_role(Processor* processor) const {
-  const auto needs_own_frames = [](const CapsInfo& info) {
-    return info.memory != nullptr || info.needs_row_functions;
+/// Tells the elements upstream what this one can do in a chain, and returns its stages or null.
+const StageList* Filter::publish_chain_role(bool interlaced) {
+  const Operator& op = *plan_->op();
+  const bool on_gpu =
+      op.backend == Backend::hip || (op.backend != Backend::host && path_.stream() != nullptr);
+  const auto needs_own_frames = [&](const CapsInfo& info) {
+    return (info.memory != nullptr && !on_gpu) || info.needs_row_functions;
   };
-  if (!plan_->op()->fuses) return ChainRole::turned_off;
-  if (plan_->is_passthrough()) return ChainRole::passes_through;
-  if (plan_->op()->backend == Backend::hip || path_.stream() != nullptr) return ChainRole::on_gpu;
-  if (needs_own_frames(plan_->in()) || needs_own_frames(plan_->out())) return ChainRole::needs_own_frames;
-  return processor != nullptr && !processor->stages().empty() ? ChainRole::has_stages
-                                                              : ChainRole::has_no_stages;
+  const StageList* stages = nullptr;
+  const auto role = [&] {
+    if (!op.fuses) return ChainRole::turned_off;
+    if (plan_->is_passthrough()) return ChainRole::passes_through;
+    if (needs_own_frames(plan_->in()) || needs_own_frames(plan_->out())) return ChainRole::needs_own_frames;
+    if (plan_->stages(false, interlaced) == nullptr) return ChainRole::has_no_stages;
+    stages = plan_->stages(on_gpu, interlaced);
+    if (stages == nullptr) return ChainRole::has_no_gpu_stages;
+    return plan_->out().memory != nullptr ? ChainRole::ends_chain : ChainRole::has_stages;
+  };
+  const int device_id = op.backend == Backend::hip    ? op.device_id
+                        : op.backend == Backend::host ? ChainPlace::kHost
+                                                      : ChainPlace::kWhereTheFrameIs;
+  path_.fusion().publish(role(), {device_id, op.threads});
+  return stages;
 }
 
 bool Filter::filter_meta(GstQuery* /*query*/, GType api, const GstStructure* /*params*/) {
@@ -310,16 +322,17 @@ GstFlowReturn Filter::generate_output(GstBuffer** output) {
     const bool interlaced = plan_->in().layout_of(input.buffer).interlaced;
     const Result<Processor*> processor = plan_->processor(path_.stream(), interlaced);
     if (!processor) return flow_of(processor.error(), ErrorKind::resource);
-    path_.fusion().publish(chain_role(*processor), plan_->op()->threads);
     const Forwarding if_same_memory = offered_video_meta_ ? Forwarding::if_readable : Forwarding::always;
-    const FrameJob job{.processor = *processor,
-                       .settings = *plan_->op(),
-                       .inputs = {&input, 1},
-                       .change = plan_->change(interlaced),
-                       .forwarding = plan_->keeps_memory() ? if_same_memory : Forwarding::never,
-                       .reads_output = plan_->output().may_forward_input,
-                       .is_passthrough = plan_->is_passthrough(),
-                       .may_defer = !plan_->is_passthrough() && path_.fusion().should_defer(base()->srcpad)};
+    const FrameJob job{
+        .processor = *processor,
+        .settings = *plan_->op(),
+        .inputs = {&input, 1},
+        .change = plan_->change(interlaced),
+        .forwarding = plan_->keeps_memory() ? if_same_memory : Forwarding::never,
+        .reads_output = plan_->output().may_forward_input,
+        .is_passthrough = plan_->is_passthrough(),
+        .stages = publish_chain_role(interlaced),
+        .may_defer = !plan_->is_passthrough() && path_.fusion().should_defer(base()->srcpad, path_.device())};
     if (const GstFlowReturn flow = path_.process(job, buffer); flow != GST_FLOW_OK) return flow;
   }
   *output = buffer.release();

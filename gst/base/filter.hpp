@@ -50,7 +50,7 @@ class Filter : public Transform {
   Status check_fit(const Operator& next, GstCaps* caps) const;
   void install(std::unique_ptr<Plan> plan);
   void warn_of_plan();
-  ChainRole chain_role(Processor* processor) const;
+  const StageList* publish_chain_role(bool interlaced);
 
   // Allocation and events
   bool filter_meta(GstQuery* query, GType api, const GstStructure* params);

@@ -32,10 +32,12 @@ class RoiProcessor final : public ProcessorWith<const Selection&> {
     if (follows_detections_ && !op.can_work_in_place() && !selection_.is_empty()) note_redaction(output);
   }
 
- private:
   /// Work on detections may hide them, and a deferred frame would hold the source that shows them.
+  bool may_have_stages() const override { return !follows_detections_; }
+
+ private:
   StageList make_stages() const override {
-    return follows_detections_ ? StageList() : kernel->stages(selection_);
+    return may_have_stages() ? kernel->stages(selection_) : StageList();
   }
 
   Selection selection_;

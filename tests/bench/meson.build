@@ -99,6 +99,7 @@ endif
 executable('bench-gpu',
   'gpu/gpu.cpp',
   'gpu/gpu_analytics.cpp',
+  'gpu/gpu_chains.cpp',
   'gpu/gpu_filters.cpp',
   'gpu/gpu_geometry.cpp',
   'gpu/gpu_motion.cpp',

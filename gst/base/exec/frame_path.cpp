@@ -43,10 +43,11 @@ bool FramePath::can_overwrite(const PadBuffer& input) const {
 std::optional<PendingWork> FramePath::chain_to_join(const FrameJob& job, Effect effect) const {
   GstBuffer* input = job.inputs[0].buffer;
   // A chain gives a new buffer, which would lack any meta that only work in place can keep.
-  if (!fusion_.has_stages() || (effect != Effect::new_frame && !carries_every_meta(input, job.change))) {
+  if (job.stages == nullptr || (effect != Effect::new_frame && !carries_every_meta(input, job.change))) {
     return std::nullopt;
   }
   std::optional<PendingWork> work = DeferredFrame::work_of(input, job.change.in);
+  if (work && work->source->device != device()) work.reset();
   if (!work && job.may_defer) work.emplace();
   return work;
 }
@@ -93,17 +94,18 @@ GstFlowReturn FramePath::process(const FrameJob& job, Owned<GstBuffer>& buffer) 
 GstFlowReturn FramePath::process_in_chain(const FrameJob& job, PendingWork work, Owned<GstBuffer>& buffer) {
   GstBuffer* input = buffer.get();
   if (!work.source) {
-    const auto source = HeldFrame::map(Owned<GstBuffer>(gst_buffer_ref(input)), job.change.in, GST_MAP_READ);
+    const auto source =
+        HeldFrame::hold(Owned<GstBuffer>(gst_buffer_ref(input)), job.change.in, device(), GST_MAP_READ);
     if (!source) return element_.flow_of(source.error(), ErrorKind::resource);
     work.source = *source;
   }
-  const StageList& own = job.processor->stages();
-  work.stages.insert(work.stages.end(), own.begin(), own.end());
+  work.stages.insert(work.stages.end(), job.stages->begin(), job.stages->end());
+  work.threads = threads_;
 
   // A deferred frame needs default strides, which only our own pool is sure to have.
   Owned<GstBuffer> output;
   const GstFlowReturn flow =
-      job.may_defer ? pools_.acquire(element_, nullptr, nullptr, output) : acquire(output);
+      job.may_defer ? pools_.acquire(element_, nullptr, device(), output) : acquire(output);
   if (flow != GST_FLOW_OK) return flow;
   if (job.may_defer) {
     Result<Owned<GstBuffer>> deferred = fusion_.defer(std::move(work), std::move(output), job.change.out);
@@ -123,8 +125,7 @@ GstFlowReturn FramePath::acquire(Owned<GstBuffer>& buffer) {
   const Owned<GstBufferPool> negotiated(GST_IS_BASE_TRANSFORM(element)
                                             ? gst_base_transform_get_buffer_pool(GST_BASE_TRANSFORM(element))
                                             : nullptr);
-  return pools_.acquire(element_, negotiated.get(), runner_ != nullptr ? &stream()->device() : nullptr,
-                        buffer);
+  return pools_.acquire(element_, negotiated.get(), device(), buffer);
 }
 
 GstFlowReturn FramePath::run(const KernelJob& job) {

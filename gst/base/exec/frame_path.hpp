@@ -26,7 +26,9 @@ struct FrameJob {
   Forwarding forwarding = Forwarding::if_readable;
   bool reads_output = false;    ///< The kernel may read what it has written
   bool is_passthrough = false;  ///< The element has negotiated no pool
-  bool may_defer = false;       ///< The next element can run this one's stages
+  /// These do the processor's work in a fused chain. They are null if the element cannot be in one.
+  const StageList* stages = nullptr;
+  bool may_defer = false;  ///< The next element can run this one's stages
 };
 
 /// A function that returns false or GST_FLOW_ERROR has posted the error. Processors refer to this object's
@@ -48,8 +50,9 @@ class FramePath {
   /// Picks the back end that this buffer would get, if that is possible, and posts nothing.
   void predict_backend(const KernelSettings& settings, GstBuffer* buffer);
 
-  /// Returns the GPU stream of the chosen back end, or null for the host.
+  /// These return the GPU stream and the GPU of the chosen back end, or null for the host.
   gpu::Stream* stream() const { return stream_of(runner_); }
+  gpu::Device* device() const { return runner_ != nullptr ? &stream()->device() : nullptr; }
 
   /// `buffer` owns the job's first input, and is left owning the output, which may be the same buffer.
   GstFlowReturn process(const FrameJob& job, Owned<GstBuffer>& buffer);

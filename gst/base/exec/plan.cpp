@@ -36,7 +36,9 @@ Result<std::unique_ptr<Plan>> Plan::make(const std::shared_ptr<const Operator>& 
   plan->out_ = *output;
   plan->wanted_size_ = wanted.size.value_or(input->layout.size());
   plan->set_operator(*loaded ? *loaded : op);
-  HIPCV_TRY(plan->processor(stream, input->layout.interlaced));
+  const Result<Processor*> first = plan->processor(stream, input->layout.interlaced);
+  HIPCV_TRY(first);
+  plan->may_have_stages_ = *first != nullptr && (*first)->may_have_stages();
   return plan;
 }
 
@@ -87,6 +89,13 @@ Result<Processor*> Plan::processor(gpu::Stream* stream, bool interlaced) {
   PlannedProcessor planned = op_->plan(for_kernel(output(), in), for_kernel(output(), out), executor);
   if (for_kernel(output(), in) != in) planned = with_unpacking(std::move(planned), {&in, 1}, out, executor);
   return processors_.add(stream, {&in, 1}, std::move(planned));
+}
+
+const StageList* Plan::stages(bool for_gpu, bool interlaced) {
+  const Result<Processor*> on_host = may_have_stages_ ? processor(nullptr, interlaced) : nullptr;
+  if (!on_host || *on_host == nullptr) return nullptr;
+  const StageList& list = (*on_host)->stages(for_gpu);
+  return list.empty() ? nullptr : &list;
 }
 
 }  // namespace hipcv::gst

@@ -36,9 +36,9 @@ class Plan {
   /// Returns the processor for such a frame, which is planned at its first use. It is null in passthrough.
   Result<Processor*> processor(gpu::Stream* stream, bool interlaced);
 
-  /// Returns the host's processor for the frames that the caps describe, if it has been planned, or else
-  /// null.
-  Processor* host_processor() const { return processors_.find(nullptr, {&in_.layout, 1}); }
+  /// Returns the stages that do the work on such a frame in a fused chain, or null if there are none. Even
+  /// for a GPU they come from the host's processor, which is planned for the purpose.
+  const StageList* stages(bool for_gpu, bool interlaced);
 
  private:
   std::shared_ptr<const Operator> requested_;
@@ -48,6 +48,7 @@ class Plan {
   Size wanted_size_;               ///< The operator's choice, which downstream may have overruled
   std::array<Output, 2> outputs_;  ///< For frames without fields, and with them
   ProcessorCache processors_;
+  bool may_have_stages_ = false;
 };
 
 }  // namespace hipcv::gst

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <atomic>
 
+#include "common/fusion/device_chain.hpp"
+
 namespace hipcv::gst {
 namespace {
 
 struct PlainProcessor final : ProcessorWith<> {
   Status run(std::span<const Frame> in, const Frame& out) override { return kernel->run(in[0], out); }
+  bool may_have_stages() const override { return true; }
   StageList make_stages() const override { return kernel->stages(); }
 };
 
@@ -16,6 +19,13 @@ struct PlainProcessor final : ProcessorWith<> {
 std::uint64_t next_serial() {
   static std::atomic<std::uint64_t> last = 0;
   return ++last;
+}
+
+const StageList& Processor::stages(bool for_gpu) {
+  if (!stages_) stages_ = make_stages();
+  if (!for_gpu) return *stages_;
+  if (!gpu_stages_) gpu_stages_ = runs_on_device(*stages_) ? *stages_ : StageList();
+  return *gpu_stages_;
 }
 
 PlannedProcessor make_processor(const Planned& kernel) { return make_processor<PlainProcessor>(kernel); }

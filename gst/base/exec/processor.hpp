@@ -56,15 +56,17 @@ class Processor {
 
   /// Returns the stages that do the same work on every frame, or none. A chain runs those in place of run(),
   /// and does not call end().
-  const StageList& stages() {
-    if (!stages_) stages_ = make_stages();
-    return *stages_;
-  }
+  /// Only a processor for the host has any. With `for_gpu`, there are none unless a GPU can run them all.
+  const StageList& stages(bool for_gpu = false);
+
+  /// Returns false if the processor for the host has no stages either.
+  virtual bool may_have_stages() const { return false; }
 
  private:
   virtual StageList make_stages() const { return {}; }
 
   std::optional<StageList> stages_;
+  std::optional<StageList> gpu_stages_;
 };
 
 using PlannedProcessor = Result<std::unique_ptr<Processor>>;

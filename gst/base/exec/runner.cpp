@@ -4,12 +4,20 @@
 #include <utility>
 
 #include "common/exec/roi.hpp"
+#include "gst/base/memory/spare_chroma.hpp"
 
 namespace hipcv::gst {
 namespace {
 
 /// Staged rows are aligned to this many bytes, which lets every kernel use its widest loads.
 constexpr int kStagingAlignment = 64;
+
+/// The frames are in the memory of `stream`, or on the host if that is null.
+Status run_processor(const KernelJob& job, std::span<const Frame> in, const Frame& out, gpu::Stream* stream) {
+  HIPCV_TRY(job.processor.run(in, out));
+  return job.output.buffer != nullptr ? fill_spare_chroma(job.output.buffer, *job.output.info, out, stream)
+                                      : Status();
+}
 
 }  // namespace
 
@@ -28,7 +36,7 @@ Status run_on_host(const KernelJob& job) {
     in[i] = *mapped[i];
   }
   if (job.is_in_place()) in[0] = *out;
-  return job.processor.run(in, job.output.buffer != nullptr ? *out : in[0]);
+  return run_processor(job, in, job.output.buffer != nullptr ? *out : in[0], nullptr);
 }
 
 std::optional<SyncedBytes> DeviceRunner::reachable_bytes(GstBuffer* buffer) const {
@@ -130,7 +138,7 @@ Status DeviceRunner::run(const KernelJob& job) {
   const Result<Frame> out = has_own_output ? begin_access(job.output, gpu::Access::replace) : in[0];
   HIPCV_TRY(out);
 
-  Status status = job.processor.run(in, *out);  // Some work may be queued even if this fails
+  Status status = run_processor(job, in, *out, stream_.get());  // Some work may be queued even if this fails
   for (gpu::SyncedBuffer* synced : in_use_) HIPCV_TRY(synced->end_device_access(*stream_));
   if (uses_foreign_memory_) HIPCV_TRY(stream_->finish());  // Its owner does not wait for our events
   return status;

@@ -42,6 +42,7 @@ class UnpackingProcessor final : public Processor {
   }
 
   void end(const FrameContext& frame, GstBuffer* output) override { inner_->end(frame, output); }
+  bool may_have_stages() const override { return inner_->may_have_stages(); }
 
  private:
   struct Unpacked {

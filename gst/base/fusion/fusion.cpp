@@ -2,9 +2,6 @@
 
 #include <gst/base/gstbasetransform.h>
 
-#include <algorithm>
-
-#include "common/fusion/fuse.hpp"
 #include "gst/base/object/upstream.hpp"
 
 namespace hipcv::gst {
@@ -23,30 +20,37 @@ const char* obstacle_in(ChainRole role, bool is_next) {
   switch (role) {
     case ChainRole::stopped: return "it has no caps yet";
     case ChainRole::turned_off: return is_next ? "it has fuse=false" : "this element has fuse=false";
-    case ChainRole::on_gpu: return is_next ? "it runs on a GPU" : "this element runs on a GPU";
+    case ChainRole::ends_chain: return is_next ? nullptr : "it takes another plugin's GPU memory";
     case ChainRole::needs_own_frames: return "the format or the kind of memory needs whole frames";
     case ChainRole::has_no_stages:
       return is_next ? "its work depends on metas, fields, alpha or a whole frame's pixels"
                      : "this element's work depends on metas, fields, alpha or a whole frame's pixels";
+    case ChainRole::has_no_gpu_stages: return "a conversion of light is not fused on a GPU";
     default: return nullptr;
   }
 }
 
 }  // namespace
 
-void Fusion::publish(ChainRole role, int threads) {
+void Fusion::publish(ChainRole role, ChainPlace place) {
   role_ = role;
-  threads_ = threads;
+  device_id_ = place.device_id;
+  threads_ = place.threads;
 }
 
-const char* Fusion::obstacle_to(const Fusion* next) const {
+const char* Fusion::obstacle_to(const Fusion* next, const gpu::Device* device) const {
   if (next == nullptr) return "it is not a hipcv filter";
   if (const char* own = obstacle_in(role_, false)) return own;
   if (const char* other = obstacle_in(next->role_, true)) return other;
-  return next->threads_ != threads_ ? "their n-threads differ" : nullptr;
+  const int here = device != nullptr ? device->id() : ChainPlace::kHost;
+  if (const int there = next->device_id_; there != here && there != ChainPlace::kWhereTheFrameIs) {
+    return "it runs on another back end or GPU";
+  }
+  return device == nullptr && next->threads_ != threads_ ? "their n-threads differ" : nullptr;
 }
 
-bool Fusion::should_defer(GstPad* source) {
+bool Fusion::should_defer(GstPad* source, const gpu::Device* device) {
+  if (const char* own = obstacle_in(role_, false); own != nullptr && own == logged_.second) return false;
   Owned<GstElement> next;
   const Fusion* fusion = nullptr;
   do {
@@ -56,7 +60,7 @@ bool Fusion::should_defer(GstPad* source) {
     fusion = ours != nullptr ? ours->fusion() : nullptr;
   } while (fusion != nullptr && fusion->role_ == ChainRole::passes_through);
 
-  const char* obstacle = obstacle_to(fusion);
+  const char* obstacle = obstacle_to(fusion, device);
   if (const std::pair<const GstElement*, const char*> now(next.get(), obstacle);
       std::exchange(logged_, now) != now) {
     if (obstacle == nullptr) {
@@ -68,17 +72,17 @@ bool Fusion::should_defer(GstPad* source) {
   return obstacle == nullptr;
 }
 
+const std::shared_ptr<ChainRunner>& Fusion::runner() {
+  if (!runner_) runner_ = std::make_shared<ChainRunner>();
+  return runner_;
+}
+
 Result<Owned<GstBuffer>> Fusion::defer(PendingWork work, Owned<GstBuffer> target, const CapsInfo& info) {
-  const auto held = HeldFrame::map(std::move(target), info, GST_MAP_READWRITE);
+  const auto held = HeldFrame::hold(std::move(target), info, work.source->device, GST_MAP_READWRITE);
   HIPCV_TRY(held);
-  auto frame = std::make_shared<DeferredFrame>(std::move(work), *held, info.layout, threads_);
+  auto frame = std::make_shared<DeferredFrame>(std::move(work), *held, runner());
   last_deferred_ = frame;
-  Owned<GstBuffer> buffer(gst_buffer_new());
-  gst_buffer_append_memory(buffer.get(), DeferredFrame::memory_for(std::move(frame)));
-  GstVideoInfo video = info.video;  // In GStreamer 1.22 the next call takes arrays that are not const.
-  gst_buffer_add_video_meta_full(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, video.finfo->format, video.width,
-                                 video.height, video.finfo->n_planes, video.offset, video.stride);
-  return buffer;
+  return DeferredFrame::buffer_for(std::move(frame));
 }
 
 Status Fusion::compute_kept_frame() {
@@ -87,22 +91,13 @@ Status Fusion::compute_kept_frame() {
 }
 
 Status Fusion::run(const PendingWork& work, GstBuffer* output, const CapsInfo& info) {
-  const Frame& source = *work.source->frame;
-  if (!std::ranges::equal(work.stages, fused_stages_, {}, &ListedStage::stage, &ListedStage::stage)) {
-    fused_stages_.clear();
-    fused_kernel_ = fuse(work.stages, source, {.threads = threads_});
-    fused_stages_ = work.stages;
-  }
-  HostFrame out;
-  HIPCV_TRY(out.map(output, info, GST_MAP_WRITE));
-  return fused_kernel_->run(source, *out);
+  return runner()->run(work, {output, &info});
 }
 
 void Fusion::reset() {
   role_ = ChainRole::stopped;
   last_deferred_.reset();
-  fused_stages_.clear();
-  fused_kernel_.reset();
+  runner_.reset();
   logged_ = {};
 }
 

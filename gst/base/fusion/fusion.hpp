@@ -4,7 +4,6 @@
 #pragma once
 
 #include <atomic>
-#include <string>
 
 #include "gst/base/fusion/deferred.hpp"
 #include "gst/base/object/element.hpp"
@@ -15,11 +14,21 @@ namespace hipcv::gst {
 enum class ChainRole : std::uint8_t {
   stopped,
   turned_off,
-  on_gpu,
   needs_own_frames,  ///< Its frames are in foreign memory, or need GStreamer's row functions
   has_no_stages,
+  has_no_gpu_stages,
   passes_through,
   has_stages,
+  ends_chain,  ///< It has stages, but its output is in another plugin's GPU memory
+};
+
+/// Where an element's kernels run.
+struct ChainPlace {
+  static constexpr int kHost = -1;
+  static constexpr int kWhereTheFrameIs = -2;
+
+  int device_id = kWhereTheFrameIs;
+  int threads = 0;
 };
 
 class Fusion {
@@ -27,11 +36,11 @@ class Fusion {
   explicit Fusion(Element& element) : element_(element) {}
 
   /// Tells the elements upstream what this one can do. They may ask from any thread.
-  void publish(ChainRole role, int threads);
-  bool has_stages() const { return role_ == ChainRole::has_stages; }
+  void publish(ChainRole role, ChainPlace place);
 
   /// Returns whether to leave this frame's work to the element after `source`. It logs each change of answer.
-  bool should_defer(GstPad* source);
+  /// The frame is on `device`, or on the host if that is null.
+  bool should_defer(GstPad* source, const gpu::Device* device);
 
   /// Returns a buffer whose pixels are what `work` will put in `target`. It has no times or metas.
   Result<Owned<GstBuffer>> defer(PendingWork work, Owned<GstBuffer> target, const CapsInfo& info);
@@ -46,18 +55,19 @@ class Fusion {
   void reset();
 
  private:
-  const char* obstacle_to(const Fusion* next) const;
+  const char* obstacle_to(const Fusion* next, const gpu::Device* device) const;
+  const std::shared_ptr<ChainRunner>& runner();
 
   Element& element_;
   std::atomic<ChainRole> role_ = ChainRole::stopped;
+  std::atomic<int> device_id_ = ChainPlace::kWhereTheFrameIs;
   std::atomic<int> threads_ = 0;
 
   // The rest belong to the streaming thread.
   std::weak_ptr<DeferredFrame> last_deferred_;
-  StageList fused_stages_;
-  SharedKernel fused_kernel_;
-  std::pair<const GstElement*, const char*>
-      logged_;  ///< The next element, and the obstacle to fusing with it
+  std::shared_ptr<ChainRunner> runner_;
+  /// The log last gave this next element, and this obstacle to fusing with it.
+  std::pair<const GstElement*, const char*> logged_;
 };
 
 }  // namespace hipcv::gst

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gst/base/memory/row_functions.hpp"
+#include "gst/base/memory/spare_chroma.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -140,7 +141,7 @@ Status copy_pixels(GstBuffer* from, GstBuffer* to, const CapsInfo& info) {
   HIPCV_TRY(source.map(from, info, GST_MAP_READ));
   HIPCV_TRY(target.map(to, info, GST_MAP_WRITE));
   copy_frame(*source, *target);
-  return {};
+  return fill_spare_chroma(to, info, *target, nullptr);
 }
 
 void copy_timing(GstBuffer* from, GstBuffer* to) {

@@ -24,6 +24,8 @@ struct SubsampledPixels {
 struct Image {
   Side side;
   std::array<View, 3> planes;
+  /// A fused chain gives the output tables, here in the order of its channels in memory. Any may be null.
+  std::array<const std::uint8_t*, 4> tables{};
 };
 
 struct Arguments {
@@ -51,7 +53,14 @@ HIPCV_DEVICE void write(const Chunk<Bytes>& chunk, const View& plane, int y) {
 HIPCV_DEVICE Channel opaque() { return {{~0U, ~0U, ~0U, ~0U}}; }
 
 HIPCV_DEVICE FullPixels read_full(const Image& image, int y) {
+  // Chroma is semi-planar, or has fewer rows than luma, only where a fused chain has gathered it.
+  const int chroma_y = y >> image.side.chroma.shift_y;
   FullPixels v;
+  if (image.side.packing == Packing::semi_planar) {
+    auto chroma = gpu::deinterleave<2>(read<2 * kPixels>(image.planes[1], chroma_y));
+    if (image.side.reversed) chroma = {chroma[1], chroma[0]};
+    return {read<kPixels>(image.planes[0], y), chroma[0], chroma[1], opaque()};
+  }
   if (image.side.packing == Packing::packed4) {
     v = gpu::deinterleave<4>(read<4 * kPixels>(image.planes[0], y));
     if (image.side.color_last) v = {v[1], v[2], v[3], v[0]};
@@ -59,8 +68,8 @@ HIPCV_DEVICE FullPixels read_full(const Image& image, int y) {
     const auto colors = gpu::deinterleave<3>(read<3 * kPixels>(image.planes[0], y));
     v = {colors[0], colors[1], colors[2], opaque()};
   } else {
-    v = {read<kPixels>(image.planes[0], y), read<kPixels>(image.planes[1], y),
-         read<kPixels>(image.planes[2], y), opaque()};
+    v = {read<kPixels>(image.planes[0], y), read<kPixels>(image.planes[1], chroma_y),
+         read<kPixels>(image.planes[2], chroma_y), opaque()};
   }
   if (image.side.reversed) v = {v[2], v[1], v[0], v[3]};
   return v;
@@ -68,8 +77,13 @@ HIPCV_DEVICE FullPixels read_full(const Image& image, int y) {
 
 HIPCV_DEVICE void write_full(const Image& image, FullPixels v, int y) {
   if (image.side.reversed) v = {v[2], v[1], v[0], v[3]};
+  if (image.side.color_last) v = {v[3], v[0], v[1], v[2]};
+  HIPCV_UNROLL
+  for (int c = 0; c < 4; ++c) {
+    const std::uint8_t* table = image.tables[c];
+    if (table != nullptr) v[c] = Channel::of([&](int i) { return table[v[c].get(i)]; });
+  }
   if (image.side.packing == Packing::packed4) {
-    if (image.side.color_last) v = {v[3], v[0], v[1], v[2]};
     write(gpu::interleave(v), image.planes[0], y);
   } else if (image.side.packing == Packing::packed3) {
     write(gpu::interleave(std::array<Channel, 3>{v[0], v[1], v[2]}), image.planes[0], y);
@@ -264,18 +278,25 @@ __global__ void __launch_bounds__(kThreads) subsampled_to_subsampled(const Argum
 
 class Converter final : public Kernel {
  public:
-  Converter(const Recipe& recipe, gpu::Stream& stream) : recipe_(recipe), stream_(stream) {}
+  Converter(const Recipe& recipe, const DeviceTables& tables, gpu::Stream& stream)
+      : recipe_(recipe), stream_(stream) {
+    const Side& out = recipe.out;
+    const int channels = out.packing == Packing::packed4 ? 4 : out.packing == Packing::gray ? 1 : 3;
+    for (int c = 0; c < channels; ++c) {
+      const bool is_planar = out.packing == Packing::planar;
+      const std::uint8_t* table = tables[is_planar ? out.planes[c] : 0];
+      tables_[c] = table == nullptr || is_planar ? table : table + 256 * c;
+    }
+  }
 
   Status run(const Frame& in, const Frame& out) const override {
+    const Subsampling chroma = (recipe_.out.chroma.shift_x != 0 ? recipe_.out : recipe_.in).chroma;
+    const int rows = chroma.shift_x != 0 ? 1 << chroma.shift_y : 1;
     const gpu::Launch shape{
-        recipe_.size,
-        {kThreads * kPixels,
-         1 << (recipe_.out.chroma.shift_x != 0 ? recipe_.out : recipe_.in).chroma.shift_y},
-        {kThreads, 1},
-        1,
-        kThreads * kPixels * 4};
-    return gpu::launch(stream_, choose_kernel(), shape,
-                       Arguments{recipe_, image_of(recipe_.in, in), image_of(recipe_.out, out)});
+        recipe_.size, {kThreads * kPixels, rows}, {kThreads, 1}, 1, kThreads * kPixels * 4};
+    Arguments arguments{recipe_, image_of(recipe_.in, in), image_of(recipe_.out, out)};
+    arguments.out.tables = tables_;
+    return gpu::launch(stream_, choose_kernel(), shape, arguments);
   }
 
  private:
@@ -300,12 +321,13 @@ class Converter final : public Kernel {
 
   Recipe recipe_;
   gpu::Stream& stream_;
+  decltype(Image::tables) tables_{};
 };
 
 }  // namespace
 
-Planned device_kernel(const Recipe& recipe, gpu::Stream& stream) {
-  return std::make_unique<Converter>(recipe, stream);
+Planned device_kernel(const Recipe& recipe, const DeviceTables& tables, gpu::Stream& stream) {
+  return std::make_unique<Converter>(recipe, tables, stream);
 }
 
 }  // namespace hipcv::convert

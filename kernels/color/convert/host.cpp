@@ -259,7 +259,6 @@ class Converter final : public Stage {
         in_(in),
         out_(out),
         from_(without_alpha_plane(in).info()),
-        to_(out.info()),
         loop_(choose_loop(recipe)) {
     from_.chroma = recipe.in.chroma;
   }
@@ -271,6 +270,13 @@ class Converter final : public Stage {
     return Narrowed{std::make_shared<Converter>(recipe, in_, out_), std::move(*input)};
   }
 
+  std::optional<DeviceStep> on_device() const override {
+    const auto plan = [this](gpu::Stream& stream, const DeviceTables& tables) {
+      return device_kernel(recipe_, tables, stream);
+    };
+    return DeviceStep{.plan = plan, .takes_tables = !out_.info().is_subsampled()};
+  }
+
  private:
   static Row row_of(const Side& side, const Frame& frame, int y) {
     const int chroma_y = y >> side.chroma.shift_y;
@@ -280,12 +286,13 @@ class Converter final : public Stage {
 
   void fill(const Band& band) const noexcept override {
     const auto [width, height] = recipe_.size;
+    const FormatInfo& to = out_.info();
     const int whole = width - width % kVectorBytes;
     // The last vector can overlap pixels that are done, unless that would split a chroma pair.
-    const bool overlaps = whole > 0 && (width % 2 == 0 || !(from_.is_subsampled() || to_.is_subsampled()));
+    const bool overlaps = whole > 0 && (width % 2 == 0 || !(from_.is_subsampled() || to.is_subsampled()));
     const int second = recipe_.out.chroma.shift_y;
     std::array in_tails{PaddedTail(from_, whole, width - whole), PaddedTail(from_, whole, width - whole)};
-    std::array out_tails{PaddedTail(to_, whole, width - whole), PaddedTail(to_, whole, width - whole)};
+    std::array out_tails{PaddedTail(to, whole, width - whole), PaddedTail(to, whole, width - whole)};
     const RowPair tails{{in_tails[0].row(), in_tails[second].row()},
                         {out_tails[0].row(), out_tails[second].row()}};
 
@@ -310,7 +317,6 @@ class Converter final : public Stage {
   Layout in_;
   Layout out_;
   FormatInfo from_;
-  const FormatInfo& to_;
   void (*loop_)(const Recipe&, const RowPair&, int, int);
 };
 

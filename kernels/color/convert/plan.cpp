@@ -96,7 +96,7 @@ std::optional<SampleMap> narrow_recipe(Recipe& recipe, const SampleMap& wanted, 
 Planned plan_direct(resample::Chroma chroma, const Layout& in, const Layout& out, const Executor& executor) {
   if (!is_direct(chroma, in, out)) return nullptr;
   const Recipe recipe = make_recipe(without_alpha_plane(in), out);
-  return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)
+  return executor.stream != nullptr ? device_kernel(recipe, {}, *executor.stream)
                                     : chain_of(host_stage[executor.target](recipe, in, out), executor);
 }
 

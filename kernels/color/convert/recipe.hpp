@@ -68,6 +68,9 @@ std::optional<SampleMap> narrow_recipe(Recipe& recipe, const SampleMap& wanted, 
                                        const Layout& out);
 
 inline simd::Dispatch<OwnedStage(const Recipe& recipe, const Layout& in, const Layout& out)> host_stage;
-HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
+
+/// Only an output with no subsampling can have `tables`.
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const DeviceTables& tables,
+                                           gpu::Stream& stream);
 
 }  // namespace hipcv::convert

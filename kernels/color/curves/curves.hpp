@@ -45,6 +45,7 @@ using Tables = std::shared_ptr<const std::uint8_t>;
 class LookupStage : public Stage {
  public:
   SharedStage followed_by(const Stage& next, const Executor& executor) const final;
+  std::optional<DeviceStep> on_device() const final;
 
  protected:
   LookupStage(Tables tables, const Shape& shape, const PlaneSpec& plane)
@@ -72,7 +73,8 @@ HIPCV_DEVICE_FACTORY Planned device_kernel(const Tables& tables, const Shape& sh
 
 inline Planned plan_lookup(const Tables& tables, const Shape& shape, const PlaneSpec& plane,
                            const Executor& executor) {
-  return plan_backend(executor, host_stage, device_kernel, tables, shape, plane);
+  return executor.stream != nullptr ? device_kernel(tables, shape, plane, *executor.stream)
+                                    : chain_of(host_stage[executor.target](tables, shape, plane), executor);
 }
 
 }  // namespace hipcv::curves

@@ -62,6 +62,24 @@ SharedStage LookupStage::followed_by(const Stage& next, const Executor& executor
   return kernel && *kernel ? as_one_stage(**kernel, {plane_.shape}) : nullptr;
 }
 
+std::optional<DeviceStep> LookupStage::on_device() const {
+  const std::size_t bytes = std::size_t{1} * shape_.entries * plane_.shape.pixel_bytes();
+  DeviceStep step = plain_step([this, bytes](gpu::Stream& stream) -> Planned {
+    Result<gpu::Memory> memory =
+        allocate_copy(std::as_bytes(std::span(tables(), bytes + Shape::kSlack)), {.stream = &stream});
+    HIPCV_TRY(memory);
+    return device_kernel(std::move(*memory), shape_, plane_, stream);
+  });
+  if (plane_.is_deep()) return step;
+  std::vector<std::uint8_t>& table = step.as_tables.emplace()[0];
+  table.assign(tables(), tables() + bytes);
+  if (plane_.kept_channel != PlaneSpec::kNoChannel) {
+    const std::span kept = std::span(table).subspan(plane_.kept_channel * shape_.entries, shape_.entries);
+    std::iota(kept.begin(), kept.end(), 0);
+  }
+  return step;
+}
+
 PlannedRoi plan(const Curve& curve, bool with_chroma, const Layout& layout, const Executor& executor) {
   const bool has_chroma = with_chroma && layout.info().family == Family::yuv;
   return plan_planewise({has_chroma ? Scope::everything : Scope::brightness, false}, layout, executor,

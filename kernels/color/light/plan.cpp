@@ -80,7 +80,8 @@ Planned plan(const Params& params, const Layout& in, const Layout& out, const Ex
   tables.add(recipe.encoded, [&](double light) { return conversion.encode(light); }, 0);
   const Result<TableMemory> memory = tables.place(executor);
   HIPCV_TRY(memory);
-  return plan_backend(executor, host_stage, device_kernel, recipe, *memory, out);
+  return executor.stream != nullptr ? device_kernel(recipe, *memory, out, *executor.stream)
+                                    : chain_of(host_stage[executor.target](recipe, *memory, out), executor);
 }
 
 }  // namespace hipcv::light

@@ -102,6 +102,10 @@ class RecolorStage final : public Stage {
     return Narrowed{std::make_shared<RecolorStage>(recipe_, tables_, part, part.bounds()), wanted};
   }
 
+  std::optional<DeviceStep> on_device() const override {
+    return plain_step(std::bind_front(copy_to_device, recipe_, layout_));
+  }
+
   void fill(const Band& band) const noexcept override {
     const Rect groups = samples_of(area_, layout_, layout_.info().planes() - 1);
     const Rows rows = band.rows.in_plane(layout_.info().chroma.shift_y);

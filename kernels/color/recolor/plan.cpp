@@ -150,7 +150,33 @@ class HostRecolor final : public RoiKernel {
   Driver driver_;
 };
 
+/// Returns the device kernel, which keeps the tables alive.
+PlannedRoi plan_on_device(const Recipe& recipe, SharedTables tables, const Layout& layout,
+                          gpu::Stream& stream) {
+  const PlannedRoi filter = device_kernel(recipe, layout, stream);
+  HIPCV_TRY(filter);
+  return kernel_from<const Rect&>(
+      [tables = std::move(tables), kernel = *filter](const Frame& in, const Frame& out, const Rect& area) {
+        return kernel->run(in, out, area);
+      });
+}
+
 }  // namespace
+
+Planned copy_to_device(Recipe recipe, const Layout& layout, gpu::Stream& stream) {
+  SharedTables tables;
+  for (Grid* grid : {&recipe.curves, &recipe.lattice}) {
+    if (grid->size == 0) continue;
+    const bool is_lattice = grid == &recipe.lattice;
+    const std::size_t nodes = is_lattice ? grid->size * grid->size * grid->size : grid->size;
+    Result<gpu::Memory> memory =
+        allocate_copy(std::as_bytes(std::span(grid->nodes, nodes)), {.stream = &stream});
+    HIPCV_TRY(memory);
+    grid->nodes = reinterpret_cast<const Node*>(memory->get());
+    tables[is_lattice ? 1 : 0] = std::move(*memory);
+  }
+  return on_whole_frame(plan_on_device(recipe, std::move(tables), layout, stream));
+}
 
 PlannedRoi plan(const Change& change, const Layout& layout, const Executor& executor) {
   HIPCV_TRY(check_format(layout));
@@ -179,11 +205,7 @@ PlannedRoi plan(const Change& change, const Layout& layout, const Executor& exec
   if (executor.stream == nullptr) {
     return std::make_unique<HostRecolor>(std::move(*prepared), layout, executor);
   }
-  const PlannedRoi filter = device_kernel(recipe, layout, *executor.stream);
-  HIPCV_TRY(filter);
-  return kernel_from<const Rect&>(
-      [tables = std::move(prepared->tables), kernel = *filter](
-          const Frame& in, const Frame& out, const Rect& area) { return kernel->run(in, out, area); });
+  return plan_on_device(recipe, std::move(prepared->tables), layout, *executor.stream);
 }
 
 }  // namespace hipcv::recolor

@@ -130,4 +130,7 @@ inline simd::Dispatch<OwnedStage(const Recipe& recipe, const SharedTables& table
 HIPCV_DEVICE_FACTORY PlannedRoi device_kernel(const Recipe& recipe, const Layout& layout,
                                               gpu::Stream& stream);
 
+/// Plans a host's recipe for whole frames on a GPU, which gets its own copy of the tables.
+Planned copy_to_device(Recipe recipe, const Layout& layout, gpu::Stream& stream);
+
 }  // namespace hipcv::recolor

@@ -188,7 +188,7 @@ class Bilinear final : public Kernel {
       plane.first_block = shape_.items.height;
       if (p >= format.planes()) continue;
       const Group& group = recipe.pass_of_plane(p).groups[0];
-      const ColumnTables tables = column_tables(group.columns, recipe.in.plane(p));
+      const ColumnTables tables = column_tables(group.columns, recipe.in_shape[p]);
       for (const Span& span : tables.spans) {
         arguments_.pitch = std::max(arguments_.pitch, round_up(span.count, 16));
       }
@@ -232,7 +232,7 @@ class Bilinear final : public Kernel {
 
 bool is_bilinear(const Recipe& recipe) {
   const auto suits = [&](const Pass& pass) {
-    return recipe.in.grid(pass.first).width > 1 &&
+    return recipe.in_shape[pass.sources[0].plane].width > 1 &&
            pass.groups[0].columns.reach(0, pass.grid.width).count <= kMostShrinking * pass.grid.width;
   };
   return recipe.is_plane_to_plane() && std::ranges::all_of(recipe.passes, suits);

@@ -239,6 +239,10 @@ Recipe make_recipe(const Params& params, const Layout& in, const Layout& out) {
   return recipe;
 }
 
+std::optional<DeviceStep> ResamplingStage::on_device() const {
+  return plain_step([this](gpu::Stream& stream) { return device_kernel(recipe_, stream); });
+}
+
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
   const Recipe recipe = make_recipe(params, in, out);
   return executor.stream != nullptr ? device_kernel(recipe, *executor.stream)

@@ -146,6 +146,7 @@ class ResamplingStage : public Stage {
  public:
   Rows input_rows(Rows rows, int /*input_height*/) const final { return recipe_.input_rows(rows); }
   std::optional<Narrowed> narrowed(const SampleMap& wanted) const final;
+  std::optional<DeviceStep> on_device() const final;
 
  protected:
   ResamplingStage(const Recipe& recipe, simd::Target target)

@@ -15,6 +15,7 @@ struct Arguments {
   std::array<Size, kMaxPlanes> inner;
   Positions positions;
   Sampling sampling;
+  DeviceTables tables{};  ///< These are in the order of `planes`.
 };
 
 /// Returns the source positions for one column of this block's tile, every kRowStep rows from `first_row`.
@@ -83,6 +84,18 @@ HIPCV_DEVICE void write_singly(const Pixels& pixels, const View& to) {
   }
 }
 
+template <int Channels>
+HIPCV_DEVICE void look_up(Pixels& pixels, const std::uint8_t* table) {
+  HIPCV_UNROLL
+  for (std::uint32_t& pixel : pixels) {
+    std::uint32_t found = 0;
+    HIPCV_UNROLL
+    for (int c = 0; c < Channels; ++c)
+      found |= std::uint32_t{table[256 * c + (pixel >> 8 * c & 255)]} << 8 * c;
+    pixel = found;
+  }
+}
+
 template <class Pixel, int Taps>
 __global__ void __launch_bounds__(kThreads) sample_tile(const Arguments arguments) {
   const int layer = Pixel::kChannels == 1 ? gpu::layer() : 0;  // No format has two planes of several channels
@@ -110,6 +123,9 @@ __global__ void __launch_bounds__(kThreads) sample_tile(const Arguments argument
       pixels.back() = pixel;
     }
   }
+  if constexpr (Pixel::kBytes == Pixel::kChannels) {
+    if (arguments.tables[layer] != nullptr) look_up<Pixel::kChannels>(pixels, arguments.tables[layer]);
+  }
   const auto skew = reinterpret_cast<std::uintptr_t>(plane.to.data) | plane.to.row_stride;
   if (Pixel::kBytes != 3 && skew % Pixel::kBytes == 0) {
     write_singly<Pixel::kBytes>(pixels, plane.to);
@@ -134,13 +150,15 @@ Status launch(gpu::Stream& stream, Arguments& arguments, int planes) {
 
 class DeviceSampler final : public Kernel {
  public:
-  DeviceSampler(Recipe recipe, gpu::Stream& stream) : recipe_(std::move(recipe)), stream_(stream) {}
+  DeviceSampler(Recipe recipe, const DeviceTables& tables, gpu::Stream& stream)
+      : recipe_(std::move(recipe)), tables_(tables), stream_(stream) {}
 
   Status run(const Frame& in, const Frame& out) const override {
     for (int g = 0; const auto [first, count] : plane_groups(recipe_.out.info())) {
       Arguments arguments{{}, {}, recipe_.positions[g++], recipe_.sampling};
       for (int i = 0; i < count; ++i) {
         arguments.planes[i] = {in[first + i], out[first + i], recipe_.colors[first + i]};
+        arguments.tables[i] = tables_[first + i];
       }
       const auto launcher = recipe_.choose_for(
           first, [](auto kind, auto taps) { return &launch<decltype(kind), decltype(taps)::value>; });
@@ -151,13 +169,14 @@ class DeviceSampler final : public Kernel {
 
  private:
   Recipe recipe_;
+  DeviceTables tables_;
   gpu::Stream& stream_;
 };
 
 }  // namespace
 
-Planned device_kernel(const Recipe& recipe, gpu::Stream& stream) {
-  return std::make_unique<DeviceSampler>(recipe, stream);
+Planned device_kernel(const Recipe& recipe, const DeviceTables& tables, gpu::Stream& stream) {
+  return std::make_unique<DeviceSampler>(recipe, tables, stream);
 }
 
 }  // namespace hipcv::warp

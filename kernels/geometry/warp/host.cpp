@@ -53,6 +53,10 @@ class HostSampler final : public Stage {
 
   Rows input_rows(Rows /*rows*/, int input_height) const override { return {0, input_height}; }
 
+  std::optional<DeviceStep> on_device() const override {
+    return DeviceStep{.plan = std::bind_front(plan_on_device, recipe_), .takes_tables = true};
+  }
+
  private:
   void fill(const Band& band) const noexcept override {
     auto& room = *reinterpret_cast<TilePositions*>(band.scratch);

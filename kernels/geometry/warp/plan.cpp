@@ -49,6 +49,11 @@ Result<Recipe> recipe_of(const Params& params, const Layout& in, const Layout& o
   return recipe;
 }
 
+Planned plan_recipe(const Recipe& recipe, const Executor& executor) {
+  return executor.stream != nullptr ? plan_on_device(recipe, *executor.stream, {})
+                                    : chain_of(host_stage[executor.target](recipe), executor);
+}
+
 Planned plan_planes(const Params& params, const Matrix3& to_source, const Layout& in, const Layout& out,
                     const Executor& executor) {
   Result<Recipe> recipe = recipe_of(params, in, out);
@@ -58,7 +63,7 @@ Planned plan_planes(const Params& params, const Matrix3& to_source, const Layout
     recipe->positions[g++] =
         positions_of(to_plane * to_source * siting_of(out, group.first), out.plane(group.first));
   }
-  return plan_backend(executor, host_stage, device_kernel, *recipe);
+  return plan_recipe(*recipe, executor);
 }
 
 Planned plan_planes(const Params& params, std::shared_ptr<const PositionMap> map, const Layout& in,
@@ -66,12 +71,12 @@ Planned plan_planes(const Params& params, std::shared_ptr<const PositionMap> map
   Result<Recipe> recipe = recipe_of(params, in, out);
   HIPCV_TRY(recipe);
   for (int g = 0; g < std::ssize(plane_groups(in.info())); ++g) {
-    const Result<const TilePositions*> tiles = map->tiles(g, executor.stream);
+    const Result<const TilePositions*> tiles = map->tiles(g, nullptr);
     HIPCV_TRY(tiles);
     recipe->positions[g] = {.kind = Positions::Kind::mapped, .tiles = *tiles};
   }
   recipe->map = std::move(map);
-  return plan_backend(executor, host_stage, device_kernel, *recipe);
+  return plan_recipe(*recipe, executor);
 }
 
 template <class Map>
@@ -85,6 +90,15 @@ Planned plan_weighted(const Params& params, const Map& map, const Layout& in, co
 }
 
 }  // namespace
+
+Planned plan_on_device(Recipe recipe, gpu::Stream& stream, const DeviceTables& tables) {
+  for (int g = 0; recipe.map && g < std::ssize(plane_groups(recipe.out.info())); ++g) {
+    const Result<const TilePositions*> tiles = recipe.map->tiles(g, &stream);
+    HIPCV_TRY(tiles);
+    recipe.positions[g].tiles = *tiles;
+  }
+  return device_kernel(recipe, tables, stream);
+}
 
 Planned plan(const Params& params, const Matrix3& to_source, const Layout& in, const Layout& out,
              const Executor& executor) {

@@ -97,6 +97,10 @@ struct Recipe {
 };
 
 inline simd::Dispatch<OwnedStage(const Recipe& recipe)> host_stage;
-HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, gpu::Stream& stream);
+HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const DeviceTables& tables,
+                                           gpu::Stream& stream);
+
+/// Plans a recipe on a GPU, which reads its own copy of any map.
+Planned plan_on_device(Recipe recipe, gpu::Stream& stream, const DeviceTables& tables);
 
 }  // namespace hipcv::warp

@@ -96,7 +96,7 @@ Race prepare(const Work& work, const Bytes& footage, gpu::Stream& stream) {
             })};
   race.ours.input = [=, type = work.in.sample_type()] { return levels_of(input, type); };
   for (const Peer& peer : {work.peer, work.second_peer}) {
-    if (peer) race.peers.push_back(runner("NPP", peer(work.in, work.out, stream)));
+    if (peer) race.peers.push_back(runner(work.peer_name, peer(work.in, work.out, stream)));
   }
 
   if (buffers->output_of(ours, black) != on_host(work.plan, work.in, input, work.out, black)) {
@@ -160,6 +160,7 @@ bool run(Report& report) {
   const Bytes footage = report.footage();
   report.open("gpu", (*device)->name());
   const std::array families{
+      std::pair{"Chains", &chain_gpu_rows},
       std::pair{"Convert, resize, flip and tensor", &basic_gpu_rows},
       std::pair{"Transcoding", &transcoding_gpu_rows},
       std::pair{"Geometry", &geometry_gpu_rows},

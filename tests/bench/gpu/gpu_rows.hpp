@@ -28,11 +28,12 @@ struct Work {
   bool reads_part = false;  ///< Only as much as it writes
   Peer second_peer{};       ///< Where NPP has two ways
   int inputs = 1;           ///< Frames of that layout, for the copy
+  const char* peer_name = "NPP";
 };
 
 struct GpuRow {
   std::string name;
-  double target;  ///< Over NPP
+  double target;  ///< Over the peer
   Work work;
 };
 
@@ -43,6 +44,7 @@ inline hipcv::Layout layout_of(hipcv::Format format, int width, int height) {
 
 inline hipcv::Layout uhd(hipcv::Format format) { return layout_of(format, 3840, 2160); }
 
+std::vector<GpuRow> chain_gpu_rows();
 std::vector<GpuRow> transcoding_gpu_rows();
 std::vector<GpuRow> geometry_gpu_rows();
 std::vector<GpuRow> filter_gpu_rows();

@@ -10,7 +10,11 @@ namespace elements {
 namespace {
 
 bool is_deferred(GstBuffer* buffer) {
-  return gst_memory_is_type(gst_buffer_peek_memory(buffer, 0), "HipCvDeferredMemory") != FALSE;
+  constexpr const char* kName = "HipCvDeferredMemory";  // On a GPU, the memory has data of this name.
+  GstMemory* memory = gst_buffer_peek_memory(buffer, 0);
+  return gst_memory_is_type(memory, kName) != FALSE ||
+         gst_mini_object_get_qdata(GST_MINI_OBJECT_CAST(memory), g_quark_from_static_string(kName)) !=
+             nullptr;
 }
 
 /// Calls `look(buffer, caps)` for each buffer at a pad. It may replace the buffer.
@@ -62,7 +66,13 @@ GST_START_TEST(the_log_says_what_fused_and_why_not) {
       {"fuse=false !" + kMirror + "name=next", "not fused with <next>: this element has fuse=false"},
       {"!" + kMirror + "name=next fuse=false", "not fused with <next>: it has fuse=false"},
       {"!" + kMirror + "name=next n-threads=1", "not fused with <next>: their n-threads differ"},
-      {"!" + kMirror + "name=next backend=hip", "not fused with <next>: it runs on a GPU"},
+      {"!" + kMirror + "name=next backend=hip", "not fused with <next>: it runs on another back end"},
+      {"backend=hip !" + kMirror + "name=next", "fused with <next>"},
+      {"backend=hip !" + kMirror + "name=next backend=hip n-threads=1", "fused with <next>"},
+      {"backend=hip !" + kMirror + "name=next backend=host",
+       "not fused with <next>: it runs on another back end"},
+      {"backend=hip ! hipcvconvert name=next backend=hip ! video/x-raw,colorimetry=bt2100-pq",
+       "not fused with <next>: a conversion of light"},
       {"! hipcvequalize name=next", "not fused with <next>: its work depends on"}};
   Strings lines;
   const GstLogFunction keep = [](GstDebugCategory* /*category*/, GstDebugLevel /*level*/,
@@ -88,7 +98,8 @@ GST_START_TEST(the_log_says_what_fused_and_why_not) {
 GST_END_TEST
 
 GST_START_TEST(a_frame_with_something_hidden_is_never_deferred) {
-  for (const char* hider : {"hipcvredact", "hipcvgaussian roi-label=*"}) {
+  for (const char* hider : {"hipcvredact", "hipcvgaussian roi-label=*", "hipcvredact backend=hip",
+                            "hipcvgaussian roi-label=* backend=hip"}) {
     EXPECT_EQ(
         count_deferred(printed("hipcvregions boxes=<0,0,18,10> ! %s name=it !%s", hider, kMirror.c_str())),
         0);
@@ -97,7 +108,7 @@ GST_START_TEST(a_frame_with_something_hidden_is_never_deferred) {
 GST_END_TEST
 
 GST_START_TEST(a_frame_that_a_probe_keeps_lets_go_of_its_source_and_never_writes_it) {
-  const std::string line = kFirst + "!" + kMirror;
+  const std::string line = kFirst + kBackends[__i__] + " !" + kMirror;
   for (const bool is_flushing : {false, true}) {
     const Rig rig(line, kSmall);
     Buffer kept;
@@ -123,6 +134,30 @@ GST_START_TEST(an_interlaced_frame_with_an_odd_number_of_chroma_rows_fuses) {
   };
   EXPECT(outcome("") == outcome("fuse=false"));
   EXPECT_EQ(count_deferred(kFirst + "!" + kMirror, caps), 3);
+}
+GST_END_TEST
+
+/// videoconvert reads that row, which lies below the plane as our kernels know it.
+GST_START_TEST(the_second_fields_last_chroma_row_is_written) {
+  constexpr int kWidth = 16;
+  const std::string& backend = kBackends[__i__];
+  for (const char* format : {"I420", "NV12"}) {
+    const std::string caps = video(format, kWidth, 6, ",interlace-mode=interleaved");
+    for (const std::string& line : {kFirst + backend, kMirror + backend, kFirst + backend + " !" + kMirror}) {
+      const Buffer output = Rig(line, caps).process(busy_frame(caps));
+      const GstVideoInfo info = info_of(caps);
+      for (guint p = 1; p < info.finfo->n_planes; ++p) {
+        const auto row = [&](int y) {
+          Bytes bytes(info.stride[p]);
+          EXPECT_EQ(
+              gst_buffer_extract(output.get(), info.offset[p] + y * bytes.size(), bytes.data(), bytes.size()),
+              bytes.size());
+          return bytes;
+        };
+        EXPECT(row(3) == row(1) && row(1) != row(0));
+      }
+    }
+  }
 }
 GST_END_TEST
 
@@ -240,7 +275,8 @@ GST_START_TEST(random_chains_give_the_same_bytes_fused_or_not) {
 
     std::array<ProbedRun, 2> runs;
     for (const bool fuses : {false, true}) {
-      std::string line = "identity";
+      // In the last two runs the frames start on the GPU, and the other elements follow them.
+      std::string line = __i__ < 4 ? "identity" : printed("hipcvgamma gamma=1.1 backend=hip fuse=%d", fuses);
       for (int i = 0; const auto& [link, probe] : links) {
         line += printed(" ! %s name=e%d fuse=%d%s", link.element.c_str(), i++, fuses, link.after.c_str());
       }
@@ -267,13 +303,62 @@ void add_fusion_tests(TCase* tests) {
   tcase_add_test(tests, neighbours_fuse_through_capsfilters_bins_and_idle_elements);
   tcase_add_test(tests, the_log_says_what_fused_and_why_not);
   tcase_add_test(tests, a_frame_with_something_hidden_is_never_deferred);
-  tcase_add_test(tests, a_frame_that_a_probe_keeps_lets_go_of_its_source_and_never_writes_it);
+  tcase_add_loop_test(tests, a_frame_that_a_probe_keeps_lets_go_of_its_source_and_never_writes_it, 0, 2);
   tcase_add_test(tests, an_interlaced_frame_with_an_odd_number_of_chroma_rows_fuses);
+  tcase_add_loop_test(tests, the_second_fields_last_chroma_row_is_written, 0, 2);
   tcase_add_test(tests, work_in_place_keeps_a_meta_that_cannot_be_copied);
   tcase_add_loop_test(tests, random_chains_give_the_same_bytes_fused_or_not, 0, 6);
 }
 
+/// Returns how many kernels a line launches for its second frame, which must be the host's.
+int count_launches(const std::string& first, const std::string& rest) {
+  const std::string caps = video("NV12", 96, 64);
+  const Rig rig(first + " backend=hip ! " + rest, caps);
+  rig.pixels(busy_frame(caps));
+  const StandinTraffic before = traffic();
+  EXPECT(rig.outcome(busy_frame(caps)) ==
+         Rig(first + " fuse=false ! " + rest, caps).outcome(busy_frame(caps)));
+  EXPECT(traffic().uploads == before.uploads + 1 && traffic().downloads == before.downloads + 1);
+  return traffic().launches - before.launches;
+}
+
+GST_START_TEST(crops_mirrors_and_tables_launch_no_kernel_of_their_own) {
+  const std::string tone = "hipcvgamma gamma=2 ! hipcvbalance contrast=1.1 saturation=1.2";
+  EXPECT_EQ(count_launches("hipcvcrop left=8", kMirror + "! " + tone), 1);
+  EXPECT_EQ(count_launches("hipcvconvert", "video/x-raw,format=BGRx ! hipcvcrop left=8 ! hipcvgamma gamma=2"),
+            1);
+  EXPECT_EQ(count_launches("hipcvrotate angle=2", tone), 2);  // It launches one for each plane.
+  // The blur and the unsharp mask each launch one for luma, and chroma is not copied.
+  EXPECT_EQ(count_launches("hipcvsharpen", "hipcvtensor width=8 height=8"), 3);
+}
+GST_END_TEST
+
+GST_START_TEST(a_probe_gets_a_device_pointer_to_a_deferred_frame) {
+  const std::string caps = video("GRAY8", 16, 8);
+  const Bytes expected = Rig(kFirst, caps).pixels(busy_frame(caps));
+  const Rig rig(kFirst + "backend=hip !" + kMirror, caps);
+  Bytes seen;
+  watch_buffers(rig.element(), "src", [&](GstBuffer* buffer, const std::string& /*caps*/) {
+    GstMemory* memory = gst_buffer_peek_memory(buffer, 0);
+    guint64 address = 0;
+    g_signal_emit_by_name(memory->allocator, "device-pointer", memory, guint64{0}, &address);
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(address);  // NOLINT(performance-no-int-to-ptr)
+    if (is_deferred(buffer) && bytes != nullptr) seen.assign(bytes, bytes + expected.size());
+  });
+  EXPECT(rig.pixels(busy_frame(caps)) == Rig(kFirst + "!" + kMirror, caps).pixels(busy_frame(caps)));
+  EXPECT(seen == expected);
+}
+GST_END_TEST
+
+void add_standin_fusion_tests(TCase* tests) {
+  tcase_add_test(tests, crops_mirrors_and_tables_launch_no_kernel_of_their_own);
+  tcase_add_test(tests, a_probe_gets_a_device_pointer_to_a_deferred_frame);
+}
+
 const TestGroup kFusionTests({.name = "fusion", .add_tests = add_fusion_tests});
+const TestGroup kStandinFusionTests({.name = "gpu-fusion",
+                                     .add_tests = add_standin_fusion_tests,
+                                     .needs_standin = true});
 
 }  // namespace
 }  // namespace elements

@@ -79,12 +79,12 @@ GST_START_TEST(an_allocation_that_fails_is_contained) {
 }
 GST_END_TEST
 
-GST_START_TEST(an_allocation_that_fails_in_a_fused_chain_is_contained) {
-  const std::string line =
-      "hipcvconvert ! video/x-raw,format=BGRx ! hipcvcrop x=2 ! hipcvflip video-direction=horiz ! hipcvgamma "
-      "gamma=2 ! "
-      "hipcvsharpen ! hipcvtensor width=3 height=2";
-  expect_faults_contained(line, short_stream, StandinFault::allocation, 1, 4 * kQuickShare);
+GST_START_TEST(a_fault_in_a_fused_chain_is_contained) {
+  const std::string line = "hipcvconvert" + kBackends[__i__ == 0 ? 0 : 1] +
+                           " ! video/x-raw,format=BGRx ! hipcvcrop x=2 ! hipcvflip video-direction=horiz"
+                           " ! hipcvgamma gamma=2 ! hipcvsharpen ! hipcvtensor width=3 height=2";
+  const StandinFault fault = __i__ == 2 ? StandinFault::gpu_call : StandinFault::allocation;
+  expect_faults_contained(line, short_stream, fault, 1, 4 * kQuickShare);
 }
 GST_END_TEST
 
@@ -121,7 +121,7 @@ GST_END_TEST
 void add_fault_tests(TCase* tests) {
   ADD_FOR_EACH_SPECIMEN(tests, a_gpu_call_that_fails_is_contained);
   ADD_FOR_EACH_SPECIMEN(tests, an_allocation_that_fails_is_contained);
-  tcase_add_test(tests, an_allocation_that_fails_in_a_fused_chain_is_contained);
+  tcase_add_loop_test(tests, a_fault_in_a_fused_chain_is_contained, 0, 3);
   tcase_add_loop_test(tests, no_fault_lets_a_frame_out_unredacted, 0, 6);
   tcase_add_test(tests, a_download_that_fails_is_an_error_whoever_maps_the_frame);
 }

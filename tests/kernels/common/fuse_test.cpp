@@ -5,6 +5,7 @@
 #include "kernels/color/convert/convert.hpp"
 #include "kernels/color/curves/curves.hpp"
 #include "kernels/color/grade/grade.hpp"
+#include "kernels/color/recolor/recolor.hpp"
 #include "kernels/filter/boxblur/boxblur.hpp"
 #include "kernels/filter/median/median.hpp"
 #include "kernels/filter/morphology/morphology.hpp"
@@ -12,6 +13,7 @@
 #include "kernels/geometry/flip/flip.hpp"
 #include "kernels/geometry/rotate/rotate.hpp"
 #include "kernels/geometry/tensor/tensor.hpp"
+#include "kernels/geometry/warp/position_map.hpp"
 #include "kernels/geometry/window/window.hpp"
 #include "tests/support/guarded_frame.hpp"
 #include "tests/support/harness.hpp"
@@ -96,16 +98,38 @@ Fusable any_resize(Random& random, const Layout& in) {
   return on_frames(in, out, [=](const Executor& on) { return resize::plan(params, in, out, on); });
 }
 
+Fusable any_remap(const Layout& in) {
+  const auto map = std::make_shared<const warp::PositionMap>(
+      warp::Mapping([](Point point) { return Point{point.x + point.y / 9, point.y * 0.9}; }), in);
+  return on_frames(in, in, [=](const Executor& on) { return warp::plan({}, map, in, in, on); });
+}
+
+Fusable any_look(Random& random, const Layout& in) {
+  const auto table = [&](int nodes) {
+    recolor::Table made{.size = 3, .nodes = std::vector<recolor::Table::Node>(nodes)};
+    for (recolor::Table::Node& node : made.nodes) {
+      for (float& value : node) value = static_cast<float>(random.between(0, 100)) / 100;
+    }
+    return made;
+  };
+  const auto lut = std::make_shared<const recolor::Lut>(recolor::Lut{table(3), table(27)});
+  const auto plan = [=](const Executor& on) { return recolor::plan({.lut = lut.get()}, in, on); };
+  return {{in, in, [=](const Executor& on) { return on_whole_frame(plan(on)); }},
+          [=](const Executor& on) { return (*plan(on))->stages(in.bounds()); }};
+}
+
 Fusable any_filter(Random& random, const Layout& in) {
   FilterBorderParams edges;
   edges.border = static_cast<Border>(random.between(0, 4));
-  switch (random.between(0, 4)) {
+  switch (random.between(0, 6)) {
     case 0: return on_all_of(in, sharpen::Params{edges});
     case 1: return on_all_of(in, boxblur::Params{edges, 5});
     case 2: return on_all_of(in, median::Params{edges});
     case 3:
       return on_all_of(in,
                        morphology::Params{edges, static_cast<morphology::Operation>(random.between(0, 6))});
+    case 4: return any_remap(in);
+    case 5: return any_look(random, in);
     default: return on_frames(in, in, [=](const Executor& on) { return rotate::plan({{}, 7}, in, in, on); });
   }
 }
@@ -123,9 +147,11 @@ Fusable any_operator(Random& random, const Layout& in) {
   }
 }
 
-SharedKernel fused(const std::vector<Fusable>& operators, const Executor& on) {
+Planned fused(const std::vector<Fusable>& operators, const Executor& on) {
+  Executor host = on;
+  host.stream = nullptr;
   StageList all;
-  for (const Fusable& one : operators) std::ranges::copy(one.stages(on), std::back_inserter(all));
+  for (const Fusable& one : operators) std::ranges::copy(one.stages(host), std::back_inserter(all));
   return fuse(all, operators[0].alone.in.shape(), on);
 }
 
@@ -151,7 +177,7 @@ testing::AssertionResult fuse_exactly(Random& random, const std::vector<Fusable>
   const auto plan = [&](const Executor& on) {
     return std::exchange(is_first, false) ? in_turn(on) : fused(operators, on);
   };
-  const reference::Picture expected = run_on_host({in, out, plan}, input);
+  const reference::Picture expected = run_everywhere({in, out, plan}, input);
   return is_within(0, run_on_host({in, out, plan}, input), expected);
 }
 
@@ -194,7 +220,7 @@ struct WorkDone {
     stages.clear();
     const GuardedFrame in(operators.front().alone.in, Spacing::tight);
     const GuardedFrame out(operators.back().alone.out, Spacing::tight);
-    ASSERT_TRUE(fused(operators, {.threads = 1, .checked_fill = count})->run(in.on_host(), out.on_host()));
+    ASSERT_TRUE((*fused(operators, {.threads = 1, .checked_fill = count}))->run(in.on_host(), out.on_host()));
   }
 };
 

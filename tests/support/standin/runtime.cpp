@@ -148,6 +148,7 @@ void launch(dim3 grid, dim3 block, std::size_t shared_bytes, Stream* stream, std
              shared_bytes > 49152) {
     last_error = hipErrorInvalidConfiguration;
   } else {
+    ++runtime().traffic.launches;
     stream->queue.emplace_back([=, thread = std::move(thread)] {
       run_grid(grid, block, kWarpSizes.at(stream->device), shared_bytes, thread);
     });

@@ -7,6 +7,7 @@ struct StandinTraffic {
   int uploads;  ///< Of frames, and not of a kernel's tables
   int downloads;
   int allocations;
+  int launches;
   std::size_t live_bytes;  ///< Device and pinned memory not yet freed
 };
 
