@@ -48,14 +48,16 @@ class RoiProcessor final : public ProcessorWith<const Selection&> {
 }  // namespace
 
 Properties RoiSettings::roi_properties() {
-  const GType format = enum_type("GstHipCvRoiFormat", {{"xywh", "Left, top, width, height"},
-                                                       {"ltrb", "Left, top, right, bottom, all inside"}});
-  return {
-      numbers("roi", &RoiSettings::roi, "Work only in this rectangle: <x,y,w,h> (unset: the whole frame)"),
-      choice("roi-format", &RoiSettings::roi_format, format, "What the numbers of roi are"),
-      text(
-          "roi-label", &RoiSettings::roi_label,
-          "Work only inside detections with one of these labels, with commas between them (*: all of them)")};
+  const GType format =
+      enum_type("GstHipCvRoiFormat", {{"xywh", "Left, top, width and height"},
+                                      {"ltrb", "Left, top, right and bottom pixels, all inclusive"}});
+  return {numbers("roi", &RoiSettings::roi,
+                  "Process only this rectangle, as <x,y,w,h> in pixels. It may extend past the frame (unset "
+                  "= the whole frame)"),
+          choice("roi-format", &RoiSettings::roi_format, format, "What the four numbers of roi mean"),
+          text("roi-label", &RoiSettings::roi_label,
+               "Process only the boxes of detections that have one of these comma-separated labels (* = "
+               "every detection; unset = the whole frame)")};
 }
 
 Status RoiSettings::check_roi() const {
