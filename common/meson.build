@@ -4,6 +4,7 @@ host_sources += files(
   'exec/chain.cpp',
   'exec/device_step.cpp',
   'exec/driver.cpp',
+  'exec/picked_rows.cpp',
   'exec/planes.cpp',
   'exec/planewise_stage.cpp',
   'exec/roi.cpp',

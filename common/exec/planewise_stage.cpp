@@ -1,6 +1,7 @@
 #include "common/exec/planewise_stage.hpp"
 
 #include "common/exec/aligned_buffer.hpp"
+#include "common/exec/picked_rows.hpp"
 #include "common/exec/stage.hpp"
 
 namespace hipcv {
@@ -66,6 +67,17 @@ class PlanewiseStage final : public Stage {
                               band.rows_done >> row_shift(band.out, p)});
       scratch += scratch_of(planes_[p]);
     }
+  }
+
+  SharedStage with_only_rows(const SampleMap& wanted) const override {
+    constexpr double kMostWanted = 0.6;
+    const auto can_skip = [](const PlaneStage& plane) {
+      return plane.is_copy || plane.stage->traits().can_skip_rows;
+    };
+    const SampleMap::Indices& rows = wanted.planes[0].rows;
+    const bool is_sparse = static_cast<double>(rows.size()) <= kMostWanted * (rows.back() - rows.front());
+    return is_sparse && std::ranges::all_of(planes_, can_skip) ? picked_rows_stage(planes_, shape_, wanted)
+                                                               : nullptr;
   }
 
   SharedStage followed_by(const Stage& next, const Executor& executor) const override {

@@ -80,6 +80,8 @@ class Stage {
     std::optional<Layout> layout{};
     /// Each pixel of a plane is one function of the same pixel of the input, whatever size each plane has.
     bool is_pointwise = false;
+    /// It can start at any row, and filling one row costs about as much as each row of a band does.
+    bool can_skip_rows = false;
   };
 
   Stage(const Stage&) = delete;
@@ -94,11 +96,15 @@ class Stage {
   /// Writes the band's rows and no other byte of the output. The result never depends on where bands start.
   virtual void fill(const Band& band) const noexcept = 0;
 
-  // Only fuse() calls the next three functions, which a stage may have so that a chain does less work.
+  // Only fuse() calls the next four functions, which a stage may have so that a chain does less work.
 
   /// Returns a way to make just the `wanted` samples of the output, if there is one. A filter that skips much
   /// of its input may say so here, when all of its output is wanted.
   virtual std::optional<Narrowed> narrowed(const SampleMap& /*wanted*/) const { return std::nullopt; }
+
+  /// Returns a stage for the host that makes just the `wanted` rows of the output, at their full width, from
+  /// the whole input. Returns null if that would save little.
+  virtual std::shared_ptr<const Stage> with_only_rows(const SampleMap& /*wanted*/) const { return nullptr; }
 
   /// Returns one stage that gives the same bytes as this one and then `next`, or null.
   virtual std::shared_ptr<const Stage> followed_by(const Stage& /*next*/,
@@ -114,6 +120,7 @@ class Stage {
 
   /// A constructor calls this if it learns the size only while it plans.
   void set_scratch_bytes(std::size_t bytes) { traits_.scratch_bytes = bytes; }
+  void allow_skipping_rows() { traits_.can_skip_rows = true; }
 
  private:
   Traits traits_;

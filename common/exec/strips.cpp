@@ -196,7 +196,10 @@ class StripStage final : private OwnedRunner, public Stage {
       : OwnedRunner(some, executor),
         Stage({.cost = runner.job().bytes / static_cast<double>(dense_bytes(links.back().output)),
                .scratch_bytes = runner.job().scratch_bytes,
-               .row_multiple = runner.job().row_multiple}) {}
+               .row_multiple = runner.job().row_multiple}) {
+    const auto can_skip = [](const Link& link) { return link.stage->traits().can_skip_rows; };
+    if (std::ranges::all_of(some.subspan(1), can_skip)) allow_skipping_rows();
+  }
 
   Rows input_rows(Rows rows, int /*input_height*/) const override {
     return runner.source_rows(static_cast<int>(links.size()) - 1, rows);

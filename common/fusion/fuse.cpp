@@ -1,6 +1,7 @@
 #include "common/fusion/fuse.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "common/exec/chain.hpp"
 #include "common/fusion/device_chain.hpp"
@@ -17,7 +18,8 @@ std::optional<Narrowed> narrow(const SharedStage& stage, const SampleMap& wanted
 class Narrower {
  public:
   Narrower(const StageList& stages, const Frame& in, const Executor& executor)
-      : stages_(stages), executor_(executor), shapes_{in} {
+      : stages_(stages), executor_(executor), is_for_host_(executor.stream == nullptr), shapes_{in} {
+    executor_.stream = nullptr;
     for (const ListedStage& listed : stages) shapes_.push_back(listed.shape.value_or(shapes_.back()));
     while (leading_windows_ < std::ssize(stages) && is_window(leading_windows_)) ++leading_windows_;
   }
@@ -40,7 +42,25 @@ class Narrower {
   /// A filter reads scattered samples of its input as fast as a gather does. So it should ask for only those
   /// if that saves an earlier stage some work.
   bool saves_work_before(int index, const SampleMap& input) const {
-    return index > leading_windows_ && narrow(stages_[index - 1].stage, input);
+    return index > leading_windows_ &&
+           (narrow(stages_[index - 1].stage, input) || only_rows_of(index - 1, input));
+  }
+
+  SharedStage only_rows_of(int index, const SampleMap& wanted) const {
+    return is_for_host_ ? stages_[index].stage->with_only_rows(wanted) : nullptr;
+  }
+
+  /// Takes a stage that makes whole rows, but only the wanted ones. A gather then picks their columns.
+  void take_rows(SharedStage stage, const Frame& out) {
+    Frame rows = out;
+    for (int p = 0; p < std::ssize(wanted_.planes); ++p) {
+      SampleMap::Indices& indices = wanted_.planes[p].rows;
+      rows[p].height = static_cast<int>(indices.size());
+      std::iota(indices.begin(), indices.end(), 0);
+    }
+    if (wanted_ != SampleMap::whole(rows)) gather_from(rows);
+    result_.push_back({std::move(stage), rows});
+    wanted_ = SampleMap::whole(out);
   }
 
   void gather_from(const Frame& shape) {
@@ -53,6 +73,7 @@ class Narrower {
     const bool wants_all = wanted_ == SampleMap::whole(out);
     std::optional<Narrowed> part = narrow(stages_[index].stage, wanted_);
     if (!part && !wants_all) {
+      if (SharedStage stage = only_rows_of(index, wanted_)) return take_rows(std::move(stage), out);
       gather_from(out);
       return take(index);
     }
@@ -74,7 +95,8 @@ class Narrower {
   }
 
   const StageList& stages_;
-  const Executor& executor_;
+  Executor executor_;  ///< The stages are the host's, wherever the chain will run.
+  bool is_for_host_;
   std::vector<Frame> shapes_;  ///< Stage i reads shape i, and writes shape i + 1.
   int leading_windows_ = 0;    ///< This many stages at the start only cut a window.
   StageList result_;           ///< The last stage comes first.
@@ -84,9 +106,7 @@ class Narrower {
 }  // namespace
 
 Planned fuse(const StageList& stages, const Frame& in, const Executor& executor) {
-  Executor host = executor;
-  host.stream = nullptr;
-  auto [narrowed, window] = Narrower(stages, in, host).run();
+  auto [narrowed, window] = Narrower(stages, in, executor).run();
   const Planned chain =
       executor.stream != nullptr ? device_chain_of(narrowed, *executor.stream) : chain_of(narrowed, executor);
   HIPCV_TRY(chain);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/exec/stage.hpp"
+#include "common/simd/byte_windows.hpp"
 #include "common/simd/target.hpp"
 
 namespace hipcv::gather {
@@ -13,19 +14,15 @@ inline simd::Dispatch<OwnedStage(const SampleMap& map, const Frame& in)> host_st
 HIPCV_DEVICE_FACTORY Planned device_kernel(const SampleMap& map, const Frame& out, const DeviceTables& tables,
                                            gpu::Stream& stream);
 
-/// Says how byte shuffles make a row. Each block of 16 output bytes is the union of `terms` shuffles, each of
-/// a window of 16 bytes of the input row.
+/// Says how byte shuffles make a row.
 struct ShuffleTable {
-  static constexpr int kWindowBytes = 16;
-  static constexpr std::uint8_t kSkipLane = 0x80;  ///< The selector of a byte that another term gives
-
   int terms = 0;
-  // Both lists are ordered by vector, then by term, and then by block.
+  // Both lists are ordered by vector, then by term, and then by window.
   std::vector<std::int32_t> starts;  ///< Where each window begins in the row
   std::vector<std::uint8_t> selectors;
 };
 
-/// A vector has `blocks` blocks. The rows of `in` must be at least one window long.
-ShuffleTable make_shuffle_table(const SampleMap::Indices& columns, const View& in, int blocks);
+/// The rows of `in` must be at least one window long.
+ShuffleTable make_shuffle_table(const SampleMap::Indices& columns, const View& in, simd::ByteWindows windows);
 
 }  // namespace hipcv::gather

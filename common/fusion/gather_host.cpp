@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "common/fusion/gather.hpp"
+#include "common/simd/byte_windows_simd.hpp"
 #include "common/simd/rows.hpp"
 
 HIPCV_SIMD_BEGIN(gather)
@@ -13,10 +14,9 @@ void shuffle_row(const ShuffleTable& table, const std::uint8_t* from, std::uint8
   const std::uint8_t* selectors = table.selectors.data();
   for_each_vector<kVectorBytes>(bytes, [&](int x, auto extent) HIPCV_INLINE {
     U8 gathered = hn::Zero(kU8);
-    for (int term = 0; term < terms; ++term, starts += kBlocks, selectors += kVectorBytes) {
+    for (int term = 0; term < terms; ++term, starts += kByteWindows.count, selectors += kVectorBytes) {
       prefetch<1>(from + starts[0], next_row);
-      const U8 windows = load_blocks([&](int block) HIPCV_INLINE { return from + starts[block]; });
-      gathered = gathered | hn::TableLookupBytesOr0(windows, load(kU8, selectors));
+      gathered = pick_bytes<false>(gathered, load_windows(from, starts), load(kU8, selectors));
     }
     store(gathered, to + x, extent);
   });
@@ -32,8 +32,8 @@ class Gatherer final : public Stage {
       } else if (has_step(plane.columns, -1) && in[p].pixel_bytes() <= 4) {
         work.move_run = std::array{mirror_bytes<1>, mirror_bytes<2>, mirror_bytes<3>,
                                    mirror_bytes<4>}[in[p].pixel_bytes() - 1];
-      } else if (in[p].row_bytes() >= ShuffleTable::kWindowBytes) {
-        work.table = make_shuffle_table(plane.columns, in[p], kBlocks);
+      } else if (in[p].row_bytes() >= kByteWindows.bytes) {
+        work.table = make_shuffle_table(plane.columns, in[p], kByteWindows);
       }
       ++p;
     }

@@ -157,6 +157,26 @@ HWY_INLINE U8 load_blocks(const Address& address) {
 #endif
 }
 
+/// A vector whose 64-bit lane i is the 8 bytes at `address(i)`. Broadcasting loads and blends leave the
+/// shuffle ports free.
+template <class Address>
+HWY_INLINE U8 load_half_blocks(const Address& address) {
+  const hn::ScalableTag<std::uint64_t> d;
+  const auto lane = [&](int i) HIPCV_INLINE {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, address(i), sizeof bytes);
+    return hn::Set(d, bytes);
+  };
+  auto all = hn::OddEven(lane(1), lane(0));
+#if HWY_MAX_BYTES == 64
+  unrolled<6>([&](auto i)
+                  HIPCV_INLINE { all.raw = _mm512_mask_blend_epi64(4 << i, all.raw, lane(i + 2).raw); });
+#elif HWY_MAX_BYTES == 32
+  all = hn::ConcatUpperLower(d, hn::OddEven(lane(3), lane(2)), all);
+#endif
+  return hn::BitCast(kU8, all);
+}
+
 template <class V>
 HWY_INLINE auto first_block(V vector) {
   if constexpr (sizeof(V) > 16) {

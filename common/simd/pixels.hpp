@@ -222,6 +222,16 @@ HWY_INLINE Pixels<T, Channels> load_pixels(const void* from, Part part) {
   }
 }
 
+/// Writes the first 12 bytes of each block, one after another.
+HWY_INLINE void store_three_quarters(U8 blocks, std::uint8_t* to) {
+  constexpr auto kClosed = [](int i) { return std::min(i / 3 * 4 + i % 3, kLanes<std::int32_t> - 1); };
+  const I32 closed = hn::TableLookupLanes(hn::BitCast(kI32, blocks),
+                                          hn::IndicesFromVec(kI32, table<std::int32_t, kClosed>()));
+  const hn::Half<decltype(kI32)> half;
+  store(hn::LowerHalf(half, closed), to);
+  store(hn::LowerHalf(hn::UpperHalf(half, closed)), to + kVectorBytes / 2);
+}
+
 /// Writes a vector's worth of pixels.
 template <class V, std::size_t Channels>
 HWY_INLINE void store_pixels(const std::array<V, Channels>& v, void* to, Whole /*extent*/ = {}) {

@@ -41,16 +41,7 @@ struct TransposeTile {
   static HWY_INLINE void store_row(U8 pixels, std::uint8_t* to) {
     if constexpr (Size == 3) {
       constexpr auto kCloseInBlock = [](int i) { return std::min(i % 16 / 3 * 4 + i % 16 % 3, 15); };
-      constexpr auto kCloseBlocks = [](int i) {
-        return std::min(i / 3 * 4 + i % 3, kLanes<std::int32_t> - 1);
-      };
-      const I32 blocks =
-          hn::BitCast(kI32, hn::TableLookupBytes(pixels, table<std::uint8_t, kCloseInBlock>()));
-      const I32 closed =
-          hn::TableLookupLanes(blocks, hn::IndicesFromVec(kI32, table<std::int32_t, kCloseBlocks>()));
-      const hn::Half<decltype(kI32)> half;
-      store(hn::LowerHalf(half, closed), to);
-      store(hn::LowerHalf(hn::UpperHalf(half, closed)), to + kVectorBytes / 2);
+      store_three_quarters(hn::TableLookupBytes(pixels, table<std::uint8_t, kCloseInBlock>()), to);
     } else {
       store(pixels, to);
     }

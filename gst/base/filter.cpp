@@ -31,9 +31,9 @@ Filter::Filter(Parts parts) : Transform(std::move(parts)), parent_chain_(GST_PAD
 }
 
 Properties Filter::properties() {
-  return Backends::properties() +
-         Properties{flag("fuse", &Operator::fuses,
-                         "Run as one chain with neighbouring hipcv elements, where that is possible")};
+  return Backends::properties() + Properties{flag("fuse", &Operator::fuses,
+                                                  "Merge this element's work with that of neighbouring hipcv "
+                                                  "elements into one pass. The output is the same")};
 }
 
 std::vector<PadDescription> Filter::pads(const Operator& defaults) {

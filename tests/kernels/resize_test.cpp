@@ -138,8 +138,8 @@ TEST(Resize, LinearOnWideRowsAtAnyRatio) {
     for (const double ratio : {0.4, 1.02, 1.5, 1.97, 2.6, 4.7, 19.0}) {
       const int width = random.between(130, 500);
       for (const Format to : {format, Format::rgbp}) {
-        expect_reference(random, usual_layout(format, width, 5),
-                         usual_layout(to, static_cast<int>(width / ratio), 3), {});
+        expect_reference(random, usual_layout(format, width, random.between(5, 6)),
+                         usual_layout(to, static_cast<int>(width / ratio), random.between(2, 4)), {});
       }
     }
   }

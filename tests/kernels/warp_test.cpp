@@ -123,6 +123,27 @@ TEST(Warp, BandsOfATallFrameJoinUp) {
   }
 }
 
+/// Tiles that need no border take the host's fast paths, which must give the GPU's bytes at every slope.
+TEST(Warp, InnerTilesAtAnyAngleAndScale) {
+  Random random(21);
+  for (int round = 0; round < 48; ++round) {
+    const Format format = std::array{Format::nv12, Format::gray8, Format::rgb, Format::bgrx}[round % 4];
+    const Layout in = usual_layout(format, random.between(150, 260), random.between(90, 260));
+    const Layout out = resized(in, {2 * kTileWidth + random.between(0, 9), random.between(20, 36)});
+    const double angle = (round % 8 < 4 ? random.between(-10, 10) : random.between(-180, 180)) / 57.3;
+    const double cos = std::cos(angle) * random.between(3, 21) / 10;
+    const double sin = std::sin(angle) * random.between(3, 15) / 10;
+    const Matrix3 map = Matrix3::shift(in.width / 2.01, in.height / 2.01) *
+                        Matrix3{{cos, -sin, 0, sin, cos, 0, 0, 0, 1}} *
+                        Matrix3::shift(-out.width / 2.0, -out.height / 2.0);
+    const Params params{{}, Interpolation::linear};
+    const Picture input = random.picture(video_of(in));
+    SCOPED_TRACE("round " + std::to_string(round) + ": " + text_of(in));
+    EXPECT_TRUE(matches(warped(params, map, in, out, input), params, reference::through_matrix(map.m), in,
+                        out, input));
+  }
+}
+
 TEST(Warp, IdentityKeepsEveryByteAndFlatStaysFlat) {
   Random random(3);
   for (const Format format : {Format::nv12, Format::p010, Format::gray16, Format::rgb}) {

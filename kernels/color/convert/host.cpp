@@ -6,7 +6,7 @@
 
 HIPCV_SIMD_BEGIN(convert)
 
-/// The two rows that share a row of the output's chroma. With no vertical subsampling, both are the same row.
+/// The two rows that share a row of chroma. For a loop that takes one row at a time, both are the same row.
 struct RowPair {
   std::array<Row, 2> in;
   std::array<Row, 2> out;
@@ -89,6 +89,28 @@ HWY_INLINE void subsampled_to_full(const Recipe& recipe, const VectorMix& mix, c
     v[2] = hn::TableLookupBytes(in.chroma, table<std::uint8_t, [](int i) { return i % 16 | 1; }>());
   }
   write_full(recipe.out, v, rows.out[0], x);
+}
+
+/// A fast path for the commonest case of subsampled_to_full(): 4:2:0 to packed RGB. Both rows share the
+/// chroma terms of each sum.
+template <Packing To>
+HWY_INLINE void packed_from_420(const Recipe& recipe, const VectorMix& mix, const RowPair& rows, int x) {
+  const U8 chroma = read_chroma(recipe.in, rows.in[0], x);
+  const I16 u = even_samples(chroma);
+  const I16 w = odd_samples(chroma);
+  std::array rests{mix[0].term(2, w) + mix[0].offset, mix[1].term(1, u) + mix[1].term(2, w) + mix[1].offset,
+                   mix[2].term(1, u) + mix[2].offset};
+  if (recipe.out.reversed) std::swap(rests[0], rests[2]);
+  const Side out{.packing = To, .chroma = {}, .color_last = recipe.out.color_last};
+  unrolled<2>([&](auto r) HIPCV_INLINE {
+    const U8 luma = read(rows.in[r][0], x)[0];
+    const I16 even = mix[0].term(0, even_samples(luma));
+    const I16 odd = mix[0].term(0, odd_samples(luma));
+    const auto channel = [&](int c) HIPCV_INLINE {
+      return narrow_alternating(VectorMixRow::finish(even, rests[c]), VectorMixRow::finish(odd, rests[c]));
+    };
+    write_full(out, {channel(0), channel(1), channel(2), hn::Set(kU8, 255)}, rows.out[r], x);
+  });
 }
 
 template <bool Mixes>
@@ -179,7 +201,16 @@ void convert_vectors(const Recipe& shared_recipe, const RowPair& shared_rows, in
   for (int x = begin; x < end; x += kVectorBytes) Step(recipe, mix, rows, x);
 }
 
+bool is_packed_from_420(const Recipe& recipe) {
+  return recipe.mixes && recipe.in.chroma == Subsampling{1, 1} &&
+         (recipe.out.packing == Packing::packed3 || recipe.out.packing == Packing::packed4);
+}
+
 auto choose_loop(const Recipe& recipe) {
+  if (is_packed_from_420(recipe)) {
+    return recipe.out.packing == Packing::packed3 ? convert_vectors<packed_from_420<Packing::packed3>>
+                                                  : convert_vectors<packed_from_420<Packing::packed4>>;
+  }
   if (recipe.in.chroma.shift_x != 0) {
     const bool is_packed =
         recipe.in.packing == Packing::packed422 || recipe.out.packing == Packing::packed422;
@@ -290,7 +321,7 @@ class Converter final : public Stage {
     const int whole = width - width % kVectorBytes;
     // The last vector can overlap pixels that are done, unless that would split a chroma pair.
     const bool overlaps = whole > 0 && (width % 2 == 0 || !(from_.is_subsampled() || to.is_subsampled()));
-    const int second = recipe_.out.chroma.shift_y;
+    const int second = is_packed_from_420(recipe_) ? 1 : recipe_.out.chroma.shift_y;
     std::array in_tails{PaddedTail(from_, whole, width - whole), PaddedTail(from_, whole, width - whole)};
     std::array out_tails{PaddedTail(to, whole, width - whole), PaddedTail(to, whole, width - whole)};
     const RowPair tails{{in_tails[0].row(), in_tails[second].row()},
@@ -309,7 +340,8 @@ class Converter final : public Stage {
       for (int r = 0; r <= second; ++r) in_tails[r].fill_from(rows.in[r]);
       loop_(recipe_, rows, 0, whole);
       loop_(recipe_, tails, 0, kVectorBytes);
-      for (int r = 0; r <= second; ++r) out_tails[r].copy_to(rows.out[r], r == 0 ? 3 : 1);
+      for (int r = 0; r <= second; ++r)
+        out_tails[r].copy_to(rows.out[r], r == 0 || !to.is_subsampled() ? 3 : 1);
     }
   }
 

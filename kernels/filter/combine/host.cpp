@@ -7,7 +7,7 @@ template <class T>
 class HostCombiner final : public Stage {
  public:
   HostCombiner(const Recipe& recipe, const PlaneSpec& plane)
-      : Stage({.cost = 1.5, .in_place = true}), recipe_(recipe), plane_(plane) {}
+      : Stage({.cost = 1.5, .in_place = true, .can_skip_rows = true}), recipe_(recipe), plane_(plane) {}
 
   void fill(const Band& band) const noexcept override {
     const Planes planes{band.in[0], band.in[1], band.out[0], band.rows};

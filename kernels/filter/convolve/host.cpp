@@ -27,7 +27,9 @@ class Finish {
 class NarrowConvolution final : public SlidingStage {
  public:
   NarrowConvolution(const Recipe& recipe, const PlaneSpec& plane)
-      : SlidingStage(plane, recipe.reach, 2 + recipe.starts[1] / 6.0, 0), recipe_(recipe) {}
+      : SlidingStage(plane, recipe.reach, 2 + recipe.starts[1] / 6.0, 0), recipe_(recipe) {
+    allow_skipping_rows();
+  }
 
  private:
   struct Pair {

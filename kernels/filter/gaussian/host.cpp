@@ -19,7 +19,9 @@ class ShortGaussian final : public SlidingStage {
   ShortGaussian(const Recipe& recipe, const PlaneSpec& plane)
       : SlidingStage(plane, {recipe.across.reach, recipe.down.reach}, 2 + recipe.down.reach,
                      2 * padded_bytes(plane, recipe.across.reach)),
-        recipe_(recipe) {}
+        recipe_(recipe) {
+    allow_skipping_rows();
+  }
 
  private:
   static constexpr int kMostReach = Reach != 0 ? Reach : kMaxShortReach;
@@ -84,7 +86,9 @@ class FloatGaussian final : public SlidingStage {
   FloatGaussian(const Recipe& recipe, const PlaneSpec& plane)
       : SlidingStage(plane, {recipe.across.reach, recipe.down.reach}, 4 * (1 + recipe.down.reach),
                      kWidening<T> * padded_bytes(plane, recipe.across.reach)),
-        recipe_(recipe) {}
+        recipe_(recipe) {
+    allow_skipping_rows();
+  }
 
  private:
   /// Returns weighted sums for a vector of samples. `pair(i, lane)` adds the two samples at distance i.

@@ -19,7 +19,7 @@ class SmallWalk {
  public:
   static constexpr int kWidth = 2 * Reach + 1;
   static constexpr int kHeight = kWidth;
-  static constexpr int kStrip = 12;
+  static constexpr int kStrip = 24;
   using Row = std::array<U8, kWidth>;
 
   template <class RowAt>

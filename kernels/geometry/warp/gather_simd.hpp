@@ -119,6 +119,11 @@ class Gatherer {
     ahead_ = offset_of_next_tile<Taps>(tile, from_);
   }
 
+  /// Returns whether no tap of a row needs the border rule. Whole runs can then be read at its offsets().
+  bool is_inner(int y) const { return is_inner_[y]; }
+  const std::array<int, kTileWidth>& offsets(int y) const { return offsets_[y]; }
+  std::ptrdiff_t ahead() const { return ahead_; }
+
   HWY_INLINE void operator()(int y, Runs& runs) const {
     const std::uint8_t* const data = from_.data;
     const std::ptrdiff_t stride = from_.row_stride;

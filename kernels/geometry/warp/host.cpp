@@ -1,7 +1,8 @@
 // The output is made in tiles, so that at any angle the input that they need stays in cache.
 #include <memory>
 
-#include "kernels/geometry/warp/blend_simd.hpp"
+#include "kernels/geometry/warp/affine_simd.hpp"
+#include "kernels/geometry/warp/packed_simd.hpp"
 #include "kernels/geometry/warp/positions_simd.hpp"
 #include "kernels/geometry/warp/recipe.hpp"
 #include "kernels/geometry/warp/windows_simd.hpp"
@@ -22,12 +23,22 @@ void sample_tile(const Plane& plane, const Sampling& shared_sampling, const Tile
   // stores (store forwarding fails).
   std::array<Gathered<Pixel, Taps>, 2> runs;
   alignas(kVectorBytes) Blended<Pixel> values;
+  constexpr bool kIsPacked = Taps == 2 && Pixel::kChannels > 2;
+  const auto is_direct = [&](int y) HIPCV_INLINE {
+    return kIsPacked && place.width == kTileWidth && gather.is_inner(y);
+  };
   for (int y = -1; y < place.height; ++y) {
-    if (y + 1 < place.height) gather(y + 1, runs[(y + 1) % 2]);
+    if (y + 1 < place.height && !is_direct(y + 1)) gather(y + 1, runs[(y + 1) % 2]);
     if (y < 0) continue;
     if (fetches_next_tile) prefetch<sizeof(TilePositions::Row)>(&tile.rows[y], sizeof tile);
     std::uint8_t* to = plane.to.row(place.y + y) + place.x * Pixel::kBytes;
     prefetch<kTileWidth * Pixel::kBytes>(to, kTileWidth * Pixel::kBytes + kLineBytes - 1);
+    if constexpr (kIsPacked) {
+      if (is_direct(y)) {
+        sample_packed_row<Pixel::kChannels>(plane.from, gather.offsets(y), gather.ahead(), tile.rows[y], to);
+        continue;
+      }
+    }
 
     for (int x = 0; x < kTileWidth; x += kLanes<int>) {
       auto channels = blend(runs[y % 2], tile.rows[y], x, sampling.low_padding);
@@ -58,21 +69,31 @@ class HostSampler final : public Stage {
   }
 
  private:
-  void fill(const Band& band) const noexcept override {
+  /// Fills one tile of a group of planes.
+  void fill_tile(const Band& band, PlaneGroup group, const Positions& positions, const Rect& place) const {
     auto& room = *reinterpret_cast<TilePositions*>(band.scratch);
+    const View& shape = band.out[group.first];
+    const bool may_be_affine = positions.kind == Positions::Kind::affine && shape.type == SampleType::u8 &&
+                               shape.channels <= 2 && recipe_.interpolation == Interpolation::linear;
+    const auto sample_affine = shape.channels == 1 ? AffineSampler<1>::sample : AffineSampler<2>::sample;
+    const TilePositions* tile = nullptr;
+    for (int p = group.first; p < group.first + group.count; ++p) {
+      const Plane plane{band.in[p], band.out[p], recipe_.colors[p]};
+      if (may_be_affine && sample_affine(plane, positions, place)) continue;
+      if (tile == nullptr) tile = &positions_of_tile(positions, shape, place.x, place.y, room);
+      samplers_[group.first](plane, recipe_.sampling, *tile, place, p == group.first && tile != &room);
+    }
+  }
+
+  void fill(const Band& band) const noexcept override {
     const FormatInfo& format = recipe_.out.info();
-    for (int g = 0; const auto [first, count] : plane_groups(format)) {
+    for (int g = 0; const PlaneGroup group : plane_groups(format)) {
       const Positions& positions = recipe_.positions[g++];
-      const View& shape = band.out[first];
-      const Rows rows = band.rows.in_plane(format.plane_subsampling(first).shift_y);
+      const Rows rows = band.rows.in_plane(format.plane_subsampling(group.first).shift_y);
+      const Rect area{0, 0, band.out[group.first].width, rows.end};
       for (int top = rows.begin; top < rows.end; top += kTileHeight) {
-        for (int left = 0; left < shape.width; left += kTileWidth) {
-          const TilePositions& tile = positions_of_tile(positions, shape, left, top, room);
-          const Rect place = intersect({left, top, kTileWidth, kTileHeight}, {0, 0, shape.width, rows.end});
-          for (int p = first; p < first + count; ++p) {
-            samplers_[first]({band.in[p], band.out[p], recipe_.colors[p]}, recipe_.sampling, tile, place,
-                             p == first && &tile != &room);
-          }
+        for (int left = 0; left < area.width; left += kTileWidth) {
+          fill_tile(band, group, positions, intersect({left, top, kTileWidth, kTileHeight}, area));
         }
       }
     }

@@ -1,11 +1,7 @@
-// A fast path for linear sampling of 8-bit planes with one or two channels, which are those of NV12 and I420.
-//
-// Eight neighbouring samples take their taps from a small patch of the input, unless the map shrinks much. So
-// each block of a vector loads a window of 16 bytes from each of a few rows, and shuffles its taps out of
-// them. No address is worked out for a single pixel.
+// The window sampler for any map. It finds each block's windows from a tile of positions.
 #pragma once
 
-#include "kernels/geometry/warp/blend_simd.hpp"
+#include "kernels/geometry/warp/window_taps_simd.hpp"
 
 HIPCV_SIMD_BEGIN(warp)
 
@@ -22,7 +18,7 @@ class WindowSampler {
   /// Fills a tile and returns true, unless its taps are too scattered.
   bool sample(const TilePositions& tile, const Rect& place) const {
     const int rows = rows_for(tile);
-    if (rows > std::min(kMostRows, from_.height) || from_.row_bytes() < kWindowBytes ||
+    if (rows > std::min(kMostWindowRows, from_.height) || from_.row_bytes() < kWindowBytes ||
         std::abs(from_.row_stride) > std::numeric_limits<std::int16_t>::max()) {
       return false;
     }
@@ -30,22 +26,14 @@ class WindowSampler {
   }
 
  private:
-  static constexpr int kWindowBytes = 16;
   static constexpr int kBlockPixels = 8 / Channels;
   static constexpr int kPixels = kBlocks * kBlockPixels;  ///< In a vector
-  static constexpr int kMostRows = 10;
 
   using Coordinates = std::array<int, kTileWidth>;
 
   /// One coordinate of a vector of samples, in two halves. Each block holds that of four pixels, which with
   /// two channels are the same in both halves.
   using Halves = std::array<I32, 2>;
-
-  /// Each 16-bit lane holds a sample's left tap and then its right one.
-  struct Taps {
-    U8 upper;
-    U8 lower;
-  };
 
   /// Where a vector's taps lie.
   struct Windows {
@@ -95,6 +83,10 @@ class WindowSampler {
                          hn::ShiftRight<kFractionBits>(positions[1]));
   }
 
+  static HWY_INLINE I16 fractions(const Halves& positions) {
+    return narrow_blocks(positions[0] & hn::Set(kI32, kOne - 1), positions[1] & hn::Set(kI32, kOne - 1));
+  }
+
   /// Returns where each block's window starts: at the lower of its end taps, but from 0 to `last`.
   static HWY_INLINE I16 window_starts(I16 taps, I16 last) {
     const I16 first = hn::BitCast(kI16, hn::TableLookupBytes(taps, hn::Set(kI16, 0x0100)));
@@ -112,7 +104,6 @@ class WindowSampler {
     const auto excess = [&](I16 steps, int most) HIPCV_INLINE {
       return hn::SaturatedSub(hn::BitCast(kU16, steps), hn::BitCast(kU16, all(most)));
     };
-    constexpr auto kFirstPair = [](int i) { return 0x0101 * (i % 8 / kBlockPixels) + 0x0100 * Channels; };
     for_each_in_strip([&](int v, int y, int x) HIPCV_INLINE {
       const I16 columns = first_taps(load_halves(positions[y].x, x));
       const I16 rows = first_taps(load_halves(positions[y].y, x));
@@ -121,7 +112,7 @@ class WindowSampler {
       Windows& windows = found[v];
       store(add_pair_products(hn::Zero(kI32), hn::InterleaveLower(kI16, left, top), strides),
             windows.offsets.data());
-      windows.selectors = (columns - left) * all(0x0101 * Channels) + table<std::int16_t, kFirstPair>();
+      windows.selectors = (columns - left) * all(0x0101 * Channels) + first_pair_selectors<Channels>();
       windows.rows = rows - top;
       const U16 misses =
           excess(columns - left, kWindowBytes / Channels - 2) | excess(rows - top, row_count - 2);
@@ -130,33 +121,18 @@ class WindowSampler {
   }
 
   template <int Rows>
-  static HWY_INLINE Taps shuffle_taps(const View& from, const Windows& windows, int row_count,
-                                      std::ptrdiff_t ahead) {
-    auto starts =
-        array_of<kBlocks>([&](auto block) HIPCV_INLINE { return from.data + windows.offsets[4 * block]; });
-    prefetch<1>(starts[0], ahead);
-    const auto pairs_in = [&](int row) HIPCV_INLINE {
-      const U8 bytes =
-          load_blocks([&](int block) HIPCV_INLINE { return starts[block] + row * from.row_stride; });
-      return hn::TableLookupBytes(bytes, windows.selectors);
-    };
-    I16 upper = pairs_in(0);
-    I16 last = pairs_in(1);
-    I16 lower = last;
-    I16 rows_left = windows.rows;
-    repeat<std::max(Rows - 2, 0)>(row_count - 2, [&](int step) HIPCV_INLINE {
-      const auto is_further = rows_left > hn::Zero(kI16);
-      rows_left = rows_left - hn::Set(kI16, 1);
-      upper = hn::IfThenElse(is_further, last, upper);
-      last = pairs_in(step + 2);
-      lower = hn::IfThenElse(is_further, last, lower);
+  static HWY_INLINE TapPairs taps_in(const View& from, const Windows& windows, int row_count,
+                                     std::ptrdiff_t ahead) {
+    auto starts = array_of<kBlocks>([&](auto block) HIPCV_INLINE -> const std::uint8_t* {
+      return from.data + windows.offsets[4 * block];
     });
-    return {hn::BitCast(kU8, upper), hn::BitCast(kU8, lower)};
+    prefetch<1>(starts[0], ahead);
+    return shuffle_taps<Rows>(starts, from.row_stride, windows.selectors, windows.rows, row_count);
   }
 
   /// Fetches the taps of a vector of samples one by one, through the border rule. Returns false if no tap
   /// needs that rule, since the tile is then one for the general sampler.
-  HWY_NOINLINE bool fetch_at_border(const TilePositions::Row& positions, int x, Taps& taps) const {
+  HWY_NOINLINE bool fetch_at_border(const TilePositions::Row& positions, int x, TapPairs& taps) const {
     if (border_ == Border::constant && all_outside(positions, x)) {
       constexpr auto kChannelOf = [](int i) { return i % 16 / (2 * kBlockPixels); };
       const U8 colors = hn::TableLookupBytes(repeat_word(color_), table<std::uint8_t, kChannelOf>());
@@ -185,30 +161,6 @@ class WindowSampler {
     return meets_border;
   }
 
-  /// The weights of recipe.hpp, rearranged: a sample is its first tap, plus x and y times the differences
-  /// across and down, plus their product times the difference of differences.
-  static HWY_INLINE I16 interpolate(const Taps& taps, const Halves& x, const Halves& y) {
-    const auto left = [](U8 pairs) HIPCV_INLINE { return hn::BitCast(kI16, pairs) & hn::Set(kI16, 0xff); };
-    const auto rise = [](U8 pairs) HIPCV_INLINE { return add_byte_products(pairs, hn::Set(kI16, 0x01ff)); };
-    const I16 first = left(taps.upper);
-    const I16 across = rise(taps.upper);
-    const I16 down = left(taps.lower) - first;
-    const I16 twist = rise(taps.lower) - across;
-    auto sums = array_of<2>([&](auto half) HIPCV_INLINE {
-      const auto paired = [](I16 a, I16 b) HIPCV_INLINE {
-        return decltype(half)::value == 0 ? hn::InterleaveLower(kI16, a, b) : hn::InterleaveUpper(kI16, a, b);
-      };
-      const I16 fx = hn::BitCast(kI16, x[half] & hn::Set(kI32, kOne - 1));
-      const I16 fy = hn::BitCast(kI16, y[half] & hn::Set(kI32, kOne - 1));
-      const I32 sum = add_pair_products(hn::Set(kI32, kOne / 2),
-                                        fx | hn::BitCast(kI16, hn::ShiftLeft<16>(hn::BitCast(kI32, fy))),
-                                        paired(across, down));
-      return hn::ShiftRight<kFractionBits>(
-          add_pair_products(sum, hn::MulFixedPoint15(fx + fx, fy), paired(twist, twist)));
-    });
-    return first + narrow_blocks(sums[0], sums[1]);
-  }
-
   /// `Rows` is `row_count`, or 0 to read that at run time.
   template <int Rows>
   bool sample_with(const TilePositions& tile, const Rect& place, int row_count) const {
@@ -216,14 +168,14 @@ class WindowSampler {
     const View to = to_;
     const std::ptrdiff_t ahead = offset_of_next_tile<2>(tile, from);
     Strip<Windows> windows;
-    Strip<Taps> taps;
+    Strip<TapPairs> taps;
     for (int top = 0; top < place.height; top += kStripRows) {
       const TilePositions::Row* positions = &tile.rows[top];
       find_windows(positions, row_count, windows);
       bool is_scattered = false;
       for_each_in_strip([&](int v, int y, int x) HIPCV_INLINE {
         if (HWY_LIKELY(windows[v].hold_all_taps)) {
-          taps[v] = shuffle_taps<Rows>(from, windows[v], row_count, ahead);
+          taps[v] = taps_in<Rows>(from, windows[v], row_count, ahead);
         } else {
           is_scattered = is_scattered || !fetch_at_border(positions[y], x, taps[v]);
         }
@@ -247,19 +199,16 @@ class WindowSampler {
                        hn::Or(is_beyond(positions.x, from_.width), is_beyond(positions.y, from_.height)));
   }
 
-  static HWY_INLINE void write_row(const Taps* taps, const TilePositions::Row& positions, std::uint8_t* to,
-                                   int samples) {
+  static HWY_INLINE void write_row(const TapPairs* taps, const TilePositions::Row& positions,
+                                   std::uint8_t* to, int samples) {
     prefetch<kTileWidth * Channels>(to, kTileWidth * Channels + kLineBytes - 1);
     for_each_vector<kVectorBytes>(samples, [&](int at, auto extent) HIPCV_INLINE {
       auto values = array_of<2>([&](auto i) HIPCV_INLINE {
         const int v = at / kLanes<std::int16_t> + int{i};
-        return interpolate(taps[v], load_halves(positions.x, v * kPixels),
-                           load_halves(positions.y, v * kPixels));
+        return interpolate(taps[v], fractions(load_halves(positions.x, v * kPixels)),
+                           fractions(load_halves(positions.y, v * kPixels)));
       });
-      const U8 bytes = narrow(values[0], values[1]);
-      constexpr auto kInterleaved = [](int i) { return i % 16 / 8 * 8 + i % 2 * 4 + i % 8 / 2; };
-      store(Channels == 1 ? bytes : hn::TableLookupBytes(bytes, table<std::uint8_t, kInterleaved>()), to + at,
-            extent);
+      store(samples_in_order<Channels>(values[0], values[1]), to + at, extent);
     });
   }
 

@@ -247,5 +247,17 @@ TEST(Fuse, OnlyTheSamplesThatATensorReadsAreComputed) {
   EXPECT_TRUE(fuse_exactly(random, operators));
 }
 
+TEST(Fuse, AFilterComputesOnlyTheRowsThatATensorReads) {
+  for (const Format format : {Format::nv12, Format::i420, Format::rgb}) {
+    std::vector operators{on_all_of(usual_layout(format, 64, 240), sharpen::Params{})};
+    operators.push_back(as_tensor(operators.back().alone.out, {64, 20}));
+    WorkDone::measure(operators);
+    // With all their rows, the blur and the unsharp mask would each write a whole frame.
+    EXPECT_LT(WorkDone::samples, dense_bytes(operators[0].alone.out));
+    Random random(1);
+    EXPECT_TRUE(fuse_exactly(random, operators));
+  }
+}
+
 }  // namespace
 }  // namespace hipcv

@@ -110,8 +110,39 @@ HWY_INLINE void mix_colors(const MixRow* matrix, std::int16_t* const* from, int 
   }
 }
 
+/// From YUV, red has no U term and blue has no V term, which saves a third of the multiplications.
+HWY_INLINE void mix_to_rgb(const MixRow* matrix, std::int16_t* const* from, int pixels,
+                           std::int16_t* const* to) {
+  auto inputs = first_of<3>(from);
+  auto outputs = first_of<3>(to);
+  const I16 red = broadcast_pair(matrix[0].factors[0], matrix[0].factors[2]);
+  const I16 green = broadcast_pair(matrix[1].factors[0], matrix[1].factors[1]);
+  const I16 green_rest = broadcast_pair(0, matrix[1].factors[2]);
+  const I16 blue = broadcast_pair(matrix[2].factors[0], matrix[2].factors[1]);
+  auto offset = array_of<3>([&](auto c) HIPCV_INLINE { return hn::Set(kI32, matrix[c].offset); });
+  const auto colors = [&](I16 with_u, I16 with_v) HIPCV_INLINE {
+    return std::array{add_pair_products(offset[0], with_v, red),
+                      add_pair_products(add_pair_products(offset[1], with_u, green), with_v, green_rest),
+                      add_pair_products(offset[2], with_u, blue)};
+  };
+  for (int x = 0; x < pixels; x += kLanes<std::int16_t>) {
+    const I16 y = load(kI16, inputs[0] + x);
+    const I16 u = load(kI16, inputs[1] + x);
+    const I16 v = load(kI16, inputs[2] + x);
+    auto low = colors(hn::InterleaveLower(kI16, y, u), hn::InterleaveLower(kI16, y, v));
+    auto high = colors(hn::InterleaveUpper(kI16, y, u), hn::InterleaveUpper(kI16, y, v));
+    unrolled<3>([&](auto c) HIPCV_INLINE {
+      store(narrow_blocks(hn::ShiftRight<kFactorBits>(low[c]), hn::ShiftRight<kFactorBits>(high[c])),
+            outputs[c] + x);
+    });
+  }
+}
+
 inline void mix(std::span<const MixRow> matrix, std::int16_t* const* from, int pixels,
                 std::int16_t* const* to) {
+  if (matrix.size() == 3 && matrix[0].factors[1] == 0 && matrix[2].factors[2] == 0) {
+    return mix_to_rgb(matrix.data(), from, pixels, to);
+  }
   if (matrix.size() == 1) mix_colors<1>(matrix.data(), from, pixels, to);
   if (matrix.size() == 2) mix_colors<2>(matrix.data(), from, pixels, to);
   if (matrix.size() == 3) mix_colors<3>(matrix.data(), from, pixels, to);

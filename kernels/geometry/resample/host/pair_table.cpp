@@ -9,34 +9,18 @@ namespace {
 
 constexpr int kBlockOutputs = 8;
 
-/// A byte offset in the input row, and the lane of the window that receives the byte.
-struct Pick {
-  int byte;
-  int lane;
-
-  auto operator<=>(const Pick&) const = default;
-};
-
 /// Sorts a window's picks, splits them into terms, and calls `visit(term, start, pick)` for each pick.
 template <class Visit>
-void deal(std::span<Pick> picks, const PairRow& row, int window_bytes, const Visit& visit) {
+void deal(std::span<simd::BytePick> picks, const PairRow& row, int window_bytes, const Visit& visit) {
   const int reach = window_bytes - (row.interleaves ? 0 : row.channels - 1);
   // The first pick is the lowest and the last is the highest. In one term, the order of the others is free.
   if (row.interleaves || picks.back().byte >= picks.front().byte + reach) std::ranges::sort(picks);
-  int term = -1;
-  int start = 0;
-  for (const Pick& pick : picks) {
-    if (term < 0 || pick.byte >= start + reach) {
-      start = std::min(pick.byte, row.bytes - window_bytes);
-      ++term;
-    }
-    visit(term, start, pick);
-  }
+  simd::split_into_terms(picks, reach, row.bytes - window_bytes, visit);
 }
 
 }  // namespace
 
-PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows windows) {
+PairTable make_pair_table(const Taps& taps, const PairRow& row, simd::ByteWindows windows) {
   const int vector_bytes = windows.bytes * windows.count;
   const int per_pixel = row.interleaves ? row.channels : 1;
   const int outputs = static_cast<int>(taps.spans.size()) * per_pixel;
@@ -44,7 +28,7 @@ PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows wind
   table.vectors = round_up(divide_up(outputs, vector_bytes / 2), 2);
 
   // Outputs past the row's end repeat the last output.
-  std::vector<Pick> picks(static_cast<std::size_t>(table.vectors) * vector_bytes);
+  std::vector<simd::BytePick> picks(static_cast<std::size_t>(table.vectors) * vector_bytes);
   std::vector<std::int16_t> weights(picks.size() / 2);
   for (int i = 0; i < std::ssize(weights); ++i) {
     const int output = std::min(i, outputs - 1);
@@ -58,17 +42,17 @@ PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows wind
   const auto deal_all = [&](const auto& visit) {
     for (int window = 0; window < table.vectors * windows.count; ++window) {
       deal(std::span(picks).subspan(window * windows.bytes, windows.bytes), row, windows.bytes,
-           [&](int term, int start, Pick pick) { visit(window, term, start, pick); });
+           [&](int term, int start, simd::BytePick pick) { visit(window, term, start, pick); });
     }
   };
-  deal_all([&](int /*window*/, int term, int /*start*/, Pick /*pick*/) {
+  deal_all([&](int /*window*/, int term, int /*start*/, simd::BytePick /*pick*/) {
     table.terms = std::max(table.terms, term + 1);
   });
 
   const std::size_t stride = static_cast<std::size_t>(table.terms + 1) * vector_bytes;
   table.starts.resize(static_cast<std::size_t>(table.vectors) * table.terms * windows.count);
-  table.lanes.assign(table.vectors * stride, PairTable::kSkipLane);
-  deal_all([&](int window, int term, int start, Pick pick) {
+  table.lanes.assign(table.vectors * stride, simd::ByteWindows::kSkipLane);
+  deal_all([&](int window, int term, int start, simd::BytePick pick) {
     const int vector = window / windows.count;
     const int place = window % windows.count;
     // If the window needs no more terms, the remaining terms load from the same start.

@@ -6,21 +6,14 @@
 #include <vector>
 
 #include "common/exec/aligned_buffer.hpp"
+#include "common/simd/byte_windows.hpp"
 #include "kernels/geometry/resample/taps.hpp"
 
 namespace hipcv::resample {
 
-/// The windows that a target's byte shuffle selects from: see pick_bytes() in pairs_simd.hpp.
-struct ByteWindows {
-  int bytes = 0;  ///< Bytes in a window
-  int count = 0;  ///< Windows in a vector
-};
-
 /// Each 16 bytes of a vector hold the first taps of eight outputs, and then their second taps. The vector is
 /// assembled by one or more shuffles, called terms, each of which reads its own windows of the row.
 struct PairTable {
-  static constexpr std::uint8_t kSkipLane = 0x80;  ///< The selector of a byte that another term picks
-
   int vectors = 0;  ///< Always even
   int terms = 0;
   Span bytes;                        ///< The range of the input row that all the windows cover
@@ -43,7 +36,7 @@ struct PairRow {
 };
 
 /// Taps::is_pair() must hold.
-PairTable make_pair_table(const Taps& taps, const PairRow& row, ByteWindows windows);
+PairTable make_pair_table(const Taps& taps, const PairRow& row, simd::ByteWindows windows);
 
 /// The two input rows that make one output row.
 struct RowPair {

@@ -2,42 +2,30 @@
 // with the arithmetic of recipe.hpp.
 #pragma once
 
+#include "common/simd/byte_windows_simd.hpp"
 #include "common/simd/samples.hpp"
 #include "kernels/geometry/resample/host/steps.hpp"
 
 HIPCV_SIMD_BEGIN(resample)
 
-#if HWY_TARGET == HWY_AVX3_DL
-inline constexpr ByteWindows kByteWindows{kVectorBytes, 1};
+/// The ways to blend two input rows, from the cheapest to the dearest.
+enum class RowBlend : std::uint8_t {
+  one_row,  ///< The output row lies on an input row, as each does at a third of the height.
+  coarse,   ///< The weights are multiples of 1/64, as at two thirds or half of the height, so nothing is
+            ///< rounded.
+  any,
+};
 
-HWY_INLINE U8 load_windows(const std::uint8_t* row, const std::int32_t* starts) {
-  return load(kU8, row + *starts);
-}
+inline constexpr int kFine = 1 << kByteToFine;
+inline constexpr int kCoarsePairWeight = -(2 << kWeightBits) / kFine;  ///< The pair_weight() of 1/64
 
-/// Adds to `picked` the bytes that the selectors choose. The first term may leave garbage in the other lanes.
-template <bool IsFirst>
-HWY_INLINE U8 pick_bytes(U8 picked, U8 windows, U8 selectors) {
-  if constexpr (IsFirst) return U8{_mm512_permutexvar_epi8(selectors.raw, windows.raw)};
-  const __mmask64 now = _mm512_testn_epi8_mask(selectors.raw, hn::Set(kU8, PairTable::kSkipLane).raw);
-  return U8{_mm512_mask_permutexvar_epi8(picked.raw, now, selectors.raw, windows.raw)};
+inline RowBlend blend_of(const RowPair& rows) {
+  if (rows.upper == rows.lower) return RowBlend::one_row;
+  return rows.weight % kCoarsePairWeight == 0 ? RowBlend::coarse : RowBlend::any;
 }
-#else
-inline constexpr ByteWindows kByteWindows{16, kBlocks};
-
-HWY_INLINE U8 load_windows(const std::uint8_t* row, const std::int32_t* starts) {
-  return load_blocks([&](int w) HIPCV_INLINE { return row + static_cast<std::uint32_t>(starts[w]); });
-}
-
-template <bool IsFirst>
-HWY_INLINE U8 pick_bytes(U8 picked, U8 windows, U8 selectors) {
-  const U8 chosen = hn::TableLookupBytesOr0(windows, selectors);
-  return IsFirst ? chosen : picked | chosen;
-}
-#endif
 
 /// Computes the vectors of a PairTable in order. `Terms` is `table.terms`, or 0 to read it at run time.
-/// `HasOneRow` is for an output row that lies on an input row, as each does at a third of the height.
-template <int Terms, bool HasOneRow = false>
+template <int Terms, RowBlend Blend>
 class PairReader {
  public:
   /// `fetches` is the number of calls to fetch(), over which the next rows' prefetches are spread.
@@ -54,7 +42,7 @@ class PairReader {
     fetched_ += fetch_step_;
     do {
       prefetch<1>(rows_.upper, at);
-      if constexpr (!HasOneRow) prefetch<1>(rows_.lower, at);
+      if constexpr (Blend != RowBlend::one_row) prefetch<1>(rows_.lower, at);
       at += kLineBytes;
     } while (at < fetched_);
   }
@@ -82,10 +70,11 @@ class PairReader {
     }
     const I16 across = load(kI16, std::exchange(lanes_, lanes_ + kVectorBytes));
     const I16 down = hn::Set(kI16, rows_.weight);
+    const int share = Blend == RowBlend::coarse ? rows_.weight / kCoarsePairWeight : 0;
     return array_of<Channels>([&](auto c) HIPCV_INLINE {
-      constexpr int kFine = 1 << kByteToFine;
-      if constexpr (HasOneRow) {
-        auto taps = add_byte_products(upper[c], upper[c], hn::Set(kI16, kFine));
+      if constexpr (Blend != RowBlend::any) {
+        auto taps = add_byte_products(upper[c], Blend == RowBlend::coarse ? lower[c] : upper[c],
+                                      hn::Set(kI16, static_cast<std::int16_t>(kFine - share + share * 256)));
         return taps[0] + hn::MulFixedPoint15(taps[0] - taps[1], across);
       }
       auto tops = add_byte_products(upper[c], lower[c], hn::Set(kI16, kFine));
@@ -105,9 +94,9 @@ class PairReader {
   int fetch_step_;
 };
 
-template <std::size_t Channels, bool HasOneRow = false>
+template <std::size_t Channels, RowBlend Blend>
 void pairs_to_values(const PairTable& table, const RowPair& rows, std::span<const PairChannel> channels) {
-  PairReader<0, HasOneRow> reader(table, rows, table.vectors);
+  PairReader<0, Blend> reader(table, rows, table.vectors);
   auto to = array_of<Channels>([&](auto c) HIPCV_INLINE { return channels[c].to; });
   auto offsets = array_of<Channels>([&](auto c) HIPCV_INLINE { return hn::Set(kU8, channels[c].offset); });
   for (int x = 0, end = table.vectors * kLanes<std::int16_t>; x < end; x += kLanes<std::int16_t>) {
@@ -118,10 +107,10 @@ void pairs_to_values(const PairTable& table, const RowPair& rows, std::span<cons
   }
 }
 
-template <int Terms>
+template <int Terms, RowBlend Blend>
 void pairs_to_bytes(const PairTable& table, const RowPair& rows, const ByteRow& byte_row) {
   const ByteRow row = byte_row;  // A copy, which stores cannot alias
-  PairReader<Terms> reader(table, rows, table.vectors / 2);
+  PairReader<Terms, Blend> reader(table, rows, table.vectors / 2);
   const auto next_rounded = [&]() HIPCV_INLINE {
     const I16 values =
         reader.template next<1>([](auto /*c*/, U8 selectors) HIPCV_INLINE { return selectors; })[0];
@@ -135,18 +124,24 @@ void pairs_to_bytes(const PairTable& table, const RowPair& rows, const ByteRow& 
   });
 }
 
+template <RowBlend Blend>
+inline constexpr std::array kToValues{pairs_to_values<1, Blend>, pairs_to_values<2, Blend>,
+                                      pairs_to_values<3, Blend>, pairs_to_values<4, Blend>};
+template <RowBlend Blend>
+inline constexpr std::array kToBytes{pairs_to_bytes<0, Blend>, pairs_to_bytes<1, Blend>,
+                                     pairs_to_bytes<2, Blend>};
+
 inline PairSteps pair_steps() {
+  using enum RowBlend;
   return {kByteWindows,
           [](const PairTable& table, const RowPair& rows, std::span<const PairChannel> channels) {
-            static constexpr std::array kByChannels{pairs_to_values<1>, pairs_to_values<2>,
-                                                    pairs_to_values<3>, pairs_to_values<4>};
-            static constexpr std::array kForOneRow{pairs_to_values<1, true>, pairs_to_values<2, true>,
-                                                   pairs_to_values<3, true>, pairs_to_values<4, true>};
-            (rows.upper == rows.lower ? kForOneRow : kByChannels)[channels.size() - 1](table, rows, channels);
+            static constexpr std::array kByBlend{kToValues<one_row>, kToValues<coarse>, kToValues<any>};
+            kByBlend[static_cast<int>(blend_of(rows))][channels.size() - 1](table, rows, channels);
           },
           [](const PairTable& table, const RowPair& rows, const ByteRow& row) {
-            static constexpr std::array kByTerms{pairs_to_bytes<0>, pairs_to_bytes<1>, pairs_to_bytes<2>};
-            kByTerms[table.terms < std::ssize(kByTerms) ? table.terms : 0](table, rows, row);
+            static constexpr std::array kByBlend{kToBytes<one_row>, kToBytes<coarse>, kToBytes<any>};
+            const int terms = table.terms < std::ssize(kByBlend[0]) ? table.terms : 0;
+            kByBlend[static_cast<int>(blend_of(rows))][terms](table, rows, row);
           }};
 }
 

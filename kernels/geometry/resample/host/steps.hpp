@@ -80,7 +80,7 @@ struct ByteRow {
 
 /// The fast paths of pair_table.hpp, each of which replaces several of the Steps.
 struct PairSteps {
-  ByteWindows windows;
+  simd::ByteWindows windows;
 
   /// Does the work of blend_rows, split and filter_rows.
   void (*to_values)(const PairTable& table, const RowPair& rows, std::span<const PairChannel> channels);
