@@ -38,11 +38,15 @@ operators = {
   'geometry/tensor': [],
   'geometry/warp': ['footprints.cpp', 'position_map.cpp', 'tile_extents_host.cpp'],
   'geometry/window': ['runs.cpp'],
+  'draw/blend': [],
+  'draw/mix': ['artwork.cpp', 'grid.cpp', 'outline.cpp', 'scaled_input.cpp', 'scaler.cpp', 'visibility.cpp'],
+  'draw/premultiply': [],
+  'color/key': [],
 }
 
 # These permute no bytes across a whole vector, and so gain nothing from the AVX3_DL target.
-without_vbmi = ['alpha', 'boxblur', 'boxes', 'combine', 'convolve', 'count', 'deinterlace', 'gaussian', 'light', 'median',
-                'morphology', 'motion', 'nms', 'redact', 'remap']
+without_vbmi = ['alpha', 'boxblur', 'boxes', 'combine', 'convolve', 'count', 'deinterlace', 'gaussian', 'key', 'light', 'median',
+                'morphology', 'motion', 'nms', 'premultiply', 'redact', 'remap']
 
 foreach folder, others : operators
   foreach name : ['plan.cpp', 'host.cpp', 'device.hip'] + others

@@ -1,6 +1,8 @@
 #include "gst/base/aggregator.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <set>
 
 #include "gst/base/caps/caps_messages.hpp"
 #include "gst/base/caps/negotiation.hpp"
@@ -24,7 +26,24 @@ void forget_flushed(const SinkPads& sinks) {
   }
 }
 
+/// Returns whether two buffers share their pixels, as imagefreeze's do. Shared memory cannot change.
+bool have_one_picture(const QueuedBuffer& a, const QueuedBuffer& b) {
+  if (a.buffer == b.buffer) return true;
+  const auto only_memory = [](const QueuedBuffer& frame) {
+    GstBuffer* buffer = frame.buffer.get();
+    const bool is_plain =
+        buffer != nullptr && gst_buffer_n_memory(buffer) == 1 && has_default_layout(buffer, frame.info);
+    return is_plain ? gst_buffer_peek_memory(buffer, 0) : nullptr;
+  };
+  return only_memory(a) != nullptr && only_memory(a) == only_memory(b) && a.info.layout == b.info.layout;
+}
+
 }  // namespace
+
+void SinkPad::hold(QueuedBuffer frame) {
+  if (have_one_picture(frame, held)) frame.serial = held.serial;
+  held = std::move(frame);
+}
 
 QueuedBuffer SinkPad::peek() const {
   QueuedBuffer next{Owned<GstBuffer>(gst_aggregator_pad_peek_buffer(pad)), info};
@@ -95,13 +114,29 @@ const GstAggregatorClass& Aggregator::parent_class() {
 
 GstAggregatorPad* Aggregator::make_pad(GstPadTemplate* pad_template, const char* name, int index) {
   auto* sink = new SinkPad{nullptr, index};
-  auto* pad = sink->pad = GST_AGGREGATOR_PAD(g_object_new(GST_TYPE_AGGREGATOR_PAD, "name", name, "direction",
-                                                          GST_PAD_SINK, "template", pad_template, nullptr));
+  auto* pad = sink->pad =
+      GST_AGGREGATOR_PAD(g_object_new(GST_PAD_TEMPLATE_GTYPE(pad_template), "name", name, "direction",
+                                      GST_PAD_SINK, "template", pad_template, nullptr));
   g_object_set_qdata_full(G_OBJECT(pad), sink_quark(), sink,
                           [](gpointer data) { delete static_cast<SinkPad*>(data); });
   GST_PAD_SET_ACCEPT_INTERSECT(pad);  // Caps may lack a field of the template, such as framerate
   watch_caps(GST_PAD(pad));
   return pad;
+}
+
+GstAggregatorPad* Aggregator::make_numbered_pad(GstPadTemplate* pad_template, const char* name) {
+  constexpr std::string_view kPadPrefix = "sink_";
+  std::set<int> taken;
+  for (const SinkPad* sink : SinkPads(element())) taken.insert(sink->index);
+  int index = 0;
+  while (taken.contains(index)) ++index;
+  const std::string_view wanted = name != nullptr ? name : "";
+  if (wanted.starts_with(kPadPrefix) && wanted != GST_PAD_TEMPLATE_NAME_TEMPLATE(pad_template)) {
+    const auto parsed =
+        std::from_chars(wanted.data() + kPadPrefix.size(), wanted.data() + wanted.size(), index);
+    if (parsed.ec != std::errc() || index < 0 || taken.contains(index)) return nullptr;
+  }
+  return make_pad(pad_template, (std::string(kPadPrefix) + std::to_string(index)).c_str(), index);
 }
 
 GstAggregatorPad* Aggregator::create_pad(GstPadTemplate* pad_template, const gchar* name,
@@ -179,16 +214,19 @@ Result<Owned<GstCaps>> Aggregator::caps_for_downstream(GstCaps* caps) const {
   return explain_refused_output(source, caps);
 }
 
+GstFlowReturn Aggregator::refuse_output(const Error& error) {
+  GstPad* source = base()->srcpad;
+  const Owned<GstPad> peer(gst_pad_get_peer(source));
+  if (GST_PAD_IS_FLUSHING(source) || !peer || GST_PAD_IS_FLUSHING(peer.get())) return GST_FLOW_FLUSHING;
+  caps_succeeded(error, ErrorKind::stream);
+  return GST_FLOW_NOT_NEGOTIATED;
+}
+
 GstFlowReturn Aggregator::negotiate_output(GstCaps* caps, const CapsInfo& info) {
   if (negotiated_ && gst_caps_is_equal(negotiated_.get(), caps)) return GST_FLOW_OK;
   GstPad* source = base()->srcpad;
   const Result<Owned<GstCaps>> output = caps_for_downstream(caps);
-  if (!output) {
-    const Owned<GstPad> peer(gst_pad_get_peer(source));
-    if (GST_PAD_IS_FLUSHING(source) || !peer || GST_PAD_IS_FLUSHING(peer.get())) return GST_FLOW_FLUSHING;
-    caps_succeeded(output.error(), ErrorKind::stream);
-    return GST_FLOW_NOT_NEGOTIATED;
-  }
+  if (!output) return refuse_output(output.error());
   const Owned<GstCaps> current(gst_pad_get_current_caps(source));
   if (!current || !gst_caps_is_equal(current.get(), output->get())) {
     gst_aggregator_set_src_caps(base(), output->get());
@@ -239,10 +277,12 @@ Status Aggregator::prepare(const SharedSettings& next, GstCaps* /*caps*/) {
 
 bool Aggregator::adopt_settings(const SinkPad& sink, GstBuffer* frame) {
   sync_controllers(sink.pad->segment, frame);
-  if (!is_running()) {
-    return succeeded(apply_settings(requested().get(), sink.caps.get()), ErrorKind::settings);
-  }
-  if (settings_changed()) try_new_settings(sink.caps.get());
+  return adopt_settings(sink.caps.get());
+}
+
+bool Aggregator::adopt_settings(GstCaps* caps) {
+  if (!is_running()) return succeeded(apply_settings(requested().get(), caps), ErrorKind::settings);
+  if (settings_changed()) try_new_settings(caps);
   return true;
 }
 

@@ -34,12 +34,17 @@ struct SinkPad {
   CapsInfo info{};
   QueuedBuffer held{};                             ///< A subclass keeps a frame here to use it later
   GstClockTime last_missed = GST_CLOCK_TIME_NONE;  ///< The time of the last output that lacked this pad
+  std::unique_ptr<StreamState> state{};            ///< A subclass keeps here whatever else a flush should end
   std::atomic<bool> was_flushed = false;           ///< Any thread may set this
 
   void forget_frames() {
     held = {};
     last_missed = GST_CLOCK_TIME_NONE;
+    state.reset();
   }
+
+  /// Makes a frame the held one. It keeps the last one's serial if the two share their pixels.
+  void hold(QueuedBuffer frame);
 
   /// Returns the next frame, which stays in the pad's queue. The result has no buffer if the queue is empty.
   QueuedBuffer peek() const;
@@ -84,6 +89,10 @@ class Aggregator : public Element {
   /// Makes a sink pad, and returns a floating reference to it.
   GstAggregatorPad* make_pad(GstPadTemplate* pad_template, const char* name, int index);
 
+  /// Makes a request pad of the template sink_%u, with the number in `name` or else the lowest that is free.
+  /// Returns null if that pad exists.
+  GstAggregatorPad* make_numbered_pad(GstPadTemplate* pad_template, const char* name);
+
   /// Makes a request pad, or returns null to refuse the request.
   virtual GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) = 0;
 
@@ -105,11 +114,20 @@ class Aggregator : public Element {
   /// Applies the latest settings, with controlled properties at their values for this frame.
   bool adopt_settings(const SinkPad& sink, GstBuffer* frame);
 
+  /// Does the same for an element that updates its controlled properties itself. `caps` go to prepare().
+  bool adopt_settings(GstCaps* caps);
+
   /// Returns these caps with any field that downstream requires added, or why downstream refuses them.
   Result<Owned<GstCaps>> caps_for_downstream(GstCaps* caps) const;
 
   /// Sends these caps downstream, unless they are current, and runs the allocation query.
   GstFlowReturn negotiate_output(GstCaps* caps, const CapsInfo& info);
+
+  /// Posts an error about the output's caps, unless downstream has refused them only because it is flushing.
+  GstFlowReturn refuse_output(const Error& error);
+
+  /// Makes negotiate_output() ask downstream again.
+  bool forget_negotiation();
 
   /// These push an output buffer, or a gap event in place of one.
   GstFlowReturn finish(Owned<GstBuffer> output);
@@ -124,7 +142,6 @@ class Aggregator : public Element {
  private:
   void read(guint /*id*/, GValue* value) const final { path_.backends().read(value); }
   void check_caps_event(GstPad* pad, GstCaps* caps) final;
-  bool forget_negotiation();
   bool query_before_queue(GstAggregatorPad* pad, GstQuery* query);
   GstAggregatorPad* create_pad(GstPadTemplate* pad_template, const gchar* name, const GstCaps* caps);
   GstFlowReturn aggregate_pads(gboolean timeout);

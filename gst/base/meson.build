@@ -47,6 +47,7 @@ base = files(
   'object/upstream.cpp',
   'roi_operator.cpp',
   'transform.cpp',
+  'object/pad_type.cpp',
 )
 if analytics.found()
   base += files('detections/analytics.cpp', 'detections/analytics_entries.cpp')

@@ -8,21 +8,6 @@
 #include "gst/base/memory/borrow.hpp"
 
 namespace hipcv::gst {
-namespace {
-
-/// Returns whether two buffers share their pixels, as imagefreeze's do. Shared memory cannot change.
-bool have_one_picture(const QueuedBuffer& a, const QueuedBuffer& b) {
-  if (a.buffer == b.buffer) return true;
-  const auto only_memory = [](const QueuedBuffer& frame) {
-    GstBuffer* buffer = frame.buffer.get();
-    const bool is_plain =
-        buffer != nullptr && gst_buffer_n_memory(buffer) == 1 && has_default_layout(buffer, frame.info);
-    return is_plain ? gst_buffer_peek_memory(buffer, 0) : nullptr;
-  };
-  return only_memory(a) != nullptr && only_memory(a) == only_memory(b) && a.info.layout == b.info.layout;
-}
-
-}  // namespace
 
 Mixer::Mixer(Parts parts) : Aggregator(std::move(parts)), templates_(op()->sink_templates()) {
   for (int i = 0; i < std::ssize(templates_) && !templates_[i].is_optional; ++i) {
@@ -118,8 +103,7 @@ bool Mixer::catch_up(SinkPad& sink, GstClockTime time, bool timeout) const {
     if (!next.buffer) break;
     const bool is_timed = is_known(now) && is_known(next.start);
     if (is_timed && next.start > now) return true;
-    if (have_one_picture(next, held)) next.serial = held.serial;
-    held = std::move(next);
+    sink.hold(std::move(next));
     if (is_timed && is_known(held.end) && held.end > now) return true;
     sink.drop();
     if (!is_timed) return true;  // Frames with no times are paired in order

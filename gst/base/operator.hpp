@@ -30,7 +30,8 @@ enum class Deinterlacing : std::uint8_t {
 
 /// How an operator's output caps may differ from its input caps. By default they are the same.
 struct CapsRule {
-  bool any_format = false;  ///< The format, colorimetry and chroma siting may all change
+  bool any_format = false;   ///< The format, colorimetry and chroma siting may all change
+  bool needs_alpha = false;  ///< With `any_format`: the output's format has alpha
   Sizing sizing = Sizing::kept;
   bool open_width = false;  ///< For Sizing::set: downstream may choose another width, and so cut more
   bool open_height = false;

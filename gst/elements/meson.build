@@ -47,9 +47,10 @@ elements = files(
   'tensor/crop_batches.cpp',
   'tensor/tensor.cpp',
 )
-elements += files(pango.found() ? 'draw/text.cpp' : 'draw/text_absent.cpp')
+elements += files(pango.found() ? 'draw/typeface.cpp' : 'draw/typeface_absent.cpp')
 
 subdir('infer')
 subdir('motion')
 subdir('tracking')
 subdir('zones')
+subdir('layout')

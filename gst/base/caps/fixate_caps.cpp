@@ -256,9 +256,9 @@ Owned<GstCaps> best_candidate(const CapsRule& rule, const GstCaps* input, const 
 
 }  // namespace
 
-Owned<GstCaps> complete_caps(const GstCaps* input, const GstCaps* candidates) {
+Owned<GstCaps> complete_caps(const GstCaps* input, const GstCaps* candidates, const CapsRule& rule) {
   const Result<CapsInfo> in = parse_video_caps(input);
-  return in ? best_candidate({}, input, *in, in->layout.size(), candidates)
+  return in ? best_candidate(rule, input, *in, in->layout.size(), candidates)
             : Owned<GstCaps>(gst_caps_copy(input));
 }
 

@@ -21,7 +21,8 @@ Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated);
 /// must be at least one candidate.
 Owned<GstCaps> fixate_caps(const Operator& op, const GstCaps* input, const GstCaps* candidates);
 
-/// Does as fixate_caps() for an output that equals the input, where candidates only add fields to `input`.
-Owned<GstCaps> complete_caps(const GstCaps* input, const GstCaps* candidates);
+/// Does as fixate_caps() for an output that should be like `input`, as far as `rule` lets the two differ. By
+/// default, candidates only add fields to `input`.
+Owned<GstCaps> complete_caps(const GstCaps* input, const GstCaps* candidates, const CapsRule& rule = {});
 
 }  // namespace hipcv::gst

@@ -26,7 +26,8 @@ struct About {
   const char* title;
   const char* classification;
   const char* description;
-  GType (*interface)() = nullptr;  ///< An interface that needs only properties, or null
+  GType (*interface)() = nullptr;               ///< An interface that the element has, or null
+  GInterfaceInitFunc init_interface = nullptr;  ///< This is null if the interface needs only properties
 };
 
 /// The cause of an error, which sets its GError domain and code.

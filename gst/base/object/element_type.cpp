@@ -113,8 +113,8 @@ bool register_class(GstPlugin* plugin, ElementClass description) {
   info.instance_init = init_instance;
   const GType type = g_type_register_static(parent, about.type_name, &info, {});
   if (about.interface != nullptr) {
-    const GInterfaceInfo no_functions{};
-    g_type_add_interface_static(type, about.interface(), &no_functions);
+    const GInterfaceInfo functions{about.init_interface, nullptr, nullptr};
+    g_type_add_interface_static(type, about.interface(), &functions);
   }
   return gst_element_register(plugin, about.name, GST_RANK_NONE, type) != FALSE;
 }

@@ -93,6 +93,20 @@ Property number(const char* name, Member<int> member, int lowest, int highest, c
   return bind_member(member, spec, g_value_get_int, g_value_set_int);
 }
 
+Property number(const char* name, Member<guint> member, const char* help) {
+  const auto spec = [=](guint first) {
+    return g_param_spec_uint(name, name, help, 0, G_MAXUINT, first, kControllable);
+  };
+  return bind_member(member, spec, g_value_get_uint, g_value_set_uint);
+}
+
+Property nanoseconds(const char* name, Member<GstClockTime> member, const char* help) {
+  const auto spec = [=](GstClockTime first) {
+    return g_param_spec_uint64(name, name, help, 0, G_MAXUINT64, first, kControllable);
+  };
+  return bind_member(member, spec, g_value_get_uint64, g_value_set_uint64);
+}
+
 Property number(const char* name, Member<double> member, double lowest, double highest, const char* help) {
   const auto spec = [=](double first) {
     return g_param_spec_double(name, name, help, lowest, highest, first, kControllable);

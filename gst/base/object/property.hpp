@@ -75,11 +75,15 @@ class Member {
 };
 
 Property number(const char* name, Member<int> member, int lowest, int highest, const char* help);
+Property number(const char* name, Member<guint> member, const char* help);
 Property number(const char* name, Member<double> member, double lowest, double highest, const char* help);
 Property numbers(const char* name, Member<std::vector<double>> member, const char* help);
 Property flag(const char* name, Member<bool> member, const char* help);
 Property choice(const char* name, Member<int> member, GType type, const char* help);
 Property color(const char* name, Member<Argb> member, const char* help);
+
+/// Declares a time in nanoseconds, which may be GST_CLOCK_TIME_NONE.
+Property nanoseconds(const char* name, Member<GstClockTime> member, const char* help);
 
 /// Declares a colour that is written to the frame with its alpha, and not blended.
 Property stored_color(const char* name, Member<Argb> member, const char* help);

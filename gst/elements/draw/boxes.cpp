@@ -5,7 +5,7 @@
 #include "gst/base/detections/details.hpp"
 #include "gst/base/detections/selection.hpp"
 #include "gst/base/filter.hpp"
-#include "gst/elements/draw/text.hpp"
+#include "gst/elements/draw/typeface.hpp"
 #include "kernels/draw/boxes/skeleton.hpp"
 #include "kernels/draw/boxes/trails.hpp"
 

@@ -1,8 +1,6 @@
 // gst-launch-1.0 videotestsrc ! hipcvbatch name=b width=160 height=120 type=uint8 layout=nhwc ! fakesink
 //     videotestsrc num-buffers=1 ! b.
 #include <algorithm>
-#include <charconv>
-#include <set>
 
 #include "gst/base/aggregator.hpp"
 #include "gst/base/caps/refusals.hpp"
@@ -25,8 +23,6 @@ struct Batch final : KernelSettings, BatchSettings {
   Status check() const override { return tensor::check(*this); }
   std::string warning() const override { return resize_warning(*this); }
 };
-
-constexpr std::string_view kPadPrefix = "sink_";
 
 std::vector<QueuedBuffer> peek_all(const SinkPads& sinks) {
   std::vector<QueuedBuffer> waiting;
@@ -51,7 +47,9 @@ class Batcher final : public Aggregator {
  private:
   std::shared_ptr<const Batch> op() const { return std::static_pointer_cast<const Batch>(settings()); }
 
-  GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) override;
+  GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) override {
+    return make_numbered_pad(pad_template, name);
+  }
   bool start_watching();
   GstFlowReturn flush();
   bool is_main_input(const SinkPad& /*sink*/) const override { return false; }
@@ -97,20 +95,6 @@ void Batcher::init_class(GstAggregatorClass* klass) {
   Aggregator::init_class(klass);
   klass->start = Callback<&Batcher::start_watching>::call;
   klass->flush = Callback<&Batcher::flush, GST_FLOW_ERROR>::call;
-}
-
-GstAggregatorPad* Batcher::request_pad(GstPadTemplate* pad_template, const char* name) {
-  std::set<int> taken;
-  for (const SinkPad* sink : SinkPads(element())) taken.insert(sink->index);
-  int index = 0;
-  while (taken.contains(index)) ++index;
-  const std::string_view wanted = name != nullptr ? name : "";
-  if (wanted.starts_with(kPadPrefix) && wanted != GST_PAD_TEMPLATE_NAME_TEMPLATE(pad_template)) {
-    const auto parsed =
-        std::from_chars(wanted.data() + kPadPrefix.size(), wanted.data() + wanted.size(), index);
-    if (parsed.ec != std::errc() || index < 0 || taken.contains(index)) return nullptr;
-  }
-  return make_pad(pad_template, (std::string(kPadPrefix) + std::to_string(index)).c_str(), index);
 }
 
 bool Batcher::start_watching() {

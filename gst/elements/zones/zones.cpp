@@ -1,7 +1,7 @@
 // gst-launch-1.0 videotestsrc ! hipcvregions boxes="<108,44,64,76>" ! hipcvtrack
 //     ! hipcvzones line="<20,215,300,170>" polygon="<70,14,230,30,210,150,90,140>" draw=true ! fakesink
 #include "gst/base/filter.hpp"
-#include "gst/elements/draw/text.hpp"
+#include "gst/elements/draw/typeface.hpp"
 #include "gst/elements/zones/zone_scene.hpp"
 #include "gst/elements/zones/zone_watch.hpp"
 

@@ -3,17 +3,10 @@
 #include "common/exec/roi.hpp"
 #include "kernels/color/alpha/alpha.hpp"
 #include "kernels/color/convert/adapter.hpp"
-#include "kernels/draw/composite/layer.hpp"
+#include "kernels/draw/blend/blend.hpp"
 
 namespace hipcv::composite {
 namespace {
-
-Layout without_subsampling(Layout layout) {
-  if (layout.info().is_subsampled()) {
-    layout.format = planar_format(Family::yuv, {}, false, layout.info().depth);
-  }
-  return layout;
-}
 
 /// Returns the layout of a grey frame that holds the alpha of `layout` at this depth.
 Layout alpha_plane_of(const Layout& layout, int depth) {
@@ -26,12 +19,12 @@ class Compositor final : public KernelWith<const Overlay&> {
              const Executor& executor)
       : background_(background),
         foreground_(foreground),
-        black_(sample_values(kOpaqueBlack, background)),
         alike_(foreground, without_alpha_plane(background), executor),
-        full_(foreground, without_subsampling(without_alpha_plane(background)), executor),
+        full_(foreground, blend::without_subsampling(without_alpha_plane(background)), executor),
         alpha_(alpha_plane_of(foreground, foreground.info().depth), alpha_plane_of(foreground, 8), executor),
         copier_(copy_kernel(background, executor)),
-        driver_(executor) {
+        executor_(executor),
+        stack_(executor) {
     if (mask) mask_.emplace(*mask, *mask, foreground.size(), executor);
   }
 
@@ -39,7 +32,7 @@ class Compositor final : public KernelWith<const Overlay&> {
     if (!background_.info().has_alpha_plane()) return {};
     const int opaque = background_.info().max_value();
     const std::vector<std::uint16_t> row(foreground_.width, opaque == 255 ? 0xffff : opaque);
-    Result<gpu::Memory> memory = allocate_copy(std::as_bytes(std::span(row)), driver_.executor());
+    Result<gpu::Memory> memory = allocate_copy(std::as_bytes(std::span(row)), executor_);
     HIPCV_TRY(memory);
     opaque_row_ = std::move(*memory);
     return {};
@@ -47,9 +40,8 @@ class Compositor final : public KernelWith<const Overlay&> {
 
   Status run(const Frame& in, const Frame& out, const Overlay& overlay) const override {
     const Params& params = overlay.params;
-    Layer layer{};
-    layer.picture = {params.x, params.y, foreground_.width, foreground_.height};
-    const Rect shown = intersect(layer.picture, background_.bounds());
+    const Rect picture{params.x, params.y, foreground_.width, foreground_.height};
+    const Rect shown = intersect(picture, background_.bounds());
     if (shown != background_.bounds()) HIPCV_TRY(copier_->run(in, out));
     if (shown.empty()) return {};
     const bool alike = shares_chroma_grid(params);
@@ -60,36 +52,18 @@ class Compositor final : public KernelWith<const Overlay&> {
                                            .is_premultiplied = params.premultiplied});
     HIPCV_TRY(over);
 
-    const FormatInfo& format = background_.info();
-    layer.over_padding = alike ? format.low_padding : 0;
-    layer.fourth_channel =
-        format.has_fourth_channel() ? format.components[kAlpha].offset : draw::Canvas::kNoAlpha;
-    layer.scale = static_cast<float>(params.alpha / 255);
-    layer.highest = format.max_value();
-    HIPCV_TRY(choose_weights(overlay, layer));
-    for (int p = 0; p < format.planes(); ++p) {
-      layer.below = in[p];
-      layer.out = out[p];
-      layer.canvas = draw::Canvas::of(background_, p);
-      layer.area = samples_of(shown, background_, p);
-      layer.black = black_[format.shaping_component(p)];
-      layer.over[0] = (*over)[p];
-      if (p == kAlpha) {
-        layer.over[0] = {opaque_row_.get(), foreground_.height, foreground_.width, 1, out[p].type, 0};
-      }
-      layer.over_is_full = !alike && layer.is_subsampled();
-      for (int c = 1; layer.over_is_full && c < 3; ++c) {
-        if (format.components[c].plane == p) layer.over[format.components[c].offset] = (*over)[c];
-      }
-      HIPCV_TRY(blend(layer));
-    }
-    return {};
+    blend::Source source{.picture = picture, .colors = *over, .is_full = !alike, .alpha = params.alpha};
+    source.colors[kAlpha] = {opaque_row_.get(), picture.height, picture.width, 1, out[0].type, 0};
+    HIPCV_TRY(choose_weights(overlay, source));
+    stack_.begin(background_, in, out);
+    stack_.add(source);
+    return stack_.run();
   }
 
  private:
-  Status choose_weights(const Overlay& overlay, Layer& layer) const {
+  Status choose_weights(const Overlay& overlay, blend::Source& source) const {
     const FormatInfo& format = foreground_.info();
-    Weights& own = overlay.params.premultiplied ? layer.coverage : layer.weights;
+    blend::Weights& own = overlay.params.premultiplied ? source.coverage : source.weights;
     if (format.has_alpha_plane()) {
       const Result<Frame> bytes = alpha_.adapt({overlay.foreground[kAlpha]}, overlay.serial);
       HIPCV_TRY(bytes);
@@ -100,7 +74,7 @@ class Compositor final : public KernelWith<const Overlay&> {
     if (!mask_ || overlay.mask[0].data == nullptr) return {};
     const Result<Frame> mask = mask_->adapt(overlay.mask, std::nullopt);
     HIPCV_TRY(mask);
-    (format.has_alpha ? layer.weights : own) = {(*mask)[0], 0};
+    (format.has_alpha ? source.weights : own) = {(*mask)[0], 0};
     return {};
   }
 
@@ -112,23 +86,16 @@ class Compositor final : public KernelWith<const Overlay&> {
            (params.y & chroma.shift_y) == 0;
   }
 
-  Status blend(const Layer& layer) const {
-    const Executor& executor = driver_.executor();
-    if (executor.stream != nullptr) return blend_on_device(layer, *executor.stream);
-    blend_on_host[executor.target](layer, driver_);
-    return {};
-  }
-
   Layout background_;
   Layout foreground_;
-  std::array<int, kMaxComponents> black_;
   convert::Adapter alike_;                ///< It converts the foreground to the background's own format.
   convert::Adapter full_;                 ///< It converts the foreground to that format with no subsampling.
   convert::Adapter alpha_;                ///< It converts the foreground's alpha plane to 8 bits.
   gpu::Memory opaque_row_;                ///< A background's alpha plane is blended towards this.
   std::optional<convert::Adapter> mask_;  ///< It stretches the mask to the foreground's size.
   SharedKernel copier_;
-  Driver driver_;
+  Executor executor_;
+  mutable blend::Stack stack_;
 };
 
 }  // namespace

@@ -1,17 +1,13 @@
-#include "common/exec/driver.hpp"
-#include "common/simd/samples.hpp"
+#include "common/simd/rows.hpp"
+#include "kernels/draw/blend/layer.hpp"
 #include "kernels/draw/canvas_simd.hpp"
-#include "kernels/draw/composite/layer.hpp"
+#include "kernels/draw/groups_simd.hpp"
 
-HIPCV_SIMD_BEGIN(composite)
+HIPCV_SIMD_BEGIN(blend)
 
+using draw::HWY_NAMESPACE::load_groups;
 using draw::HWY_NAMESPACE::share_over;
-
-/// The scratch that one row of weights needs.
-constexpr int kSpareBytes = kMaxFrameSide + kVectorBytes;
-
-/// The most that a blend needs is a row of weights, and then those again for each of four channels.
-constexpr int kSpareRows = 5;
+using draw::HWY_NAMESPACE::store_groups;
 
 /// The SIMD version of gain_over() in layer.hpp.
 HWY_INLINE F32 gains_over(F32 fade, F32 opacity, F32 alpha_below) {
@@ -20,7 +16,7 @@ HWY_INLINE F32 gains_over(F32 fade, F32 opacity, F32 alpha_below) {
 }
 
 /// Returns the weights (mask or alpha) of frame row `y`, from the foreground's left edge. They may be written
-/// to `spare`, which must have kSpareBytes.
+/// to `spare`, which must have kScratchRowBytes.
 const std::uint8_t* weights_of(const Layer& layer, const Weights& weights, int y, std::uint8_t* spare) {
   const Rect& picture = layer.picture;
   const bool is_inside = y >= picture.y && y < picture.bottom();
@@ -69,13 +65,15 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
   const int skipped = area.x - layer.picture.x;
   const std::uint8_t* weights = weights_of(layer, layer.weights, y, spare) + skipped;
   const std::uint8_t* coverage =
-      Premultiplied ? weights_of(layer, layer.coverage, y, spare + kSpareBytes) + skipped : weights;
+      Premultiplied ? weights_of(layer, layer.coverage, y, spare + kScratchRowBytes) + skipped : weights;
   const std::uint8_t* over = layer.over_alike(area.x, y);
   const std::uint8_t* below = layer.below.pixel(area.x, y);
   std::uint8_t* out = layer.out.pixel(area.x, y);
   const int padding = layer.canvas.low_padding;
   const int over_padding = layer.over_padding;
   const int fourth = layer.fourth_channel;
+  const int added = layer.added_channel;
+  const F32 opaque = hn::Set(kF32, static_cast<float>(layer.highest));
   const bool has_alpha = kChannels == 4 && layer.canvas.alpha_channel != draw::Canvas::kNoAlpha;
   const F32 scale = hn::Set(kF32, layer.scale);
   const F32 black = hn::Set(kF32, static_cast<float>(layer.black));
@@ -102,9 +100,11 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
     }
     unrolled<kChannels>([&](auto c) HIPCV_INLINE {
       const bool is_fourth = kChannels == 4 && int{c} == fourth;
+      const bool adds = kChannels != 3 && int{c} == added;
       const U8 color = is_fourth ? hn::Set(kU8, 255) : hn::BitCast(kU8, upper[c]);
       auto blended = array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
         const F32 value = to_floats(word_part<T, i>(hn::BitCast(kU8, lower[c]), padding));
+        if (adds) return round_within(value + opaque * opacities[i], hn::Zero(kF32), opaque);
         const F32 front = to_floats(word_part<T, i>(color, over_padding));
         const F32 change =
             Premultiplied && !is_fourth ? (front - black) - covered[i] * (value - black) : front - value;
@@ -141,7 +141,7 @@ void blend_byte_row(const Layer& layer, int y, std::uint8_t* spare) {
   std::uint8_t* out = layer.out.pixel(area.x, y);
   const int bytes = area.width * Channels;
   if constexpr (Channels > 1) {
-    std::uint8_t* repeated = spare + kSpareBytes;
+    std::uint8_t* repeated = spare + kScratchRowBytes;
     for_each_vector<kVectorBytes>(area.width, [&](int x, auto extent) HIPCV_INLINE {
       const U8 given = load(kU8, weights + x, extent);
       store_pixels(array_of<Channels>([&](auto /*c*/) HIPCV_INLINE { return given; }),
@@ -160,32 +160,52 @@ void blend_byte_row(const Layer& layer, int y, std::uint8_t* spare) {
   });
 }
 
-/// The vector tag that holds `Count` adjacent samples, one or two, in each lane.
-template <class T, int Count>
-using Packed = hn::Rebind<hwy::UnsignedFromSize<sizeof(T) * Count>, decltype(kI32)>;
-
-/// Lane i of result k is the value of sample `i * Count + k`.
-template <class T, int Count, class Extent>
-HWY_INLINE std::array<I32, Count> load_groups(const std::uint8_t* from, int padding, Extent extent) {
-  U8 words = hn::Zero(kU8);
-  if constexpr (sizeof(T) * Count == 4) {
-    words = hn::BitCast(kU8, load(kI32, from, extent));
-  } else {
-    words = hn::BitCast(kU8, hn::PromoteTo(kI32, load(Packed<T, Count>(), from, extent)));
-  }
-  return array_of<Count>([&](auto k) HIPCV_INLINE { return word_part<T, k>(words, padding); });
+/// Does what Layer::finish_chroma() does for straight colours, in 16-bit lanes. `total` is the sum of each
+/// sample's four weights.
+HWY_INLINE I16 mix_chroma(I16 below, I16 over, I16 total, F32 scale) {
+  const I16 pull = over - below;
+  const I16 even = broadcast_pair(-1, 0);
+  const auto rounded = [&](I16 weights, I32 values) HIPCV_INLINE {
+    const F32 change = to_floats(add_pair_products(hn::Zero(kI32), pull, weights)) * scale;
+    return hn::BitCast(kI32, to_floats(values) + change + hn::Set(kF32, 0x1.8p23F));
+  };
+  const I32 first = rounded(total & even, hn::BitCast(kI32, below & even));
+  const I32 second = rounded(hn::AndNot(even, total), hn::ShiftRight<16>(hn::BitCast(kI32, below)));
+  return hn::OddEven(hn::BitCast(kI16, hn::ShiftLeft<16>(second)), hn::BitCast(kI16, first));
 }
 
-template <class T, std::size_t Count, class Extent>
-HWY_INLINE void store_groups(const std::array<I32, Count>& values, int padding, std::uint8_t* to,
-                             Extent extent) {
-  const I32 words = hn::ShiftLeftSame(
-      Count == 1 ? values[0] : values[0] | hn::ShiftLeft<8 * sizeof(T)>(values[Count - 1]), padding);
-  if constexpr (sizeof(T) * Count == 4) {
-    store(words, to, extent);
-  } else {
-    store(hn::DemoteTo(Packed<T, Count>(), words), to, extent);
-  }
+/// A fast path for blend_chroma_row(): 8-bit straight colours in the plane's own layout. It blends `count`
+/// samples of row `y`, from `begin`. `weights` are the two rows of weights for those.
+template <int Channels>
+void blend_chroma_bytes(const Layer& layer, int y, int begin, int count,
+                        std::array<const std::uint8_t*, 2> weights) {
+  const hn::Rebind<std::uint8_t, decltype(kI16)> half;
+  const std::uint8_t* over = layer.over_alike(begin, y);
+  const std::uint8_t* below = layer.below.pixel(begin, y);
+  std::uint8_t* out = layer.out.pixel(begin, y);
+  const F32 scale = hn::Set(kF32, 0.25F * layer.scale);
+  for_each_vector<kLanes<std::int16_t>>(count, [&](int x, auto extent) HIPCV_INLINE {
+    const int at = x * Channels;
+    prefetch(over + at);
+    prefetch(below + at);
+    prefetch(out + at);
+    const I16 total = add_byte_pairs(hn::BitCast(kU8, load(kU16, weights[0] + 2 * x, extent))) +
+                      add_byte_pairs(hn::BitCast(kU8, load(kU16, weights[1] + 2 * x, extent)));
+    if constexpr (Channels == 1) {
+      const I16 mixed = mix_chroma(hn::PromoteTo(kI16, load(half, below + at, extent)),
+                                   hn::PromoteTo(kI16, load(half, over + at, extent)), total, scale);
+      store(hn::DemoteTo(half, mixed), out + at, extent);
+    } else {
+      const U16 lower = load(kU16, below + at, extent);
+      const U16 upper = load(kU16, over + at, extent);
+      const auto first = [](U16 pairs)
+                             HIPCV_INLINE { return hn::BitCast(kI16, pairs & hn::Set(kU16, 0xff)); };
+      const auto second = [](U16 pairs) HIPCV_INLINE { return hn::BitCast(kI16, hn::ShiftRight<8>(pairs)); };
+      store(mix_chroma(first(lower), first(upper), total, scale) |
+                hn::ShiftLeft<8>(mix_chroma(second(lower), second(upper), total, scale)),
+            out + at, extent);
+    }
+  });
 }
 
 /// The SIMD version of Layer::chroma_at(), for one row. The sample at each end may have only one of its
@@ -209,10 +229,14 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   const int skipped = 2 * begin - picture.x;
   const auto both_rows = [&](const Weights& from, std::uint8_t* room) {
     return std::array{weights_of(layer, from, rows.first, room) + skipped,
-                      weights_of(layer, from, rows.second, room + kSpareBytes) + skipped};
+                      weights_of(layer, from, rows.second, room + kScratchRowBytes) + skipped};
   };
   const std::array weights = both_rows(layer.weights, spare);
-  const std::array coverage = Premultiplied ? both_rows(layer.coverage, spare + 2 * kSpareBytes) : weights;
+  if constexpr (sizeof(T) == 1 && !Premultiplied) {
+    if (!layer.over_is_full) return blend_chroma_bytes<Channels>(layer, y, begin, end - begin, weights);
+  }
+  const std::array coverage =
+      Premultiplied ? both_rows(layer.coverage, spare + 2 * kScratchRowBytes) : weights;
   const auto full_row = [&](int c, int r) {
     return layer.over[c].pixel(
         skipped, clamped((r == 0 ? rows.first : rows.second) - picture.y, 0, picture.height - 1));
@@ -249,11 +273,13 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
       store_groups<T>(values, padding, out + x * kBytes, extent);
     });
   };
-  if (!layer.over_is_full) {
-    const std::uint8_t* over = layer.over_alike(begin, y);
-    return blend([&](int x, auto c, auto& /*given*/, I32 total, auto extent) HIPCV_INLINE {
-      return total * load_groups<T, Channels>(over + x * kBytes, padding, extent)[c];
-    });
+  if constexpr (sizeof(T) == 2 || Premultiplied) {
+    if (!layer.over_is_full) {
+      const std::uint8_t* over = layer.over_alike(begin, y);
+      return blend([&](int x, auto c, auto& /*given*/, I32 total, auto extent) HIPCV_INLINE {
+        return total * load_groups<T, Channels>(over + x * kBytes, padding, extent)[c];
+      });
+    }
   }
   const auto over = array_of<2 * Channels>([&](auto i) HIPCV_INLINE { return full_row(i / 2, i % 2); });
   blend([&](int x, auto c, auto& given, I32 /*total*/, auto extent) HIPCV_INLINE {
@@ -278,25 +304,25 @@ auto choose_blend(const Layer& layer) {
   });
 }
 
-void blend_on_host(const Layer& layer, const Driver& driver) {
+void copy_row(const Layer& layer, int y, std::uint8_t* /*spare*/) {
+  const Rect& area = layer.area;
+  copy_bytes(layer.over_alike(area.x, y), layer.out.pixel(area.x, y), area.width * layer.out.pixel_bytes(),
+             layer.over[0].row_stride);
+}
+
+void blend_on_host(const Layer& layer, Rows rows, std::uint8_t* scratch) {
   auto blend = layer.is_premultiplied() ? choose_blend<true>(layer) : choose_blend<false>(layer);
-  if (layer.out.type == SampleType::u8 && !layer.is_subsampled() && !layer.is_premultiplied() &&
-      layer.scale == draw::kPerLevel && layer.canvas.alpha_channel == draw::Canvas::kNoAlpha) {
+  if (layer.copies) {
+    blend = copy_row;
+  } else if (layer.out.type == SampleType::u8 && !layer.is_subsampled() && !layer.is_premultiplied() &&
+             layer.scale == draw::kPerLevel && layer.canvas.alpha_channel == draw::Canvas::kNoAlpha &&
+             layer.added_channel == draw::Canvas::kNoAlpha) {
     blend = layer.out.channels == 1   ? blend_byte_row<1>
             : layer.out.channels == 3 ? blend_byte_row<3>
                                       : blend_byte_row<4>;
   }
-  const Stage::Traits traits{.cost = 2.0 * layer.area.width / layer.out.width,
-                             .scratch_bytes = std::size_t{kSpareBytes} * kSpareRows,
-                             .in_place = true};
-  const RowwiseStage stage(traits, [&](const Band& band) {
-    Layer own = layer;
-    own.below = band.in[0];
-    own.out = band.out[0];
-    for (int y = band.rows.begin; y < band.rows.end; ++y) blend(own, y, band.scratch);
-  });
-  driver.run(stage, {layer.below}, {layer.out}, {layer.area.y, layer.area.bottom()});
+  for (int y = rows.begin; y < rows.end; ++y) blend(layer, y, scratch);
 }
 
 HIPCV_SIMD_END
-HIPCV_SIMD_EXPORT(composite, blend_on_host)
+HIPCV_SIMD_EXPORT(blend, blend_on_host)

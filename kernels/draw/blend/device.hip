@@ -1,7 +1,10 @@
+// A block owns a tile of one plane, and finds the layers that touch it. A thread owns the same few pixels
+// through all of those, so the layers need no barrier between them.
 #include "common/gpu/pointwise.hpp"
-#include "kernels/draw/composite/layer.hpp"
+#include "kernels/draw/blend/layer.hpp"
+#include "kernels/draw/shape_tiles.hpp"
 
-namespace hipcv::composite {
+namespace hipcv::blend {
 namespace {
 
 /// The bytes that one thread processes: a whole number of pixels, and a multiple of a wide load.
@@ -18,10 +21,15 @@ struct PixelRun {
   int y;
   int pixels;  ///< How many of the pixels are inside the area; may be 0
 
-  static HIPCV_DEVICE PixelRun of(const Rect& area) {
-    const int x = area.x + (gpu::block_x() * gpu::kRunThreads.width + gpu::thread_x()) * kPixels;
-    const int y = area.y + gpu::block_y() * gpu::kRunThreads.height + gpu::thread_y();
-    return {x, y, y < area.bottom() ? clamped(area.right() - x, 0, int{kPixels}) : 0};
+  static constexpr Size tile_size() { return {gpu::kRunThreads.width * kPixels, gpu::kRunThreads.height}; }
+
+  /// Returns the part of this thread's pixels of `tile` that lies in `area`.
+  static HIPCV_DEVICE PixelRun of(const Rect& tile, const Rect& area) {
+    const int first = tile.x + gpu::thread_x() * kPixels;
+    const int x = std::max(first, area.x);
+    const int y = tile.y + gpu::thread_y();
+    const int end = std::min(first + kPixels, area.x + area.width);
+    return {x, y, y >= area.y && y < area.y + area.height ? std::max(end - x, 0) : 0};
   }
 
   HIPCV_DEVICE gpu::Chunk<kBytes> load(const std::uint8_t* from) const {
@@ -40,12 +48,10 @@ HIPCV_DEVICE gpu::Chunk<Count> load_weights(const Layer& layer, const Weights& f
 }
 
 template <class Kind, bool Premultiplied>
-__global__ void __launch_bounds__(gpu::kRunThreadCount) blend_pixels(const Layer layer) {
+HIPCV_DEVICE void blend_pixels(const Layer& layer, const PixelRun<Kind>& run) {
   using T = typename Kind::Sample;
   using Run = PixelRun<Kind>;
   constexpr int kChannels = Kind::kChannels;
-  const Run run = Run::of(layer.area);
-  if (run.pixels == 0) return;
   const auto below = run.load(layer.below.pixel(run.x, run.y));
   const auto over = run.load(layer.over_alike(run.x, run.y));
   const auto weights = load_weights<Run::kPixels>(layer, layer.weights, run.x, run.y);
@@ -63,6 +69,9 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) blend_pixels(const Layer
       share = Premultiplied ? gain_over(share, opacity, alpha_below) : draw::share_over(opacity, alpha_below);
     }
     const float value = gpu::to_float(gpu::value_of<T>(below, i, padding));
+    if (kChannels != 3 && i % kChannels == layer.added_channel) {
+      return clamped(round_to_even(value + gpu::to_float(layer.highest) * opacity), 0, layer.highest);
+    }
     const float color = gpu::to_float(is_fourth ? 255 : gpu::value_of<T>(over, i, layer.over_padding));
     if (!Premultiplied) return round_to_even(value + (color - value) * share) << padding;
     const float black = gpu::to_float(layer.black);
@@ -116,14 +125,13 @@ HIPCV_DEVICE auto blend_inner_chroma(const Layer& layer, const PixelRun<Kind>& r
 }
 
 template <class Kind, bool Premultiplied>
-__global__ void __launch_bounds__(gpu::kRunThreadCount) blend_chroma(const Layer layer) {
+HIPCV_DEVICE void blend_chroma(const Layer& layer, const PixelRun<Kind>& run) {
   using T = typename Kind::Sample;
   using Run = PixelRun<Kind>;
-  const Run run = Run::of(layer.area);
-  if (run.pixels == 0) return;
   const draw::Pair rows = layer.canvas.rows(run.y);
   const Rect shown = intersect(layer.picture, {0, 0, layer.canvas.frame.width, layer.canvas.frame.height});
-  if (shown.contains({2 * run.x, rows.first, 2 * Run::kPixels, rows.second - rows.first + 1})) {
+  if (run.pixels == Run::kPixels &&
+      shown.contains({2 * run.x, rows.first, 2 * Run::kPixels, rows.second - rows.first + 1})) {
     return blend_inner_chroma<Premultiplied>(layer, run, run.load(layer.below.pixel(run.x, run.y)))
         .store(layer.out.pixel(run.x, run.y), 16);
   }
@@ -140,27 +148,52 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) blend_chroma(const Layer
   }
 }
 
-}  // namespace
+template <class Kind, bool Premultiplied>
+HIPCV_DEVICE void blend_run(const Layer& layer, const PixelRun<Kind>& run) {
+  if constexpr (Kind::kChannels <= 2) {
+    if (layer.is_subsampled()) return blend_chroma<Kind, Premultiplied>(layer, run);
+  }
+  if constexpr (Kind::kChannels != 2) blend_pixels<Kind, Premultiplied>(layer, run);
+}
 
-Status blend_on_device(const Layer& layer, gpu::Stream& stream) {
-  return for_pixel_kind(layer.out, [&](auto kind) {
-    using Kind = decltype(kind);
-    void (*kernel)(Layer) = nullptr;
-    if constexpr (Kind::kChannels != 2) {
-      kernel = layer.is_premultiplied() ? blend_pixels<Kind, true> : blend_pixels<Kind, false>;
+template <class Kind>
+__global__ void __launch_bounds__(gpu::kRunThreadCount) blend_layers(const DeviceLayers all) {
+  using Run = PixelRun<Kind>;
+  constexpr Size kTile = Run::tile_size();
+  const Rect tile{all.area.x + gpu::block_x() * kTile.width, all.area.y + gpu::block_y() * kTile.height,
+                  kTile.width, kTile.height};
+  const auto touches = [&](int index) { return !intersect(all.layers[index].area, tile).empty(); };
+  draw::shape_tiles::for_each_touching(all.count, touches, [&](int index) {
+    const Layer& layer = all.layers[index];
+    const Run run = Run::of(tile, layer.area);
+    if (run.pixels == 0) return;
+    if (layer.copies) {
+      run.load(layer.over_alike(run.x, run.y))
+          .store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
+    } else if (layer.is_premultiplied()) {
+      blend_run<Kind, true>(layer, run);
+    } else {
+      blend_run<Kind, false>(layer, run);
     }
-    if constexpr (Kind::kChannels <= 2) {
-      if (layer.is_subsampled()) {
-        kernel = layer.is_premultiplied() ? blend_chroma<Kind, true> : blend_chroma<Kind, false>;
-      }
-    }
-    const Size threads = gpu::kRunThreads;
-    return gpu::launch(stream, kernel,
-                       {{layer.area.width, layer.area.height},
-                        {threads.width * PixelRun<Kind>::kPixels, threads.height},
-                        threads},
-                       layer);
   });
 }
 
-}  // namespace hipcv::composite
+static_assert(gpu::kRunThreads == Size{draw::shape_tiles::kSide, draw::shape_tiles::kThreadRows});
+
+}  // namespace
+
+Status blend_on_device(DeviceLayers layers, const View& plane, gpu::Stream& stream) {
+  // Runs then start where the frame's own rows allow the widest accesses.
+  const int skew = layers.area.x % 16;
+  layers.area.x -= skew;
+  layers.area.width += skew;
+  return for_pixel_kind(plane, [&](auto kind) {
+    using Kind = decltype(kind);
+    gpu::Launch launch = draw::shape_tiles::launch_for(1);
+    launch.items = {layers.area.width, layers.area.height};
+    launch.tile = PixelRun<Kind>::tile_size();
+    return gpu::launch(stream, blend_layers<Kind>, launch, layers);
+  });
+}
+
+}  // namespace hipcv::blend

@@ -1,15 +1,16 @@
-// One plane's part of a composite, and the arithmetic that the back ends share.
+// One plane's part of a blend, and the arithmetic that the back ends share.
 #pragma once
 
-#include "common/exec/driver.hpp"
+#include "common/exec/kernel.hpp"
+#include "common/exec/stage.hpp"
 #include "kernels/draw/canvas.hpp"
 
-namespace hipcv::composite {
+namespace hipcv::blend {
 
 /// A weight from 0 to 255 for each pixel of the foreground.
 struct Weights {
-  View view;  ///< Byte `channel` of each pixel is its weight. With no data, all weights are 255.
-  int channel;
+  View view{};  ///< Byte `channel` of each pixel is its weight. With no data, all weights are 255.
+  int channel = 0;
 };
 
 /// Returns what premultiplied colour is multiplied by, over a pixel whose alpha is `alpha_below`. `opacity`
@@ -28,9 +29,11 @@ struct Layer {
   /// The foreground: one view in this plane's layout or, if `over_is_full`, a full-size view per channel.
   std::array<View, 2> over;
   bool over_is_full;
+  bool copies;  ///< The foreground's samples replace the background's as they are.
   int over_padding;
   Weights weights;
   int fourth_channel;  ///< Alpha or padding, which blends towards 255; or Canvas::kNoAlpha
+  int added_channel;   ///< An alpha channel that gains the foreground's opacity; or Canvas::kNoAlpha
   float scale;         ///< Converts a weight to an opacity
 
   // These are for a premultiplied foreground, whose colour and alpha `weights` and `scale` both fade.
@@ -91,8 +94,22 @@ struct Layer {
   }
 };
 
-// The host and device functions each blend one plane.
-inline simd::Dispatch<void(const Layer& layer, const Driver& driver)> blend_on_host;
-HIPCV_DEVICE_FACTORY Status blend_on_device(const Layer& layer, gpu::Stream& stream);
+/// A thread needs this much scratch to blend: a row of weights, and then those again for each of four
+/// channels.
+inline constexpr int kScratchRowBytes = kMaxFrameSide + 64;
+inline constexpr int kScratchBytes = 5 * kScratchRowBytes;
 
-}  // namespace hipcv::composite
+/// Blends some of the rows of a layer's area.
+inline simd::Dispatch<void(const Layer& layer, Rows rows, std::uint8_t* scratch)> blend_on_host;
+
+/// The layers of one plane, in device memory.
+struct DeviceLayers {
+  const Layer* layers;
+  int count;
+  Rect area;  ///< It holds the areas of them all.
+};
+
+/// Blends the layers, in order, with one launch.
+HIPCV_DEVICE_FACTORY Status blend_on_device(DeviceLayers layers, const View& plane, gpu::Stream& stream);
+
+}  // namespace hipcv::blend

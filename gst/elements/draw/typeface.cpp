@@ -1,4 +1,4 @@
-#include "gst/elements/draw/text.hpp"
+#include "gst/elements/draw/typeface.hpp"
 
 #include <pango/pangocairo.h>
 
@@ -6,6 +6,8 @@
 #include <memory>
 #include <mutex>
 #include <set>
+
+#include "gst/base/object/handle.hpp"
 
 namespace hipcv::gst {
 namespace {
@@ -53,7 +55,8 @@ class SharedFontMap {
   std::set<std::string> fonts_;
 };
 
-boxes::Bitmap render(const std::string& font, const std::string& text, Size room) {
+boxes::Bitmap render(const std::string& font, const std::string& text, Size room,
+                     std::optional<Alignment> lines) {
   // Fonts take megabytes, so all elements share one map. Pango does not lock it.
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
@@ -62,12 +65,19 @@ boxes::Bitmap render(const std::string& font, const std::string& text, Size room
   const std::unique_ptr<PangoLayout, FreedBy<g_object_unref>> layout(
       pango_layout_new(font_map->context_for(font)));
   pango_layout_set_font_description(layout.get(), font_from(font).get());
-  pango_layout_set_single_paragraph_mode(layout.get(), TRUE);
+  pango_layout_set_single_paragraph_mode(layout.get(), lines ? FALSE : TRUE);
   pango_layout_set_text(layout.get(), text.data(), static_cast<int>(text.size()));
   PangoRectangle ink;
   PangoRectangle line;
   pango_layout_get_pixel_extents(layout.get(), &ink, &line);
-  const int padding = line.height / 6;
+  const int padding = line.height / pango_layout_get_line_count(layout.get()) / 6;
+  if (lines) {
+    constexpr std::array kAlignments{PANGO_ALIGN_LEFT, PANGO_ALIGN_CENTER, PANGO_ALIGN_RIGHT};
+    pango_layout_set_alignment(layout.get(), kAlignments.at(static_cast<std::size_t>(*lines)));
+    pango_layout_set_wrap(layout.get(), PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_width(layout.get(), std::max(room.width - 2 * padding, 1) * PANGO_SCALE);
+    pango_layout_get_pixel_extents(layout.get(), &ink, &line);
+  }
   // Stacked accents reach past the line. It grows both ways, so that centred words keep one baseline.
   const int overhang =
       std::clamp(std::max(line.y - ink.y, ink.y + ink.height - line.y - line.height), 0, line.height);
@@ -99,8 +109,18 @@ Status check_font(const std::string& font) {
   return {};
 }
 
-boxes::Typeface typeface_for(const std::string& font) {
-  return {font, [font](const std::string& text, Size room) { return render(font, text, room); }};
+std::string with_default_size(const std::string& font, int pixels) {
+  const Font parsed(pango_font_description_from_string(font.c_str()));
+  if (pango_font_description_get_size(parsed.get()) != 0) return font;
+  pango_font_description_set_absolute_size(parsed.get(), std::min(pixels, kMaxPoints) * PANGO_SCALE);
+  if (pango_font_description_get_family(parsed.get()) == nullptr) {
+    pango_font_description_set_family(parsed.get(), "Sans");
+  }
+  return Owned<gchar>(pango_font_description_to_string(parsed.get())).get();
+}
+
+boxes::Typeface typeface_for(const std::string& font, std::optional<Alignment> lines) {
+  return {font, [=](const std::string& text, Size room) { return render(font, text, room, lines); }};
 }
 
 }  // namespace hipcv::gst
