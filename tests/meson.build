@@ -52,6 +52,7 @@ reference = declare_dependency(include_directories: root, link_with: static_libr
   'reference/planewise.cpp',
   'reference/tone.cpp',
   'support/content.cpp',
+  'reference/draw/layouts.cpp',
   include_directories: root,
   build_by_default: false,
 ))

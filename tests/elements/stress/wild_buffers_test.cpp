@@ -103,7 +103,8 @@ GST_START_TEST(a_buffer_too_small_is_an_error_and_a_gap_is_none) {
     gst_buffer_get_video_meta(inputs[3].buffer.get())->stride[0] += 1;
     const char* reader = it.subject.touches_pixels() ? "" : " ! hipcvflip video-direction=horiz";
     const Run run = run_through(line + reader + " ! identity drop-buffer-flags=gap", std::move(inputs));
-    EXPECT(run.outcomes.size() == 2 && is_one_with({run.complaints.errors.at(0)}, "plane 0"));
+    EXPECT_EQ(run.outcomes.size(), it.subject.has_own_clock() ? 3 : 2);
+    EXPECT(is_one_with({run.complaints.errors.at(0)}, "plane 0"));
   }
 }
 GST_END_TEST

@@ -35,6 +35,7 @@ std::vector<Subject> all_subjects() {
       {"hipcvhistogram", "draw=true", "", "bins=2", nullptr, false},
       {"hipcvinfer", printed("model=%s/selfie.onnx", g_getenv("HIPCV_TEST_MODELS")), "", "roi-label=thing",
        nullptr, false},
+      {"hipcvkey", "", "", "similarity=0.3", nullptr, false},
       {"hipcvlinear", "gain=-1 offset=255", "", "channel-gain=<1,0.5,1>", "", false},
       {"hipcvlut", "location=" + cube, "", "strength=0.5", "", false},
       {"hipcvmedian", "border=constant", "", "size=5", "size=1", false},
@@ -47,6 +48,7 @@ std::vector<Subject> all_subjects() {
       {"hipcvrotate", "angle=20 expand=true", "", "angle=-35", "", true},
       {"hipcvsharpen", "border=constant", "", "amount=3", "amount=0", false},
       {"hipcvtensor", "width=12 height=10", "", "width=7", nullptr, true},
+      {"hipcvtext", "text=ab font=4 x=1 y=0", "", "x=3", "", false},
       {"hipcvthreshold", "max-value=200", "", "method=gaussian", nullptr, false},
       {"hipcvwarp", "matrix=<1,0.1,0.5,0,1,0,0.002,0,1>", "", "inverse=true", "", true},
       {"hipcvzones", "draw=true font=4 post-messages=false roi-label=other location=" + zones, "",
@@ -61,8 +63,8 @@ Strings registered_names() {
     if (GST_IS_ELEMENT_FACTORY(item->data)) names.emplace_back(GST_OBJECT_NAME(item->data));
   }
   gst_plugin_feature_list_free(features);
-  const Strings apart{"hipcvbatch",   "hipcvcombine", "hipcvcomposite", "hipcvnms",
-                      "hipcvrestore", "hipcvstash",   "hipcvtrack"};
+  const Strings apart{"hipcvbatch", "hipcvcombine", "hipcvcomposite", "hipcvmix",
+                      "hipcvnms",   "hipcvrestore", "hipcvstash",     "hipcvtrack"};
   EXPECT_EQ(std::erase_if(names, [&](const std::string& name) { return std::ranges::count(apart, name); }),
             apart.size());
   std::ranges::sort(names);
@@ -81,12 +83,12 @@ Owned<GstElement> make_element(const std::string& name) {
   return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make(name.c_str(), nullptr))));
 }
 
-std::vector<GParamSpec*> own_properties(GstElement* element) {
+std::vector<GParamSpec*> own_properties(gpointer object) {
   guint count = 0;
-  GParamSpec** all = g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count);
+  GParamSpec** all = g_object_class_list_properties(G_OBJECT_GET_CLASS(object), &count);
   std::vector<GParamSpec*> own;
   for (guint i = 0; i < count; ++i) {
-    if (all[i]->owner_type == G_OBJECT_TYPE(element)) own.push_back(all[i]);
+    if (all[i]->owner_type == G_OBJECT_TYPE(object)) own.push_back(all[i]);
   }
   g_free(static_cast<gpointer>(all));
   return own;
@@ -95,6 +97,7 @@ std::vector<GParamSpec*> own_properties(GstElement* element) {
 Strings extreme_values(GParamSpec* spec) {
   if (G_IS_PARAM_SPEC_INT(spec)) return limits_of(G_PARAM_SPEC_INT(spec));
   if (G_IS_PARAM_SPEC_UINT(spec)) return limits_of(G_PARAM_SPEC_UINT(spec));
+  if (G_IS_PARAM_SPEC_UINT64(spec)) return {"0", std::to_string(G_MAXUINT64)};
   if (G_IS_PARAM_SPEC_DOUBLE(spec)) return limits_of(G_PARAM_SPEC_DOUBLE(spec));
   if (G_IS_PARAM_SPEC_BOOLEAN(spec)) return {"true", "false"};
   if (G_IS_PARAM_SPEC_STRING(spec)) return {"caf\u00e9%s", "x"};

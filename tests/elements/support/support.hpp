@@ -250,6 +250,9 @@ struct Subject {
   /// Whether a stream's first frame shows nothing of it or its settings. Its own tests then show those.
   bool compares_frames() const { return name == "hipcvmotion"; }
 
+  /// Whether it makes frames at a rate of its own, and so makes one for a gap too.
+  bool has_own_clock() const { return name == "hipcvmix"; }
+
   /// Those of the sink template.
   Strings formats() const;
 };
@@ -257,8 +260,8 @@ struct Subject {
 /// The element is not started.
 Owned<GstElement> make_element(const std::string& name);
 
-/// Without those that every element of its GStreamer class has.
-std::vector<GParamSpec*> own_properties(GstElement* element);
+/// Without those that every element or pad of its GStreamer class has.
+std::vector<GParamSpec*> own_properties(gpointer object);
 
 /// As gst-launch would be given them.
 Strings extreme_values(GParamSpec* spec);
