@@ -18,6 +18,10 @@ constexpr const char* kPixelAspect = "pixel-aspect-ratio";
 /// A change of primaries or transfer costs more than any change of format.
 constexpr int kCostOfOtherLight = 3000;
 
+/// A format that lacks the alpha that an operator needs is a last resort, so that its plan can say what is
+/// wrong.
+constexpr int kCostOfNoAlpha = 10000;
+
 /// Returns the strings that a field allows, or none if the field is absent.
 std::vector<std::string> strings_of(const GstStructure* structure, const char* field) {
   const GValue* value = gst_structure_get_value(structure, field);
@@ -205,8 +209,11 @@ void fixate_siting(const GstStructure* input, const GstVideoInfo& in, const GstV
 /// Fixes one candidate, and returns its costs, with the most important first.
 std::tuple<int, bool, double> fixate(const CapsRule& rule, const GstStructure* input, const CapsInfo& in,
                                      Size wanted, GstStructure* out) {
-  int cost = choose_string(out, "format",
-                           [&](const std::string& name) { return format_cost(*in.video.finfo, name); });
+  int cost = choose_string(out, "format", [&](const std::string& name) {
+    const GstVideoFormatInfo* format = gst_video_format_get_info(gst_video_format_from_string(name.c_str()));
+    const bool lacks_alpha = rule.needs_alpha && !GST_VIDEO_FORMAT_INFO_HAS_ALPHA(format);
+    return format_cost(*in.video.finfo, name) + (lacks_alpha ? kCostOfNoAlpha : 0);
+  });
   fixate_size(rule, in, wanted, out);
   if (rule.sizing == Sizing::suggested && gst_structure_has_field(input, kPixelAspect)) {
     fixate_pixel_aspect(out, in.video.par_n, in.video.par_d);

@@ -131,15 +131,6 @@ Owned<GstStructure> across_tensor(const Operator& op, GstPadDirection direction,
   return to;
 }
 
-Owned<GstCaps> possible_outputs(const Output& output) {
-  if (output.tensor) return tensor_caps();
-  if (!output.caps.needs_alpha) return video_caps(output.caps.only_common_deep);
-  std::vector<Format> formats;
-  std::ranges::copy_if(kAllFormats, std::back_inserter(formats),
-                       [](Format format) { return describe(format).has_alpha; });
-  return video_caps(formats);
-}
-
 }  // namespace
 
 Owned<GstCaps> only_progressive(const GstCaps* caps, bool or_unstated) {
@@ -178,7 +169,7 @@ Owned<GstCaps> transform_caps(const Operator& op, GstPadDirection direction, con
   // What needs no conversion comes first, so that neighbours choose it when they can.
   const Owned<GstCaps> all(gst_caps_merge(closest, wider));
   const Owned<GstCaps> supported =
-      direction == GST_PAD_SINK ? possible_outputs(output) : video_caps(output.caps.only_common_deep);
+      output.tensor && direction == GST_PAD_SINK ? tensor_caps() : video_caps(output.caps.only_common_deep);
   return with_foreign_memories(intersect_caps(all.get(), supported.get()));
 }
 

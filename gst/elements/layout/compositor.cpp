@@ -101,12 +101,7 @@ bool Compositor::src_event(Owned<GstEvent> event) {
     return send_pointer(event.get(), pointer);
   }
   if (type == GST_EVENT_QOS) note_lateness(event.get());
-  GstSeekFlags flags = GST_SEEK_FLAG_NONE;
-  if (type == GST_EVENT_SEEK)
-    gst_event_parse_seek(event.get(), nullptr, nullptr, &flags, nullptr, nullptr, nullptr, nullptr);
-  const bool is_done = parent_class().src_event(base(), event.release()) != FALSE;
-  if (is_done && type == GST_EVENT_SEEK && (flags & GST_SEEK_FLAG_FLUSH) == 0) clock_.restart();
-  return is_done;
+  return parent_class().src_event(base(), event.release()) != FALSE;
 }
 
 /// Each input under the pointer gets the event, in its own pixels.

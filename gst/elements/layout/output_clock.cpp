@@ -21,7 +21,10 @@ void OutputClock::set_rate(int numerator, int denominator) {
 }
 
 std::optional<OutputTime> OutputClock::next(const GstSegment& segment) {
-  if (restarts_.exchange(false)) has_begun_ = starts_at_position_ = false;
+  const bool has_moved = segment.start != segment_.start || segment.stop != segment_.stop ||
+                         segment.rate != segment_.rate || segment.base != segment_.base;
+  if (restarts_.exchange(false) || (has_begun_ && has_moved)) has_begun_ = starts_at_position_ = false;
+  segment_ = segment;
   const bool is_forward = segment.rate > 0;
   if (!has_begun_) {
     const bool has_position = starts_at_position_ && GST_CLOCK_TIME_IS_VALID(segment.position);

@@ -27,7 +27,7 @@ class OutputClock {
   void set_rate(int numerator, int denominator);
   GstClockTime period() const { return elapsed(1); }
 
-  /// Returns nothing at the end of the segment.
+  /// Returns nothing at the end of the segment. A segment that a seek has changed starts afresh.
   std::optional<OutputTime> next(const GstSegment& segment);
 
   /// Moves past the frame that next() gave.
@@ -49,6 +49,7 @@ class OutputClock {
   GstClockTime offset_ = 0;  ///< How far from the origin the rate last changed
   guint64 frames_ = 0;       ///< The frames since then
   bool has_begun_ = false;
+  GstSegment segment_{};
 };
 
 }  // namespace hipcv::gst

@@ -157,6 +157,38 @@ Runner aggregator(const std::string& launch_line, const std::vector<std::pair<st
           .input = input_of(inputs.front().second)};
 }
 
+Runner video_mixer(const std::string& launch_line, const std::vector<Image>& inputs,
+                   const std::string& out_caps, const std::function<void(GstPad* pad, int index)>& set_up) {
+  const Owned<GstElement> element(
+      GST_ELEMENT(gst_object_ref_sink(gst_parse_launch(launch_line.c_str(), nullptr))));
+  // Each input has two buffers in turn. One that came again would be taken for a still picture.
+  std::vector<std::pair<std::shared_ptr<GstHarness>, std::array<std::shared_ptr<GstBuffer>, 2>>> feeds;
+  for (const Image& image : inputs) {
+    const int index = static_cast<int>(feeds.size());
+    GstHarness* harness = gst_harness_new_with_element(element.get(), cv::format("sink_%d", index).c_str(),
+                                                       index == 0 ? "src" : nullptr);
+    if (index == 0) gst_harness_set_sink_caps_str(harness, out_caps.c_str());
+    set_up(GST_PAD_PEER(harness->srcpad), index);
+    gst_harness_set_live(harness, FALSE);
+    gst_harness_set_src_caps_str(harness, image.caps().c_str());
+    feeds.push_back({{harness, gst_harness_teardown}, {buffer_of(image), buffer_of(image)}});
+  }
+  const auto next = [=, frames = std::make_shared<guint64>()] {
+    const guint64 number = (*frames)++;
+    for (const auto& [harness, buffers] : feeds) {
+      GstBuffer* frame = gst_buffer_copy(buffers[number % 2].get());
+      frame->pts = gst_util_uint64_scale(number, GST_SECOND, 30);
+      frame->duration = gst_util_uint64_scale(number + 1, GST_SECOND, 30) - frame->pts;
+      gst_harness_push(harness.get(), frame);
+    }
+    Owned<GstBuffer> output(gst_harness_pull(feeds[0].first.get()));
+    if (!output) throw std::runtime_error(launch_line + " failed");
+    return output;
+  };
+  const std::string name = launch_line.substr(0, launch_line.find(' '));
+  return {name.starts_with("hipcv") ? "ours" : name, next, [=] { return levels_in(next().get(), CV_8U); }};
+}
+
 Runner library(const std::string& name, const cv::Mat& out, const std::function<void()>& run) {
   return {name, run, [=, before = out.clone()] {
             before.copyTo(out);

@@ -55,6 +55,10 @@ Runner element_on_regions(const std::string& launch_line, const Image& in, const
 /// Each run pushes a frame into each of these pads of an aggregator, and pulls what it makes of them.
 Runner aggregator(const std::string& launch_line, const std::vector<std::pair<std::string, Image>>& inputs);
 
+/// Does the same for a mixer that needs timestamps, and has these output caps. `set_up` sees each sink pad.
+Runner video_mixer(const std::string& launch_line, const std::vector<Image>& inputs,
+                   const std::string& out_caps, const std::function<void(GstPad* pad, int index)>& set_up);
+
 /// `run` fills `out`. The run that is checked starts from what `out` holds now, so that no peer can pass on
 /// the output of another.
 Runner library(const std::string& name, const cv::Mat& out, const std::function<void()>& run);

@@ -1,4 +1,6 @@
-// Strokes and masks, beside OpenCV. Ours are the kernels, with the work that prepares each frame's data.
+// Strokes and masks, beside OpenCV: ours are the kernels, with the work that prepares each frame's data.
+// Layouts, beside the stock elements.
+#include <gst/video/video.h>
 #include <libyuv.h>
 
 #include "tests/bench/drawing_scenes.hpp"
@@ -99,6 +101,55 @@ Race masked_blur(const Image& in, bool invert) {
   return race;
 }
 
+Image shrunk(const Image& in, cv::Size size) {
+  Image small(in.format, size);
+  for (int p = 0; p < in.planes(); ++p)
+    cv::resize(in.plane(p), small.plane(p), small.plane(p).size(), 0, 0, cv::INTER_AREA);
+  return small;
+}
+
+/// compositor's scaler is a cubic that widens as it shrinks, like ours. With a `name`, the pictures are
+/// decorated, and there is no peer.
+Race grid_of_nine(const Image& in, const std::string& name = "") {
+  const std::vector inputs(9, shrunk(in, {1280, 720}));
+  const auto ours = [&](GstPad* pad, int /*index*/) {
+    if (name.empty()) return;
+    g_object_set(pad, "corner-radius", 16, "border-width", 2, "label", name.c_str(), nullptr);
+  };
+  const auto theirs = [](GstPad* pad, int index) {
+    const Owned<GstStructure> scaler(gst_structure_from_string(
+        "GstVideoConverter,GstVideoConverter.resampler-method=(GstVideoResamplerMethod)cubic,"
+        "GstVideoConverter.chroma-resampler-method=(GstVideoResamplerMethod)cubic,"
+        "GstVideoConverter.threads=(uint)1",
+        nullptr));
+    g_object_set(pad, "xpos", index % 3 * 640, "ypos", index / 3 * 360, "width", 640, "height", 360,
+                 "converter-config", scaler.get(), nullptr);
+  };
+  g_type_ensure(GST_TYPE_VIDEO_RESAMPLER_METHOD);
+  Race race{video_mixer("hipcvmix layout=grid backend=host n-threads=1", inputs, in.caps(), ours),
+            {},
+            copy_of(cv::repeat(inputs[0].bytes, 9, 1), in.bytes)};
+  if (name.empty())
+    race.peers.push_back(video_mixer("compositor max-threads=1 background=black", inputs, in.caps(), theirs));
+  return race;
+}
+
+/// The two keys have formulas of their own, so their outputs are not compared.
+Race chroma_key(const Image& in, const std::string& ours, const std::string& theirs) {
+  const auto caps = [&](const std::string& format) { return "video/x-raw,format=" + format; };
+  Race race{element("ours", "hipcvkey backend=host n-threads=1", in, caps(ours)),
+            {element("alpha", "alpha method=green", in, caps(theirs))},
+            copy_of(in.bytes, in.bytes)};
+  race.peers[0].output = nullptr;
+  return race;
+}
+
+Race running_clock(const Image& in) {
+  return {element_in_place("ours", "hipcvtext text={frame} backend=host n-threads=1", in),
+          {},
+          copy_of(in.bytes, in.bytes)};
+}
+
 }  // namespace
 
 std::vector<Row> drawing_rows(const Sources& in) {
@@ -109,6 +160,12 @@ std::vector<Row> drawing_rows(const Sources& in) {
       {"A person's mask blurred, NV12", {}, [&] { return masked_blur(in.nv12, false); }},
       {"Background blurred behind a mask, NV12", {1}, [&] { return masked_blur(in.nv12, true); }},
       {"Background blurred behind a mask, RGB", {1}, [&] { return masked_blur(in.rgb, true); }},
+      {"Mix nine 720p inputs to a grid, I420", {3}, [&] { return grid_of_nine(in.i420); }},
+      {"Mix nine 720p inputs to a grid, NV12", {3}, [&] { return grid_of_nine(in.nv12); }},
+      {"Mix those with corners, borders and names, NV12", {}, [&] { return grid_of_nine(in.nv12, "Guest"); }},
+      {"Chroma key, I420", {1}, [&] { return chroma_key(in.i420, "A420", "AYUV"); }},
+      {"Chroma key, BGRA", {1}, [&] { return chroma_key(in.bgra, "BGRA", "BGRA"); }},
+      {"Text that changes with each frame, NV12", {}, [&] { return running_clock(in.nv12); }},
   };
 }
 

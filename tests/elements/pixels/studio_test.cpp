@@ -1,4 +1,7 @@
 // hipcvtext and hipcvkey.
+#include <algorithm>
+#include <array>
+
 #include "tests/elements/support/meddler.hpp"
 
 namespace elements {
@@ -45,7 +48,11 @@ GST_START_TEST(placeholders_are_replaced_and_all_else_stays_text) {
 
   const std::string source = "videotestsrc num-buffers=1 ! hipcvtext text=";
   EXPECT(is_one_with(launch(source + std::string(4097, 'a') + " ! fakesink").errors, "the limit is 4096"));
-  EXPECT(is_one_with(launch(source + "a\xff ! fakesink").errors, "text is not UTF-8"));
+  const Rig rig("hipcvtext", kCard);
+  rig.process(card_at(0));
+  g_object_set(rig.element(), "text", "a\xff", nullptr);
+  rig.process(card_at(0));
+  EXPECT(is_one_with(rig.take_complaints().warnings, "text is not UTF-8"));
 }
 GST_END_TEST
 
@@ -132,7 +139,7 @@ GST_START_TEST(a_keyed_screen_shows_what_is_mixed_under_it) {
   }
   const std::string source = "videotestsrc num-buffers=1 ! hipcvkey ";
   EXPECT(is_one_with(launch(source + "key-color=0xff808080 ! fakesink").errors, "key-color is grey"));
-  EXPECT(is_one_with(launch(source + "! video/x-raw,format=I420 ! fakesink").errors, "format"));
+  EXPECT(is_one_with(launch(source + "! video/x-raw,format=I420 ! fakesink").errors, "I420, has no alpha"));
 }
 GST_END_TEST
 
