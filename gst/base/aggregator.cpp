@@ -26,22 +26,23 @@ void forget_flushed(const SinkPads& sinks) {
   }
 }
 
-/// Returns whether two buffers share their pixels, as imagefreeze's do. Shared memory cannot change.
-bool have_one_picture(const QueuedBuffer& a, const QueuedBuffer& b) {
-  if (a.buffer == b.buffer) return true;
-  const auto only_memory = [](const QueuedBuffer& frame) {
-    GstBuffer* buffer = frame.buffer.get();
-    const bool is_plain =
-        buffer != nullptr && gst_buffer_n_memory(buffer) == 1 && has_default_layout(buffer, frame.info);
-    return is_plain ? gst_buffer_peek_memory(buffer, 0) : nullptr;
-  };
-  return only_memory(a) != nullptr && only_memory(a) == only_memory(b) && a.info.layout == b.info.layout;
-}
-
 }  // namespace
 
+bool QueuedBuffer::shares_pixels_with(const QueuedBuffer& other) const {
+  if (!has_picture() || !other.has_picture()) return false;
+  const auto only_memory = [](const QueuedBuffer& frame) {
+    return gst_buffer_n_memory(frame.buffer.get()) == 1 ? gst_buffer_peek_memory(frame.buffer.get(), 0)
+                                                        : nullptr;
+  };
+  const bool is_same =
+      buffer == other.buffer ||
+      (only_memory(*this) != nullptr && only_memory(*this) == only_memory(other) &&
+       has_default_layout(buffer.get(), info) && has_default_layout(other.buffer.get(), other.info));
+  return is_same && info.layout == other.info.layout;
+}
+
 void SinkPad::hold(QueuedBuffer frame) {
-  if (have_one_picture(frame, held)) frame.serial = held.serial;
+  if (frame.shares_pixels_with(held)) frame.serial = held.serial;
   held = std::move(frame);
 }
 

@@ -21,6 +21,11 @@ struct QueuedBuffer {
   int pad_index = 0;
 
   bool has_picture() const { return buffer && !is_empty_gap(buffer.get()); }
+
+  /// Returns whether two frames have the same memory, as imagefreeze's and a tee's do. Shared memory cannot
+  /// change.
+  bool shares_pixels_with(const QueuedBuffer& other) const;
+
   PadBuffer pad_buffer() const {
     return has_picture() ? PadBuffer{buffer.get(), &info, serial, pad_index} : PadBuffer{};
   }

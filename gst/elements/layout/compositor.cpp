@@ -10,24 +10,50 @@
 namespace hipcv::gst {
 namespace {
 
-/// Input i of the scene has frame i + 1 of the job.
 struct MixProcessor final : ProcessorWith<const mix::Scene&> {
   mix::Scene scene;
+  std::vector<std::size_t> frame_indices;  ///< Which of the job's inputs each input of the scene shows
 
   Status run(std::span<const Frame> in, const Frame& out) override {
-    for (std::size_t i = 0; i < scene.inputs.size(); ++i) scene.inputs[i].frame = in[i + 1];
+    for (std::size_t i = 0; i < scene.inputs.size(); ++i) scene.inputs[i].frame = in[frame_indices[i]];
     return kernel->run({}, out, scene);
   }
 };
 
-/// A job's first input is the frame that its output continues. A mix has none, so this stands in its place.
-PadBuffer no_main_input() {
-  static const CapsInfo info = [] {
-    CapsInfo gray;
-    gst_video_info_set_format(&gray.video, GST_VIDEO_FORMAT_GRAY8, 1, 1);
-    return gray;
-  }();
-  return {nullptr, &info};
+/// The inputs of a job. Pixels that several pads show are listed once, and so are mapped or uploaded once.
+class JobInputs {
+ public:
+  std::span<const PadBuffer> buffers() const { return buffers_; }
+
+  /// Returns the frame's index. For a null frame, that is of an input with no buffer.
+  std::size_t add(const QueuedBuffer* frame) {
+    if (frame == nullptr) return 0;
+    for (std::size_t i = 0; i < frames_.size(); ++i) {
+      if (frames_[i]->shares_pixels_with(*frame)) return i + 1;
+    }
+    frames_.push_back(frame);
+    buffers_.push_back(frame->pad_buffer());
+    return frames_.size();
+  }
+
+ private:
+  /// A job's first input is the frame that its output continues. A mix has none, so this stands in its place.
+  static PadBuffer no_frame() {
+    static const CapsInfo info = [] {
+      CapsInfo gray;
+      gst_video_info_set_format(&gray.video, GST_VIDEO_FORMAT_GRAY8, 1, 1);
+      return gray;
+    }();
+    return {nullptr, &info};
+  }
+
+  std::vector<const QueuedBuffer*> frames_;
+  std::vector<PadBuffer> buffers_{no_frame()};
+};
+
+GQuark linked_quark() {
+  static const GQuark quark = g_quark_from_static_string("hipcv-was-linked");
+  return quark;
 }
 
 std::vector<MixPad> mix_pads_of(const SinkPads& sinks) {
@@ -66,6 +92,9 @@ std::vector<PadDescription> Compositor::pads(const MixSettings& /*defaults*/) {
 void Compositor::init_class(GstAggregatorClass* klass) {
   Aggregator::init_class(klass);
   announce_pads(GST_ELEMENT_CLASS(klass));
+  GST_ELEMENT_CLASS(klass)->pad_removed = [](GstElement* self, GstPad* pad) {
+    Callback<&Compositor::keep_unlinked_settings>::call(self, pad);
+  };
   klass->start = Callback<&Compositor::start_mixing>::call;
   klass->flush = Callback<&Compositor::flush, GST_FLOW_ERROR>::call;
   klass->negotiate = Callback<&Compositor::renegotiate>::call;
@@ -83,8 +112,31 @@ GstAggregatorPad* Compositor::request_pad(GstPadTemplate* pad_template, const ch
     return nullptr;
   }
   GstAggregatorPad* pad = make_numbered_pad(pad_template, name);
-  if (pad != nullptr) g_object_set(pad, "zorder", static_cast<guint>(count), nullptr);
+  if (pad == nullptr) return nullptr;
+  const auto note_link = [](GstPad* linked, GstObject* /*parent*/, GstPad* /*peer*/) {
+    g_object_set_qdata(G_OBJECT(linked), linked_quark(), linked);
+    return GST_PAD_LINK_OK;
+  };
+  gst_pad_set_link_function(GST_PAD(pad), note_link);
+
+  const std::scoped_lock lock(shared_mutex_);
+  const auto earlier = unlinked_pads_.extract(name != nullptr ? name : "");
+  pad_settings(pad).update([&](Settings& settings) {
+    auto& own = static_cast<MixPadSettings&>(settings);
+    own.zorder = static_cast<guint>(count);
+    if (earlier) own = *earlier.mapped();
+  });
   return pad;
+}
+
+/// For `decodebin ! m.sink_0`, a launch line requests the pad, sets its properties and releases it, since
+/// there is nothing to link yet. So a pad that was never linked leaves its settings to the next of its name.
+bool Compositor::keep_unlinked_settings(GstPad* pad) {
+  if (!GST_PAD_IS_SINK(pad) || g_object_get_qdata(G_OBJECT(pad), linked_quark()) != nullptr) return false;
+  const std::scoped_lock lock(shared_mutex_);
+  if (unlinked_pads_.size() == kMaxInputs) return false;
+  unlinked_pads_[GST_PAD_NAME(pad)] = MixPadSettings::of(pad);
+  return true;
 }
 
 bool Compositor::sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) {
@@ -107,7 +159,7 @@ bool Compositor::src_event(Owned<GstEvent> event) {
 /// Each input under the pointer gets the event, in its own pixels.
 bool Compositor::send_pointer(GstEvent* event, Point pointer) {
   std::vector<std::pair<Owned<GstPad>, Point>> hits;
-  std::unique_lock lock(targets_mutex_);
+  std::unique_lock lock(shared_mutex_);
   for (const auto& [pad, place, size] : targets_) {
     const Point own{(pointer.x - place.x) * size.width / place.width,
                     (pointer.y - place.y) * size.height / place.height};
@@ -207,7 +259,7 @@ void Compositor::reset() {
   earliest_time_ = frames_made_ = frames_dropped_ = 0;
   has_staggered_detectors_ = false;
   Aggregator::reset();
-  const std::scoped_lock lock(targets_mutex_);
+  const std::scoped_lock lock(shared_mutex_);
   targets_.clear();
 }
 
@@ -323,7 +375,7 @@ GstFlowReturn Compositor::push_frame(const SinkPads& sinks, const OutputTime& ti
     targets.push_back(
         {Owned<GstPad>(GST_PAD(gst_object_ref(pad.sink->pad))), pad.place, picture->info.layout.size()});
   }
-  std::unique_lock lock(targets_mutex_);
+  std::unique_lock lock(shared_mutex_);
   targets_.swap(targets);
   lock.unlock();
   return finish(std::move(output));
@@ -386,13 +438,14 @@ GstFlowReturn Compositor::draw(std::span<const MixPad> pads, const OutputTime& t
                    {},
                    settings->tone_mapping,
                    settings->dither};
-  std::vector<PadBuffer> frames{no_main_input()};
+  JobInputs frames;
+  std::vector<std::size_t> frame_indices;
   for (const MixPad& pad : pads) {
     if (pad.place.empty()) continue;
     scene.inputs.push_back(input_for(pad, time));
-    frames.push_back(pad.input->picture() != nullptr ? pad.input->picture()->pad_buffer() : PadBuffer{});
+    frame_indices.push_back(frames.add(pad.input->picture()));
   }
-  if (!path().choose_backend(*settings, frames)) return GST_FLOW_ERROR;
+  if (!path().choose_backend(*settings, frames.buffers())) return GST_FLOW_ERROR;
 
   gpu::Stream* stream = path().stream();
   Result<Processor*> processor = processors_.find(stream, {&out_.layout, 1});
@@ -402,9 +455,11 @@ GstFlowReturn Compositor::draw(std::span<const MixPad> pads, const OutputTime& t
                                     out_.layout, {.stream = stream, .threads = settings->threads})));
   }
   if (!processor) return flow_of(processor.error(), ErrorKind::resource);
-  static_cast<MixProcessor*>(*processor)->scene = std::move(scene);
+  auto& mixing = static_cast<MixProcessor&>(**processor);
+  mixing.scene = std::move(scene);
+  mixing.frame_indices = std::move(frame_indices);
   const GstFlowReturn flow = path().acquire(output);
-  return flow != GST_FLOW_OK ? flow : path().run({**processor, frames, {output.get(), &out_}, true});
+  return flow != GST_FLOW_OK ? flow : path().run({mixing, frames.buffers(), {output.get(), &out_}, true});
 }
 
 /// The output counts as skipped if every detector has skipped its input. If only some have, redaction cannot

@@ -2,6 +2,8 @@
 // time.
 #pragma once
 
+#include <map>
+
 #include "gst/elements/layout/placement.hpp"
 
 namespace hipcv::gst {
@@ -29,6 +31,7 @@ class Compositor final : public Aggregator {
 
   // Pads, events and queries
   GstAggregatorPad* request_pad(GstPadTemplate* pad_template, const char* name) override;
+  bool keep_unlinked_settings(GstPad* pad);
   bool is_main_input(const SinkPad& /*sink*/) const override { return false; }
   guint buffers_kept(const SinkPad& sink) const override { return Aggregator::buffers_kept(sink) + 1; }
   bool sink_event(GstAggregatorPad* pad, Owned<GstEvent> event) override;
@@ -72,8 +75,9 @@ class Compositor final : public Aggregator {
   std::atomic<bool> needs_caps_ = true;
   std::atomic<GstClockTime> period_ = 0;
   std::atomic<GstClockTime> earliest_time_ = 0;  ///< Downstream would drop a frame that starts before this.
-  std::mutex targets_mutex_;
+  std::mutex shared_mutex_;                      ///< It guards the next two.
   std::vector<Target> targets_;
+  std::map<std::string, std::shared_ptr<const MixPadSettings>> unlinked_pads_;
 };
 
 }  // namespace hipcv::gst

@@ -282,6 +282,13 @@ GST_START_TEST(pad_properties_follow_a_controller) {
 }
 GST_END_TEST
 
+GST_START_TEST(pad_properties_wait_for_a_link_that_is_made_later) {
+  Pipeline pipeline("hipcvmix name=it sink_0::xpos=10 ! OUT videotestsrc num-buffers=1 ! " + kGray +
+                    " ! decodebin ! it.sink_0");
+  EXPECT_EQ(info_of(pipeline.pull().caps).width, 74);
+}
+GST_END_TEST
+
 GST_START_TEST(no_pad_property_stops_a_mix) {
   const std::string caps = video("BGRA", 18, 10);
   Pipeline pipeline(Pipeline::source("a", caps) + "hipcvmix name=it" + kBackends[__i__] + " ! " + kSmall +
@@ -488,6 +495,7 @@ void add_mix_tests(TCase* tests) {
   tcase_add_test(tests, a_mix_that_is_forced_live_goes_on_with_no_guests);
   tcase_add_test(tests, mix_seeks_forwards_and_backwards_and_answers_for_its_inputs);
   tcase_add_test(tests, pad_properties_follow_a_controller);
+  tcase_add_test(tests, pad_properties_wait_for_a_link_that_is_made_later);
   tcase_add_loop_test(tests, no_pad_property_stops_a_mix, 0, 2);
   tcase_add_test(tests, mix_takes_256_inputs_and_no_more);
   tcase_add_test(tests, a_grid_keeps_its_caps_and_a_still_picture_stays);
