@@ -138,6 +138,7 @@ HIPCV_DEVICE void blend_chroma(const Layer& layer, const PixelRun<Kind>& run) {
   const auto* below = reinterpret_cast<const T*>(layer.below.pixel(run.x, run.y));
   auto* out = reinterpret_cast<T*>(layer.out.pixel(run.x, run.y));
   const int padding = layer.canvas.low_padding;
+  HIPCV_KEEP_LOOP
   for (int x = 0; x < run.pixels; ++x) {
     HIPCV_UNROLL
     for (int c = 0; c < Kind::kChannels; ++c) {
@@ -148,15 +149,16 @@ HIPCV_DEVICE void blend_chroma(const Layer& layer, const PixelRun<Kind>& run) {
   }
 }
 
-template <class Kind, bool Premultiplied>
+template <class Kind, bool Subsampled, bool Premultiplied>
 HIPCV_DEVICE void blend_run(const Layer& layer, const PixelRun<Kind>& run) {
-  if constexpr (Kind::kChannels <= 2) {
-    if (layer.is_subsampled()) return blend_chroma<Kind, Premultiplied>(layer, run);
+  if constexpr (Subsampled) {
+    blend_chroma<Kind, Premultiplied>(layer, run);
+  } else {
+    blend_pixels<Kind, Premultiplied>(layer, run);
   }
-  if constexpr (Kind::kChannels != 2) blend_pixels<Kind, Premultiplied>(layer, run);
 }
 
-template <class Kind>
+template <class Kind, bool Subsampled>
 __global__ void __launch_bounds__(gpu::kRunThreadCount) blend_layers(const DeviceLayers all) {
   using Run = PixelRun<Kind>;
   constexpr Size kTile = Run::tile_size();
@@ -171,9 +173,9 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) blend_layers(const Devic
       run.load(layer.over_alike(run.x, run.y))
           .store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
     } else if (layer.is_premultiplied()) {
-      blend_run<Kind, true>(layer, run);
+      blend_run<Kind, Subsampled, true>(layer, run);
     } else {
-      blend_run<Kind, false>(layer, run);
+      blend_run<Kind, Subsampled, false>(layer, run);
     }
   });
 }
@@ -182,17 +184,21 @@ static_assert(gpu::kRunThreads == Size{draw::shape_tiles::kSide, draw::shape_til
 
 }  // namespace
 
-Status blend_on_device(DeviceLayers layers, const View& plane, gpu::Stream& stream) {
+Status blend_on_device(DeviceLayers layers, const Layer& first, gpu::Stream& stream) {
   // Runs then start where the frame's own rows allow the widest accesses.
   const int skew = layers.area.x % 16;
   layers.area.x -= skew;
   layers.area.width += skew;
-  return for_pixel_kind(plane, [&](auto kind) {
+  return for_pixel_kind(first.out, [&](auto kind) {
     using Kind = decltype(kind);
     gpu::Launch launch = draw::shape_tiles::launch_for(1);
     launch.items = {layers.area.width, layers.area.height};
     launch.tile = PixelRun<Kind>::tile_size();
-    return gpu::launch(stream, blend_layers<Kind>, launch, layers);
+    auto kernel = blend_layers < Kind, Kind::kChannels == 2 > ;
+    if constexpr (Kind::kChannels == 1) {
+      if (first.is_subsampled()) kernel = blend_layers<Kind, true>;
+    }
+    return gpu::launch(stream, kernel, launch, layers);
   });
 }
 

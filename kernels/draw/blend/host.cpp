@@ -154,6 +154,7 @@ void blend_byte_row(const Layer& layer, int y, std::uint8_t* spare) {
     prefetch(over + x);
     prefetch(below + x);
     prefetch(out + x);
+    if (Channels == 1) prefetch(weights + x);
     store(mix_bytes(load(kU8, below + x, extent), load(kU8, over + x, extent) | padding,
                     load(kU8, weights + x, extent)),
           out + x, extent);

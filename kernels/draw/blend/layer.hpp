@@ -109,7 +109,7 @@ struct DeviceLayers {
   Rect area;  ///< It holds the areas of them all.
 };
 
-/// Blends the layers, in order, with one launch.
-HIPCV_DEVICE_FACTORY Status blend_on_device(DeviceLayers layers, const View& plane, gpu::Stream& stream);
+/// Blends the layers, in order, with one launch. `first` is the host's copy of the first.
+HIPCV_DEVICE_FACTORY Status blend_on_device(DeviceLayers layers, const Layer& first, gpu::Stream& stream);
 
 }  // namespace hipcv::blend

@@ -35,7 +35,7 @@ std::vector<Subject> all_subjects() {
       {"hipcvhistogram", "draw=true", "", "bins=2", nullptr, false},
       {"hipcvinfer", printed("model=%s/selfie.onnx", g_getenv("HIPCV_TEST_MODELS")), "", "roi-label=thing",
        nullptr, false},
-      {"hipcvkey", "", "", "similarity=0.3", nullptr, false},
+      {"hipcvkey", "", "video/x-raw,format=BGRA", "similarity=0.3", nullptr, false},
       {"hipcvlinear", "gain=-1 offset=255", "", "channel-gain=<1,0.5,1>", "", false},
       {"hipcvlut", "location=" + cube, "", "strength=0.5", "", false},
       {"hipcvmedian", "border=constant", "", "size=5", "size=1", false},
