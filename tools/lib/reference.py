@@ -46,7 +46,9 @@ def default_and_range(spec: GObject.ParamSpec) -> tuple[str, str]:
                 "<br>".join(f"`{choice.value_nick}`: {plain(choice.value_name)}" for choice in choices))
     if spec.value_type == GObject.TYPE_BOOLEAN:
         return str(spec.default_value).lower(), "true or false"
-    if spec.value_type == GObject.TYPE_UINT:
+    if spec.value_type == GObject.TYPE_UINT64:
+        return "-1", "Nanoseconds, or -1"
+    if spec.value_type == GObject.TYPE_UINT and spec.name != "zorder":
         return f"`{spec.default_value:#010x}`", "A colour"
     if spec.value_type == GObject.TYPE_STRING:
         return f"`{spec.default_value}`" if spec.default_value else "", "Text"
@@ -67,6 +69,18 @@ def own_properties(name: str) -> list[GObject.ParamSpec]:
     element = Gst.ElementFactory.make(name)
     parents = {spec.name for spec in GObject.list_properties(element.__gtype__.parent)}
     return [spec for spec in element.list_properties() if spec.name not in parents]
+
+
+def pad_tables(name: str) -> list[str]:
+    """Returns the table of an element's pad properties, with its lead-in, if it has any."""
+    element = Gst.ElementFactory.make(name)
+    template = element.get_pad_template("sink_%u")
+    pad = element.request_pad(template, None, None) if template else None
+    if not pad or not pad.__gtype__.name.startswith("GstHipCv"):
+        return []
+    parents = {spec.name for spec in GObject.list_properties(pad.__gtype__.parent)}
+    return ["Each `sink_%u` pad has these:",
+            table_of([spec for spec in pad.list_properties() if spec.name not in parents])]
 
 
 def pads_of(factory: Gst.ElementFactory) -> str:
@@ -111,6 +125,7 @@ def section_for(factory: Gst.ElementFactory, folder: Path) -> str:
         f"![Before](examples/in.png) ![After {name}]({picture})",
         f"```sh\n{line}\n```",
         table_of([spec for spec in own_properties(name) if spec.name not in SHARED]),
+        *pad_tables(name),
         pads_of(factory),
     ])
 

@@ -1,6 +1,5 @@
 // gst-launch-1.0 videotestsrc ! hipcvmix name=m layout=grid gap=8 sink_0::label=Eileen
-// sink_0::corner-radius=12
-//     sink_1::border-width=3 ! video/x-raw,width=320,height=240 ! fakesink
+//     sink_0::corner-radius=12 sink_1::border-width=3 ! video/x-raw,width=320,height=240 ! fakesink
 //     videotestsrc num-buffers=1 ! m. videotestsrc num-buffers=1 pattern=circular ! m.
 #include "gst/elements/color/convert_properties.hpp"
 #include "gst/elements/draw/typeface.hpp"

@@ -1,6 +1,5 @@
 // gst-launch-1.0 videotestsrc ! hipcvtext text="Camera 1, frame {frame}" font="Sans Bold 14"
-// valignment=bottom
-//     ! fakesink
+//     valignment=bottom ! fakesink
 #include "gst/elements/draw/typeface.hpp"
 #include "gst/elements/layout/overlays.hpp"
 #include "gst/elements/layout/placeholders.hpp"

@@ -106,10 +106,8 @@ void Stack::fill(Rows strip, std::uint8_t* scratch) const noexcept {
 
 Status Stack::run() {
   if (gpu::Stream* stream = driver_.executor().stream) return run_on_device(*stream);
-  // With few rows at a time, the arithmetic of chroma runs while the next rows of luma are being fetched.
-  static const int kRows = getenv("ROWS") ? atoi(getenv("ROWS")) : 4;
   driver_.for_each_band(job(), [&](Rows band, std::uint8_t* scratch) {
-    for (int y = band.begin; y < band.end; y += kRows) fill({y, std::min(y + kRows, band.end)}, scratch);
+    for (int y = band.begin; y < band.end; y += kStripRows) fill({y, std::min(y + kStripRows, band.end)}, scratch);
   });
   return {};
 }
