@@ -1,5 +1,6 @@
 elements += files(
   'compositor.cpp',
+  'compositor_frames.cpp',
   'key.cpp',
   'mix.cpp',
   'mix_caps.cpp',

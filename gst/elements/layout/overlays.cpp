@@ -82,8 +82,8 @@ Result<Overlays::Picture> Overlays::copy_of(GstVideoOverlayRectangle* rectangle)
   return Picture{std::move(*memory), info->layout, next_serial()};
 }
 
-Status Overlays::append_to(std::vector<mix::Input>& inputs, GstBuffer* frame) {
-  std::vector<GstVideoOverlayRectangle*> rectangles;
+Overlays::Rectangles Overlays::rectangles_of(GstBuffer* frame, Element& element) {
+  Rectangles rectangles;
   gpointer state = nullptr;
   while (GstMeta* meta =
              gst_buffer_iterate_meta_filtered(frame, &state, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)) {
@@ -93,8 +93,14 @@ Status Overlays::append_to(std::vector<mix::Input>& inputs, GstBuffer* frame) {
     }
   }
   if (rectangles.size() > kMostOverlays) {
-    return fail("a frame has ", rectangles.size(), " overlays, and the limit is ", kMostOverlays);
+    rectangles.resize(kMostOverlays);
+    element.warn_once(
+        fail("a frame has more than ", kMostOverlays, " overlays, and the rest are not drawn").message);
   }
+  return rectangles;
+}
+
+Status Overlays::append_to(std::vector<mix::Input>& inputs, const Rectangles& rectangles) {
   std::erase_if(pictures_, [&](const auto& entry) {
     return std::ranges::find(rectangles, entry.first, gst_video_overlay_rectangle_get_seqnum) ==
            rectangles.end();

@@ -11,9 +11,14 @@ namespace hipcv::gst {
 /// Turns a frame's overlays into inputs of a mix. It keeps a copy of each for as long as frames have it.
 class Overlays {
  public:
+  using Rectangles = std::vector<GstVideoOverlayRectangle*>;
+
   explicit Overlays(const Executor& executor) : executor_(executor) {}
 
-  Status append_to(std::vector<mix::Input>& inputs, GstBuffer* frame);
+  /// Returns the frame's overlays, which it still owns. If there are too many, the element warns.
+  static Rectangles rectangles_of(GstBuffer* frame, Element& element);
+
+  Status append_to(std::vector<mix::Input>& inputs, const Rectangles& rectangles);
 
  private:
   struct Picture {

@@ -36,15 +36,14 @@ class TextProcessor final : public ProcessorWith<const mix::Scene&> {
   explicit TextProcessor(const Executor& executor) : overlays_(executor) {}
 
   Effect begin(const FrameContext& frame) override {
-    buffer_ = frame.buffer();
     caption_ = caption_for(frame);
-    has_overlays_ = gst_buffer_get_video_overlay_composition_meta(buffer_) != nullptr;
-    return caption_.text || has_overlays_ ? Effect::in_place : Effect::none;
+    rectangles_ = Overlays::rectangles_of(frame.buffer(), frame.element);
+    return caption_.text || !rectangles_.empty() ? Effect::in_place : Effect::none;
   }
 
   Status run(std::span<const Frame> in, const Frame& out) override {
     mix::Scene scene{mix::Background::frame};
-    HIPCV_TRY(overlays_.append_to(scene.inputs, buffer_));
+    HIPCV_TRY(overlays_.append_to(scene.inputs, rectangles_));
     if (caption_.text) {
       const Rect place{caption_.x, caption_.y, caption_.text->size.width, caption_.text->size.height};
       scene.inputs.push_back({.id = -1, .place = place, .caption = caption_});
@@ -53,7 +52,7 @@ class TextProcessor final : public ProcessorWith<const mix::Scene&> {
   }
 
   void end(const FrameContext& /*frame*/, GstBuffer* output) override {
-    if (has_overlays_) remove_metas(output, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE);
+    if (!rectangles_.empty()) remove_metas(output, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE);
   }
 
  private:
@@ -71,16 +70,16 @@ class TextProcessor final : public ProcessorWith<const mix::Scene&> {
     const Size size = frame.layout().size();
     const GstSegment& segment = GST_BASE_TRANSFORM_CAST(frame.element.element())->segment;
     const GstClockTime time = segment.format == GST_FORMAT_TIME
-                                  ? gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, buffer_->pts)
+                                  ? gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, frame.buffer()->pts)
                                   : GST_CLOCK_TIME_NONE;
     const guint64 count = frame.element.state<TextFrameCount>().frames++;
     if (settings.words.empty()) return {};
 
     // Text keeps its margin on both sides, unless that would leave it under half of the frame.
     const int margin = settings.halignment == Alignment::center ? 0 : std::max(settings.x, 0);
-    Lettering wanted{fill_placeholders(settings.words, {buffer_, frame.inputs[0].info->video, time, count}),
-                     settings.font, settings.halignment,
-                     std::max(size.width - 2 * margin, divide_up(size.width, 2))};
+    Lettering wanted{
+        fill_placeholders(settings.words, {frame.buffer(), frame.inputs[0].info->video, time, count}),
+        settings.font, settings.halignment, std::max(size.width - 2 * margin, divide_up(size.width, 2))};
     if (wanted != lettering_) {
       const boxes::Typeface typeface =
           typeface_for(with_default_size(wanted.font, std::max(size.height / 24, 10)), wanted.alignment);
@@ -104,9 +103,8 @@ class TextProcessor final : public ProcessorWith<const mix::Scene&> {
   std::shared_ptr<const boxes::Bitmap> bitmap_;
 
   // These describe the current frame.
-  GstBuffer* buffer_ = nullptr;
   mix::Caption caption_;
-  bool has_overlays_ = false;
+  Overlays::Rectangles rectangles_;
 };
 
 struct Text final : Operator, TextSettings {

@@ -23,8 +23,8 @@ inline constexpr FormatList kFormats = kAllFormats;
 
 struct Params {
   Argb key_color{0xff00ff00};  ///< Its alpha is not used.
-  double similarity = 0.75;
-  double smoothness = 0.2;
+  double similarity = 0.85;
+  double smoothness = 0.12;
   double spill = 1;
 };
 
