@@ -7,7 +7,7 @@ operators = {
   'analysis/nms': [],
   'analysis/statistics': ['chart.cpp'],
   'color/alpha': ['weigher.cpp'],
-  'color/convert': ['adapter.cpp', 'route.cpp'],
+  'color/convert': ['adapter.cpp', 'gathering.hip', 'route.cpp'],
   'color/curves': [],
   'color/grade': [],
   'color/light': [],

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "common/exec/kernel.hpp"
+#include "common/image/sample_map.hpp"
 
 namespace hipcv {
 
@@ -19,6 +20,10 @@ struct DeviceStep {
   std::function<Planned(gpu::Stream& stream, const DeviceTables& tables)> plan;
   bool takes_tables = false;              ///< If this is false, `plan` is never given any.
   std::optional<ByteTables> as_tables{};  ///< This is set if the step does nothing but look samples up.
+  std::optional<SampleMap> as_map{};      ///< This is set if the step does nothing but gather samples.
+  /// If this is set, it plans a kernel that reads its input through a map, and so does a gather's work too.
+  std::function<Planned(const SampleMap& map, gpu::Stream& stream, const DeviceTables& tables)>
+      plan_gathering{};
   /// The kernel only copies these planes, and skips one whose input and output are the same memory.
   std::array<bool, kMaxPlanes> keeps_plane{};
 };

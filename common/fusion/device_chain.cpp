@@ -74,19 +74,23 @@ bool runs_on_device(const StageList& stages) {
 }
 
 Planned device_chain_of(const StageList& stages, gpu::Stream& stream) {
+  std::vector<DeviceStep> steps;
+  for (const ListedStage& listed : stages) {
+    std::optional<DeviceStep> step = listed.stage->on_device();
+    if (!step || !listed.shape) return fail("a chain has a stage that cannot run on a GPU");
+    steps.push_back(std::move(*step));
+  }
+  steps.emplace_back();  // Nothing folds into this, or is folded from it.
+
   auto chain = std::make_unique<DeviceChain>(stream);
-  for (auto listed = stages.begin(); listed != stages.end(); ++listed) {
-    const std::optional<DeviceStep> step = listed->stage->on_device();
-    const std::optional<Frame>& shape = listed->shape;
-    if (!step || !shape) return fail("a chain has a stage that cannot run on a GPU");
-    ByteTables tables;
-    if (step->takes_tables && listed + 1 != stages.end()) {
-      if (std::optional<DeviceStep> next = listed[1].stage->on_device(); next && next->as_tables) {
-        tables = std::move(*next->as_tables);
-        ++listed;
-      }
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    if (const std::optional<SampleMap>& map = steps[i].as_map; map && steps[i + 1].plan_gathering) {
+      steps[i + 1].plan = std::bind_front(steps[i + 1].plan_gathering, *map);
+      continue;
     }
-    HIPCV_TRY(chain->append(*step, tables, *shape));
+    const std::optional<ByteTables> tables = steps[i].takes_tables ? steps[i + 1].as_tables : std::nullopt;
+    HIPCV_TRY(chain->append(steps[i], tables.value_or(ByteTables()), stages[i].shape.value_or(Frame())));
+    if (tables) ++i;
   }
   return chain;
 }

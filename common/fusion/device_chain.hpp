@@ -1,5 +1,6 @@
-// Runs a list of stages on a GPU, in one stream. A look-up is folded into the kernel before it where that
-// kernel takes tables, and a plane that a stage only copies is not touched.
+// Runs a list of stages on a GPU, in one stream. Where the kernels allow it, a gather is folded into the
+// kernel after it and a look-up into the kernel before it, and a plane that a stage only copies is not
+// touched.
 #pragma once
 
 #include "common/exec/kernel.hpp"

@@ -4,6 +4,17 @@
 
 namespace hipcv::gather {
 
+std::vector<Sources> sources_of(const SampleMap::Indices& indices, int size) {
+  std::vector<Sources> sources(divide_up(static_cast<int>(indices.size()) * size, Sources::kCount));
+  for (int next = 0; const int index : indices) {
+    for (int part = 0; part < size; ++part, ++next) {
+      sources[next / Sources::kCount].at[next % Sources::kCount] =
+          static_cast<std::uint16_t>(index * size + part);
+    }
+  }
+  return sources;
+}
+
 ShuffleTable make_shuffle_table(const SampleMap::Indices& columns, const View& in,
                                 simd::ByteWindows windows) {
   const int size = in.pixel_bytes();

@@ -11,14 +11,7 @@ namespace hipcv::gather {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kRun = 4;  ///< A thread makes this many bytes of this many rows.
-
-/// The offsets of a thread's bytes in an input row, or the indices of its input rows.
-struct alignas(8) Sources {
-  static_assert(4 * kMaxFrameSide <= 1 << 16, "the last byte of the longest row has a 16-bit offset");
-
-  std::array<std::uint16_t, kRun> at;
-};
+constexpr int kRun = Sources::kCount;  ///< A thread makes this many bytes of this many rows.
 
 struct PlaneJob {
   View from;
@@ -62,17 +55,6 @@ __global__ void __launch_bounds__(kThreads) gather_samples(const PlaneJobs jobs)
     const auto run = gpu::Chunk<kRun>::of([&](int i) { return bytes[r][i]; });
     if (top + r < job.to.height) run.store(job.to.row(top + r) + index * kRun, room);
   }
-}
-
-/// Lists the `size` parts of each index in turn. The list is padded with zeros, which are valid sources.
-std::vector<Sources> sources_of(const SampleMap::Indices& indices, int size) {
-  std::vector<Sources> sources(divide_up(static_cast<int>(indices.size()) * size, kRun));
-  for (int next = 0; const int index : indices) {
-    for (int part = 0; part < size; ++part, ++next) {
-      sources[next / kRun].at[next % kRun] = static_cast<std::uint16_t>(index * size + part);
-    }
-  }
-  return sources;
 }
 
 class DeviceGatherer final : public Kernel {

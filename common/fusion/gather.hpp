@@ -14,6 +14,18 @@ inline simd::Dispatch<OwnedStage(const SampleMap& map, const Frame& in)> host_st
 HIPCV_DEVICE_FACTORY Planned device_kernel(const SampleMap& map, const Frame& out, const DeviceTables& tables,
                                            gpu::Stream& stream);
 
+/// For a GPU thread, these are the offsets of a few bytes in an input row, or the indices of a few input
+/// rows.
+struct alignas(8) Sources {
+  static constexpr int kCount = 4;
+  static_assert(4 * kMaxFrameSide <= 1 << 16, "the last byte of the longest row has a 16-bit offset");
+
+  std::array<std::uint16_t, kCount> at;
+};
+
+/// Lists the `size` parts of each index in turn. The list is padded with zeros, which are valid sources.
+std::vector<Sources> sources_of(const SampleMap::Indices& indices, int size);
+
 /// Says how byte shuffles make a row.
 struct ShuffleTable {
   int terms = 0;

@@ -49,12 +49,12 @@ class Gatherer final : public Stage {
   }
 
   std::optional<DeviceStep> on_device() const override {
-    const auto plan = [this](gpu::Stream& stream, const DeviceTables& tables) {
-      SampleMap map;
-      for (const PlaneWork& work : planes_) map.planes.push_back(work.map);
-      return device_kernel(map, out_, tables, stream);
+    SampleMap map;
+    for (const PlaneWork& work : planes_) map.planes.push_back(work.map);
+    const auto plan = [map, out = out_](gpu::Stream& stream, const DeviceTables& tables) {
+      return device_kernel(map, out, tables, stream);
     };
-    return DeviceStep{.plan = plan, .takes_tables = true};
+    return DeviceStep{.plan = plan, .takes_tables = true, .as_map = map};
   }
 
  private:

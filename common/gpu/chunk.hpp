@@ -197,6 +197,16 @@ HIPCV_DEVICE Word add_pair_products(Word sum, Word bytes, Word weights) {
 #endif
 }
 
+/// Looks each of a pixel's bytes up in its channel's table of 256 entries. The first byte is the lowest.
+template <int Channels>
+HIPCV_DEVICE std::uint32_t look_up_pixel(std::uint32_t pixel, const std::uint8_t* tables) {
+  std::uint32_t found = 0;
+  HIPCV_UNROLL
+  for (int c = 0; c < Channels; ++c)
+    found |= std::uint32_t{tables[256 * c + (pixel >> 8 * c & 255)]} << 8 * c;
+  return found;
+}
+
 /// Returns the bytewise mean of two chunks, with ties rounded up.
 template <int Bytes>
 HIPCV_DEVICE Chunk<Bytes> average(Chunk<Bytes> a, const Chunk<Bytes>& b) {

@@ -305,7 +305,14 @@ class Converter final : public Stage {
     const auto plan = [this](gpu::Stream& stream, const DeviceTables& tables) {
       return device_kernel(recipe_, tables, stream);
     };
-    return DeviceStep{.plan = plan, .takes_tables = !out_.info().is_subsampled()};
+    DeviceStep step{.plan = plan, .takes_tables = !out_.info().is_subsampled()};
+    if (from_.family == Family::yuv && from_.is_planewise() && out_.info().family == Family::rgb &&
+        out_.info().planes() == 1) {
+      step.plan_gathering = [this](const SampleMap& map, gpu::Stream& stream, const DeviceTables& tables) {
+        return gathering_kernel(recipe_, map, tables, stream);
+      };
+    }
+    return step;
   }
 
  private:

@@ -73,4 +73,9 @@ inline simd::Dispatch<OwnedStage(const Recipe& recipe, const Layout& in, const L
 HIPCV_DEVICE_FACTORY Planned device_kernel(const Recipe& recipe, const DeviceTables& tables,
                                            gpu::Stream& stream);
 
+/// Converts the samples that `map` chooses. The input is planar or semi-planar YUV, and the output packed
+/// RGB.
+HIPCV_DEVICE_FACTORY Planned gathering_kernel(const Recipe& recipe, const SampleMap& map,
+                                              const DeviceTables& tables, gpu::Stream& stream);
+
 }  // namespace hipcv::convert

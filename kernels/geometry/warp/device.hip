@@ -84,18 +84,6 @@ HIPCV_DEVICE void write_singly(const Pixels& pixels, const View& to) {
   }
 }
 
-template <int Channels>
-HIPCV_DEVICE void look_up(Pixels& pixels, const std::uint8_t* table) {
-  HIPCV_UNROLL
-  for (std::uint32_t& pixel : pixels) {
-    std::uint32_t found = 0;
-    HIPCV_UNROLL
-    for (int c = 0; c < Channels; ++c)
-      found |= std::uint32_t{table[256 * c + (pixel >> 8 * c & 255)]} << 8 * c;
-    pixel = found;
-  }
-}
-
 template <class Pixel, int Taps>
 __global__ void __launch_bounds__(kThreads) sample_tile(const Arguments arguments) {
   const int layer = Pixel::kChannels == 1 ? gpu::layer() : 0;  // No format has two planes of several channels
@@ -124,7 +112,10 @@ __global__ void __launch_bounds__(kThreads) sample_tile(const Arguments argument
     }
   }
   if constexpr (Pixel::kBytes == Pixel::kChannels) {
-    if (arguments.tables[layer] != nullptr) look_up<Pixel::kChannels>(pixels, arguments.tables[layer]);
+    if (const std::uint8_t* table = arguments.tables[layer]) {
+      HIPCV_UNROLL
+      for (std::uint32_t& pixel : pixels) pixel = gpu::look_up_pixel<Pixel::kChannels>(pixel, table);
+    }
   }
   const auto skew = reinterpret_cast<std::uintptr_t>(plane.to.data) | plane.to.row_stride;
   if (Pixel::kBytes != 3 && skew % Pixel::kBytes == 0) {

@@ -327,6 +327,7 @@ GST_START_TEST(crops_mirrors_and_tables_launch_no_kernel_of_their_own) {
   EXPECT_EQ(count_launches("hipcvcrop left=8", kMirror + "! " + tone), 1);
   EXPECT_EQ(count_launches("hipcvconvert", "video/x-raw,format=BGRx ! hipcvcrop left=8 ! hipcvgamma gamma=2"),
             1);
+  EXPECT_EQ(count_launches("hipcvconvert", "video/x-raw,format=RGB !" + kMirror + "! hipcvgamma gamma=2"), 1);
   EXPECT_EQ(count_launches("hipcvrotate angle=2", tone), 2);  // It launches one for each plane.
   // The blur and the unsharp mask each launch one for luma, and chroma is not copied.
   EXPECT_EQ(count_launches("hipcvsharpen", "hipcvtensor width=8 height=8"), 3);

@@ -247,6 +247,22 @@ TEST(Fuse, OnlyTheSamplesThatATensorReadsAreComputed) {
   EXPECT_TRUE(fuse_exactly(random, operators));
 }
 
+TEST(Fuse, AConversionToRgbReadsThroughACropAndAMirror) {
+  Random random(22);
+  for (const Format from : {Format::nv12, Format::nv21, Format::yv12, Format::y42b, Format::y444}) {
+    for (const Format to : {Format::rgb, Format::bgr, Format::bgra, Format::xrgb, Format::gbr}) {
+      std::vector operators{
+          converted(usual_layout(from, random.between(20, 300), random.between(9, 20)), to)};
+      operators.push_back(cut(operators.back().alone.out, {random.between(0, 3), random.between(0, 3),
+                                                           operators.back().alone.out.width - 3, 6}));
+      operators.push_back(flipped(operators.back().alone.out, {false, random.coin(), random.coin()}));
+      if (random.coin())
+        operators.push_back(on_all_of(operators.back().alone.out, grade::Linear{1, 9, {1.2, 1, 0.7}, {}}));
+      EXPECT_TRUE(fuse_exactly(random, operators)) << text_of(operators[0].alone.in);
+    }
+  }
+}
+
 TEST(Fuse, AFilterComputesOnlyTheRowsThatATensorReads) {
   for (const Format format : {Format::nv12, Format::i420, Format::rgb}) {
     std::vector operators{on_all_of(usual_layout(format, 64, 240), sharpen::Params{})};
