@@ -56,15 +56,17 @@ Picture scaled_for_viewing(const Layout& in, const Layout& out, const Picture& p
 
 Picture flat_color(const reference::Video& video, Size size, std::uint32_t argb) {
   Picture picture;
-  for (const double value : reference::color_samples(video, argb))
+  for (const double value : reference::color_samples(video, argb)) {
     picture.emplace_back(size.width, size.height, value);
+  }
   return picture;
 }
 
 Picture background_of(const reference::Video& video, std::uint32_t argb) {
   Picture picture = video.filled(0);
-  for (std::size_t c = 0; c < picture.size(); ++c)
+  for (std::size_t c = 0; c < picture.size(); ++c) {
     std::ranges::fill(picture[c].values, reference::color_samples(video, argb)[c]);
+  }
   return picture;
 }
 

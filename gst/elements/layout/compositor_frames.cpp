@@ -68,8 +68,9 @@ GstFlowReturn Compositor::aggregate(const SinkPads& sinks, bool timeout) {
   }
   std::optional<OutputTime> time = clock_.next(segment);
   if (!time) return GST_FLOW_EOS;
-  if (!adopt_settings_at(sinks, gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, time->pts)))
+  if (!adopt_settings_at(sinks, gst_segment_to_stream_time(&segment, GST_FORMAT_TIME, time->pts))) {
     return GST_FLOW_ERROR;
+  }
   if (const GstFlowReturn flow = update_caps(sinks); flow != GST_FLOW_OK) return flow;
   time = clock_.next(segment);  // The rate may have changed.
   if (!time) return GST_FLOW_EOS;
@@ -153,7 +154,8 @@ GstFlowReturn Compositor::push_frame(const SinkPads& sinks, const OutputTime& ti
   gst_aggregator_selected_samples(base(), time.pts, GST_CLOCK_TIME_NONE, time.duration, nullptr);
   std::vector<MixPad> pads = mix_pads_of(sinks);
   place_pads(pads, *op(), out_.layout);
-  std::ranges::stable_sort(pads, {}, [](const MixPad& pad) { return pad.settings->zorder; });
+  std::ranges::sort(pads, {},
+                    [](const MixPad& pad) { return std::pair(pad.settings->zorder, pad.sink->index); });
   Owned<GstBuffer> output;
   if (const GstFlowReturn flow = draw(pads, time, output); flow != GST_FLOW_OK) return flow;
   add_detections(pads, output.get());
@@ -192,8 +194,8 @@ mix::Input Compositor::input_for(const MixPad& pad, const OutputTime& time) {
   }
   if (input.layout.interlaced) {
     warn_once(fail(GST_PAD_NAME(pad.sink->pad),
-                   " is interlaced, and its fields are mixed as one picture. Put "
-                   "hipcvdeinterlace before this element")
+                   " is interlaced, and its fields are mixed as one picture. "
+                   "Put hipcvdeinterlace before this element")
                   .message);
   }
   if (own.border_width > 0) {
@@ -276,8 +278,7 @@ void Compositor::add_detections(std::span<const MixPad> pads, GstBuffer* output)
   if (has_staggered_detectors_ && is_required_downstream(base()->srcpad, output)) {
     all.add_warning(
         "the detectors before hipcvmix skip different frames, so it cannot be told which frames may show "
-        "what "
-        "should be hidden. Redact each input before the mix, or detect after it");
+        "what should be hidden. Redact each input before the mix, or detect after it");
   }
   if (has_record) record_detections(all, output, out_.layout.size());
 }

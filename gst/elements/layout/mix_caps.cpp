@@ -81,8 +81,9 @@ Owned<GstCaps> caps_like(GstCaps* model, Size size, std::pair<int, int> rate) {
     const GValue* value = gst_structure_get_value(gst_caps_get_structure(model, 0), field);
     if (value != nullptr) gst_caps_set_value(caps.get(), field, value);
   }
-  if (info->memory != nullptr)
+  if (info->memory != nullptr) {
     gst_caps_set_features(caps.get(), 0, gst_caps_features_from_string(info->memory->feature));
+  }
   return caps;
 }
 

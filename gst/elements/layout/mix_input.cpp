@@ -1,5 +1,7 @@
 #include "gst/elements/layout/mix_input.hpp"
 
+#include <ranges>
+
 #include "gst/base/detections/details.hpp"
 #include "gst/base/detections/detection_history.hpp"
 #include "gst/elements/draw/typeface.hpp"
@@ -155,8 +157,8 @@ void MixInput::add_detections(const Rect& place, GstBuffer* output, Size size, D
     const auto motion = [&](Size from) { return PointMap{Matrix3::placing(from, place), from, size}; };
     const std::size_t first_own = all.regions.size();
     move_detections(shown->buffer.get(), motion(shown->info.layout.size()), first_own, output, all);
-    for (auto frame = unshown_.rbegin(); frame != unshown_.rend(); ++frame) {
-      move_detections(frame->metas.get(), motion(frame->size), first_own, output, all);
+    for (const auto& frame : std::views::reverse(unshown_)) {
+      move_detections(frame.metas.get(), motion(frame.size), first_own, output, all);
     }
   }
   all.add_warning(loss_);

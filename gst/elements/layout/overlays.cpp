@@ -23,8 +23,9 @@ bool names_overlays(const GstCaps* caps) {
 Owned<GstCaps> without_overlay_feature(const GstCaps* caps) {
   Owned<GstCaps> plain(gst_caps_copy(caps));
   for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
-    if (has_overlay_feature(caps, i))
+    if (has_overlay_feature(caps, i)) {
       gst_caps_features_remove(gst_caps_get_features(plain.get(), i), kOverlayFeature);
+    }
   }
   return plain;
 }

@@ -134,8 +134,9 @@ struct Text final : Operator, TextSettings {
   }
 
   Status check() const override {
-    if (words.size() > kMaxTextBytes)
+    if (words.size() > kMaxTextBytes) {
       return fail("text has ", words.size(), " bytes, and the limit is ", kMaxTextBytes);
+    }
     if (!g_utf8_validate(words.c_str(), -1, nullptr)) return fail("text is not UTF-8");
     return check_font(font);
   }

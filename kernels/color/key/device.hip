@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) key_packed(const KeyJob 
   const Recipe& recipe = job.recipe;
   gpu::Run::Bytes pixels = run.load(job.in[0]);
   HIPCV_UNROLL
-  for (int i = 0; i < pixels.kWords; ++i) {
+  for (int i = 0; i < gpu::Run::Bytes::kWords; ++i) {
     const unsigned word = gpu::pick_bytes(pixels.words[i], 0, recipe.first_color != 0 ? 0x0321 : 0x3210);
     const auto byte = [&](int c) { return gpu::to_float(static_cast<int>(word >> 8 * c & 0xff)); };
     const Matte::Keyed keyed = recipe.matte(byte(0), byte(1), byte(2), recipe.reads_alpha ? byte(3) : 255.0F);

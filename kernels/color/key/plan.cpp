@@ -84,9 +84,10 @@ Status check(const Params& params) {
 }
 
 Planned plan(const Params& params, const Layout& in, const Layout& out, const Executor& executor) {
-  if (!out.info().has_alpha)
+  if (!out.info().has_alpha) {
     return fail("the output's format, ", out.info().name,
                 ", has no alpha. Put hipcvmix after this element, or allow A420 or BGRA");
+  }
   const Layout keyed = unpacked(out);
   const Layout source = in.info().has_alpha ? keyed : without_alpha_plane(keyed);
   const Planned converting =

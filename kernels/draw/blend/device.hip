@@ -194,7 +194,8 @@ Status blend_on_device(DeviceLayers layers, const Layer& first, gpu::Stream& str
     gpu::Launch launch = draw::shape_tiles::launch_for(1);
     launch.items = {layers.area.width, layers.area.height};
     launch.tile = PixelRun<Kind>::tile_size();
-    auto kernel = blend_layers < Kind, Kind::kChannels == 2 > ;
+    constexpr bool kIsChroma = Kind::kChannels == 2;
+    auto kernel = blend_layers<Kind, kIsChroma>;
     if constexpr (Kind::kChannels == 1) {
       if (first.is_subsampled()) kernel = blend_layers<Kind, true>;
     }

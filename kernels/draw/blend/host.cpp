@@ -47,8 +47,10 @@ HWY_INLINE auto load_weights(const std::uint8_t* from, F32 unit, Extent extent) 
 }
 
 /// Returns the foreground's shares over a background that has this alpha.
-template <class T, bool Premultiplied, class Shares>
-HWY_INLINE Shares shares_over(const Shares& shares, const Shares& opacities, U8 alpha) {
+template <class T, bool Premultiplied, class Shares, class Below>
+HWY_INLINE Shares shares_over(const Shares& shares, const Shares& opacities, Below& below,
+                              int alpha_channel) {
+  const U8 alpha = hn::BitCast(kU8, alpha_channel == 0 ? below.front() : below.back());
   return array_of<kWidening<T>>([&](auto i) HIPCV_INLINE {
     const F32 alpha_below = to_floats(word_part<T, i>(alpha, 0));
     return Premultiplied ? gains_over(shares[i], opacities[i], alpha_below)
@@ -94,10 +96,7 @@ void blend_row(const Layer& layer, int y, std::uint8_t* spare) {
       covered = load_weights<T>(coverage + x, hn::Set(kF32, draw::kPerLevel), extent);
       unrolled<kWidening<T>>([&](auto i) HIPCV_INLINE { opacities[i] = shares[i] * covered[i]; });
     }
-    if (has_alpha) {
-      shares = shares_over<T, Premultiplied>(shares, opacities,
-                                             hn::BitCast(kU8, fourth == 0 ? lower[0] : lower[kChannels - 1]));
-    }
+    if (has_alpha) shares = shares_over<T, Premultiplied>(shares, opacities, lower, fourth);
     unrolled<kChannels>([&](auto c) HIPCV_INLINE {
       const bool is_fourth = kChannels == 4 && int{c} == fourth;
       const bool adds = kChannels != 3 && int{c} == added;
@@ -209,6 +208,18 @@ void blend_chroma_bytes(const Layer& layer, int y, int begin, int count,
   });
 }
 
+/// Blends one chroma pixel without vectors, if it is in the layer's area.
+template <class T, int Channels, bool Premultiplied>
+void blend_chroma_pixel(const Layer& layer, int x, int y) {
+  if (x < layer.area.x || x >= layer.area.right()) return;
+  const int padding = layer.canvas.low_padding;
+  for (int c = 0; c < Channels; ++c) {
+    const int value = Layer::read<T>(layer.below.pixel(x, y) + c * sizeof(T)) >> padding;
+    const auto sample = static_cast<T>(layer.chroma_at<T, Premultiplied>(x, y, c, value) << padding);
+    std::memcpy(layer.out.pixel(x, y) + c * sizeof(T), &sample, sizeof sample);
+  }
+}
+
 /// The SIMD version of Layer::chroma_at(), for one row. The sample at each end may have only one of its
 /// columns inside the foreground, so it takes the scalar path.
 template <class T, int Channels, bool Premultiplied>
@@ -218,13 +229,7 @@ void blend_chroma_row(const Layer& layer, int y, std::uint8_t* spare) {
   const int padding = layer.canvas.low_padding;
   const int begin = subsampled(std::max(picture.x, 0), 1);
   const int end = std::max(std::min(picture.right(), layer.canvas.frame.width) / 2, begin);
-  for (const int x : {begin - 1, end}) {
-    for (int c = 0; c < Channels && x >= layer.area.x && x < layer.area.right(); ++c) {
-      const int value = Layer::read<T>(layer.below.pixel(x, y) + c * sizeof(T)) >> padding;
-      const auto sample = static_cast<T>(layer.chroma_at<T, Premultiplied>(x, y, c, value) << padding);
-      std::memcpy(layer.out.pixel(x, y) + c * sizeof(T), &sample, sizeof sample);
-    }
-  }
+  for (const int x : {begin - 1, end}) blend_chroma_pixel<T, Channels, Premultiplied>(layer, x, y);
 
   const draw::Pair rows = layer.canvas.rows(y);
   const int skipped = 2 * begin - picture.x;

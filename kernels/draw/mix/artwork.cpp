@@ -76,8 +76,9 @@ Result<Frame> Artwork::solid(Argb color) {
   const Result<Piece*> piece = find({Kind::solid, {color.value}}, shape, [&](const Frame& frame) {
     for (int p = 0; p < layout_.info().planes(); ++p) {
       const std::uint32_t pixel = plane_pixel(color, layout_, p);
-      for (int x = 0; x < frame[p].width; ++x)
+      for (int x = 0; x < frame[p].width; ++x) {
         std::memcpy(frame[p].pixel(x, 0), &pixel, frame[p].pixel_bytes());
+      }
     }
   });
   HIPCV_TRY(piece);

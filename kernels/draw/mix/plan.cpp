@@ -214,8 +214,9 @@ class Mixer {
     const Rect multiplied = is_opaque_ || !layout_.info().has_alpha_plane() ? Rect{}
                             : is_on_frame                                   ? bounds_of(drawn_)
                                                                             : layout_.bounds();
-    if (is_on_frame)
+    if (is_on_frame) {
       HIPCV_TRY(premultiply::run(Direction::multiply, layout_, out_, out_, multiplied, driver_));
+    }
     HIPCV_TRY(scale_and_blend());
     HIPCV_TRY(premultiply::run(Direction::divide, layout_, out_, out_, multiplied, driver_));
     // The division needed the alpha that "over" gives. Only now can the sums take its place.

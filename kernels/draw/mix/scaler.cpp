@@ -36,8 +36,9 @@ Status Scaler::plan(const Conversion& conversion, Scaling& scaling) {
                                                   : convert::plan(params, in, out, executor);
     HIPCV_TRY(kernel);
     scaling.kernel = *kernel;
-    if (const StageList stages = scaling.kernel->stages(); stages.size() == 1)
+    if (const StageList stages = scaling.kernel->stages(); stages.size() == 1) {
       scaling.stage = stages[0].stage;
+    }
   }
   scaling.conversion = conversion;
   return {};

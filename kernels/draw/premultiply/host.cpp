@@ -48,7 +48,7 @@ void scale_packed_row(const Job& job, int y) {
 
 template <class T>
 void scale_planar_row(const Job& job, int y) {
-  Scaling scaling = scaling_of(job);
+  const Scaling scaling = scaling_of(job);
   const bool is_subsampled = job.canvas.subsampling.shift_x != 0;
   const draw::Pair rows = job.canvas.rows(y);
   const std::array alphas{job.alpha.row(rows.first), job.alpha.row(rows.second)};

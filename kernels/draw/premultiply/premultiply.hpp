@@ -35,7 +35,7 @@ struct Job {
     return round_to_even(clamped(black + (static_cast<float>(value) - black) * by, 0.0F, float{highest}));
   }
 
-  constexpr int read(const View& plane, int x, int y) const {
+  static constexpr int read(const View& plane, int x, int y) {
     const std::uint8_t* sample = plane.pixel(x, y);
     return plane.type == SampleType::u8 ? sample[0] : sample[0] | sample[1] << 8;
   }

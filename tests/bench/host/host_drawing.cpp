@@ -103,8 +103,9 @@ Race masked_blur(const Image& in, bool invert) {
 
 Image shrunk(const Image& in, cv::Size size) {
   Image small(in.format, size);
-  for (int p = 0; p < in.planes(); ++p)
+  for (int p = 0; p < in.planes(); ++p) {
     cv::resize(in.plane(p), small.plane(p), small.plane(p).size(), 0, 0, cv::INTER_AREA);
+  }
   return small;
 }
 
@@ -129,8 +130,9 @@ Race grid_of_nine(const Image& in, const std::string& name = "") {
   Race race{video_mixer("hipcvmix layout=grid backend=host n-threads=1", inputs, in.caps(), ours),
             {},
             copy_of(cv::repeat(inputs[0].bytes, 9, 1), in.bytes)};
-  if (name.empty())
+  if (name.empty()) {
     race.peers.push_back(video_mixer("compositor max-threads=1 background=black", inputs, in.caps(), theirs));
+  }
   return race;
 }
 

@@ -176,8 +176,9 @@ class Conference {
   /// one output must then come. The result has the guest at the centre of each cell of a full grid, or a dot.
   std::string step(const std::string& sending) {
     for (const char digit : sending) {
-      if (const std::optional<Guest>& guest = guests.at(digit - '0'))
+      if (const std::optional<Guest>& guest = guests.at(digit - '0')) {
         guest->push(10 * (digit - '0' + 1), frames_);
+      }
     }
     gst_test_clock_set_time(clock_.get(), 40 * GST_MSECOND * (frames_ + 1));
     while (gst_harness_buffers_in_queue(harness_) == 0) {
@@ -209,8 +210,9 @@ GST_START_TEST(a_live_nine_way_grid_keeps_its_rate_while_guests_stall_leave_rejo
   EXPECT_TEXT(call.step("012345678"), "012345678");
 
   // A guest stalls, and stays for as long as the limit allows.
-  for (const char* cells : {"012345678", "012345678", "0123.5678", "0123.5678"})
+  for (const char* cells : {"012345678", "012345678", "0123.5678", "0123.5678"}) {
     EXPECT_TEXT(call.step("01235678"), cells);
+  }
   EXPECT_TEXT(call.step("012345678"), "012345678");
 
   // One guest's stream ends and another's pad is released. The seventh is then alone in the middle of its
@@ -503,10 +505,12 @@ void add_mix_tests(TCase* tests) {
   tcase_add_test(tests, the_detections_of_a_frame_that_the_mix_passes_over_are_still_hidden);
   tcase_add_test(tests, redaction_after_a_mix_hears_of_lost_boxes_and_skipped_frames);
   tcase_add_test(tests, the_pointer_goes_to_the_input_under_it_and_late_frames_are_skipped);
-  if (!foreign_memories().empty())
+  if (!foreign_memories().empty()) {
     tcase_add_test(tests, mix_follows_its_inputs_to_the_gpu_and_foreign_memory);
-  if (traffic_counter() != nullptr)
+  }
+  if (traffic_counter() != nullptr) {
     tcase_add_test(tests, device_inputs_are_not_copied_and_a_still_one_is_uploaded_once);
+  }
 }
 
 const TestGroup kMixTests({.name = "mix", .add_tests = add_mix_tests});

@@ -90,7 +90,7 @@ GST_END_TEST
 GST_START_TEST(overlays_are_burnt_in_and_taken_off_the_frame) {
   const std::string white = video("BGRA", 4, 2);
   for (const std::string& backend : kBackends) {
-    Buffer pixels = frame(white, flat(white, {255}), Packing::padded);
+    const Buffer pixels = frame(white, flat(white, {255}), Packing::padded);
     GstVideoOverlayRectangle* rectangle =
         gst_video_overlay_rectangle_new_raw(pixels.get(), 10, 20, 8, 6, GST_VIDEO_OVERLAY_FORMAT_FLAG_NONE);
     gst_video_overlay_rectangle_set_global_alpha(rectangle, 0.4F);
