@@ -37,14 +37,14 @@ struct PixelRun {
   }
 };
 
-/// Loads the weights (mask or alpha) of `Count` pixels of a row. They are 0 outside the foreground.
-template <int Count>
-HIPCV_DEVICE gpu::Chunk<Count> load_weights(const Layer& layer, const Weights& from, int x, int y) {
-  if (from.view.channels == 1 && layer.picture.contains({x, y, Count, 1})) {
-    if (from.view.data == nullptr) return gpu::Chunk<Count>::of([](int /*i*/) { return 255; });
-    return gpu::Chunk<Count>::load(from.view.pixel(x - layer.picture.x, y - layer.picture.y), 0, Count);
-  }
-  return gpu::Chunk<Count>::of([&](int i) { return layer.weight_at(from, x + i, y); });
+/// Loads the weights (mask or alpha) of `count` pixels of a row, which all lie inside the foreground.
+template <int Most>
+HIPCV_DEVICE gpu::Chunk<Most> load_weights(const Layer& layer, const Weights& from, int x, int y,
+                                           int count = Most) {
+  if (from.view.data == nullptr) return gpu::Chunk<Most>::of([](int /*i*/) { return 255; });
+  const std::uint8_t* first = from.view.pixel(x - layer.picture.x, y - layer.picture.y) + from.channel;
+  if (from.view.channels == 1) return gpu::Chunk<Most>::load(first, 0, count);
+  return gpu::Chunk<Most>::of([&](int i) { return i < count ? first[4 * i] : 0; });
 }
 
 template <class Kind, bool Premultiplied>
@@ -54,9 +54,9 @@ HIPCV_DEVICE void blend_pixels(const Layer& layer, const PixelRun<Kind>& run) {
   constexpr int kChannels = Kind::kChannels;
   const auto below = run.load(layer.below.pixel(run.x, run.y));
   const auto over = run.load(layer.over_alike(run.x, run.y));
-  const auto weights = load_weights<Run::kPixels>(layer, layer.weights, run.x, run.y);
+  const auto weights = load_weights<Run::kPixels>(layer, layer.weights, run.x, run.y, run.pixels);
   const auto coverage =
-      Premultiplied ? load_weights<Run::kPixels>(layer, layer.coverage, run.x, run.y) : weights;
+      Premultiplied ? load_weights<Run::kPixels>(layer, layer.coverage, run.x, run.y, run.pixels) : weights;
   const int padding = sizeof(T) == 1 ? 0 : layer.canvas.low_padding;
   const auto result = gpu::chunk_of<T, Run::kBytes>([&](int i) {
     const int first = i - i % kChannels;
@@ -82,46 +82,68 @@ HIPCV_DEVICE void blend_pixels(const Layer& layer, const PixelRun<Kind>& run) {
   result.store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
 }
 
-/// The fast version of Layer::chroma_at(), for a run that lies wholly inside the foreground and the frame.
-template <bool Premultiplied, class Kind>
-HIPCV_DEVICE auto blend_inner_chroma(const Layer& layer, const PixelRun<Kind>& run,
-                                     const gpu::Chunk<16>& below) {
+/// The same columns of the two rows of pixels that share a row of chroma.
+template <int Bytes>
+struct TwoRows {
+  gpu::Chunk<Bytes> first;
+  gpu::Chunk<Bytes> second;
+};
+
+/// Returns the sum, over the four pixels of chroma pixel `x`, of each one's weight times its sample.
+template <class T, int Pixels, int Bytes>
+HIPCV_DEVICE int weighted_sum(const TwoRows<Pixels>& weights, const TwoRows<Bytes>& samples, int x) {
+  const auto column = [&](int i) {
+    return weights.first.get(i) * samples.first.template get<T>(i) +
+           weights.second.get(i) * samples.second.template get<T>(i);
+  };
+  return column(2 * x) + column(2 * x + 1);
+}
+
+/// Chroma is blended this many bytes at a time. A whole run would need too many registers.
+constexpr int kChromaBytes = 8;
+
+/// The fast version of Layer::chroma_at(), for the samples from chroma pixel (left, y) on. They must lie
+/// wholly inside the foreground and the frame.
+template <class Kind, bool Premultiplied>
+HIPCV_DEVICE gpu::Chunk<kChromaBytes> blend_inner_chroma(const Layer& layer, int left, int y) {
+  using Samples = gpu::Chunk<kChromaBytes>;
   using T = typename Kind::Sample;
   constexpr int kChannels = Kind::kChannels;
-  constexpr int kWide = 2 * PixelRun<Kind>::kPixels;
-  const draw::Pair rows = layer.canvas.rows(run.y);
+  constexpr int kWide = 2 * kChromaBytes / Kind::kBytes;
+  const draw::Pair rows = layer.canvas.rows(y);
   const int padding = sizeof(T) == 1 ? 0 : layer.canvas.low_padding;
-  const gpu::Chunk<16> alike = layer.over_is_full ? below : run.load(layer.over_alike(run.x, run.y));
-  std::array<int, 16 / sizeof(T)> pulls{};
-  std::array<int, 16 / sizeof(T)> hidden{};
-  const auto base_of = [&](int i) {
-    return Premultiplied ? layer.black : gpu::value_of<T>(below, i, padding);
+  const auto both_rows = [&](const Weights& from) {
+    return TwoRows<kWide>{load_weights<kWide>(layer, from, 2 * left, rows.first),
+                          load_weights<kWide>(layer, from, 2 * left, rows.second)};
   };
-  HIPCV_UNROLL
-  for (int r = 0; r < 2; ++r) {
-    const int y = r == 0 ? rows.first : rows.second;
-    const auto weights = load_weights<kWide>(layer, layer.weights, 2 * run.x, y);
-    const auto coverage = Premultiplied ? load_weights<kWide>(layer, layer.coverage, 2 * run.x, y) : weights;
-    HIPCV_UNROLL
-    for (int c = 0; c < kChannels; ++c) {
-      gpu::Chunk<kWide * sizeof(T)> full;
-      if (layer.over_is_full) {
-        full = decltype(full)::load(layer.over[c].pixel(2 * run.x - layer.picture.x, y - layer.picture.y), 0,
-                                    sizeof full);
-      }
-      HIPCV_UNROLL
-      for (int x = 0; x < kWide; ++x) {
-        const int i = x / 2 * kChannels + c;
-        const int color = layer.over_is_full ? full.template get<T>(x) : gpu::value_of<T>(alike, i, padding);
-        pulls[i] += weights.get(x) * (color - base_of(i));
-        if (Premultiplied) hidden[i] += weights.get(x) * coverage.get(x);
-      }
-    }
+  const TwoRows<kWide> weights = both_rows(layer.weights);
+  const TwoRows<kWide> coverage = Premultiplied ? both_rows(layer.coverage) : weights;
+  const Samples below = Samples::load(layer.below.pixel(left, y), 0, kChromaBytes);
+  const auto finish = [&](const auto& pull_at) {
+    return gpu::chunk_of<T, kChromaBytes>([&](int i) {
+      const int x = i / kChannels;
+      const int total = weights.first.get(2 * x) + weights.first.get(2 * x + 1) + weights.second.get(2 * x) +
+                        weights.second.get(2 * x + 1);
+      const int value = gpu::value_of<T>(below, i, padding);
+      const int pull = pull_at(i, total) - total * (Premultiplied ? layer.black : value);
+      const int hidden = Premultiplied ? weighted_sum<std::uint8_t>(weights, coverage, x) : 0;
+      return layer.finish_chroma<Premultiplied>(value, pull, hidden) << padding;
+    });
+  };
+  if (!layer.over_is_full) {
+    const Samples over = Samples::load(layer.over_alike(left, y), 0, kChromaBytes);
+    return finish([&](int i, int total) { return total * gpu::value_of<T>(over, i, padding); });
   }
-  return gpu::chunk_of<T, 16>([&](int i) {
-    return layer.finish_chroma<Premultiplied>(gpu::value_of<T>(below, i, padding), pulls[i], hidden[i])
-           << padding;
-  });
+  constexpr int kBytes = kWide * sizeof(T);
+  const auto load_row = [&](int c, int row) {
+    return gpu::Chunk<kBytes>::load(layer.over[c].pixel(2 * left - layer.picture.x, row - layer.picture.y), 0,
+                                    kBytes);
+  };
+  std::array<TwoRows<kBytes>, kChannels> over;
+  HIPCV_UNROLL
+  for (int c = 0; c < kChannels; ++c) over[c] = {load_row(c, rows.first), load_row(c, rows.second)};
+  return finish(
+      [&](int i, int /*total*/) { return weighted_sum<T>(weights, over[i % kChannels], i / kChannels); });
 }
 
 template <class Kind, bool Premultiplied>
@@ -132,8 +154,11 @@ HIPCV_DEVICE void blend_chroma(const Layer& layer, const PixelRun<Kind>& run) {
   const Rect shown = intersect(layer.picture, {0, 0, layer.canvas.frame.width, layer.canvas.frame.height});
   if (run.pixels == Run::kPixels &&
       shown.contains({2 * run.x, rows.first, 2 * Run::kPixels, rows.second - rows.first + 1})) {
-    return blend_inner_chroma<Premultiplied>(layer, run, run.load(layer.below.pixel(run.x, run.y)))
-        .store(layer.out.pixel(run.x, run.y), 16);
+    HIPCV_KEEP_LOOP
+    for (int x = run.x; x < run.x + Run::kPixels; x += kChromaBytes / Kind::kBytes) {
+      blend_inner_chroma<Kind, Premultiplied>(layer, x, run.y).store(layer.out.pixel(x, run.y), kChromaBytes);
+    }
+    return;
   }
   const auto* below = reinterpret_cast<const T*>(layer.below.pixel(run.x, run.y));
   auto* out = reinterpret_cast<T*>(layer.out.pixel(run.x, run.y));
