@@ -70,7 +70,7 @@ void scale_planar_row(const Job& job, int y) {
     store_groups<T>(std::array{scaling.scaled(values, scaling.gain(sum))}, 0, out + at, extent);
   });
   if (end == job.area.right()) return;
-  const auto last = static_cast<T>(job.scaled(job.read(job.in, end, y), job.gain(job.alpha_sum(end, y))));
+  const auto last = static_cast<T>(job.scaled(Job::read(job.in, end, y), job.gain(job.alpha_sum(end, y))));
   std::memcpy(job.out.pixel(end, y), &last, sizeof last);
 }
 
