@@ -1,4 +1,5 @@
-// gst-launch-1.0 videotestsrc ! hipcvkey key-color=0xffe06030 ! hipcvmix background=checker ! fakesink
+// gst-launch-1.0 videotestsrc ! hipcvkey key-color=0xffe06030 similarity=0.4 spill=0
+//     ! hipcvmix background=checker ! fakesink
 #include "kernels/color/key/key.hpp"
 
 #include "gst/base/filter.hpp"
