@@ -202,8 +202,9 @@ template <int Channels>
 HIPCV_DEVICE std::uint32_t look_up_pixel(std::uint32_t pixel, const std::uint8_t* tables) {
   std::uint32_t found = 0;
   HIPCV_UNROLL
-  for (int c = 0; c < Channels; ++c)
+  for (int c = 0; c < Channels; ++c) {
     found |= std::uint32_t{tables[256 * c + (pixel >> 8 * c & 255)]} << 8 * c;
+  }
   return found;
 }
 

@@ -20,7 +20,7 @@ Mixer::Mixer(Parts parts) : Aggregator(std::move(parts)), templates_(op()->sink_
 
 Properties Mixer::properties() {
   return Properties{flag("repeat-after-eos", &MixOperator::repeat_after_eos,
-                         "Go on using the second input's last frame when that input has ended")} +
+                         "Keep using the second input's last frame after that input ends")} +
          Aggregator::properties();
 }
 

@@ -218,11 +218,11 @@ struct Boxes final : Operator, BoxesSettings {
                   {{"label", "One colour for each label"},
                    {"track", "One colour for each track, or for each label where there is no track"}});
     constexpr int kMaxTrail = 10000;
-    return {color("color", &Boxes::outline, "The outline's colour, as 0xAARRGGBB (0: as color-by says)"),
+    return {color("color", &Boxes::outline, "The outline's colour, as 0xAARRGGBB (0 = as color-by says)"),
             choice("color-by", &Boxes::color_by, keys, "What picks a detection's colour, if color is 0"),
-            color("fill-color", &Boxes::fill, "The colour inside, as 0xAARRGGBB (0: none)"),
+            color("fill-color", &Boxes::fill, "The colour inside, as 0xAARRGGBB (0 = none)"),
             number("thickness", &Boxes::thickness, boxes::kSolid, kMaxFrameSide,
-                   "The outline's width in pixels (0: none; -1: fill the box with its colour)"),
+                   "The outline's width in pixels (0 = none; -1 = fill the box with its colour)"),
             flag("labels", &Boxes::labels, "Write each box's label, confidence and track id"),
             flag("attributes", &Boxes::attributes, "Write each box's attributes after its label"),
             flag("keypoints", &Boxes::keypoints, "Draw keypoints, and join 17 of them as COCO's skeleton"),
@@ -230,9 +230,9 @@ struct Boxes final : Operator, BoxesSettings {
             number("trail", &Boxes::trail, 0, kMaxTrail, "Over how many frames each track's path is drawn"),
             text("font", &Boxes::font, "The labels' font, as Pango describes one"),
             text("roi-label", &Boxes::roi_label,
-                 "Draw only detections with one of these labels, with commas between them (unset or *: all)"),
+                 "Draw only detections with one of these comma-separated labels (unset or * = all)"),
             number("min-confidence", &Boxes::min_confidence, 0, 1,
-                   "Skip detections that are less sure than this")};
+                   "Do not draw detections whose confidence is below this")};
   }
 
   Status check() const override { return check_font(font); }

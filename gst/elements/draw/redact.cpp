@@ -44,11 +44,12 @@ struct Redact final : Operator, RedactSettings {
     constexpr int kMaxHold = 1000000;
     constexpr int kMaxLead = 120;
     return {
-        choice("method", &Params::method, method, "What takes the place of the picture"),
+        choice("method", &Params::method, method, "How the area is hidden"),
         choice("shape", &Params::shape, shape, "What is hidden"),
         number("strength", &Params::strength, 0.1, 100,
-               "At 1 a box keeps 4 squares along its longer side, and at 2 half as many"),
-        number("margin", &Params::margin, 0, kMaxMargin, "The share of a box to add on each side"),
+               "Coarseness: at 1 a box has 4 cells along its longer side, and at 2 half as many"),
+        number("margin", &Params::margin, 0, kMaxMargin,
+               "Enlarge each box on every side by this fraction of its size"),
         number("hold", &Redact::hold, 0, kMaxHold,
                "For how many frames a box stays after it was last detected"),
         number("lead", &Redact::lead, 0, kMaxLead,
@@ -57,7 +58,7 @@ struct Redact final : Operator, RedactSettings {
                 "An area that is hidden on every frame, as <x1,y1, x2,y2, ...> in pixels"),
         gst::color("color", &Params::color, "The fill, as 0xAARRGGBB. It is opaque whatever its alpha"),
         text("roi-label", &Redact::roi_label,
-             "Hide only detections with one of these labels, with commas between them (unset or *: all)"),
+             "Hide only detections with one of these comma-separated labels (unset or * = all)"),
         flag("invert", &Params::invert, "Hide everything but the detections")};
   }
 

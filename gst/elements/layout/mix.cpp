@@ -1,4 +1,4 @@
-// gst-launch-1.0 videotestsrc ! hipcvmix name=m layout=grid gap=8 sink_0::label=Eileen
+// gst-launch-1.0 videotestsrc ! hipcvmix name=m layout=grid gap=8 sink_0::label=Studio
 //     sink_0::corner-radius=12 sink_1::border-width=3 ! video/x-raw,width=320,height=240 ! fakesink
 //     videotestsrc num-buffers=1 ! m. videotestsrc num-buffers=1 pattern=circular ! m.
 #include "gst/elements/color/convert_properties.hpp"
@@ -21,8 +21,8 @@ Properties mix_pad_properties() {
   return {
       number("xpos", &Pad::x, G_MININT, G_MAXINT, "Where the picture's left edge is"),
       number("ypos", &Pad::y, G_MININT, G_MAXINT, "Where the picture's top edge is"),
-      number("width", &Pad::width, G_MININT, G_MAXINT, "The picture's width (-1: the input's)"),
-      number("height", &Pad::height, G_MININT, G_MAXINT, "The picture's height (-1: the input's)"),
+      number("width", &Pad::width, G_MININT, G_MAXINT, "The picture's width (-1 = the input's)"),
+      number("height", &Pad::height, G_MININT, G_MAXINT, "The picture's height (-1 = the input's)"),
       number("alpha", &Pad::alpha, 0, 1, "The opacity of the picture, its border and its label"),
       number("zorder", &Pad::zorder,
              "A picture lies over those with a lower number. A new pad starts with the number of pads"),
@@ -32,7 +32,7 @@ Properties mix_pad_properties() {
       flag("repeat-after-eos", &Pad::repeat_after_eos,
            "Go on showing the last frame when this input has ended"),
       nanoseconds("max-last-buffer-repeat", &Pad::max_repeat,
-                  "For how many nanoseconds a stalled input's last frame stays (-1: as the element says)"),
+                  "For how many nanoseconds a stalled input's last frame stays (-1 = as the element says)"),
       number("corner-radius", &Pad::corner_radius, 0, mix::kMaxCornerRadius,
              "The radius of the picture's corners, in pixels"),
       number("border-width", &Pad::border_width, 0, mix::kMaxBorderWidth,
@@ -70,7 +70,7 @@ struct Mix final : MixSettings {
                choice("background", &Mix::background, backgrounds, "What shows where no picture does"),
                color("background-color", &Mix::background_color, "The background's colour, as 0xAARRGGBB"),
                nanoseconds("max-last-buffer-repeat", &Mix::max_repeat,
-                           "For how many nanoseconds a stalled input's last frame stays (-1: for ever)"),
+                           "For how many nanoseconds a stalled input's last frame stays (-1 = for ever)"),
                text("font", &Mix::font,
                     "The labels' font, as Pango describes one. With no size, it suits the pictures"),
                flag("zero-size-is-unscaled", &Mix::zero_size_is_unscaled,

@@ -124,7 +124,7 @@ struct Text final : Operator, TextSettings {
                  "Plain text, in which {time}, {clock}, {timecode} and {frame} are replaced"),
             text("font", &Text::font, "The font, as Pango describes one. With no size, it suits the frame"),
             color("color", &Text::ink, "The text's colour, as 0xAARRGGBB"),
-            color("background-color", &Text::plate, "The colour behind the text, as 0xAARRGGBB (0: none)"),
+            color("background-color", &Text::plate, "The colour behind the text, as 0xAARRGGBB (0 = none)"),
             choice("halignment", &Text::halignment, across, "Where the text is across the frame"),
             choice("valignment", &Text::valignment, down, "Where the text is down the frame"),
             number("x", &Text::x, -kMaxFrameSide, kMaxFrameSide,

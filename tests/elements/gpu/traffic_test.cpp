@@ -133,12 +133,14 @@ GST_START_TEST(memory_does_not_grow_and_is_freed_at_null) {
 GST_END_TEST
 
 GST_START_TEST(animating_a_property_allocates_no_device_memory) {
-  for (const auto& [line, property] : {std::pair{"hipcvgamma", "gamma"},
-                                       {"hipcvgaussian size=31", "sigma"},
-                                       {"hipcvsharpen", "amount"},
-                                       {"hipcvbalance", "saturation"},
-                                       {"hipcvequalize method=clahe", "clip-limit"},
-                                       {"hipcvrotate", "angle"}}) {
+  for (const auto& [line, property] :
+       {std::pair{"hipcvgamma", "gamma"},
+        {"hipcvgaussian size=31", "sigma"},
+        {"hipcvsharpen", "amount"},
+        {"hipcvbalance", "saturation"},
+        {"hipcvequalize method=clahe", "clip-limit"},
+        {"hipcvrotate", "angle"},
+        {"hipcvcrop left=2 backend=hip ! hipcvsharpen ! hipcvgamma name=it", "gamma"}}) {
     const Rig device(line + kBackends[1], kCounted);
     const Rig host(line + kBackends[0], kCounted);
     int allocations = 0;

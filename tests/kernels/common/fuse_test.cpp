@@ -256,8 +256,9 @@ TEST(Fuse, AConversionToRgbReadsThroughACropAndAMirror) {
       operators.push_back(cut(operators.back().alone.out, {random.between(0, 3), random.between(0, 3),
                                                            operators.back().alone.out.width - 3, 6}));
       operators.push_back(flipped(operators.back().alone.out, {false, random.coin(), random.coin()}));
-      if (random.coin())
+      if (random.coin()) {
         operators.push_back(on_all_of(operators.back().alone.out, grade::Linear{1, 9, {1.2, 1, 0.7}, {}}));
+      }
       EXPECT_TRUE(fuse_exactly(random, operators)) << text_of(operators[0].alone.in);
     }
   }
