@@ -176,33 +176,56 @@ HIPCV_DEVICE void blend_chroma(const Layer& layer, const PixelRun<Kind>& run) {
 
 template <class Kind, bool Subsampled, bool Premultiplied>
 HIPCV_DEVICE void blend_run(const Layer& layer, const PixelRun<Kind>& run) {
-  if constexpr (Subsampled) {
+  if (!Premultiplied && layer.copies) {
+    run.load(layer.over_alike(run.x, run.y)).store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
+  } else if constexpr (Subsampled) {
     blend_chroma<Kind, Premultiplied>(layer, run);
   } else {
     blend_pixels<Kind, Premultiplied>(layer, run);
   }
 }
 
+template <class Kind>
+HIPCV_DEVICE Rect tile_in(const Rect& area) {
+  constexpr Size kTile = PixelRun<Kind>::tile_size();
+  return {area.x + gpu::block_x() * kTile.width, area.y + gpu::block_y() * kTile.height, kTile.width, kTile.height};
+}
+
 template <class Kind, bool Subsampled>
 __global__ void __launch_bounds__(gpu::kRunThreadCount) blend_layers(const DeviceLayers all) {
-  using Run = PixelRun<Kind>;
-  constexpr Size kTile = Run::tile_size();
-  const Rect tile{all.area.x + gpu::block_x() * kTile.width, all.area.y + gpu::block_y() * kTile.height,
-                  kTile.width, kTile.height};
+  const Rect tile = tile_in<Kind>(all.area);
   const auto touches = [&](int index) { return !intersect(all.layers[index].area, tile).empty(); };
   draw::shape_tiles::for_each_touching(all.count, touches, [&](int index) {
     const Layer& layer = all.layers[index];
-    const Run run = Run::of(tile, layer.area);
+    const auto run = PixelRun<Kind>::of(tile, layer.area);
     if (run.pixels == 0) return;
-    if (layer.copies) {
-      run.load(layer.over_alike(run.x, run.y))
-          .store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
-    } else if (layer.is_premultiplied()) {
+    if (layer.is_premultiplied() && !layer.copies) {
       blend_run<Kind, Subsampled, true>(layer, run);
     } else {
       blend_run<Kind, Subsampled, false>(layer, run);
     }
   });
+}
+
+struct OnlyLayer {
+  Layer layer;
+  Rect area;
+};
+
+template <class Kind, bool Subsampled>
+__global__ void __launch_bounds__(gpu::kRunThreadCount) blend_only_layer(const OnlyLayer only) {
+  const auto run = PixelRun<Kind>::of(tile_in<Kind>(only.area), only.layer.area);
+  if (run.pixels != 0) blend_run<Kind, Subsampled, false>(only.layer, run);
+}
+
+template <class Kind, bool Subsampled>
+Status launch_blend(const DeviceLayers& layers, const Layer& first, gpu::Stream& stream) {
+  gpu::Launch launch = draw::shape_tiles::launch_for(1);
+  launch.items = {layers.area.width, layers.area.height};
+  launch.tile = PixelRun<Kind>::tile_size();
+  return layers.layers != nullptr
+             ? gpu::launch(stream, blend_layers<Kind, Subsampled>, launch, layers)
+             : gpu::launch(stream, blend_only_layer<Kind, Subsampled>, launch, OnlyLayer{first, layers.area});
 }
 
 static_assert(gpu::kRunThreads == Size{draw::shape_tiles::kSide, draw::shape_tiles::kThreadRows});
@@ -216,15 +239,10 @@ Status blend_on_device(DeviceLayers layers, const Layer& first, gpu::Stream& str
   layers.area.width += skew;
   return for_pixel_kind(first.out, [&](auto kind) {
     using Kind = decltype(kind);
-    gpu::Launch launch = draw::shape_tiles::launch_for(1);
-    launch.items = {layers.area.width, layers.area.height};
-    launch.tile = PixelRun<Kind>::tile_size();
-    constexpr bool kIsChroma = Kind::kChannels == 2;
-    auto kernel = blend_layers<Kind, kIsChroma>;
     if constexpr (Kind::kChannels == 1) {
-      if (first.is_subsampled()) kernel = blend_layers<Kind, true>;
+      if (first.is_subsampled()) return launch_blend<Kind, true>(layers, first, stream);
     }
-    return gpu::launch(stream, kernel, launch, layers);
+    return launch_blend<Kind, Kind::kChannels == 2>(layers, first, stream);
   });
 }
 

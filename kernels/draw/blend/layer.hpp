@@ -104,7 +104,7 @@ inline simd::Dispatch<void(const Layer& layer, Rows rows, std::uint8_t* scratch)
 
 /// The layers of one plane, in device memory.
 struct DeviceLayers {
-  const Layer* layers;
+  const Layer* layers;  ///< This is null for a single layer that is not premultiplied.
   int count;
   Rect area;  ///< It holds the areas of them all.
 };

@@ -115,16 +115,22 @@ Status Stack::run() {
 }
 
 Status Stack::run_on_device(gpu::Stream& stream) {
+  // A single layer goes in its kernel's arguments, which saves an upload and the search for each tile's layers.
+  const auto is_single = [](const std::vector<Layer>& layers) {
+    return layers.size() == 1 && !layers[0].is_premultiplied();
+  };
   all_.clear();
-  for (const std::vector<Layer>& layers : planes_) all_.insert(all_.end(), layers.begin(), layers.end());
+  for (const std::vector<Layer>& layers : planes_) {
+    if (!is_single(layers)) all_.insert(all_.end(), layers.begin(), layers.end());
+  }
   HIPCV_TRY(table_.assign(stream, all_));
   const Layer* first = table_.data();
   for (const std::vector<Layer>& layers : planes_) {
     if (layers.empty()) continue;
     Rect area;
     for (const Layer& layer : layers) area = enclose(area, layer.area);
-    HIPCV_TRY(blend_on_device({first, static_cast<int>(layers.size()), area}, layers[0], stream));
-    first += layers.size();
+    const Layer* listed = is_single(layers) ? nullptr : std::exchange(first, first + layers.size());
+    HIPCV_TRY(blend_on_device({listed, static_cast<int>(layers.size()), area}, layers[0], stream));
   }
   return {};
 }

@@ -57,7 +57,7 @@ struct NppGeometry {
 struct NppFilter {
   // clang-format off
   enum class Kind : std::uint8_t {
-    gaussian, gaussian_5x5, box, large_box, median, bilateral, unsharp, convolve, convolve_whole, sobel, erode,
+    gaussian, gaussian_5x5, box, large_box, median, unsharp, convolve, convolve_whole, sobel, erode,
     table, twist, lattice, compare, equalize,
   };
   // clang-format on

@@ -119,8 +119,8 @@ std::vector<GpuRow> filter_gpu_rows() {
       {"Filter: median 3×3, RGB", 1, filtering(median::Params{{}, 3}, rgb, NppFilter{Kind::median, 3})},
       {"Filter: median 5×5, RGB", 2, filtering(median::Params{{}, 5}, rgb, NppFilter{Kind::median, 5})},
       {"Filter: median 9×9, GRAY8", 1, filtering(median::Params{{}, 9}, gray8, NppFilter{Kind::median, 9})},
-      {"Filter: bilateral, diameter 5, RGB", 2,
-       filtering(bilateral::Params{}, rgb, NppFilter{Kind::bilateral, 5})},
+      // NPP's bilateral filter gives other results, and so is no peer.
+      {"Filter: bilateral, diameter 5, RGB", 0, filtering(bilateral::Params{}, rgb)},
       {"Filter: sharpen, RGB", 1, filtering(sharpen::Params{}, rgb, NppFilter{Kind::unsharp})},
       {"Filter: emboss 3×3, RGB", 1,
        also({Kind::convolve_whole, 3, relief},

@@ -134,9 +134,6 @@ DeviceWork npp_filter(const NppFilter& filter, const hipcv::Layout& from, const 
         return with_border(
             channels == 1 ? nppiFilterMedianBorder_8u_C1R_Ctx : nppiFilterMedianBorder_8u_C3R_Ctx, in, out,
             window, centre, spare.get(), kReplicate, context);
-      case Kind::bilateral:
-        return with_border(nppiFilterBilateralGaussBorder_8u_C3R_Ctx, in, out, centre.x, 1, 2500.0F, 9.0F,
-                           kReplicate, context);
       case Kind::unsharp:
         return check(nppiFilterUnsharpBorder_8u_C3R_Ctx(in[0].data, step(in[0]), kOrigin, out[0].data,
                                                         step(out[0]), frame, 3, 1, 1, 0, kReplicate,

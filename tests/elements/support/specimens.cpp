@@ -20,7 +20,7 @@ std::vector<Specimen> specimens_apart() {
       {{"hipcvnms", "", "", "max-boxes=1", nullptr, false}, "hipcvregions boxes=<0,0,1,1> ! IT"},
       {{"hipcvrestore", "", "", "", nullptr, false}, "hipcvstash" + shrink + "IT"},
       {{"hipcvstash", "", "", "", nullptr, false}, "IT" + shrink + "hipcvrestore"},
-      {{"hipcvtrack", "", "", "max-age=1", nullptr, false}, "hipcvregions boxes=<0,0,1,1> ! IT"},
+      {{"hipcvtrack", "", "", "", nullptr, false}, "hipcvregions boxes=<0,0,1,1> ! IT"},
   };
 }
 
