@@ -188,7 +188,8 @@ HIPCV_DEVICE void blend_run(const Layer& layer, const PixelRun<Kind>& run) {
 template <class Kind>
 HIPCV_DEVICE Rect tile_in(const Rect& area) {
   constexpr Size kTile = PixelRun<Kind>::tile_size();
-  return {area.x + gpu::block_x() * kTile.width, area.y + gpu::block_y() * kTile.height, kTile.width, kTile.height};
+  return {area.x + gpu::block_x() * kTile.width, area.y + gpu::block_y() * kTile.height, kTile.width,
+          kTile.height};
 }
 
 template <class Kind, bool Subsampled>
@@ -242,7 +243,7 @@ Status blend_on_device(DeviceLayers layers, const Layer& first, gpu::Stream& str
     if constexpr (Kind::kChannels == 1) {
       if (first.is_subsampled()) return launch_blend<Kind, true>(layers, first, stream);
     }
-    return launch_blend<Kind, Kind::kChannels == 2>(layers, first, stream);
+    return launch_blend < Kind, Kind::kChannels == 2 > (layers, first, stream);
   });
 }
 

@@ -115,7 +115,8 @@ Status Stack::run() {
 }
 
 Status Stack::run_on_device(gpu::Stream& stream) {
-  // A single layer goes in its kernel's arguments, which saves an upload and the search for each tile's layers.
+  // A single layer goes in its kernel's arguments, which saves an upload and the search for each tile's
+  // layers.
   const auto is_single = [](const std::vector<Layer>& layers) {
     return layers.size() == 1 && !layers[0].is_premultiplied();
   };
