@@ -401,7 +401,7 @@ GST_START_TEST(the_detections_of_a_frame_that_the_mix_passes_over_are_still_hidd
 GST_END_TEST
 
 GST_START_TEST(redaction_after_a_mix_hears_of_lost_boxes_and_skipped_frames) {
-  EXPECT(is_one_with(launch("videotestsrc num-buffers=3 ! hipcvregions boxes=<9,9,20,20> ! compositor ! "
+  EXPECT(is_one_with(launch("videotestsrc num-buffers=3 ! hipcvregions boxes=<9,9,20,20> ! gaussianblur ! "
                             "hipcvmix ! hipcvredact ! fakesink")
                          .warnings,
                      "have been lost on the way"));
