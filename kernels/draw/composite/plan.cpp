@@ -74,7 +74,7 @@ class Compositor final : public KernelWith<const Overlay&> {
     if (!mask_ || overlay.mask[0].data == nullptr) return {};
     const Result<Frame> mask = mask_->adapt(overlay.mask, std::nullopt);
     HIPCV_TRY(mask);
-    (format.has_alpha ? source.weights : own) = {(*mask)[0], 0};
+    (format.has_alpha ? source.weights : own) = blend::Weights{(*mask)[0], 0};
     return {};
   }
 
