@@ -64,6 +64,17 @@ gboolean(g_cond_wait_until)(GCond* cond, GMutex* mutex, gint64 end_time) {
   return was_signalled;
 }
 
+void g_async_queue_push(GAsyncQueue* queue, gpointer data) {
+  __tsan_release(queue);
+  REAL(g_async_queue_push)(queue, data);
+}
+
+gpointer g_async_queue_timeout_pop(GAsyncQueue* queue, guint64 timeout) {
+  gpointer data = REAL(g_async_queue_timeout_pop)(queue, timeout);
+  __tsan_acquire(queue);
+  return data;
+}
+
 void gst_mini_object_unref(GstMiniObject* object) {
   if (GST_IS_BUFFER(object)) __tsan_release(&every_pool);
   __tsan_release(object);

@@ -347,8 +347,9 @@ class Converter final : public Stage {
       for (int r = 0; r <= second; ++r) in_tails[r].fill_from(rows.in[r]);
       loop_(recipe_, rows, 0, whole);
       loop_(recipe_, tails, 0, kVectorBytes);
-      for (int r = 0; r <= second; ++r)
+      for (int r = 0; r <= second; ++r) {
         out_tails[r].copy_to(rows.out[r], r == 0 || !to.is_subsampled() ? 3 : 1);
+      }
     }
   }
 

@@ -83,6 +83,7 @@ class ChainBuilder {
                             gpu::Stream& stream) {
     const auto buffers = std::make_shared<std::list<FrameBuffer>>();
     std::vector<std::pair<SharedKernel, Frame>> kernels;
+    kernels.reserve(links.size());
     for (const ChainLink& link : links) {
       kernels.emplace_back(link.kernel({&stream}),
                            link.works_in_place

@@ -141,9 +141,10 @@ GST_END_TEST
 GST_START_TEST(the_second_fields_last_chroma_row_is_written) {
   constexpr int kWidth = 16;
   const std::string& backend = kBackends[__i__];
+  const Strings lines{kFirst + backend, kMirror + backend, kFirst + backend + " !" + kMirror};
   for (const char* format : {"I420", "NV12"}) {
     const std::string caps = video(format, kWidth, 6, ",interlace-mode=interleaved");
-    for (const std::string& line : {kFirst + backend, kMirror + backend, kFirst + backend + " !" + kMirror}) {
+    for (const std::string& line : lines) {
       const Buffer output = Rig(line, caps).process(busy_frame(caps));
       const GstVideoInfo info = info_of(caps);
       for (guint p = 1; p < info.finfo->n_planes; ++p) {

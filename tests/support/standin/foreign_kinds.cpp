@@ -3,7 +3,7 @@
 #include <gst/video/video.h>
 
 #include <array>
-#include <bit>
+#include <cstring>
 
 #include "gst/base/memory/foreign_memory.hpp"
 #include "tests/support/standin/faults.hpp"
@@ -29,8 +29,9 @@ gpointer map_standin(GstMemory* memory, GstMapInfo* info, gsize /*size*/) {
   const auto& self = *reinterpret_cast<StandinMemory*>(memory);
   const standin::Inside inside;
   static std::uint8_t ignored = 0;
-  if ((std::bit_cast<unsigned>(info->flags) & kMapDevice) == 0 &&
-      !self.device->transfer_stream().download(&ignored, self.bytes.get(), 0)) {
+  unsigned flags = 0;  // The device flag is outside the range of GstMapFlags, so it is not read as one.
+  std::memcpy(&flags, &info->flags, sizeof(flags));
+  if ((flags & kMapDevice) == 0 && !self.device->transfer_stream().download(&ignored, self.bytes.get(), 0)) {
     return nullptr;
   }
   return self.bytes.get();

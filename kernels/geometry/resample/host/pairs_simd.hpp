@@ -124,12 +124,15 @@ void pairs_to_bytes(const PairTable& table, const RowPair& rows, const ByteRow& 
   });
 }
 
+// clang-tidy mistakes each use of `Blend` in these tables for a cast.
+// NOLINTBEGIN(modernize-avoid-c-style-cast)
 template <RowBlend Blend>
 inline constexpr std::array kToValues{pairs_to_values<1, Blend>, pairs_to_values<2, Blend>,
                                       pairs_to_values<3, Blend>, pairs_to_values<4, Blend>};
 template <RowBlend Blend>
 inline constexpr std::array kToBytes{pairs_to_bytes<0, Blend>, pairs_to_bytes<1, Blend>,
                                      pairs_to_bytes<2, Blend>};
+// NOLINTEND(modernize-avoid-c-style-cast)
 
 inline PairSteps pair_steps() {
   using enum RowBlend;
