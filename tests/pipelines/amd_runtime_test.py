@@ -16,6 +16,7 @@ CHIP = os.environ["HIPCV_CHIP"]
 UNBUILT = "gfx9999"
 SOURCE = "videotestsrc num-buffers=2 pattern=white ! video/x-raw,format=GRAY8,width=8,height=2"
 ON_GPU = f"{SOURCE} ! hipcvgamma gamma=2 backend=hip ! hipcvflip video-direction=horiz ! fakesink"
+UNFUSED = ON_GPU.replace("backend=hip", "backend=hip fuse=false")
 
 
 class AmdRuntime(unittest.TestCase):
@@ -34,10 +35,10 @@ class AmdRuntime(unittest.TestCase):
         (self.folder / "empty").touch()
         return self.environment(self.folder / "empty", CHIP)
 
-    def run_on_gpu(self, environment, preamble=""):
+    def run_on_gpu(self, environment, preamble="", line=UNFUSED):
         """Returns the launches, and then the error if there is one."""
         script = preamble + FIRST_ERROR
-        return subprocess.run([sys.executable, "-c", script, *ON_GPU.split()], text=True, check=True,
+        return subprocess.run([sys.executable, "-c", script, *line.split()], text=True, check=True,
                               timeout=60, stdout=subprocess.PIPE, env={**ENVIRONMENT, **environment}).stdout
 
     def assert_launched(self, output):
@@ -46,6 +47,10 @@ class AmdRuntime(unittest.TestCase):
 
     def test_kernels_are_registered_and_launched(self):
         self.assert_launched(self.run_on_gpu(self.environment(STANDIN, CHIP)))
+
+    def test_a_fused_chain_is_one_launch_a_frame(self):
+        self.assertRegex(self.run_on_gpu(self.environment(STANDIN, CHIP), line=ON_GPU),
+                         r"\A(launched \S*gather\S* with \d+ threads\n){2}\Z")
 
     def test_a_chip_with_no_kernels_is_an_error_and_not_an_abort(self):
         self.assertRegex(self.run_on_gpu(self.environment(STANDIN, UNBUILT)),
