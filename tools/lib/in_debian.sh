@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The steps that tools/test-debian-13 takes inside the clean system.
+# The steps that tools/test-debian takes inside the clean system.
 # shellcheck source=tools/lib/setup.sh
 source "$(dirname "$0")/setup.sh"
 cd "$root" || exit
@@ -15,14 +15,29 @@ install_package() {
   apt_install --reinstall ./build/gstreamer1.0-hipcv_*.deb
 }
 
+# expect_host_to_work [COMMAND...] runs a pipeline, under that command if there is one.
 expect_host_to_work() {
   local bytes
-  bytes=$(gst-launch-1.0 -q videotestsrc num-buffers=1 ! hipcvtensor width=8 height=8 ! fdsink | wc -c)
-  ((bytes == 3 * 8 * 8 * 4)) || die "the installed plugin wrote $bytes bytes for an 8x8 tensor"
+  bytes=$("$@" timeout 60 gst-launch-1.0 -q videotestsrc num-buffers=1 ! hipcvtensor width=8 height=8 ! fdsink | wc -c)
+  ((bytes == 3 * 8 * 8 * 4)) || die "the plugin wrote $bytes bytes for an 8x8 tensor"
 }
 
 # gpu_messages prints what a pipeline with backend=hip says. On a machine with no GPU, that is an error.
-gpu_messages() { gst-launch-1.0 -q videotestsrc num-buffers=1 ! hipcvflip backend=hip ! fakesink 2>&1 || true; }
+gpu_messages() { timeout 60 gst-launch-1.0 -q videotestsrc num-buffers=1 ! hipcvflip backend=hip ! fakesink 2>&1 || true; }
+
+# The application has only a build file, and the wrap file from the manual.
+try_subproject() {
+  local application=/application
+  install_packages git
+  rm -rf $application
+  mkdir -p $application/subprojects
+  printf '%s\n' "project('application', 'cpp')" "dependency('gst-hipcv')" >$application/meson.build
+  sed -n '/^# subprojects\/gst-hipcv.wrap/,/^dependency_names/p' docs/getting-started.md |
+    sed "s|THIS_REPOSITORY|file://$root|" >$application/subprojects/gst-hipcv.wrap
+  meson setup $application/build $application >/dev/null
+  meson compile -C $application/build -j "$(nproc)"
+  expect_host_to_work meson devenv -C $application/build
+}
 
 step tools/demo
 tools/demo
@@ -31,6 +46,17 @@ step "the package"
 install_package
 expect_host_to_work
 remove gstreamer1.0-hipcv
+
+step "a subproject"
+try_subproject
+
+# The AMD build on Debian 12 is tried by .ci/run.
+if [[ $(</etc/debian_version) == 12* ]]; then
+  step tools/test
+  tools/test
+  step "done"
+  exit
+fi
 
 step "tools/test, in an AMD build"
 install_packages hipcc
