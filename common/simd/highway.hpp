@@ -25,13 +25,14 @@
 
 /// Code between these two may use the target's instructions. It is private to the source file, in a namespace
 /// inside hipcv::`space`. Headers must be included before it, so that their functions run on any processor.
+/// Highway's pragmas come last in both, because GCC 14 drops whatever follows them in a macro.
 // NOLINTBEGIN(misc-anonymous-namespace-in-header): each target must have its own copy of a header's
 // functions.
 #define HIPCV_SIMD_BEGIN(space)           \
-  HWY_BEFORE_NAMESPACE();                 \
   namespace hipcv::space::HWY_NAMESPACE { \
   using namespace simd::HWY_NAMESPACE;    \
-  namespace {
+  namespace {                             \
+  HWY_BEFORE_NAMESPACE();
 // NOLINTEND(misc-anonymous-namespace-in-header)
 #define HIPCV_SIMD_END \
   }                    \
