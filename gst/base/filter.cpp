@@ -276,9 +276,11 @@ const StageList* Filter::publish_chain_role(bool interlaced) {
     if (!op.fuses) return ChainRole::turned_off;
     if (plan_->is_passthrough()) return ChainRole::passes_through;
     if (needs_own_frames(plan_->in()) || needs_own_frames(plan_->out())) return ChainRole::needs_own_frames;
-    if (plan_->stages(false, interlaced) == nullptr) return ChainRole::has_no_stages;
     stages = plan_->stages(on_gpu, interlaced);
-    if (stages == nullptr) return ChainRole::has_no_gpu_stages;
+    if (stages == nullptr) {
+      const bool has_host_stages = on_gpu && plan_->stages(false, interlaced) != nullptr;
+      return has_host_stages ? ChainRole::has_no_gpu_stages : ChainRole::has_no_stages;
+    }
     return plan_->out().memory != nullptr ? ChainRole::ends_chain : ChainRole::has_stages;
   };
   const int device_id = op.backend == Backend::hip    ? op.device_id

@@ -94,8 +94,7 @@ Result<Processor*> Plan::processor(gpu::Stream* stream, bool interlaced) {
 const StageList* Plan::stages(bool for_gpu, bool interlaced) {
   const Result<Processor*> on_host = may_have_stages_ ? processor(nullptr, interlaced) : nullptr;
   if (!on_host || *on_host == nullptr) return nullptr;
-  const StageList& list = (*on_host)->stages(for_gpu);
-  return list.empty() ? nullptr : &list;
+  return (*on_host)->stages(for_gpu);
 }
 
 }  // namespace hipcv::gst

@@ -21,11 +21,12 @@ std::uint64_t next_serial() {
   return ++last;
 }
 
-const StageList& Processor::stages(bool for_gpu) {
+const StageList* Processor::stages(bool for_gpu) {
   if (!stages_) stages_ = make_stages();
-  if (!for_gpu) return *stages_;
-  if (!gpu_stages_) gpu_stages_ = runs_on_device(*stages_) ? *stages_ : StageList();
-  return *gpu_stages_;
+  if (stages_->empty()) return nullptr;
+  if (!for_gpu) return &*stages_;
+  if (!stages_run_on_gpu_) stages_run_on_gpu_ = runs_on_device(*stages_);
+  return *stages_run_on_gpu_ ? &*stages_ : nullptr;
 }
 
 PlannedProcessor make_processor(const Planned& kernel) { return make_processor<PlainProcessor>(kernel); }

@@ -54,10 +54,10 @@ class Processor {
   /// Adds metas to the output after the kernel has run or been queued. Its pixels may not be writable.
   virtual void end(const FrameContext& /*frame*/, GstBuffer* /*output*/) {}
 
-  /// Returns the stages that do the same work on every frame, or none. A chain runs those in place of run(),
+  /// Returns the stages that do the same work on every frame, or null. A chain runs those in place of run(),
   /// and does not call end().
   /// Only a processor for the host has any. With `for_gpu`, there are none unless a GPU can run them all.
-  const StageList& stages(bool for_gpu = false);
+  const StageList* stages(bool for_gpu);
 
   /// Returns false if the processor for the host has no stages either.
   virtual bool may_have_stages() const { return false; }
@@ -66,7 +66,7 @@ class Processor {
   virtual StageList make_stages() const { return {}; }
 
   std::optional<StageList> stages_;
-  std::optional<StageList> gpu_stages_;
+  std::optional<bool> stages_run_on_gpu_;
 };
 
 using PlannedProcessor = Result<std::unique_ptr<Processor>>;

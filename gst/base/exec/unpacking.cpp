@@ -51,13 +51,14 @@ class UnpackingProcessor final : public Processor {
   };
 
   StageList make_stages() const override {
+    const StageList* inner = inner_->stages(false);
+    if (inner == nullptr) return {};
     StageList all;
-    for (const StageList& part :
-         {inputs_[0].kernel ? inputs_[0].kernel->stages() : StageList(), inner_->stages(),
-          output_.kernel ? output_.kernel->stages() : StageList()}) {
+    for (const StageList& part : {inputs_[0].kernel ? inputs_[0].kernel->stages() : StageList(), *inner,
+                                  output_.kernel ? output_.kernel->stages() : StageList()}) {
       all.insert(all.end(), part.begin(), part.end());
     }
-    return inner_->stages().empty() ? StageList() : all;
+    return all;
   }
 
   /// Replaces an input with its unpacked copy. A frame that is used again is unpacked only once.

@@ -53,11 +53,24 @@ class Stack {
   /// Blends everything. On a GPU that takes one launch for each plane.
   Status run();
 
-  // A caller that has its own work to do on each strip uses these two on the host, in place of run().
+  /// Returns the cost of the blending on the host.
   Driver::Job job() const;
-  void fill(Rows strip, std::uint8_t* scratch) const noexcept;
+
+  /// Blends everything on the host, and calls `prepare(strip, scratch)` just before each strip is blended.
+  /// `whole_job` is job() with the cost of that added.
+  template <class Prepare>
+  void run_on_host(const Driver::Job& whole_job, const Prepare& prepare) {
+    driver_.for_each_band(whole_job, [&](Rows band, std::uint8_t* scratch) {
+      for (int y = band.begin; y < band.end; y += kStripRows) {
+        const Rows strip{y, std::min(y + kStripRows, band.end)};
+        prepare(strip, scratch);
+        fill(strip, scratch);
+      }
+    });
+  }
 
  private:
+  void fill(Rows strip, std::uint8_t* scratch) const noexcept;
   Status run_on_device(gpu::Stream& stream);
 
   Driver driver_;

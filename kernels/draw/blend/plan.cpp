@@ -106,11 +106,7 @@ void Stack::fill(Rows strip, std::uint8_t* scratch) const noexcept {
 
 Status Stack::run() {
   if (gpu::Stream* stream = driver_.executor().stream) return run_on_device(*stream);
-  driver_.for_each_band(job(), [&](Rows band, std::uint8_t* scratch) {
-    for (int y = band.begin; y < band.end; y += kStripRows) {
-      fill({y, std::min(y + kStripRows, band.end)}, scratch);
-    }
-  });
+  run_on_host(job(), [](Rows /*strip*/, std::uint8_t* /*scratch*/) {});
   return {};
 }
 

@@ -230,13 +230,7 @@ class Mixer {
     }
     Driver::Job job = stack_.job();
     scaler_.add_cost(job);
-    driver_.for_each_band(job, [&](Rows band, std::uint8_t* scratch) {
-      for (int y = band.begin; y < band.end; y += blend::Stack::kStripRows) {
-        const Rows strip{y, std::min(y + blend::Stack::kStripRows, band.end)};
-        scaler_.fill(strip, scratch);
-        stack_.fill(strip, scratch);
-      }
-    });
+    stack_.run_on_host(job, [&](Rows strip, std::uint8_t* scratch) { scaler_.fill(strip, scratch); });
     return {};
   }
 
