@@ -16,15 +16,21 @@ GST_START_TEST(memory_is_flat_while_the_font_keeps_changing) {
   const Rig rig("hipcvboxes", kGray);
   const Bytes usual = captioned(rig, kGray, "car");
   int step = 0;
-  const auto heap_after = [&](int changes) {
+  // The heap rises and falls as font maps are replaced, and Pango's own threads can free an old map late.
+  // So each measurement is the least over several replacements.
+  const auto least_heap_during = [&](int changes) {
+    std::int64_t least = G_MAXINT64;
     for (const int end = step + changes; step < end; ++step) {
       rig.set(printed("font=Sans %d.%02d", 8 + step / 100, step % 100));
       captioned(rig, kGray, "car");
+      least = std::min(least, heap_bytes());
     }
-    return heap_bytes();
+    return least;
   };
-  const std::int64_t early = heap_after(320);  // Cairo keeps the last 256 fonts.
-  EXPECT_NEAR(heap_after(96), early, 500000);
+  least_heap_during(272);  // Cairo keeps the last 256 fonts.
+  const std::int64_t early = least_heap_during(48);
+  least_heap_during(48);
+  EXPECT_NEAR(least_heap_during(48), early, 500000);
   rig.set("font=Sans Bold 11");
   EXPECT(captioned(rig, kGray, "car") == usual);
 }
