@@ -2,9 +2,9 @@
 
 #include <charconv>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "common/files/input_file.hpp"
+#include "common/files/json_document.hpp"
 
 namespace hipcv::inference {
 namespace {
@@ -127,7 +127,8 @@ Status read_part(const std::string& path, void (*read)(const Json&, HubConfig&),
   Result<InputFile> file = open_limited_input(path, kMaxConfigBytes);
   HIPCV_TRY(file);
   try {
-    const Json object = Json::parse(file->stream);
+    const JsonDocument document(Json::parse(file->stream));
+    const Json& object = *document;
     if (!object.is_object()) return fail("it is not a JSON object, {...}");
     read(object, config);
   } catch (const Json::parse_error& error) {

@@ -201,6 +201,8 @@ Result<Entries> read_entries(const std::string& path) {
   } catch (const YAML::ParserException& error) {
     return fail("the file is not valid YAML or JSON at line ", error.mark.line + 1, " (",
                 printable(error.msg, 80), ")");
+  } catch (const std::bad_alloc&) {
+    return fail("there is not enough memory to read the file");
   } catch (const std::exception& error) {
     return fail("the file cannot be read (", printable(error.what(), 80), ")");
   }

@@ -179,11 +179,16 @@ void DetailFields::move_to(Entry& entry) {
   if (!details.empty()) entry.details = std::make_shared<const Details>(std::move(details));
 }
 
+std::string box_text(const RectF& box) {
+  return '[' + json_text(box.x) + ',' + json_text(box.y) + ',' + json_text(box.width) + ',' +
+         json_text(box.height) + ']';
+}
+
 std::string detail_text(const Entry& entry) {
   std::string text;
   if (entry.possible) {
     const RectF box = is_sound(*entry.possible) ? *entry.possible : RectF::of(entry.box.pixels());
-    text += R"(,"predicted":)" + json_text({box.x, box.y, box.width, box.height});
+    text += R"(,"predicted":)" + box_text(box);
   }
   if (!entry.details) return text;
   const auto& [keypoints, attributes, embedding, mask] = *entry.details;

@@ -49,6 +49,9 @@ struct DetailFields {
   void move_to(Entry& entry);
 };
 
+/// Returns a box as a list, [x,y,width,height].
+std::string box_text(const RectF& box);
+
 /// Returns the text of the entry's detail fields, with a comma before each.
 std::string detail_text(const Entry& entry);
 

@@ -3,8 +3,8 @@
 
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 
+#include "common/files/json_document.hpp"
 #include "common/files/regions/detail_fields.hpp"
 
 namespace hipcv::regions {
@@ -115,7 +115,7 @@ Result<Entry> parse_box(const Json& object) {
 /// turns each box into an Entry at once, so that memory does not depend on what else the line holds.
 class LineReader final : public nlohmann::json_sax<Json> {
  public:
-  Json line;
+  JsonDocument line;
   Line parsed;  ///< The boxes, and what else is not in `line`
   Status syntax;
   Status box_status;  ///< The error of the first invalid box
@@ -180,12 +180,12 @@ class LineReader final : public nlohmann::json_sax<Json> {
     if (is_in_detail()) return add_to_detail(std::move(value));
     if (std::exchange(is_at_skipped_, false)) parsed.is_skipped = value == true;
     switch (level_) {
-      case outside: line = std::move(value); break;
-      case in_line: line[key_] = std::move(value); break;
+      case outside: line.reset(std::move(value)); break;
+      case in_line: (*line)[key_] = std::move(value); break;
       case in_boxes: finish_box(value); break;
-      case in_box: box_[key_] = std::move(value); break;
+      case in_box: (*box_)[key_] = std::move(value); break;
       default:
-        if (Json& list = box_[key_]; list.size() <= 4) list.push_back(std::move(value));
+        if (Json& list = (*box_)[key_]; list.size() <= 4) list.push_back(std::move(value));
     }
     return true;
   }
@@ -200,7 +200,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
                                 : level_ == in_box ? is_list("subpixel")
                                                    : level_ != in_subpixel && type == Json::value_t::object);
     if (is_wanted && level_ == in_boxes) {
-      box_ = Json::object();
+      box_.reset(Json::value_t::object);
       details_ = {};
     } else if (ignored_depth_ == 0) {
       add(type);
@@ -226,7 +226,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
       --ignored_depth_;
       return true;
     }
-    if (level_ == in_box) finish_box(box_);
+    if (level_ == in_box) finish_box(*box_);
     level_ = static_cast<Level>(level_ - 1);
     return true;
   }
@@ -247,7 +247,7 @@ class LineReader final : public nlohmann::json_sax<Json> {
   std::string key_;                ///< Empty for a field that the format does not know
   bool is_at_detail_ = false;      ///< The next value is that of a detail field
   bool is_at_skipped_ = false;
-  Json box_;
+  JsonDocument box_;
   NodeBuilder detail_;
   DetailFields details_;
   std::size_t room_for_details_ = kMaxDetailBytes;
@@ -290,8 +290,8 @@ std::string text_of(const Entry& box) {
   object.add("id", box.id);
   if (box.parent != 0) object.add("parent", box.parent);
   if (box.track) object.add("track", *box.track);
-  if (!box.box.is_whole()) object.add("subpixel", {box.box.x, box.box.y, box.box.width, box.box.height});
-  return object.unclosed() + detail_text(box) + '}';
+  const std::string subpixel = box.box.is_whole() ? "" : R"(,"subpixel":)" + box_text(box.box);
+  return object.unclosed() + subpixel + detail_text(box) + '}';
 }
 
 }  // namespace
@@ -303,7 +303,7 @@ Result<Line> parse_line(std::string_view text) {
   LineReader reader;
   Json::sax_parse(text, &reader);
   HIPCV_TRY(reader.syntax);
-  Fields fields(reader.line);
+  Fields fields(*reader.line);
   Line line = std::move(reader.parsed);
   line.frame = fields.whole<std::int64_t>("frame", 0);
   line.pts = fields.whole<std::int64_t>("pts", 0);

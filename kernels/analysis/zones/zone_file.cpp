@@ -1,10 +1,10 @@
 // Reads a zone file.
 #include <strings.h>
 
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "common/files/input_file.hpp"
+#include "common/files/json_document.hpp"
 #include "kernels/analysis/zones/zones.hpp"
 
 namespace hipcv::zones {
@@ -206,7 +206,7 @@ Result<Zones> read_zones(const std::string& path) {
   SyntaxCheck syntax(text);
   Json::sax_parse(text, &syntax, Json::input_format_t::json, true, kAllowsComments);
   HIPCV_TRY(syntax.status);
-  return zones_in(Json::parse(text, nullptr, false, kAllowsComments));
+  return zones_in(*JsonDocument(Json::parse(text, nullptr, false, kAllowsComments)));
 }
 
 }  // namespace hipcv::zones
