@@ -47,7 +47,7 @@ struct Mix final : MixSettings {
 
   static constexpr About kAbout{"hipcvmix",
                                 "GstHipCvMix",
-                                "Mix",
+                                "Video mixer",
                                 "Filter/Editor/Video/Compositor",
                                 "Converts, scales and blends many streams into one, by hand or in a grid",
                                 gst_child_proxy_get_type,

@@ -466,7 +466,8 @@ void add_details_tests(TCase* tests) {
   tcase_add_test(tests, restoring_gives_back_exact_details);
   tcase_add_test(tests, restoring_keeps_what_a_detection_has_gained);
   tcase_add_test(tests, malformed_params_count_as_absent);
-  ADD_FOR_EACH_ELEMENT(tests, the_mark_of_a_skipped_frame_gets_through_every_element);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, the_mark_of_a_skipped_frame_gets_through_every_element,
+                           Strings{"hipcvbatch"});
   tcase_add_test(tests, a_file_keeps_every_detail);
   tcase_add_test(tests, a_file_is_read_as_people_write_it);
   tcase_add_test(tests, a_bad_detail_is_ignored_with_a_warning_that_names_it);

@@ -209,10 +209,11 @@ GST_START_TEST(a_device_frame_behaves_like_any_other_memory) {
 GST_END_TEST
 
 void add_allocation_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT(tests, upstream_is_offered_a_pool_and_the_metas_that_get_through);
-  ADD_FOR_EACH_ELEMENT(tests, downstreams_pool_is_used_on_the_host);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, upstream_is_offered_a_pool_and_the_metas_that_get_through, kAggregators,
+                           kStashPair);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, downstreams_pool_is_used_on_the_host, kAggregators);
   ADD_FOR_EACH_ELEMENT(tests, three_buffers_are_enough_while_a_branch_comes_and_goes);
-  ADD_FOR_EACH_ELEMENT(tests, an_element_that_has_stopped_offers_no_pool);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, an_element_that_has_stopped_offers_no_pool, kAggregators, kStashPair);
   tcase_add_test(tests, passthrough_forwards_the_query);
   tcase_add_test(tests, strides_that_we_invited_do_not_reach_a_downstream_that_cannot_read_them);
   tcase_add_test(tests, a_device_frame_behaves_like_any_other_memory);

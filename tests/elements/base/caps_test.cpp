@@ -22,6 +22,7 @@ const std::string kPal = video("I420", 720, 576, ",pixel-aspect-ratio=64/45");
 GST_START_TEST(other_fields_are_kept) {
   const Subject& it = subject(__i__);
   const Rig rig(it.lines()[0], video("NV12", 18, 10, ",camera=left"), it.output);
+  rig.process(busy_frame(kSmall));  // Some elements send their caps only with the first frame.
   EXPECT_TEXT(rig.output_field("framerate"), "25/1");
   EXPECT_TEXT(rig.output_field("camera"), rig.output_caps().starts_with("video/") ? "left" : "");
 }
@@ -155,7 +156,7 @@ GST_START_TEST(tensor_caps_are_nnstreamers) {
 GST_END_TEST
 
 void add_caps_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT(tests, other_fields_are_kept);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, other_fields_are_kept, Strings{"hipcvmix"});
   ADD_FOR_EACH_ELEMENT(tests, caps_queries_respect_their_filter);
   ADD_FOR_EACH_ELEMENT(tests, a_source_with_open_caps_negotiates);
   tcase_add_test(tests, the_format_that_loses_least_is_chosen);

@@ -147,9 +147,10 @@ GST_START_TEST(changes_from_another_thread_land_between_frames) {
 GST_END_TEST
 
 void add_change_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT(tests, caps_change_while_playing);
-  ADD_FOR_EACH_ELEMENT(tests, a_property_changes_at_the_next_frame);
-  ADD_FOR_EACH_ELEMENT(tests, a_property_and_the_caps_change_together);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, caps_change_while_playing, Strings{"hipcvmix", "hipcvtrack"});
+  ADD_FOR_EACH_ELEMENT_BUT(tests, a_property_changes_at_the_next_frame, kStashPair);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, a_property_and_the_caps_change_together, kStashPair,
+                           Strings{"hipcvmix", "hipcvtrack"});
   ADD_FOR_EACH_ELEMENT(tests, an_element_starts_afresh_after_each_stop);
   tcase_add_test(tests, flip_turns_while_playing_and_then_takes_a_new_size);
   tcase_add_test(tests, new_caps_are_judged_by_the_new_settings);

@@ -236,9 +236,10 @@ GST_START_TEST(too_many_regions_are_warned_of_once) {
 GST_END_TEST
 
 void add_error_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT(tests, a_buffer_that_does_not_hold_its_frame_is_an_error);
-  ADD_FOR_EACH_ELEMENT(tests, unsupported_caps_are_an_error);
-  ADD_FOR_EACH_ELEMENT(tests, a_buffer_before_any_caps_is_not_negotiated);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, a_buffer_that_does_not_hold_its_frame_is_an_error, kAggregators,
+                           kStashPair);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, unsupported_caps_are_an_error, kAggregators);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, a_buffer_before_any_caps_is_not_negotiated, kAggregators);
   ADD_FOR_EACH_ELEMENT(tests, a_missing_device_is_an_error_or_while_playing_a_warning);
   tcase_add_test(tests, caps_that_the_settings_cannot_serve_are_an_error);
   tcase_add_test(tests, good_caps_work_after_refused_ones);

@@ -152,8 +152,8 @@ GST_START_TEST(late_frames_are_dropped_until_a_flush) {
 GST_END_TEST
 
 void add_event_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT(tests, the_pointer_moves_only_where_pixels_do);
-  ADD_FOR_EACH_ELEMENT(tests, late_frames_are_dropped_until_a_flush);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, the_pointer_moves_only_where_pixels_do, kAggregators);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, late_frames_are_dropped_until_a_flush, kAggregators);
   tcase_add_test(tests, the_pointer_goes_back_through_the_inverse);
   tcase_add_test(tests, auto_follows_the_tag_and_forwards_it_upright);
   tcase_add_test(tests, a_stream_tag_beats_a_global_one);

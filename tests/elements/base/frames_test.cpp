@@ -1,4 +1,6 @@
 // Every element, in every format and on each back end, finds the frame wherever a buffer keeps it.
+#include <algorithm>
+
 #include "tests/elements/support/support.hpp"
 
 namespace elements {
@@ -28,7 +30,8 @@ GST_START_TEST(back_ends_agree_at_odd_sizes) {
       EXPECT(Rig(it.lines().back(), caps, it.output).outcome(shared(input)) == expected);
       EXPECT(pixels_of(input.get(), caps) == noise(caps));
       const bool changed = expected.pixels != noise(caps) || expected.regions != regions_of(input);
-      EXPECT(changed || info_of(caps).width == 1 || it.compares_frames());
+      EXPECT(changed || info_of(caps).width == 1 || it.compares_frames() ||
+             std::ranges::count(kStashPair, it.name) != 0);
     }
   }
 }
@@ -193,10 +196,10 @@ void add_frame_tests(TCase* tests) {
   ADD_FOR_EACH_ELEMENT(tests, strides_make_no_difference);
   ADD_FOR_EACH_ELEMENT(tests, threads_make_no_difference_to_a_wide_screen_frame);
   ADD_FOR_EACH_ELEMENT(tests, outputs_that_are_held_keep_their_pixels);
-  ADD_FOR_EACH_ELEMENT(tests, times_and_flags_are_kept);
-  ADD_FOR_EACH_ELEMENT(tests, an_empty_gap_passes_and_a_changed_one_is_no_gap);
-  ADD_FOR_EACH_ELEMENT(tests, identity_settings_pass_the_buffer_itself);
-  ADD_FOR_EACH_ELEMENT(tests, the_other_branch_of_a_tee_is_untouched);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, times_and_flags_are_kept, kStreamMakers);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, an_empty_gap_passes_and_a_changed_one_is_no_gap, kAggregators);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, identity_settings_pass_the_buffer_itself, kAggregators, kStashPair);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, the_other_branch_of_a_tee_is_untouched, kAggregators);
   tcase_add_test(tests, shared_memory_is_not_drawn_on);
   tcase_add_test(tests, regions_leave_the_pixels_of_a_frame_in_use_where_they_are);
 }

@@ -97,7 +97,7 @@ GST_END_TEST
 GST_START_TEST(says_which_back_end_runs) {
   const Subject& it = subject(__i__);
   const std::string caps = video("NV12", 18, 10);
-  const Rig rig(it.name + " " + it.settings, caps, it.output);
+  const Rig rig(it.line(), caps, it.output);
   EXPECT_EQ(it.touches_pixels(),
             strstr(gst_element_get_metadata(rig.element(), "klass"), "Metadata") == nullptr);
   if (!it.touches_pixels()) return;

@@ -89,7 +89,7 @@ GST_START_TEST(a_va_decoder_is_steered_to_system_memory) {
 GST_END_TEST
 
 void add_va_decoder_tests(TCase* tests) {
-  ADD_FOR_EACH_SPECIMEN(tests, a_va_decoder_is_steered_to_system_memory);
+  ADD_FOR_EACH_ELEMENT(tests, a_va_decoder_is_steered_to_system_memory);
 }
 
 const TestGroup kVaDecoderTests({.name = "va_decoder", .add_tests = add_va_decoder_tests});

@@ -347,7 +347,7 @@ GST_END_TEST
 #endif
 
 void add_analytics_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT(tests, a_detection_does_what_a_region_does);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, a_detection_does_what_a_region_does, kStreamMakers);
   tcase_add_test(tests, what_belongs_to_a_dropped_detection_goes_with_it);
   tcase_add_test(tests, detections_are_restored_recorded_and_cropped);
   tcase_add_test(tests, a_region_meta_and_its_entry_are_one_detection);

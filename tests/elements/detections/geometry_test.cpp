@@ -140,8 +140,8 @@ GST_START_TEST(one_for_another_size_is_not_built_on) {
 GST_END_TEST
 
 void add_geometry_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT(tests, only_elements_that_move_pixels_attach_it);
-  ADD_FOR_EACH_ELEMENT(tests, every_element_passes_it_on_unless_no_matrix_can_follow_it);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, only_elements_that_move_pixels_attach_it, kStreamMakers);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, every_element_passes_it_on_unless_no_matrix_can_follow_it, kStreamMakers);
   tcase_add_test(tests, a_letterboxed_tensor_maps_back);
   tcase_add_test(tests, a_center_crop_maps_back_and_boxes_follow_it);
   tcase_add_test(tests, it_accumulates_along_a_chain);

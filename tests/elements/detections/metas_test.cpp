@@ -67,7 +67,7 @@ GST_START_TEST(regions_keep_their_id_label_and_params) {
     const Buffer output = Rig(line, caps, it.output).process(shared(input));
     GstVideoRegionOfInterestMeta* kept = gst_buffer_get_video_region_of_interest_meta_id(output.get(), 7);
     EXPECT(kept != nullptr && kept->parent_id == 3 && kept->roi_type == given->roi_type);
-    EXPECT_EQ(g_list_length(kept->params), 1);
+    EXPECT_EQ(g_list_length(kept->params), it.name == "hipcvtrack" ? 2 : 1);  // The tracker adds its own.
     EXPECT(gst_structure_is_equal(gst_video_region_of_interest_meta_get_param(kept, "detection"),
                                   gst_video_region_of_interest_meta_get_param(given, "detection")));
     EXPECT_EQ(regions_of(output).starts_with("(10,6,8,4)"), !it.moves_pixels);
@@ -169,8 +169,8 @@ GST_START_TEST(an_overlay_follows_the_pixels) {
 GST_END_TEST
 
 void add_meta_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT(tests, other_peoples_metas_arrive_once_if_still_true);
-  ADD_FOR_EACH_ELEMENT(tests, regions_keep_their_id_label_and_params);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, other_peoples_metas_arrive_once_if_still_true, kStreamMakers);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, regions_keep_their_id_label_and_params, kStreamMakers);
   ADD_FOR_EACH_ELEMENT(tests, wild_regions_do_not_stop_a_stream);
   tcase_add_test(tests, boxes_follow_the_pixels);
   tcase_add_test(tests, boxes_follow_a_letterbox_and_a_cover);

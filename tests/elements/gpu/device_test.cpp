@@ -24,7 +24,7 @@ GST_START_TEST(foreign_memory_on_either_pad_makes_no_difference) {
     const std::string back = expected[0].caps.starts_with("video")
                                  ? printed(" ! %s%s ! hipcvconvert", memory.c_str(), fields.c_str())
                                  : "";
-    const std::string automatic = into(memory) + it.name + " name=it " + it.settings;
+    const std::string automatic = into(memory) + it.line();
     for (const std::string& line :
          {automatic, automatic + back, it.lines()[1] + back, into(memory) + it.lines()[0] + back}) {
       const Rig rig(line, caps, it.output);
@@ -149,7 +149,9 @@ GST_END_TEST
 
 void add_device_tests(TCase* tests) {
   if (!foreign_memories().empty()) {
-    ADD_FOR_EACH_ELEMENT(tests, foreign_memory_on_either_pad_makes_no_difference);
+    // Those two give the memory that they take.
+    ADD_FOR_EACH_ELEMENT_BUT(tests, foreign_memory_on_either_pad_makes_no_difference,
+                             Strings{"hipcvcombine", "hipcvcomposite"});
     tcase_add_test(tests, every_format_goes_to_foreign_memory_and_back);
     tcase_add_test(tests, foreign_memory_goes_only_to_those_who_ask_for_it);
     tcase_add_test(tests, aggregators_take_and_give_foreign_memory);

@@ -99,10 +99,9 @@ double gap_between(const Pixels& one, const Pixels& other, bool with_alpha = tru
 }
 
 GST_START_TEST(every_element_takes_every_format_of_videoconvert) {
-  Strings names{"hipcvbatch", "hipcvcombine", "hipcvcomposite"};
-  for (int i = 0; i < count_elements(); ++i) names.push_back(subject(i).name);
   const Strings formats = stock_formats();
-  for (const std::string& name : names) {
+  for (int i = 0; i < count_elements(); ++i) {
+    const std::string& name = subject(i).name;
     const Owned<GstCaps> taken = sink_template_caps(name);
     for (const std::string& format : formats) {
       note(printed("%s %s", name.c_str(), format.c_str()));

@@ -79,6 +79,31 @@ GST_START_TEST(an_allocation_that_fails_is_contained) {
 }
 GST_END_TEST
 
+/// The libraries that parse files have their own ways of failing, such as a destructor that allocates.
+GST_START_TEST(an_allocation_that_fails_while_a_file_is_read_or_written_is_contained) {
+  write_file("config.json", R"({"id2label":{"0":"red","1":"green","2":"blue"}})");
+  const Strings lines{
+      "hipcvzones location=" + write_file("faults.json", R"({"lines":[[[0,1],[9,5]]]})"),
+      "hipcvregions dump=faults-out.jsonl location=" +
+          write_file("faults.jsonl",
+                     R"({"frame":0,"boxes":[{"x":1,"y":2,"w":3,"h":4,"subpixel":[1.5,2,2.5,4],)"
+                     R"("predicted":[0,0,5,7]},{"x":0,"y":0,"w":2,"h":2}]})"),
+      "hipcvremap calibration=" +
+          write_file("faults.yml",
+                     "camera_matrix: [9,0,4,0,9,3,0,0,1]\ndistortion_coefficients: [0.3,0,0,0]\n"),
+      "hipcvremap calibration=" +
+          write_file("faults.xml",
+                     "<opencv_storage><camera_matrix>9 0 4 0 9 3 0 0 1</camera_matrix>"
+                     "<distortion_coefficients>0.3 0 0 0</distortion_coefficients></opencv_storage>"),
+      printed("hipcvinfer model=%s/color.onnx decoder=classify config=%s", g_getenv("HIPCV_TEST_MODELS"),
+              scratch_path().c_str()),
+  };
+  const std::string& line = lines.at(__i__);
+  expect_faults_contained(
+      line, [] { return busy_frames(kSmall, 1); }, StandinFault::allocation, 0, kEveryPlace);
+}
+GST_END_TEST
+
 GST_START_TEST(a_fault_in_a_fused_chain_is_contained) {
   const std::string line = "hipcvconvert" + kBackends[__i__ == 0 ? 0 : 1] +
                            " ! video/x-raw,format=BGRx ! hipcvcrop x=2 ! hipcvflip video-direction=horiz"
@@ -119,8 +144,9 @@ GST_START_TEST(a_download_that_fails_is_an_error_whoever_maps_the_frame) {
 GST_END_TEST
 
 void add_fault_tests(TCase* tests) {
-  ADD_FOR_EACH_SPECIMEN(tests, a_gpu_call_that_fails_is_contained);
-  ADD_FOR_EACH_SPECIMEN(tests, an_allocation_that_fails_is_contained);
+  ADD_FOR_EACH_ELEMENT(tests, a_gpu_call_that_fails_is_contained);
+  ADD_FOR_EACH_ELEMENT(tests, an_allocation_that_fails_is_contained);
+  tcase_add_loop_test(tests, an_allocation_that_fails_while_a_file_is_read_or_written_is_contained, 0, 5);
   tcase_add_loop_test(tests, a_fault_in_a_fused_chain_is_contained, 0, 3);
   tcase_add_loop_test(tests, no_fault_lets_a_frame_out_unredacted, 0, 6);
   tcase_add_test(tests, a_download_that_fails_is_an_error_whoever_maps_the_frame);

@@ -67,10 +67,10 @@ GST_START_TEST(memory_threads_and_descriptors_stay_flat) {
   constexpr int kPipelines = 16;
   const int total = effort(50000, 1000000);
   // The stand-in runtime keeps a stack for each thread of the largest block that it has run.
-  for (int i = 0; i < count_specimens(); ++i) run_through(specimen(i).lines().back(), busy_frames(kSmall, 1));
+  for (int i = 0; i < count_elements(); ++i) run_through(specimen(i).lines().back(), busy_frames(kSmall, 1));
   std::list<Meddler> streams;
   for (int i = 0; i < kPipelines; ++i) {
-    streams.emplace_back(specimen(i * count_specimens() / kPipelines + 1), i).gpu_rarity = 8;
+    streams.emplace_back(specimen(i * count_elements() / kPipelines + 1), i).gpu_rarity = 8;
   }
   const auto usage_after = [&](int frames) {
     for (int done = 0; done < frames; g_usleep(5000)) {
@@ -99,9 +99,9 @@ GST_START_TEST(memory_threads_and_descriptors_stay_flat) {
 GST_END_TEST
 
 void add_meddling_tests(TCase* tests) {
-  ADD_FOR_EACH_SPECIMEN(tests, each_frame_comes_wholly_from_one_set_of_settings);
-  ADD_FOR_EACH_SPECIMEN(tests, a_stream_survives_changes_seeks_and_stops_at_any_moment);
-  ADD_FOR_EACH_SPECIMEN(tests, a_stream_survives_extreme_properties);
+  ADD_FOR_EACH_ELEMENT(tests, each_frame_comes_wholly_from_one_set_of_settings);
+  ADD_FOR_EACH_ELEMENT(tests, a_stream_survives_changes_seeks_and_stops_at_any_moment);
+  ADD_FOR_EACH_ELEMENT(tests, a_stream_survives_extreme_properties);
 }
 
 void add_soak_test(TCase* tests) { tcase_add_test(tests, memory_threads_and_descriptors_stay_flat); }

@@ -137,12 +137,12 @@ GST_START_TEST(boxes_may_lie_anywhere_and_be_ten_thousand) {
 GST_END_TEST
 
 void add_wild_buffer_tests(TCase* tests) {
-  ADD_FOR_EACH_SPECIMEN(tests, frames_are_found_between_guard_pages_and_upside_down);
-  ADD_FOR_EACH_SPECIMEN(tests, a_side_may_be_as_long_as_the_limit);
-  ADD_FOR_EACH_SPECIMEN(tests, a_mixed_stream_goes_by_each_frames_flag);
-  ADD_FOR_EACH_SPECIMEN(tests, a_buffer_too_small_is_an_error_and_a_gap_is_none);
-  ADD_FOR_EACH_SPECIMEN(tests, boxes_may_lie_anywhere_and_be_ten_thousand);
-  if (effort(0, 1) != 0) ADD_FOR_EACH_SPECIMEN(tests, the_largest_frame_goes_through);
+  ADD_FOR_EACH_ELEMENT(tests, frames_are_found_between_guard_pages_and_upside_down);
+  ADD_FOR_EACH_ELEMENT(tests, a_side_may_be_as_long_as_the_limit);
+  ADD_FOR_EACH_ELEMENT(tests, a_mixed_stream_goes_by_each_frames_flag);
+  ADD_FOR_EACH_ELEMENT(tests, a_buffer_too_small_is_an_error_and_a_gap_is_none);
+  ADD_FOR_EACH_ELEMENT(tests, boxes_may_lie_anywhere_and_be_ten_thousand);
+  if (effort(0, 1) != 0) ADD_FOR_EACH_ELEMENT(tests, the_largest_frame_goes_through);
 }
 
 const TestGroup kWildBufferTests({.name = "wild-buffers",

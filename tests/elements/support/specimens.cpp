@@ -5,25 +5,6 @@
 namespace elements {
 namespace {
 
-/// Those that subject() leaves out.
-std::vector<Specimen> specimens_apart() {
-  const std::string shrink = " ! hipcvresize ! video/x-raw,format=RGB,width=9,height=5 ! ";
-  return {
-      {{"hipcvbatch", "width=12 height=10", "", "fit=letterbox", nullptr, true}, "identity ! IT"},
-      {{"hipcvcombine", "operation=add", "", "operation=xor", nullptr, false},
-       "tee name=two ! queue ! IT two. ! queue ! it.sink_1 it."},
-      {{"hipcvcomposite", "alpha=0.5 x=1", "", "y=2", nullptr, false},
-       "tee name=two ! queue ! IT two. ! queue ! it.foreground it."},
-      {{"hipcvmix", "layout=grid gap=2 font=4 sink_0::corner-radius=3 sink_0::label=a sink_1::border-width=1",
-        "video/x-raw,width=38,height=14", "background=white", nullptr, true},
-       "tee name=two ! queue ! IT two. ! queue ! it.sink_1 it."},
-      {{"hipcvnms", "", "", "max-boxes=1", nullptr, false}, "hipcvregions boxes=<0,0,1,1> ! IT"},
-      {{"hipcvrestore", "", "", "", nullptr, false}, "hipcvstash" + shrink + "IT"},
-      {{"hipcvstash", "", "", "", nullptr, false}, "IT" + shrink + "hipcvrestore"},
-      {{"hipcvtrack", "", "", "", nullptr, false}, "hipcvregions boxes=<0,0,1,1> ! IT"},
-  };
-}
-
 void push_all(GstElement* source, std::vector<Input> inputs) {
   constexpr GstClockTime kPeriod = 40 * GST_MSECOND;
   GstFlowReturn flow = GST_FLOW_OK;
@@ -45,8 +26,7 @@ void keep_output(GstElement* /*sink*/, GstBuffer* buffer, GstPad* pad, std::vect
 }  // namespace
 
 std::string Specimen::line(const std::string& more) const {
-  std::string text = surroundings;
-  text.replace(text.find("IT"), 2, subject.name + " name=it " + subject.settings + " " + more);
+  const std::string text = subject.line(more);
   return subject.output.empty() ? text : text + " ! " + subject.output;
 }
 
@@ -54,11 +34,14 @@ Strings Specimen::lines() const {
   return subject.touches_pixels() ? Strings{line(kBackends[0]), line(kBackends[1])} : Strings{line()};
 }
 
-int count_specimens() { return count_elements() + static_cast<int>(specimens_apart().size()); }
-
 Specimen specimen(int index) {
-  return index < count_elements() ? Specimen{subject(index), "IT"}
-                                  : specimens_apart().at(index - count_elements());
+  Subject it = subject(index);
+  // As in real use, another frame takes the place of the stashed one until it is restored.
+  if (it.name == "hipcvstash" || it.name == "hipcvrestore") {
+    it.surroundings.insert(it.surroundings.find(" ! "),
+                           " ! hipcvresize ! video/x-raw,format=RGB,width=9,height=5");
+  }
+  return {it};
 }
 
 const std::vector<Outcome>& Run::clean() const {

@@ -1,17 +1,15 @@
-// Every element of the registry, with whatever it needs round it to take one stream and give one.
+// Runs an element of the registry in a whole pipeline, and collects what comes out.
 #pragma once
 
 #include <functional>
 
 #include "tests/elements/support/support.hpp"
 
-#define ADD_FOR_EACH_SPECIMEN(tests, test) tcase_add_loop_test(tests, test, 0, elements::count_specimens())
-
 namespace elements {
 
+/// A subject, followed by a filter for the caps of its output.
 struct Specimen {
   Subject subject;
-  std::string surroundings;  ///< Part of a launch line, with IT in the element's place
 
   /// The element is named `it`. `more` is further properties.
   std::string line(const std::string& more = "") const;
@@ -20,7 +18,6 @@ struct Specimen {
   Strings lines() const;
 };
 
-int count_specimens();
 Specimen specimen(int index);
 
 struct Input {

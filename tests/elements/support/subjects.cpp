@@ -6,7 +6,7 @@
 namespace elements {
 namespace {
 
-std::vector<Subject> all_subjects() {
+std::vector<Subject> filter_subjects() {
   const std::string map = write_map("subject.npy", 2, 1, {0.05F, 0.1F, -0.1F, 0.02F});
   const std::string cube =
       write_file("subject.cube", "LUT_3D_SIZE 2\n1 0 0\n0 0 1\n0 1 0\n1 1 1\n0 0 0\n1 0 1\n0 1 1\n1 1 0\n");
@@ -56,6 +56,33 @@ std::vector<Subject> all_subjects() {
   };
 }
 
+/// These elements take two streams, change no frame, or work only as a pair, so they need neighbours.
+std::vector<Subject> subjects_with_neighbours() {
+  const auto within = [](const std::string& surroundings, Subject subject) {
+    subject.surroundings = surroundings;
+    return subject;
+  };
+  const auto after_a_tee = [](const char* first_pad, const char* second_pad) {
+    return printed("tee name=two ! queue ! it.%s two. ! queue ! it.%s IT", first_pad, second_pad);
+  };
+  const std::string boxed = "hipcvregions boxes=<0,0,1,1> ! IT";
+  return {
+      within("identity ! IT", {"hipcvbatch", "width=12 height=10", "", "fit=letterbox", nullptr, true}),
+      within(after_a_tee("sink_0", "sink_1"),
+             {"hipcvcombine", "operation=add", "", "operation=xor", nullptr, false}),
+      within(after_a_tee("background", "foreground"),
+             {"hipcvcomposite", "alpha=0.5 x=1", "", "y=2", nullptr, false}),
+      within(after_a_tee("sink_0", "sink_1"),
+             {"hipcvmix",
+              "layout=grid gap=2 font=4 sink_0::corner-radius=3 sink_0::label=a sink_1::border-width=1",
+              "video/x-raw,width=38,height=14", "background=white", nullptr, true}),
+      within(boxed, {"hipcvnms", "", "", "max-boxes=1", nullptr, false}),
+      within("hipcvstash ! IT", {"hipcvrestore", "", "", "", nullptr, false}),
+      within("IT ! hipcvrestore", {"hipcvstash", "", "", "", nullptr, false}),
+      within(boxed, {"hipcvtrack", "", "", "", nullptr, false}),
+  };
+}
+
 Strings registered_names() {
   Strings names;
   GList* features = gst_registry_get_feature_list_by_plugin(gst_registry_get(), "hipcv");
@@ -63,10 +90,6 @@ Strings registered_names() {
     if (GST_IS_ELEMENT_FACTORY(item->data)) names.emplace_back(GST_OBJECT_NAME(item->data));
   }
   gst_plugin_feature_list_free(features);
-  const Strings apart{"hipcvbatch", "hipcvcombine", "hipcvcomposite", "hipcvmix",
-                      "hipcvnms",   "hipcvrestore", "hipcvstash",     "hipcvtrack"};
-  EXPECT_EQ(std::erase_if(names, [&](const std::string& name) { return std::ranges::count(apart, name); }),
-            apart.size());
   std::ranges::sort(names);
   return names;
 }
@@ -111,8 +134,22 @@ Strings extreme_values(GParamSpec* spec) {
 
 int count_elements() { return static_cast<int>(registered_names().size()); }
 
+std::vector<int> elements_but(const std::vector<Strings>& lists) {
+  std::vector<int> numbers;
+  for (int number = 0; const std::string& name : registered_names()) {
+    const auto has_it = [&](const Strings& list) { return std::ranges::find(list, name) != list.end(); };
+    if (std::ranges::none_of(lists, has_it)) numbers.push_back(number);
+    ++number;
+  }
+  return numbers;
+}
+
 const Subject& subject(int index) {
-  static const std::vector<Subject> subjects = all_subjects();
+  static const std::vector<Subject> subjects = [] {
+    std::vector<Subject> all = filter_subjects();
+    std::ranges::copy(subjects_with_neighbours(), std::back_inserter(all));
+    return all;
+  }();
   const std::string name = registered_names().at(index);
   const auto row = std::ranges::find(subjects, name, &Subject::name);
   fail_if(row == subjects.end(), "%s needs a row in %s", name.c_str(), __FILE__);
@@ -125,9 +162,13 @@ bool Subject::has_property(const char* property) const {
   return g_object_class_find_property(G_OBJECT_GET_CLASS(make_element(name).get()), property) != nullptr;
 }
 
+std::string Subject::line(const std::string& more) const {
+  std::string text = surroundings;
+  return text.replace(text.find("IT"), 2, name + " name=it " + settings + " " + more);
+}
+
 Strings Subject::lines() const {
-  const std::string line = name + " name=it " + settings;
-  return touches_pixels() ? Strings{line + kBackends[0], line + kBackends[1]} : Strings{line};
+  return touches_pixels() ? Strings{line(kBackends[0]), line(kBackends[1])} : Strings{line()};
 }
 
 Strings foreign_memories() {

@@ -1,6 +1,8 @@
 // Expectations, and the ways to run elements.
 #include "tests/elements/support/support.hpp"
 
+#include <gst/base/gstaggregator.h>
+
 #include <cmath>
 #include <cstdarg>
 #include <utility>
@@ -13,6 +15,14 @@ std::string last_note;
 Owned<GstElement> parsed(GstElement* element, GError* error) {
   if (error != nullptr) expect(false, error->message, __FILE__, __LINE__);
   return Owned<GstElement>(GST_ELEMENT(gst_object_ref_sink(element)));
+}
+
+bool holds_aggregator(GstElement* element) {
+  if (!GST_IS_BIN(element)) return GST_IS_AGGREGATOR(element);
+  for (const GList* child = GST_BIN_CHILDREN(element); child != nullptr; child = child->next) {
+    if (GST_IS_AGGREGATOR(child->data)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -114,14 +124,22 @@ bool Outcome::operator==(const Outcome& other) const {
   return gst_caps_is_equal(ours.get(), theirs.get()) && pixels == other.pixels && regions == other.regions;
 }
 
-Rig::Rig(const std::string& line, const std::string& in, const std::string& out) : bus_(gst_bus_new()) {
+Rig::Rig(const std::string& line, const std::string& in, const std::string& out)
+    : bus_(gst_bus_new()), harness_(gst_harness_new_empty()) {
   note(in + " ! " + line + " ! " + out);
   GError* error = nullptr;
   GstElement* made = gst_parse_bin_from_description_full(line.c_str(), TRUE, nullptr,
                                                          GST_PARSE_FLAG_NO_SINGLE_ELEMENT_BINS, &error);
   const Owned<GstElement> element = parsed(made, error);
   gst_element_set_bus(element.get(), bus_.get());
-  harness_ = gst_harness_new_with_element(element.get(), "sink", "src");
+  // A harness is live unless told otherwise, and a live aggregator does not wait for all of its inputs.
+  has_own_thread_ = holds_aggregator(element.get());
+  gst_harness_set_live(harness_, !has_own_thread_);
+  static GstStaticPadTemplate source =
+      GST_STATIC_PAD_TEMPLATE("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS_ANY);
+  static GstStaticPadTemplate sink =
+      GST_STATIC_PAD_TEMPLATE("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS_ANY);
+  gst_harness_add_element_full(harness_, element.get(), &source, "sink", &sink, "src");
   if (!out.empty()) gst_harness_set_sink_caps_str(harness_, out.c_str());
   if (!in.empty()) set_input(in);
 }
@@ -161,8 +179,10 @@ GstFlowReturn Rig::push(Buffer input) const { return gst_harness_push(harness_, 
 Buffer Rig::process(Buffer input) const {
   const GstFlowReturn flow = push(std::move(input));
   if (flow != GST_FLOW_OK) EXPECT_TEXT(gst_flow_get_name(flow) + joined(take_complaints().errors), "ok");
-  EXPECT_EQ(gst_harness_buffers_in_queue(harness_), 1);
-  return Buffer(gst_harness_pull(harness_));
+  if (!has_own_thread_) EXPECT_EQ(gst_harness_buffers_in_queue(harness_), 1);
+  Buffer output(gst_harness_pull(harness_));
+  EXPECT(output != nullptr);
+  return output;
 }
 
 Outcome Rig::outcome(Buffer input) const {

@@ -24,6 +24,11 @@
 /// Runs a test once for each of the plugin's elements, which it finds with subject(__i__).
 #define ADD_FOR_EACH_ELEMENT(tests, test) tcase_add_loop_test(tests, test, 0, elements::count_elements())
 
+/// The same, without the elements in the lists of names that follow, for which the test makes no sense.
+#define ADD_FOR_EACH_ELEMENT_BUT(tests, test, ...)              \
+  for (const int index : elements::elements_but({__VA_ARGS__})) \
+  tcase_add_loop_test(tests, test, index, index + 1)
+
 namespace elements {
 
 using hipcv::gst::Owned;
@@ -176,6 +181,7 @@ class Rig {
  private:
   Owned<GstBus> bus_;
   GstHarness* harness_;
+  bool has_own_thread_ = false;  ///< Whether outputs come from another thread, some time after their inputs
 };
 
 /// A running pipeline, whose appsrc elements the test feeds. "OUT" in its line stands for the appsink.
@@ -236,8 +242,12 @@ struct Subject {
   std::string change;    ///< One property, which makes a difference to a busy NV12 frame
   const char* identity;  ///< Settings that change nothing, or null if there are none
   bool moves_pixels;
-  bool has_matrix = moves_pixels;  ///< For HipCvGeometryMeta
-  int least_side = 1;              ///< Of a frame that the settings suit
+  bool has_matrix = moves_pixels;   ///< For HipCvGeometryMeta
+  int least_side = 1;               ///< Of a frame that the settings suit
+  std::string surroundings = "IT";  ///< Part of a launch line, with IT in the element's place
+
+  /// The element, named `it`, in its surroundings. `more` is further properties.
+  std::string line(const std::string& more = "") const;
 
   /// The element with its settings, once for each back end that it has.
   Strings lines() const;
@@ -248,7 +258,7 @@ struct Subject {
   bool only_reads() const { return name == "hipcvinfer" || name == "hipcvmotion"; }
 
   /// Whether a stream's first frame shows nothing of it or its settings. Its own tests then show those.
-  bool compares_frames() const { return name == "hipcvmotion"; }
+  bool compares_frames() const { return name == "hipcvmotion" || name == "hipcvtrack"; }
 
   /// Whether it makes frames at a rate of its own, and so makes one for a gap too.
   bool has_own_clock() const { return name == "hipcvmix"; }
@@ -268,8 +278,19 @@ Strings extreme_values(GParamSpec* spec);
 
 int count_elements();
 
-/// Fails if the registry's element of this number is not in the table. The few elements that cannot be put to
-/// work alone on one frame are not counted, and have tests of their own.
+/// Returns the numbers of the elements that are in none of these lists.
+std::vector<int> elements_but(const std::vector<Strings>& lists);
+
+/// These work on a thread of their own, so upstream sees neither their errors nor their pools at once.
+inline const Strings kAggregators{"hipcvbatch", "hipcvcombine", "hipcvcomposite", "hipcvmix"};
+
+/// These make a new stream, which has the times and the metas of no single input.
+inline const Strings kStreamMakers{"hipcvbatch", "hipcvmix"};
+
+/// These have no settings, and each needs the other.
+inline const Strings kStashPair{"hipcvrestore", "hipcvstash"};
+
+/// Fails if the registry's element of this number is not in the table.
 const Subject& subject(int index);
 
 /// The start of the caps of each foreign memory that the plugin has.

@@ -11,6 +11,7 @@
 #include <new>
 #include <utility>
 
+#include "common/gpu/runtime/pinned_blocks.hpp"
 #include "common/gpu/runtime/upload_ring.hpp"
 #include "tests/support/standin/blocks.hpp"
 #include "tests/support/standin/chips.hpp"
@@ -18,6 +19,9 @@
 #include "tests/support/standin/traffic.hpp"
 
 namespace standin {
+
+/// This library is built without TSan, which would take the list's first use from two threads for a race.
+[[gnu::constructor]] static void make_list_of_pinned_blocks() { hipcv::gpu::pinned_blocks(); }
 
 struct Stream {
   int device = 0;
