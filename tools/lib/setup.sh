@@ -77,10 +77,15 @@ get_onnxruntime() {
     die "ONNX Runtime was not installed. Set HIPCV_ONNXRUNTIME to the path of a libonnxruntime.so file"
 }
 
-# build NAME [MESON OPTION...] builds in build/NAME, and sets $build to that. GStreamer then finds its plugin.
-# It builds only $targets, if there are any.
-targets=()
-build() {
+# get_newest_gstreamer installs GStreamer 1.28 from conda-forge, in $newest_gstreamer.
+newest_gstreamer=$root/build/gstreamer-1.28
+get_newest_gstreamer() {
+  # The last four are what its pkg-config files refer to.
+  conda_environment "$newest_gstreamer" gstreamer=1.28 gst-plugins-{base,good,bad}=1.28 glib zlib expat xorg-xorgproto
+}
+
+# configure NAME [MESON OPTION...] sets up build/NAME, and sets $build to that.
+configure() {
   build=$root/build/$1
   shift
   local again=()
@@ -91,6 +96,12 @@ build() {
   meson setup "${again[@]}" "$build" "$root" -Dunity=on -Dunity_size=12 "$@" >"$build/setup.log" 2>&1 ||
     die "$(tail -n 5 "$build/setup.log")"
   grep -oP 'WARNING: .*|Building without GPU.*' "$build/setup.log" || true
+}
+
+# build NAME [MESON OPTION...] configures and builds, and GStreamer then finds that plugin. It builds only $targets, if there are any.
+targets=()
+build() {
+  configure "$@"
   ninja -C "$build" -j "$(nproc)" "${targets[@]}" || return
   export GST_PLUGIN_PATH=$build/gst
 }
