@@ -1,6 +1,7 @@
 """The manual's transcoding lines, on the kinds of file that users upload. FFmpeg makes and reads them."""
 import io
 import json
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -51,6 +52,14 @@ def streams_of(path):
     return {stream["codec_type"]: stream for stream in json.loads(text)["streams"]}
 
 
+def mark_as_sideways(path):
+    """Gives an MP4's first track the matrix of a quarter turn. No option does that in every FFmpeg."""
+    data = bytearray(path.read_bytes())
+    header = data.index(b"tkhd", data.rindex(b"moov"))
+    struct.pack_into(">9i", data, header + 44, 0, 1 << 16, 0, -1 << 16, 0, 0, 0, 0, 1 << 30)
+    path.write_bytes(data)
+
+
 def small(image):
     return np.asarray(image.convert("RGB").resize((32, 18), Image.BOX), float)
 
@@ -79,8 +88,7 @@ class Uploads(unittest.TestCase):
         ffmpeg("-loop", "1", "-t", "0.2", "-i", self.folder / "scene.png", "-f", "lavfi", "-i", "sine=d=0.2",
                "-vf", filters, *options, path)
         if name.startswith("sideways"):
-            ffmpeg("-i", path, "-c", "copy", "-metadata:s:v", "rotate=270", self.folder / f"tagged-{name}")
-            return self.folder / f"tagged-{name}"
+            mark_as_sideways(path)
         return path
 
     def cook(self, output, upload):
@@ -112,7 +120,8 @@ class Uploads(unittest.TestCase):
 
     def test_the_ladder_keeps_a_portrait_clip_tall(self):
         tall = self.folder / "tall-upload.mp4"
-        ffmpeg("-i", PHONE, "-frames:v", "3", "-an", "-c", "copy", "-metadata:s:v", "rotate=270", tall)
+        ffmpeg("-i", PHONE, "-frames:v", "3", "-an", "-c", "copy", tall)
+        mark_as_sideways(tall)
         self.cook("720.mp4", tall)
         for name, size in {"720.mp4": (720, 1280), "480.mp4": (480, 854), "360.mp4": (360, 640)}.items():
             video = streams_of(self.folder / name)["video"]
