@@ -1,7 +1,8 @@
 """What worked with an earlier release still works: its interface is all here, and its region files replay.
 
 Each folder in releases/ was written by a build of that release, and is never edited. To add a release, build
-it with -Dgpu=none on the oldest supported GStreamer, and run this with that build's folder:
+it on the oldest supported GStreamer, with the caps of every GPU memory (HIPCV_CUDA_MEMORY and
+HIPCV_HIP_MEMORY defined in gst/foreign_kinds.cpp), and run this with that build's folder:
 
     /usr/bin/python3 tests/pipelines/release_test.py record BUILD
 
@@ -114,10 +115,17 @@ def interface_of(source):
               for fact in element_facts(factory))]
 
 
+def for_this_build(caps):
+    """Returns recorded caps without the GPU memories that the loaded plugin was built without."""
+    absent = re.findall(r"(\w+Memory): no", Gst.Plugin.load_by_name("hipcv").get_description())
+    parts = [part for part in caps.split("; ") if not any(f"(memory:{name})" in part for name in absent)]
+    return Gst.Caps.from_string("; ".join(parts))
+
+
 def still_holds(field, old, new):
     """Caps, ranges and lists may grow. Everything else must stay as it was."""
     if field == "caps":
-        return Gst.Caps.from_string(old).is_subset(Gst.Caps.from_string(new))
+        return for_this_build(old).is_subset(Gst.Caps.from_string(new))
     if field == "range":
         return new[0] <= old[0] and new[1] >= old[1]
     return set(old) <= set(new) if field in ("flags", "values", "is") else old == new
@@ -217,7 +225,8 @@ class Releases(unittest.TestCase):
                      {**threads, "type": "guint"}, {**threads, "range": [-1, 8]},
                      {"kind": "property", "name": "active-backend", "flags": ["writable"]},
                      {"kind": "property", "name": "backend", "values": ["hip=1"]},
-                     {"kind": "pad", "name": "sink", "caps": "video/x-raw,format=NV12,width=20000"}):
+                     {"kind": "pad", "name": "sink", "caps": "video/x-raw,format=NV12,width=20000"},
+                     {"kind": "pad", "name": "sink", "caps": "video/x-raw(memory:GLMemory),format=NV12"}):
             self.assertEqual(len(list(breaks([{**fact, "of": "hipcvflip"}], self.interface))), 1, fact)
 
     def test_region_files_replay_whole(self):
