@@ -23,12 +23,21 @@ char every_pool;
 #pragma GCC visibility push(default)
 extern "C" {
 
-/// Inside these libraries it sees malloc() and free(), but not what orders them.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 const char* __tsan_default_suppressions() {
-  return "called_from_lib:libglib-2.0.so\ncalled_from_lib:libgobject-2.0.so\ncalled_from_lib:libfontconfig."
-         "so\n"
-         "called_from_lib:libgstreamer-1.0.so\n";
+  // Inside these libraries TSan sees malloc() and free(), but not what orders them.
+  return "called_from_lib:libglib-2.0.so\n"
+         "called_from_lib:libgobject-2.0.so\n"
+         "called_from_lib:libgstreamer-1.0.so\n"
+         "called_from_lib:libfontconfig.so\n"
+         "called_from_lib:libpangoft2-1.0.so\n"
+         // decodebin starts elements under a stream lock, and a stop takes the same locks in the other order.
+         // Only the tests that run decodebin are excused, so that the same locks are checked in all others.
+         "deadlock:libgstplayback.so\n"
+         "deadlock:a_stream_that_finds_another_way_gets_no_error\n"
+         "deadlock:a_va_decoder_is_steered_to_system_memory\n"
+         "deadlock:an_unlinked_stream_is_a_warning_if_the_others_can_play\n"
+         "deadlock:caps_that_we_cannot_take_are_named_behind_decodebin\n";
 }
 
 void(g_mutex_lock)(GMutex* mutex) {
@@ -80,6 +89,27 @@ void gst_mini_object_unref(GstMiniObject* object) {
   __tsan_release(object);
   __tsan_acquire(object);  // In case this is the last
   REAL(gst_mini_object_unref)(object);
+}
+
+/// A pad that is flushing drops the buffer inside GStreamer.
+GstFlowReturn gst_pad_push(GstPad* pad, GstBuffer* buffer) {
+  __tsan_release(buffer);
+  return REAL(gst_pad_push)(pad, buffer);
+}
+
+/// A buffer's metas are freed after its last unref, which may have begun before another thread's.
+const GstMetaInfo* gst_meta_register(GType api, const gchar* impl, gsize size, GstMetaInitFunction init_func,
+                                     GstMetaFreeFunction free_func, GstMetaTransformFunction transform_func) {
+  static const GQuark key = g_quark_from_static_string("free-function");
+  const auto free_after_every_unref = [](GstMeta* meta, GstBuffer* buffer) {
+    __tsan_acquire(buffer);
+    const auto free_meta = reinterpret_cast<GstMetaFreeFunction>(g_type_get_qdata(meta->info->type, key));
+    if (free_meta != nullptr) free_meta(meta, buffer);
+  };
+  const GstMetaInfo* info =
+      REAL(gst_meta_register)(api, impl, size, init_func, free_after_every_unref, transform_func);
+  if (info != nullptr) g_type_set_qdata(info->type, key, reinterpret_cast<gpointer>(free_func));
+  return info;
 }
 
 GstFlowReturn gst_buffer_pool_acquire_buffer(GstBufferPool* pool, GstBuffer** buffer,
