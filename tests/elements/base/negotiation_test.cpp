@@ -85,7 +85,8 @@ std::vector<Twins> all_twins() {
       {"videoscale", "videoscale", true, true},
       {"imagefreeze num-buffers=1"},
       {"textoverlay"},
-      {"videoconvert ! deinterlace"},
+      // deinterlace passes GRAY8 on untouched to whatever takes it, which our elements do and gamma does not.
+      {"videoconvert ! video/x-raw,format={I420,NV12,Y444,BGRx,RGBA} ! deinterlace"},
       {"capsfilter caps=video/x-raw,interlace-mode={progressive,interleaved}"},
       {"capsfilter caps=video/x-raw,pixel-aspect-ratio=[1/1,9/1],framerate=[0/1,100/1]"},
   };
