@@ -19,9 +19,12 @@
 #include "tests/support/standin/traffic.hpp"
 
 namespace standin {
+namespace {
 
 /// This library is built without TSan, which would take the list's first use from two threads for a race.
-[[gnu::constructor]] static void make_list_of_pinned_blocks() { hipcv::gpu::pinned_blocks(); }
+[[gnu::constructor]] void make_list_of_pinned_blocks() { hipcv::gpu::pinned_blocks(); }
+
+}  // namespace
 
 struct Stream {
   int device = 0;
