@@ -347,7 +347,9 @@ GST_END_TEST
 #endif
 
 void add_analytics_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT_BUT(tests, a_detection_does_what_a_region_does, kStreamMakers);
+  // hipcvcomposite adds its foreground's detections, and hipcvtrack gives its own track numbers.
+  ADD_FOR_EACH_ELEMENT_BUT(tests, a_detection_does_what_a_region_does, kStreamMakers,
+                           Strings{"hipcvcomposite", "hipcvtrack"});
   tcase_add_test(tests, what_belongs_to_a_dropped_detection_goes_with_it);
   tcase_add_test(tests, detections_are_restored_recorded_and_cropped);
   tcase_add_test(tests, a_region_meta_and_its_entry_are_one_detection);
