@@ -156,6 +156,7 @@ GST_START_TEST(tensor_caps_are_nnstreamers) {
 GST_END_TEST
 
 void add_caps_tests(TCase* tests) {
+  // The mixer makes its own caps, since its inputs' fields may disagree.
   ADD_FOR_EACH_ELEMENT_BUT(tests, other_fields_are_kept, Strings{"hipcvmix"});
   ADD_FOR_EACH_ELEMENT(tests, caps_queries_respect_their_filter);
   ADD_FOR_EACH_ELEMENT(tests, a_source_with_open_caps_negotiates);

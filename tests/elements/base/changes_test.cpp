@@ -28,7 +28,6 @@ GST_END_TEST
 
 GST_START_TEST(a_property_changes_at_the_next_frame) {
   const Subject& it = subject(__i__);
-  if (it.compares_frames()) return;
   for (const std::string& line : it.lines()) {
     const Rig rig(line, kSmall, it.output);
     const Outcome before = rig.outcome(busy_frame(kSmall));
@@ -147,10 +146,11 @@ GST_START_TEST(changes_from_another_thread_land_between_frames) {
 GST_END_TEST
 
 void add_change_tests(TCase* tests) {
-  ADD_FOR_EACH_ELEMENT_BUT(tests, caps_change_while_playing, Strings{"hipcvmix", "hipcvtrack"});
-  ADD_FOR_EACH_ELEMENT_BUT(tests, a_property_changes_at_the_next_frame, kStashPair);
-  ADD_FOR_EACH_ELEMENT_BUT(tests, a_property_and_the_caps_change_together, kStashPair,
-                           Strings{"hipcvmix", "hipcvtrack"});
+  // When the caps change, the mixer keeps its output's format and the tracker keeps its tracks.
+  const Strings unlike_new{"hipcvmix", "hipcvtrack"};
+  ADD_FOR_EACH_ELEMENT_BUT(tests, caps_change_while_playing, unlike_new);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, a_property_changes_at_the_next_frame, kStashPair, kFrameComparers);
+  ADD_FOR_EACH_ELEMENT_BUT(tests, a_property_and_the_caps_change_together, kStashPair, unlike_new);
   ADD_FOR_EACH_ELEMENT(tests, an_element_starts_afresh_after_each_stop);
   tcase_add_test(tests, flip_turns_while_playing_and_then_takes_a_new_size);
   tcase_add_test(tests, new_caps_are_judged_by_the_new_settings);

@@ -30,8 +30,7 @@ GST_START_TEST(back_ends_agree_at_odd_sizes) {
       EXPECT(Rig(it.lines().back(), caps, it.output).outcome(shared(input)) == expected);
       EXPECT(pixels_of(input.get(), caps) == noise(caps));
       const bool changed = expected.pixels != noise(caps) || expected.regions != regions_of(input);
-      EXPECT(changed || info_of(caps).width == 1 || it.compares_frames() ||
-             std::ranges::count(kStashPair, it.name) != 0);
+      EXPECT(changed || info_of(caps).width == 1 || it.is_in(kFrameComparers) || it.is_in(kStashPair));
     }
   }
 }

@@ -65,9 +65,9 @@ void expect_faults_contained(const std::string& line, std::vector<Input> (*input
 }
 
 GST_START_TEST(a_gpu_call_that_fails_is_contained) {
-  const Specimen it = specimen(__i__);
+  const Subject it = specimen(__i__);
   const std::string line =
-      it.subject.touches_pixels() ? it.lines()[1] : "hipcvgamma gamma=2 backend=hip ! " + it.line();
+      it.touches_pixels() ? it.lines()[1] : "hipcvgamma gamma=2 backend=hip ! " + it.line();
   expect_faults_contained(line, short_stream, StandinFault::gpu_call, __i__);
 }
 GST_END_TEST

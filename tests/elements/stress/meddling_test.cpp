@@ -10,13 +10,13 @@ namespace elements {
 namespace {
 
 GST_START_TEST(each_frame_comes_wholly_from_one_set_of_settings) {
-  const Specimen it = specimen(__i__);
+  const Subject it = specimen(__i__);
   const Outcome before = run_through(it.line(), busy_frames(kSmall, 1)).clean().at(0);
-  const Outcome after = run_through(it.line(it.subject.change), busy_frames(kSmall, 1)).clean().at(0);
-  EXPECT(it.subject.change.empty() || it.subject.compares_frames() || before != after);
+  const Outcome after = run_through(it.line(it.change), busy_frames(kSmall, 1)).clean().at(0);
+  EXPECT(it.change.empty() || it.is_in(kFrameComparers) || before != after);
   std::optional<Flicker> flicker;
   const auto start = [&](GstElement* pipeline) {
-    flicker.emplace(child_of(pipeline, "it"), it.subject.change, it.subject.touches_pixels(), 20);
+    flicker.emplace(child_of(pipeline, "it"), it.change, it.touches_pixels(), 20);
   };
   const int frames = effort(40, 400);
   const Run run =
@@ -39,10 +39,10 @@ GST_START_TEST(a_stream_survives_changes_seeks_and_stops_at_any_moment) {
 GST_END_TEST
 
 GST_START_TEST(a_stream_survives_extreme_properties) {
-  const Specimen it = specimen(__i__);
-  for (const std::string& backend : it.subject.touches_pixels() ? kBackends : Strings{""}) {
-    Specimen on_one = it;
-    on_one.subject.settings += backend;
+  const Subject it = specimen(__i__);
+  for (const std::string& backend : it.touches_pixels() ? kBackends : Strings{""}) {
+    Subject on_one = it;
+    on_one.settings += backend;
     Meddler stream(on_one, __i__);
     stream.await_frames(1);
     for (int turn = 0; turn < effort(8, 80); ++turn) stream.try_extreme();

@@ -8,7 +8,7 @@ constexpr int kLongestSide = 16384;
 
 /// Returns what the host made of `plain()`.
 template <class Plain, class Wild>
-std::vector<Outcome> expect_alike(const Specimen& it, const Plain& plain, const Wild& wild) {
+std::vector<Outcome> expect_alike(const Subject& it, const Plain& plain, const Wild& wild) {
   std::vector<Outcome> expected = run_through(it.lines()[0], plain()).clean();
   EXPECT_EQ(expected.size(), plain().size());
   for (const std::string& line : it.lines()) EXPECT(run_through(line, wild()).clean() == expected);
@@ -16,11 +16,11 @@ std::vector<Outcome> expect_alike(const Specimen& it, const Plain& plain, const 
 }
 
 GST_START_TEST(frames_are_found_between_guard_pages_and_upside_down) {
-  const Specimen it = specimen(__i__);
+  const Subject it = specimen(__i__);
   const auto inputs = [&](bool are_wild) {
     std::vector<Input> all;
-    const int least = it.subject.least_side;
-    for (const std::string& format : it.subject.formats()) {
+    const int least = it.least_side;
+    for (const std::string& format : it.formats()) {
       for (const std::string& caps : {video(format, least, least), video(format, 131, 4)}) {
         for (const Packing packing : {Packing::read_only, Packing::after_guard, Packing::bottom_up}) {
           all.push_back({caps, busy_frame(caps, 1, are_wild ? packing : Packing::usual)});
@@ -34,14 +34,12 @@ GST_START_TEST(frames_are_found_between_guard_pages_and_upside_down) {
 GST_END_TEST
 
 /// What makes a frame larger needs room to do so.
-int longest_side_for(const Specimen& it) {
-  return it.subject.name == "hipcvborder"   ? kLongestSide - 4
-         : it.subject.name == "hipcvrotate" ? 700
-                                            : kLongestSide;
+int longest_side_for(const Subject& it) {
+  return it.name == "hipcvborder" ? kLongestSide - 4 : it.name == "hipcvrotate" ? 700 : kLongestSide;
 }
 
 GST_START_TEST(a_side_may_be_as_long_as_the_limit) {
-  const Specimen it = specimen(__i__);
+  const Subject it = specimen(__i__);
   const auto inputs = [&] {
     std::vector<Input> all;
     for (const std::string& caps :
@@ -59,8 +57,8 @@ GST_START_TEST(a_side_may_be_as_long_as_the_limit) {
 GST_END_TEST
 
 GST_START_TEST(the_largest_frame_goes_through) {
-  const Specimen it = specimen(__i__);
-  const int side = it.subject.name == "hipcvrotate" ? 12000 : longest_side_for(it);
+  const Subject it = specimen(__i__);
+  const int side = it.name == "hipcvrotate" ? 12000 : longest_side_for(it);
   const std::string caps = video("GRAY8", side, side);
   std::vector<Input> inputs;
   inputs.push_back({caps, Buffer(gst_buffer_new_allocate(nullptr, info_of(caps).size, nullptr))});
@@ -71,7 +69,7 @@ GST_START_TEST(the_largest_frame_goes_through) {
 GST_END_TEST
 
 GST_START_TEST(a_mixed_stream_goes_by_each_frames_flag) {
-  const Specimen it = specimen(__i__);
+  const Subject it = specimen(__i__);
   const auto frames = [](std::initializer_list<std::pair<const char*, bool>> kinds) {
     std::vector<Input> all;
     for (const auto& [mode, is_flagged] : kinds) {
@@ -94,16 +92,16 @@ GST_START_TEST(a_mixed_stream_goes_by_each_frames_flag) {
 GST_END_TEST
 
 GST_START_TEST(a_buffer_too_small_is_an_error_and_a_gap_is_none) {
-  const Specimen it = specimen(__i__);
+  const Subject it = specimen(__i__);
   for (const std::string& line : it.lines()) {
     std::vector<Input> inputs = busy_frames(kSmall, 3);
     gst_buffer_remove_all_memory(inputs[1].buffer.get());
     GST_BUFFER_FLAG_SET(inputs[1].buffer.get(), GST_BUFFER_FLAG_GAP);
     inputs.push_back({kSmall, busy_frame(kSmall, 1, Packing::read_only)});
     gst_buffer_get_video_meta(inputs[3].buffer.get())->stride[0] += 1;
-    const char* reader = it.subject.touches_pixels() ? "" : " ! hipcvflip video-direction=horiz";
+    const char* reader = it.touches_pixels() ? "" : " ! hipcvflip video-direction=horiz";
     const Run run = run_through(line + reader + " ! identity drop-buffer-flags=gap", std::move(inputs));
-    EXPECT_EQ(run.outcomes.size(), it.subject.has_own_clock() ? 3 : 2);
+    EXPECT_EQ(run.outcomes.size(), it.has_own_clock() ? 3 : 2);
     EXPECT(is_one_with({run.complaints.errors.at(0)}, "plane 0"));
   }
 }
@@ -123,11 +121,11 @@ std::vector<Input> frames_with_wild_boxes(int count) {
 }
 
 GST_START_TEST(boxes_may_lie_anywhere_and_be_ten_thousand) {
-  Specimen it = specimen(__i__);
-  const bool picks_boxes = it.subject.has_property("roi-label");
+  Subject it = specimen(__i__);
+  const bool picks_boxes = it.has_property("roi-label");
   for (const char* more : {"", " roi-label=thing"}) {
     if (*more != '\0' && !picks_boxes) continue;
-    it.subject.settings += more;
+    it.settings += more;
     const std::vector<Outcome> expected = run_through(it.lines().front(), frames_with_wild_boxes(60)).clean();
     EXPECT(!expected.empty() &&
            run_through(it.lines().back(), frames_with_wild_boxes(60)).clean() == expected);

@@ -77,8 +77,8 @@ void Flicker::count_frame() {
   if (is_held_) change_.set(step < kFramesEach);
 }
 
-Meddler::Meddler(const Specimen& it, unsigned seed)
-    : subject_(it.subject),
+Meddler::Meddler(const Subject& it, unsigned seed)
+    : subject_(it),
       random_(seed),
       pipeline_(parse_pipeline(
           "videotestsrc pattern=smpte75 ! capsfilter name=caps caps-change-mode=delayed caps=" + kSmall +

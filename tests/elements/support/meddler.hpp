@@ -56,7 +56,7 @@ class Flicker {
 
 class Meddler {
  public:
-  Meddler(const Specimen& it, unsigned seed);
+  Meddler(const Subject& it, unsigned seed);
   Meddler(const Meddler&) = delete;
   Meddler& operator=(const Meddler&) = delete;
   ~Meddler();

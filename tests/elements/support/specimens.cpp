@@ -25,23 +25,15 @@ void keep_output(GstElement* /*sink*/, GstBuffer* buffer, GstPad* pad, std::vect
 
 }  // namespace
 
-std::string Specimen::line(const std::string& more) const {
-  const std::string text = subject.line(more);
-  return subject.output.empty() ? text : text + " ! " + subject.output;
-}
-
-Strings Specimen::lines() const {
-  return subject.touches_pixels() ? Strings{line(kBackends[0]), line(kBackends[1])} : Strings{line()};
-}
-
-Specimen specimen(int index) {
+Subject specimen(int index) {
   Subject it = subject(index);
   // As in real use, another frame takes the place of the stashed one until it is restored.
-  if (it.name == "hipcvstash" || it.name == "hipcvrestore") {
+  if (it.is_in(kStashPair)) {
     it.surroundings.insert(it.surroundings.find(" ! "),
                            " ! hipcvresize ! video/x-raw,format=RGB,width=9,height=5");
   }
-  return {it};
+  if (!it.output.empty()) it.surroundings += " ! " + it.output;
+  return it;
 }
 
 const std::vector<Outcome>& Run::clean() const {

@@ -7,18 +7,8 @@
 
 namespace elements {
 
-/// A subject, followed by a filter for the caps of its output.
-struct Specimen {
-  Subject subject;
-
-  /// The element is named `it`. `more` is further properties.
-  std::string line(const std::string& more = "") const;
-
-  /// One for each back end that it has.
-  Strings lines() const;
-};
-
-Specimen specimen(int index);
+/// Returns that subject, with the caps filter for its output added to its launch line.
+Subject specimen(int index);
 
 struct Input {
   std::string caps;

@@ -7,6 +7,7 @@
 #include <gst/video/video.h>
 #undef fail  // Check's macro, which breaks the standard library's headers
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -251,14 +252,12 @@ struct Subject {
 
   /// The element with its settings, once for each back end that it has.
   Strings lines() const;
+  bool is_in(const Strings& names) const { return std::ranges::count(names, name) != 0; }
   bool has_property(const char* property) const;
   bool touches_pixels() const { return has_property("backend"); }
 
   /// Whether it passes each frame on as it is, with only its metas changed.
   bool only_reads() const { return name == "hipcvinfer" || name == "hipcvmotion"; }
-
-  /// Whether a stream's first frame shows nothing of it or its settings. Its own tests then show those.
-  bool compares_frames() const { return name == "hipcvmotion" || name == "hipcvtrack"; }
 
   /// Whether it makes frames at a rate of its own, and so makes one for a gap too.
   bool has_own_clock() const { return name == "hipcvmix"; }
@@ -286,6 +285,10 @@ inline const Strings kAggregators{"hipcvbatch", "hipcvcombine", "hipcvcomposite"
 
 /// These make a new stream, which has the times and the metas of no single input.
 inline const Strings kStreamMakers{"hipcvbatch", "hipcvmix"};
+
+/// These compare each frame with earlier ones, so one frame shows nothing of their settings. Their own tests
+/// cover those.
+inline const Strings kFrameComparers{"hipcvmotion", "hipcvtrack"};
 
 /// These have no settings, and each needs the other.
 inline const Strings kStashPair{"hipcvrestore", "hipcvstash"};
