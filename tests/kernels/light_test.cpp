@@ -99,7 +99,8 @@ TEST(Light, EveryPairOfLightsIsItsFormula) {
   for (const Light& from : kLights) {
     for (const Light& to : kLights) {
       if (looks_alike(from, to)) continue;
-      Layout in = lit(named(random.one_of(inputs)), random_size(random), from);
+      const Size size = random_size(random);
+      Layout in = lit(named(random.one_of(inputs)), size, from);
       Layout out = lit(named(random.one_of(outputs)), in.size(), to);
       // Chroma that is averaged before the light is converted is close to the formula, but is another one.
       if (out.info().chroma.shift_x > in.info().chroma.shift_x ||

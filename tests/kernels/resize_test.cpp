@@ -103,7 +103,8 @@ TEST(Resize, ShrinkingForViewingIsCloseToThePreciseResult) {
                            Format::y42b, Format::y444, Format::gray8, named("NV24")};
   int coarse = 0;
   for (int round = 0; round < 80; ++round) {
-    Layout in = usual_layout(formats[round % formats.size()], random.between(2, 420), random.between(2, 40));
+    const int width = random.between(2, 420);
+    Layout in = usual_layout(formats[round % formats.size()], width, random.between(2, 40));
     Layout out = round % 3 == 0 ? usual_layout(formats[random.between(0, 4)], 1, 1) : in;
     in.interlaced = out.interlaced = round % 5 == 0;
     out.width = random.between(divide_up(in.width, 4), in.width / 2);
@@ -138,8 +139,9 @@ TEST(Resize, LinearOnWideRowsAtAnyRatio) {
     for (const double ratio : {0.4, 1.02, 1.5, 1.97, 2.6, 4.7, 19.0}) {
       const int width = random.between(130, 500);
       for (const Format to : {format, Format::rgbp}) {
-        expect_reference(random, usual_layout(format, width, random.between(5, 6)),
-                         usual_layout(to, static_cast<int>(width / ratio), random.between(2, 4)), {});
+        const Layout in = usual_layout(format, width, random.between(5, 6));
+        expect_reference(random, in, usual_layout(to, static_cast<int>(width / ratio), random.between(2, 4)),
+                         {});
       }
     }
   }

@@ -128,7 +128,8 @@ TEST(Warp, InnerTilesAtAnyAngleAndScale) {
   Random random(21);
   for (int round = 0; round < 48; ++round) {
     const Format format = std::array{Format::nv12, Format::gray8, Format::rgb, Format::bgrx}[round % 4];
-    const Layout in = usual_layout(format, random.between(150, 260), random.between(90, 260));
+    const int width = random.between(150, 260);
+    const Layout in = usual_layout(format, width, random.between(90, 260));
     const Layout out = resized(in, {2 * kTileWidth + random.between(0, 9), random.between(20, 36)});
     const double angle = (round % 8 < 4 ? random.between(-10, 10) : random.between(-180, 180)) / 57.3;
     const double cos = std::cos(angle) * random.between(3, 21) / 10;

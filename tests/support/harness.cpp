@@ -1,5 +1,6 @@
 #include "tests/support/harness.hpp"
 
+#include <bit>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -19,27 +20,38 @@ using hipcv::Layout;
 /// On the first two devices, or twice on the only one. The stand-in's have warps of 32 and of 64.
 std::array<std::unique_ptr<hipcv::gpu::Stream>, 2> streams;
 
-/// Writes a checksum of each test's outputs to the file that HIPCV_TEST_DIGESTS names, to compare machines
-/// by.
+/// Writes checksums of each test's inputs and outputs to the file that HIPCV_TEST_DIGESTS names, so that
+/// machines can be compared. They are sums over the kernels' runs, so the order of those does not matter.
 class Digests final : public testing::EmptyTestEventListener {
  public:
   explicit Digests(const char* path) : file_(path) {}
 
-  static void add(const reference::Planes& output) {
-    for (const reference::Plane& plane : output) {
-      for (const std::uint8_t byte : plane.bytes) digest = (digest + byte + 1) * 0x9e3779b97f4a7c15;
-    }
+  static void add(const reference::Planes& input, const reference::Planes& output) {
+    inputs += digest_of(input);
+    outputs += digest_of(output);
   }
 
  private:
-  void OnTestEnd(const testing::TestInfo& test) override {
-    if (digest != 0) {
-      file_ << test.test_suite_name() << '.' << test.name() << ' ' << digest << '\n' << std::flush;
+  static std::uint64_t digest_of(const reference::Planes& planes) {
+    std::uint64_t digest = 0;
+    for (const reference::Plane& plane : planes) {
+      for (const std::uint8_t byte : plane.bytes)
+        digest = std::rotl((digest + byte + 1) * 0x9e3779b97f4a7c15, 29);
     }
-    digest = 0;
+    return digest;
   }
 
-  static inline std::uint64_t digest = 0;
+  void OnTestEnd(const testing::TestInfo& test) override {
+    if (outputs != 0) {
+      file_ << test.test_suite_name() << '.' << test.name() << " inputs=" << inputs << " outputs=" << outputs
+            << '\n'
+            << std::flush;
+    }
+    inputs = outputs = 0;
+  }
+
+  static inline std::uint64_t inputs = 0;
+  static inline std::uint64_t outputs = 0;
   std::ofstream file_;
 };
 
@@ -114,7 +126,7 @@ reference::Picture run_variants(const std::vector<Variant>& some, const Case& te
     if (first.empty()) first = out.read();
     EXPECT_TRUE(out.read() == first) << variant.name << " differs from the best SIMD target";
   }
-  Digests::add(first);
+  Digests::add(source, first);
   return unpack(video_of(test.out), first);
 }
 

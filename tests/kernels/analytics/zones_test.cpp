@@ -78,7 +78,10 @@ TEST(Zones, ABoxThatJittersOnABorderAtAnyAngleCountsOnce) {
       return Point{320 + along.x * sideways - along.y * ahead, 240 + along.y * sideways + along.x * ahead};
     };
     std::vector<Point> path{at(0, -60)};
-    for (int i = 0; i < 200; ++i) path.push_back(at(random.between(-15, 15), random.between(-19, 19)));
+    for (int i = 0; i < 200; ++i) {
+      const int sideways = random.between(-15, 15);
+      path.push_back(at(sideways, random.between(-19, 19)));
+    }
     path.push_back(at(0, 60));
     const auto [a, b, c] = std::array{at(-200, 0), at(200, 0), at(0, 200)};
 

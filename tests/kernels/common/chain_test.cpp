@@ -43,7 +43,8 @@ Case random_step(Random& random, const Layout& in) {
 TEST(Chain, GivesTheBytesOfItsStagesRunOneByOne) {
   Random random(1);
   for (int round = 0; round < 60; ++round) {
-    const Layout in = usual_layout(Format::nv12, random.between(1, 80), random.between(1, 80));
+    const int width = random.between(1, 80);
+    const Layout in = usual_layout(Format::nv12, width, random.between(1, 80));
     const Picture input = random.picture(video_of(in));
     Picture expected = input;
     std::vector<Case> steps;

@@ -251,8 +251,8 @@ TEST(Fuse, AConversionToRgbReadsThroughACropAndAMirror) {
   Random random(22);
   for (const Format from : {Format::nv12, Format::nv21, Format::yv12, Format::y42b, Format::y444}) {
     for (const Format to : {Format::rgb, Format::bgr, Format::bgra, Format::xrgb, Format::gbr}) {
-      std::vector operators{
-          converted(usual_layout(from, random.between(20, 300), random.between(9, 20)), to)};
+      const int width = random.between(20, 300);
+      std::vector operators{converted(usual_layout(from, width, random.between(9, 20)), to)};
       operators.push_back(cut(operators.back().alone.out, {random.between(0, 3), random.between(0, 3),
                                                            operators.back().alone.out.width - 3, 6}));
       operators.push_back(flipped(operators.back().alone.out, {false, random.coin(), random.coin()}));
