@@ -66,7 +66,8 @@ standin_plugin = shared_module('hipcv', plugin_source, '../support/standin/faili
 
 # The same tests twice: on the stand-in runtime, and on the real one, which skips with no GPU.
 runs = {
-  'elements': {'plugin': standin_plugin, 'link_args': sanitizer, 'env': {'GST_TRACERS': 'leaks'}},
+  # The tracer names what has leaked only in the debug log.
+  'elements': {'plugin': standin_plugin, 'link_args': sanitizer, 'env': {'GST_TRACERS': 'leaks', 'GST_DEBUG': 'GST_TRACER:7'}},
   # In one process, since starting a real runtime takes longer than most tests.
   'elements-gpu': {'plugin': plugin, 'link_args': [], 'env': {'CK_FORK': 'no'}},
 }
