@@ -160,8 +160,12 @@ GST_START_TEST(three_buffers_are_enough_while_a_branch_comes_and_goes) {
     if (!pool) pool.reset(gst_video_buffer_pool_new());
     configure_padded(pool.get(), Owned<GstCaps>(gst_caps_from_string(kSmall.c_str())).get(), 3);
     EXPECT(gst_buffer_pool_set_active(pool.get(), TRUE));
+    const Owned<GstPad> tee_input(gst_element_get_static_pad(rig.element("t"), "sink"));
     const auto expect_frame = [&](unsigned seed) {
       EXPECT(rig.pixels(pooled_busy_frame(pool.get(), seed)) == model.pixels(busy_frame(kSmall, seed)));
+      // An aggregator's thread may still be inside the tee, which warns if a branch changes under a frame.
+      GST_PAD_STREAM_LOCK(tee_input.get());
+      GST_PAD_STREAM_UNLOCK(tee_input.get());
     };
 
     GstBin* bin = GST_BIN(rig.harness()->element);
