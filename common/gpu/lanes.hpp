@@ -77,6 +77,21 @@ HIPCV_DEVICE int value_of(const Chunk<Bytes>& chunk, int i, int low_padding) {
 /// Converts a value from 0 to 2^23 with bit operations, several times faster than a conversion instruction.
 HIPCV_DEVICE float to_float(int value) { return std::bit_cast<float>(value | 0x4b000000) - 0x1p23F; }
 
+/// Returns sample i as a float, less the whole number `offset`, in two instructions.
+template <class Sample, int Bytes>
+HIPCV_DEVICE float float_of(const Chunk<Bytes>& chunk, int i, float offset = 0) {
+  const unsigned selectors = sizeof(Sample) == 1 ? 0x7440 + i % 4 : i % 2 == 0 ? 0x7410 : 0x7432;
+  return std::bit_cast<float>(pick_bytes(chunk.words[i * sizeof(Sample) / 4], 0x4b000000, selectors)) -
+         (0x1p23F + offset);
+}
+
+/// Rounds to the nearest integer from 0 to `highest`, ties to even. Only the low 16 bits of the result count.
+HIPCV_DEVICE int round_to_sample(float value, int highest) {
+  constexpr float kNoFraction = 0x1.8p23F;
+  constexpr int kZero = std::bit_cast<int>(kNoFraction);
+  return clamped(std::bit_cast<int>(value + kNoFraction), kZero, kZero + highest);
+}
+
 /// Returns `result`, except that the bits set in the mask `kept` come from `original`, in every word.
 template <int Bytes>
 HIPCV_DEVICE Chunk<Bytes> select_bits(std::uint32_t kept, const Chunk<Bytes>& original, Chunk<Bytes> result) {

@@ -379,6 +379,17 @@ TEST(Key, FollowsItsFormula) {
   });
 }
 
+/// A block of GPU threads covers 32 rows of packed pixels, which is more than the random sizes have.
+TEST(Key, TallFramesFollowItToo) {
+  const Layout layout = usual_layout(Format::bgra, 133, 71);
+  const Picture input = Random(9).picture(video_of(layout));
+  const key::Params params;
+  EXPECT_TRUE(is_accurate(
+      keyed(params, layout, layout, input),
+      reference::chroma_key(video_of(layout), input,
+                            {params.key_color.value, params.similarity, params.smoothness, params.spill})));
+}
+
 TEST(Key, AnyInputLosesItsScreenAndKeepsOtherColours) {
   for_each_trial(8, tested(kAllFormats), 1, [](const Trial& trial) {
     if (trial.layout.info().family == Family::gray) return;

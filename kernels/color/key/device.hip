@@ -5,6 +5,7 @@
 namespace hipcv::key {
 namespace {
 
+constexpr int kPackedRows = 4;
 constexpr int kPlanarPixels = 8;
 
 struct KeyJob {
@@ -13,21 +14,49 @@ struct KeyJob {
   Frame out;
 };
 
+/// Only the low 16 bits of each value count.
+struct Keyed {
+  std::array<int, 3> colors;
+  int alpha;
+};
+
+HIPCV_DEVICE Keyed key_pixel(const Matte& matte, const std::array<float, 3>& colors, float alpha) {
+  const auto dot = [&](const std::array<float, 4>& row) {
+    return row[0] * colors[0] + row[1] * colors[1] + row[2] * colors[2] + row[3];
+  };
+  const int highest = static_cast<int>(matte.highest);
+  const float share = __saturatef(dot(matte.along) - fabsf(dot(matte.across)));
+  const float removed = matte.spill * share;
+  const float gain = 1 / (1 - fminf(removed, matte.most_restored));
+  const auto cleaned = [&](int i) {
+    return gpu::round_to_sample(
+        matte.black[i] + ((colors[i] - matte.black[i]) - removed * matte.key[i]) * gain, highest);
+  };
+  const float kept = alpha * __saturatef((matte.clear - share) * matte.per_share);
+  return {{cleaned(0), cleaned(1), cleaned(2)}, gpu::round_to_sample(kept, highest)};
+}
+
 __global__ void __launch_bounds__(gpu::kRunThreadCount) key_packed(const KeyJob job) {
-  const gpu::Run run = gpu::Run::of(job.out[0]);
-  if (run.count == 0) return;
   const Recipe& recipe = job.recipe;
-  gpu::Run::Bytes pixels = run.load(job.in[0]);
+  // These selectors put the colours first, and then the alpha or, if there is none, 255.
+  const unsigned alpha = !recipe.reads_alpha ? 4 : recipe.first_color != 0 ? 0 : 3;
+  const unsigned order = alpha << 12 | (recipe.first_color != 0 ? 0x321 : 0x210);
   HIPCV_UNROLL
-  for (int i = 0; i < gpu::Run::Bytes::kWords; ++i) {
-    const unsigned word = gpu::pick_bytes(pixels.words[i], 0, recipe.first_color != 0 ? 0x0321 : 0x3210);
-    const auto byte = [&](int c) { return gpu::to_float(static_cast<int>(word >> 8 * c & 0xff)); };
-    const Matte::Keyed keyed = recipe.matte(byte(0), byte(1), byte(2), recipe.reads_alpha ? byte(3) : 255.0F);
-    pixels.words[i] = gpu::pick_bytes(gpu::pick_bytes(keyed.colors[0], keyed.colors[1], 0x0040),
-                                      gpu::pick_bytes(keyed.colors[2], keyed.alpha, 0x0040),
-                                      recipe.first_color != 0 ? 0x4105 : 0x5410);
+  for (int row = 0; row < kPackedRows; ++row) {
+    const gpu::Run run = gpu::Run::of(job.out[0], row, kPackedRows);
+    if (run.count == 0) return;
+    gpu::Run::Bytes pixels = run.load(job.in[0]);
+    HIPCV_UNROLL
+    for (int i = 0; i < gpu::Run::Bytes::kWords; ++i) {
+      const gpu::Chunk<4> pixel{{gpu::pick_bytes(pixels.words[i], 0xff, order)}};
+      const auto byte = [&](int c) { return gpu::float_of<std::uint8_t>(pixel, c); };
+      const Keyed keyed = key_pixel(recipe.matte, {byte(0), byte(1), byte(2)}, byte(3));
+      pixels.words[i] = gpu::pick_bytes(gpu::pick_bytes(keyed.colors[0], keyed.colors[1], 0x0040),
+                                        gpu::pick_bytes(keyed.colors[2], keyed.alpha, 0x0040),
+                                        recipe.first_color != 0 ? 0x4105 : 0x5410);
+    }
+    run.store(pixels, job.out[0]);
   }
-  run.store(pixels, job.out[0]);
 }
 
 /// Some samples of one row of a plane, of which only those inside the row are read or written.
@@ -39,7 +68,7 @@ struct Samples {
     const Chunk chunk = Chunk::load(plane.row(y) + x * sizeof(T), 0, (plane.width - x) * int{sizeof(T)});
     std::array<float, Count> values{};
     HIPCV_UNROLL
-    for (int i = 0; i < Count; ++i) values[i] = gpu::to_float(chunk.template get<T>(i));
+    for (int i = 0; i < Count; ++i) values[i] = gpu::float_of<T>(chunk, i);
     return values;
   }
 
@@ -58,11 +87,19 @@ HIPCV_DEVICE std::array<float, kPlanarPixels> chroma_of_pixels(const Recipe& rec
   const auto* near_row = reinterpret_cast<const T*>(plane.row(rows.near));
   const auto* far_row = reinterpret_cast<const T*>(plane.row(rows.far));
   std::array<float, kPlanarPixels / 2 + 2> samples{};
-  HIPCV_UNROLL
-  for (int i = 0; i < kPlanarPixels / 2 + 2; ++i) {
-    const int column = clamped(x / 2 - 1 + i, 0, plane.width - 1);
-    const float near = gpu::to_float(near_row[column]);
-    samples[i] = near + (gpu::to_float(far_row[column]) - near) * rows.far_weight;
+  const auto blend_rows = [&](const auto& column_of) {
+    HIPCV_UNROLL
+    for (int i = 0; i < kPlanarPixels / 2 + 2; ++i) {
+      const float near = gpu::to_float(near_row[column_of(i)]);
+      samples[i] = near + (gpu::to_float(far_row[column_of(i)]) - near) * rows.far_weight;
+    }
+  };
+  // Away from the edges, the addresses are constant offsets from one.
+  const std::ptrdiff_t first = x / 2 - 1;
+  if (first >= 0 && first + kPlanarPixels / 2 + 2 <= plane.width) {
+    blend_rows([&](int i) { return first + i; });
+  } else {
+    blend_rows([&](int i) { return clamped(x / 2 - 1 + i, 0, plane.width - 1); });
   }
   std::array<float, kPlanarPixels> values{};
   HIPCV_UNROLL
@@ -79,9 +116,9 @@ HIPCV_DEVICE void key_chroma(const KeyJob& job, int x, int y) {
   using Half = Samples<T, kPlanarPixels / 2>;
   const auto blue = Half::load(job.in[1], x, y);
   const auto red = Half::load(job.in[2], x, y);
-  std::array<Matte::Keyed, kPlanarPixels / 2> keyed{};
+  std::array<Keyed, kPlanarPixels / 2> keyed{};
   HIPCV_UNROLL
-  for (int i = 0; i < kPlanarPixels / 2; ++i) keyed[i] = job.recipe.matte(0, blue[i], red[i], 0);
+  for (int i = 0; i < kPlanarPixels / 2; ++i) keyed[i] = key_pixel(job.recipe.matte, {0, blue[i], red[i]}, 0);
   Half::store(job.out[1], x, y, [&](int i) { return keyed[i].colors[1]; });
   Half::store(job.out[2], x, y, [&](int i) { return keyed[i].colors[2]; });
 }
@@ -98,11 +135,11 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) key_planar(const KeyJob 
   const auto third = Subsampled ? chroma_of_pixels<T>(recipe, job.in[2], x, y) : Row::load(job.in[2], x, y);
   std::array<float, kPlanarPixels> alpha{};
   if (recipe.reads_alpha) alpha = Row::load(job.in[kAlpha], x, y);
-  std::array<Matte::Keyed, kPlanarPixels> keyed{};
+  std::array<Keyed, kPlanarPixels> keyed{};
   HIPCV_UNROLL
   for (int i = 0; i < kPlanarPixels; ++i) {
-    keyed[i] =
-        recipe.matte(first[i], second[i], third[i], recipe.reads_alpha ? alpha[i] : recipe.matte.highest);
+    keyed[i] = key_pixel(recipe.matte, {first[i], second[i], third[i]},
+                         recipe.reads_alpha ? alpha[i] : recipe.matte.highest);
   }
   Row::store(job.out[0], x, y, [&](int i) { return keyed[i].colors[0]; });
   Row::store(job.out[kAlpha], x, y, [&](int i) { return keyed[i].alpha; });
@@ -117,11 +154,11 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) key_planar(const KeyJob 
 }  // namespace
 
 Planned device_kernel(const Recipe& recipe, const Layout& out, gpu::Stream& stream) {
-  gpu::Launch launch = gpu::in_runs(out.plane(0));
+  gpu::Launch launch = gpu::in_runs(out.plane(0), kPackedRows);
   void (*kernel)(KeyJob) = key_packed;
   if (out.info().has_alpha_plane()) {
     launch.items = out.size();
-    launch.tile.width = gpu::kRunThreads.width * kPlanarPixels;
+    launch.tile = {gpu::kRunThreads.width * kPlanarPixels, gpu::kRunThreads.height};
     const bool is_subsampled = out.info().is_subsampled();
     if (out.sample_type() == SampleType::u8) {
       kernel = is_subsampled ? key_planar<std::uint8_t, true> : key_planar<std::uint8_t, false>;

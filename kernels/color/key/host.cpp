@@ -6,7 +6,7 @@ HIPCV_SIMD_BEGIN(key)
 using draw::HWY_NAMESPACE::load_groups;
 using draw::HWY_NAMESPACE::store_groups;
 
-/// The SIMD version of Matte::operator(). The result's last vector is alpha.
+/// The SIMD version of key_pixel() in device.hip. The result's last vector is alpha.
 HWY_INLINE std::array<I32, 4> keyed(const Matte& matte, const std::array<F32, 3>& colors, F32 alpha) {
   const auto set = [](float value) HIPCV_INLINE { return hn::Set(kF32, value); };
   const auto dot = [&](const std::array<float, 4>& row) HIPCV_INLINE {

@@ -1,4 +1,4 @@
-// The arithmetic of keying, in floats, which both back ends follow step by step.
+// The constants of keying. Both back ends take the same steps with them, in floats.
 #pragma once
 
 #include "common/exec/chain.hpp"
@@ -16,26 +16,6 @@ struct Matte {
   float spill;
   float most_restored;
   float highest;
-
-  struct Keyed {
-    std::array<int, 3> colors;
-    int alpha;
-  };
-
-  constexpr Keyed operator()(float a, float b, float c, float alpha) const {
-    const float toward = along[0] * a + along[1] * b + along[2] * c + along[3];
-    const float aside = across[0] * a + across[1] * b + across[2] * c + across[3];
-    const float share = clamped(toward - (aside < 0 ? -aside : aside), 0.0F, 1.0F);
-    const float removed = spill * share;
-    const float gain = 1 / (1 - (removed < most_restored ? removed : most_restored));
-    const auto cleaned = [&](int i, float value) {
-      return round_to_even(
-          clamped(black[i] + ((value - black[i]) - removed * key[i]) * gain, 0.0F, float{highest}));
-    };
-    const float kept = alpha * clamped((clear - share) * per_share, 0.0F, 1.0F);
-    return {{cleaned(0, a), cleaned(1, b), cleaned(2, c)},
-            round_to_even(clamped(kept, 0.0F, float{highest}))};
-  }
 };
 
 /// The two chroma samples, along one axis, that a pixel lies between.

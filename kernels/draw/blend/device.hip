@@ -146,14 +146,21 @@ HIPCV_DEVICE gpu::Chunk<kChromaBytes> blend_inner_chroma(const Layer& layer, int
       [&](int i, int /*total*/) { return weighted_sum<T>(weights, over[i % kChannels], i / kChannels); });
 }
 
+/// Returns whether this is a whole run of chroma, whose pixels are all inside the foreground and the frame.
+template <class Kind>
+HIPCV_DEVICE bool is_inner_chroma(const Layer& layer, const PixelRun<Kind>& run) {
+  constexpr int kPixels = PixelRun<Kind>::kPixels;
+  const draw::Pair rows = layer.canvas.rows(run.y);
+  const Rect shown = intersect(layer.picture, {0, 0, layer.canvas.frame.width, layer.canvas.frame.height});
+  return run.pixels == kPixels &&
+         shown.contains({2 * run.x, rows.first, 2 * kPixels, rows.second - rows.first + 1});
+}
+
 template <class Kind, bool Premultiplied>
 HIPCV_DEVICE void blend_chroma(const Layer& layer, const PixelRun<Kind>& run) {
   using T = typename Kind::Sample;
   using Run = PixelRun<Kind>;
-  const draw::Pair rows = layer.canvas.rows(run.y);
-  const Rect shown = intersect(layer.picture, {0, 0, layer.canvas.frame.width, layer.canvas.frame.height});
-  if (run.pixels == Run::kPixels &&
-      shown.contains({2 * run.x, rows.first, 2 * Run::kPixels, rows.second - rows.first + 1})) {
+  if (is_inner_chroma(layer, run)) {
     HIPCV_KEEP_LOOP
     for (int x = run.x; x < run.x + Run::kPixels; x += kChromaBytes / Kind::kBytes) {
       blend_inner_chroma<Kind, Premultiplied>(layer, x, run.y).store(layer.out.pixel(x, run.y), kChromaBytes);
@@ -174,10 +181,36 @@ HIPCV_DEVICE void blend_chroma(const Layer& layer, const PixelRun<Kind>& run) {
   }
 }
 
+/// Blends samples that all have the same opacity, with the roundings of blend_pixels() or blend_chroma().
+template <class Kind, bool Subsampled>
+HIPCV_DEVICE void fade_run(const Layer& layer, const PixelRun<Kind>& run) {
+  const auto below = run.load(layer.below.pixel(run.x, run.y));
+  const auto over = run.load(layer.over_alike(run.x, run.y));
+  const float scale = Subsampled ? 0.25F * layer.scale : 255 * layer.scale;
+  const auto result = gpu::chunk_of<std::uint8_t, PixelRun<Kind>::kBytes>([&](int i) {
+    const float value = gpu::float_of<std::uint8_t>(below, i);
+    const float pull = gpu::float_of<std::uint8_t>(over, i) - value;
+    return round_to_even(value + (Subsampled ? pull * (4 * 255) : pull) * scale);
+  });
+  result.store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
+}
+
+/// Returns whether fade_run() can blend these samples.
+template <class Kind, bool Subsampled>
+HIPCV_DEVICE bool only_fades(const Layer& layer, const PixelRun<Kind>& run) {
+  if (sizeof(typename Kind::Sample) != 1 || Kind::kChannels == 4 || layer.weights.view.data != nullptr) {
+    return false;
+  }
+  if (!Subsampled) return layer.added_channel == draw::Canvas::kNoAlpha;
+  return !layer.over_is_full && is_inner_chroma(layer, run);
+}
+
 template <class Kind, bool Subsampled, bool Premultiplied>
 HIPCV_DEVICE void blend_run(const Layer& layer, const PixelRun<Kind>& run) {
   if (!Premultiplied && layer.copies) {
     run.load(layer.over_alike(run.x, run.y)).store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
+  } else if (!Premultiplied && only_fades<Kind, Subsampled>(layer, run)) {
+    fade_run<Kind, Subsampled>(layer, run);
   } else if constexpr (Subsampled) {
     blend_chroma<Kind, Premultiplied>(layer, run);
   } else {

@@ -10,7 +10,7 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) scale_by_alpha(const Job
   using T = typename Kind::Sample;
   using Chunk = gpu::Chunk<gpu::Run::kBytes>;
   constexpr int kPixels = gpu::Run::kBytes / Kind::kBytes;
-  const Job& job = jobs.planes[gpu::layer()];
+  const Job& job = jobs.planes[Kind::kChannels == 4 ? 0 : gpu::layer()];
   const int x = job.area.x + (gpu::block_x() * gpu::kRunThreads.width + gpu::thread_x()) * kPixels;
   const int y = job.area.y + gpu::block_y() * gpu::kRunThreads.height + gpu::thread_y();
   const int bytes = (job.area.x + job.area.width - x) * Kind::kBytes;
@@ -39,8 +39,14 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) scale_by_alpha(const Job
       sums[i] = left + (2 * i + 1 < columns ? upper.get<T>(2 * i + 1) + lower.get<T>(2 * i + 1) : left);
     }
   }
-  const Chunk scaled = gpu::chunk_of<T, gpu::Run::kBytes>(
-      [&](int i) { return job.scaled(colors.get<T>(i), job.gain(sums[i / Kind::kChannels])); });
+  std::array<float, kPixels> gains{};
+  HIPCV_UNROLL
+  for (int i = 0; i < kPixels; ++i) gains[i] = job.gain(sums[i]);
+  const int highest = static_cast<int>(job.highest);
+  const Chunk scaled = gpu::chunk_of<T, gpu::Run::kBytes>([&](int i) {
+    return gpu::round_to_sample(
+        job.black + gpu::float_of<T>(colors, i, job.black) * gains[i / Kind::kChannels], highest);
+  });
   const std::uint32_t kept = Kind::kChannels == 4 ? 0xffU << 8 * job.canvas.alpha_channel : 0;
   gpu::select_bits(kept, colors, scaled).store(job.out.pixel(x, y), bytes);
 }

@@ -14,7 +14,7 @@ enum class Direction : std::uint8_t { multiply, divide };
 Status run(Direction direction, const Layout& layout, const Frame& in, const Frame& out, const Rect& area,
            const Driver& driver);
 
-/// The work on one plane, and the arithmetic that the back ends share.
+/// The work on one plane, and the arithmetic that the back ends follow step by step.
 struct Job {
   View in;
   View out;

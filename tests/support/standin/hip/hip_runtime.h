@@ -2,6 +2,7 @@
 // It checks indexing, transfers and ordering. It says nothing of speed, or of a real compiler and chip.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -43,6 +44,8 @@ inline unsigned atomicAdd(unsigned* address, unsigned amount) {
   *address = old + amount;
   return old;
 }
+
+inline float __saturatef(float value) { return value > 0 ? (value < 1 ? value : 1) : 0; }
 
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
   const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
