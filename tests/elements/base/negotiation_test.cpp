@@ -83,7 +83,8 @@ std::vector<Twins> all_twins() {
       {"tee"},
       {"videoconvert"},
       {"videoscale", "videoscale", true, true},
-      {"imagefreeze num-buffers=1"},
+      // imagefreeze leaks a second frame, such as deinterlace makes, if that arrives while it is stopping.
+      {"identity eos-after=2 ! imagefreeze num-buffers=1"},
       {"textoverlay"},
       // deinterlace passes GRAY8 on untouched to whatever takes it, which our elements do and gamma does not.
       {"videoconvert ! video/x-raw,format={I420,NV12,Y444,BGRx,RGBA} ! deinterlace"},
