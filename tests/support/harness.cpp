@@ -35,8 +35,9 @@ class Digests final : public testing::EmptyTestEventListener {
   static std::uint64_t digest_of(const reference::Planes& planes) {
     std::uint64_t digest = 0;
     for (const reference::Plane& plane : planes) {
-      for (const std::uint8_t byte : plane.bytes)
+      for (const std::uint8_t byte : plane.bytes) {
         digest = std::rotl((digest + byte + 1) * 0x9e3779b97f4a7c15, 29);
+      }
     }
     return digest;
   }
