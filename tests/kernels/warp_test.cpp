@@ -137,11 +137,13 @@ TEST(Warp, InnerTilesAtAnyAngleAndScale) {
     const Matrix3 map = Matrix3::shift(in.width / 2.01, in.height / 2.01) *
                         Matrix3{{cos, -sin, 0, sin, cos, 0, 0, 0, 1}} *
                         Matrix3::shift(-out.width / 2.0, -out.height / 2.0);
-    const Params params{{}, Interpolation::linear};
     const Picture input = random.picture(video_of(in));
     SCOPED_TRACE("round " + std::to_string(round) + ": " + text_of(in));
-    EXPECT_TRUE(matches(warped(params, map, in, out, input), params, reference::through_matrix(map.m), in,
-                        out, input));
+    for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
+      const Params params{{}, interpolation};
+      EXPECT_TRUE(matches(warped(params, map, in, out, input), params, reference::through_matrix(map.m), in,
+                          out, input));
+    }
   }
 }
 

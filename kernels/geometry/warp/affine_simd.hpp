@@ -2,6 +2,7 @@
 // along in registers, and the windows' addresses come from scalar arithmetic, so nothing is tested.
 #pragma once
 
+#include "kernels/geometry/warp/tile_axis.hpp"
 #include "kernels/geometry/warp/window_taps_simd.hpp"
 
 HIPCV_SIMD_BEGIN(warp)
@@ -26,32 +27,13 @@ class AffineSampler {
  private:
   static constexpr int kBlockPixels = 8 / Channels;
   static constexpr int kPixels = kBlocks * kBlockPixels;  ///< In a vector
-  static constexpr int kBits = kFractionBits + AffineAxis::kStepBits;
+  static constexpr int kBits = TileAxis::kBits;
 
-  /// One coordinate over a tile. It is counted from the input sample `origin`, with kBits of fraction.
-  struct Axis {
-    int origin;
-    int start;
-    int column_step;
-    int row_step;
-
-    Axis(const AffineAxis& axis, const Rect& place)
-        : origin(axis.anchor(place.x, place.y) >> kFractionBits),
-          start(((axis.anchor(place.x, place.y) & (kOne - 1)) * 2 + 1) << (AffineAxis::kStepBits - 1)),
-          column_step(axis.column_step),
-          row_step(axis.row_step) {}
+  struct Axis : TileAxis {
+    Axis(const AffineAxis& axis, const Rect& place) : TileAxis(axis, axis.anchor(place.x, place.y)) {}
 
     /// Returns the most input samples that the taps of a block can span. A block is always given three.
     int taps_in_block() const { return 3 + (std::abs(column_step) * (kBlockPixels - 1) >> kBits); }
-
-    /// Returns whether a window of `length` samples at any first tap of the tile lies among `count` samples.
-    bool stays_inside(int count, int length) const {
-      const std::int64_t across = std::int64_t{column_step} * (kTileWidth - 1);
-      const std::int64_t down = std::int64_t{row_step} * (kTileHeight - 1);
-      const std::int64_t least = start + std::min<std::int64_t>(across, 0) + std::min<std::int64_t>(down, 0);
-      const std::int64_t most = least + std::abs(across) + std::abs(down);
-      return origin + (least >> kBits) >= 0 && origin + (most >> kBits) + length <= count;
-    }
 
     /// Returns the pixel of a block that has the lowest coordinate, at which the block's window starts.
     int lowest_pixel() const { return column_step < 0 ? kBlockPixels - 1 : 0; }
@@ -133,8 +115,7 @@ class AffineSampler {
     const View to = plane.to;
     const std::ptrdiff_t stride = plane.from.row_stride;
     const std::uint8_t* origin = plane.from.pixel(x.origin, y.origin);
-    const std::ptrdiff_t next_tile = ((y.column_step * kTileWidth >> kBits) + 1) * stride +
-                                     std::ptrdiff_t{x.column_step * kTileWidth >> kBits} * Channels;
+    const std::ptrdiff_t next_tile = (y.to_next_tile() + 1) * stride + x.to_next_tile() * Channels;
     constexpr int kRowVectors = kTileWidth / kPixels;
     std::array<std::array<Fetched, kRowVectors>, kTileHeight> fetched;
     Walk<true> across(x);

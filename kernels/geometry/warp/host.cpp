@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "kernels/geometry/warp/affine_simd.hpp"
+#include "kernels/geometry/warp/nearest_simd.hpp"
 #include "kernels/geometry/warp/packed_simd.hpp"
 #include "kernels/geometry/warp/positions_simd.hpp"
 #include "kernels/geometry/warp/recipe.hpp"
@@ -48,6 +49,21 @@ void sample_tile(const Plane& plane, const Sampling& shared_sampling, const Tile
   }
 }
 
+/// A sampler that needs no table of positions. It returns false for a tile that it cannot fill.
+using FastSampler = bool (*)(const Plane& plane, const Positions& positions, const Rect& place);
+
+/// Returns the fast sampler for planes of this shape, or null if there is none.
+inline FastSampler fast_sampler(const Positions& positions, const View& shape, Interpolation interpolation) {
+  if (positions.kind != Positions::Kind::affine || shape.type != SampleType::u8) return nullptr;
+  if (interpolation == Interpolation::linear && shape.channels <= 2) {
+    return shape.channels == 1 ? AffineSampler<1>::sample : AffineSampler<2>::sample;
+  }
+  if (interpolation == Interpolation::nearest && shape.channels > 2) {
+    return shape.channels == 3 ? sample_nearest<3> : sample_nearest<4>;
+  }
+  return nullptr;
+}
+
 class HostSampler final : public Stage {
  public:
   explicit HostSampler(const Recipe& recipe)
@@ -73,13 +89,11 @@ class HostSampler final : public Stage {
   void fill_tile(const Band& band, PlaneGroup group, const Positions& positions, const Rect& place) const {
     auto& room = *reinterpret_cast<TilePositions*>(band.scratch);
     const View& shape = band.out[group.first];
-    const bool may_be_affine = positions.kind == Positions::Kind::affine && shape.type == SampleType::u8 &&
-                               shape.channels <= 2 && recipe_.interpolation == Interpolation::linear;
-    const auto sample_affine = shape.channels == 1 ? AffineSampler<1>::sample : AffineSampler<2>::sample;
+    const FastSampler sample_fast = fast_sampler(positions, shape, recipe_.interpolation);
     const TilePositions* tile = nullptr;
     for (int p = group.first; p < group.first + group.count; ++p) {
       const Plane plane{band.in[p], band.out[p], recipe_.colors[p]};
-      if (may_be_affine && sample_affine(plane, positions, place)) continue;
+      if (sample_fast != nullptr && sample_fast(plane, positions, place)) continue;
       if (tile == nullptr) tile = &positions_of_tile(positions, shape, place.x, place.y, room);
       samplers_[group.first](plane, recipe_.sampling, *tile, place, p == group.first && tile != &room);
     }
