@@ -38,7 +38,7 @@ TEST(BoxBlur, EveryFormatAndSize) {
                  [&](const Trial& trial) { expect_box(trial, kSizes[trial.round]); });
   for_each_trial(2, kUnlikeFormats, 6,
                  [&](const Trial& trial) { expect_box(trial, kSizes[2 + trial.round]); });
-  for (const int size : {9, 41}) {
+  for (const int size : {3, 9, 41}) {
     on_a_large_frame(Format::rgb, {1100, 37}, [&](const Trial& trial) { expect_box(trial, size); });
   }
 }

@@ -91,6 +91,54 @@ class SmallBox final : public SlidingStage {
   int area_;
 };
 
+/// Blurs with an 8-bit 3x3 box. It sums along each row first, and keeps those sums for the next two rows.
+class Box3x3 final : public SlidingStage {
+ public:
+  explicit Box3x3(const PlaneSpec& plane) : SlidingStage(plane, {1, 1}, 2, 4 * padded_bytes(plane, 1)) {}
+
+ private:
+  void fill_row(const RowTask& task) const noexcept override {
+    const int step = plane().shape.channels;
+    const auto sums_along = [=](const std::uint8_t* at) HIPCV_INLINE {
+      auto sides = add_byte_products(load(kU8, at - step), load(kU8, at + step), hn::Set(kI16, 0x0101));
+      const U8 middle = load(kU8, at);
+      return std::array{sides[0] + hn::BitCast(kI16, hn::InterleaveLower(kU8, middle, hn::Zero(kU8))),
+                        sides[1] + hn::BitCast(kI16, hn::InterleaveUpper(kU8, middle, hn::Zero(kU8)))};
+    };
+    auto* kept = reinterpret_cast<std::int16_t*>(task.scratch);
+    std::int16_t* above = kept + task.rows_done % 2 * padded_bytes(plane(), 1);
+    std::int16_t* level = kept + (task.rows_done + 1) % 2 * padded_bytes(plane(), 1);
+    // The rounding multiplication by this fraction divides every sum of nine samples exactly.
+    const I16 ninth = hn::Set(kI16, divide_up(0x8000, 9));
+    std::uint8_t* out = task.out;
+    const std::uint8_t* upcoming = task.upcoming;
+    for (const PaddedRows::Part& in : task.in.parts()) {
+      for (int dy = -1; task.rows_done == 0 && dy <= 0; ++dy) {
+        const std::uint8_t* row = in[task.y + dy];
+        for (int x = in.begin; x < in.end; x += kVectorBytes) {
+          auto sums = sums_along(row + x);
+          unrolled<2>([&](auto half) HIPCV_INLINE {
+            store(sums[half], (dy < 0 ? above : level) + x + half * kLanes<std::int16_t>);
+          });
+        }
+      }
+      const std::uint8_t* entering = in[task.y + 1];
+      for_each_vector<kVectorBytes>(in.begin, in.end, [&](int x, auto extent) HIPCV_INLINE {
+        prefetch(upcoming, x);
+        prefetch(out + x);
+        auto below = sums_along(entering + x);
+        auto means = array_of<2>([&](auto half) HIPCV_INLINE {
+          const int at = x + half * kLanes<std::int16_t>;
+          const I16 total = load(kI16, above + at) + load(kI16, level + at) + below[half];
+          store(below[half], above + at);
+          return hn::MulFixedPoint15(total, ninth);
+        });
+        store(narrow_blocks(means[0], means[1]), out + x, extent);
+      });
+    }
+  }
+};
+
 /// Computes per-channel prefix sums. They may wrap around, since only their differences are used.
 template <int Channels>
 void running_totals(const std::int32_t* values, std::int32_t* totals, int count) {
@@ -162,6 +210,7 @@ class AnyBox final : public SlidingStage {
 OwnedStage host_stage(const Recipe& recipe, const PlaneSpec& plane) {
   if (plane.is_deep()) return std::make_unique<AnyBox<std::uint16_t>>(recipe, plane);
   if (recipe.area() > kMostSmallArea) return std::make_unique<AnyBox<std::uint8_t>>(recipe, plane);
+  if (recipe.reach == Size{1, 1}) return std::make_unique<Box3x3>(plane);
   switch (recipe.reach.width) {
     case 1: return std::make_unique<SmallBox<1>>(recipe, plane);
     case 2: return std::make_unique<SmallBox<2>>(recipe, plane);
