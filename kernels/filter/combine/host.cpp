@@ -38,6 +38,7 @@ class HostCombiner final : public Stage {
 
   template <bool HasB = true, class Combine>
   HWY_INLINE void apply(const Planes& planes, const Combine& combine) const {
+    const bool keeps_some = plane_.kept_bits() != 0;
     const U8 kept = repeat_word(plane_.kept_bits());
     const V significant = hn::Set(kD, static_cast<T>(0xffff << plane_.low_padding));
     const auto values = [&](U8 bytes) HIPCV_INLINE {
@@ -53,8 +54,8 @@ class HostCombiner final : public Stage {
         prefetch(out + x);
         const U8 first = load(kU8, a + x, extent);
         const U8 second = load(kU8, b + x, extent);
-        const V result = combine(values(first), values(second));
-        store(select_bits(kept, first, hn::BitCast(kU8, result)), out + x, extent);
+        const U8 result = hn::BitCast(kU8, combine(values(first), values(second)));
+        store(keeps_some ? select_bits(kept, first, result) : result, out + x, extent);
       });
     }
   }
@@ -131,6 +132,13 @@ class HostCombiner final : public Stage {
       return hn::Set(kD, static_cast<T>(outcome.kind == Outcome::Kind::sample ? -1 : 0));
     };
     const V bias = stored(recipe_.bias);
+    if (recipe_.above.kind != Outcome::Kind::sample && recipe_.below.kind != Outcome::Kind::sample) {
+      const V change = constant(recipe_.above) ^ constant(recipe_.below);
+      const V otherwise = constant(recipe_.below);
+      return apply<false>(planes, [&](V a, V /*b*/) HIPCV_INLINE {
+        return otherwise ^ hn::IfThenElseZero(bias < a, change);
+      });
+    }
     std::array above{constant(recipe_.above), own(recipe_.above)};
     std::array below{constant(recipe_.below), own(recipe_.below)};
     apply<false>(planes, [&](V a, V /*b*/) HIPCV_INLINE {
