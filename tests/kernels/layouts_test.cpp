@@ -178,6 +178,23 @@ TEST(Mix, PicturesCornersBordersAndCaptionsFollowTheirFormulas) {
   });
 }
 
+/// A picture that fills the frame is blended with the colour directly. A narrower one finds it painted.
+TEST(Mix, APictureFadesIntoTheBackgroundColour) {
+  for_each_trial(9, kUnlikeFormats, 4, [](const Trial& trial) {
+    Layout out = trial.layout;
+    out.interlaced = false;
+    const reference::Video video = video_of(out);
+    const Layout in = usual_layout(Format::gray8, std::max(out.width - trial.round % 2 * 4, 1), out.height);
+    const Pictures pictures{{in, trial.random.picture(video_of(in))}};
+    const Input input{.place = in.bounds(), .alpha = 0.3};
+    const Argb color{0xff3080c0};
+    const Picture expected =
+        with_input(video, background_of(video, color.value), input, in, pictures[0].second);
+    EXPECT_TRUE(is_within(2 * std::max(video.level(), 1.0),
+                          mixed(out, pictures, {{.color = color, .inputs = {input}}}), expected));
+  });
+}
+
 TEST(Mix, ARoundedBorderHasNoFringe) {
   const Layout out = usual_layout(Format::rgb, 40, 30);
   const reference::Video video = video_of(out);

@@ -32,6 +32,8 @@ struct PixelRun {
     return {x, y, y >= area.y && y < area.y + area.height ? std::max(end - x, 0) : 0};
   }
 
+  HIPCV_DEVICE Rect area() const { return {x, y, pixels, 1}; }
+
   HIPCV_DEVICE gpu::Chunk<kBytes> load(const std::uint8_t* from) const {
     return gpu::Chunk<kBytes>::load(from, 0, pixels * Kind::kBytes);
   }
@@ -146,21 +148,21 @@ HIPCV_DEVICE gpu::Chunk<kChromaBytes> blend_inner_chroma(const Layer& layer, int
       [&](int i, int /*total*/) { return weighted_sum<T>(weights, over[i % kChannels], i / kChannels); });
 }
 
-/// Returns whether this is a whole run of chroma, whose pixels are all inside the foreground and the frame.
-template <class Kind>
-HIPCV_DEVICE bool is_inner_chroma(const Layer& layer, const PixelRun<Kind>& run) {
-  constexpr int kPixels = PixelRun<Kind>::kPixels;
-  const draw::Pair rows = layer.canvas.rows(run.y);
+/// Returns whether the pixels of these chroma samples are all inside the foreground and the frame.
+constexpr bool is_inner_chroma(const Layer& layer, const Rect& samples) {
+  const int top = layer.canvas.rows(samples.y).first;
+  // In interlaced video, either of the last two rows of samples can reach lowest.
+  const int bottom = 1 + std::max(layer.canvas.rows(samples.bottom() - 1).second,
+                                  layer.canvas.rows(std::max(samples.bottom() - 2, samples.y)).second);
   const Rect shown = intersect(layer.picture, {0, 0, layer.canvas.frame.width, layer.canvas.frame.height});
-  return run.pixels == kPixels &&
-         shown.contains({2 * run.x, rows.first, 2 * kPixels, rows.second - rows.first + 1});
+  return shown.contains({2 * samples.x, top, 2 * samples.width, bottom - top});
 }
 
 template <class Kind, bool Premultiplied>
 HIPCV_DEVICE void blend_chroma(const Layer& layer, const PixelRun<Kind>& run) {
   using T = typename Kind::Sample;
   using Run = PixelRun<Kind>;
-  if (is_inner_chroma(layer, run)) {
+  if (run.pixels == Run::kPixels && is_inner_chroma(layer, run.area())) {
     HIPCV_KEEP_LOOP
     for (int x = run.x; x < run.x + Run::kPixels; x += kChromaBytes / Kind::kBytes) {
       blend_inner_chroma<Kind, Premultiplied>(layer, x, run.y).store(layer.out.pixel(x, run.y), kChromaBytes);
@@ -195,21 +197,22 @@ HIPCV_DEVICE void fade_run(const Layer& layer, const PixelRun<Kind>& run) {
   result.store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
 }
 
+template <class Kind>
+constexpr bool kCanFade = sizeof(typename Kind::Sample) == 1 && Kind::kChannels != 4;
+
 /// Returns whether fade_run() can blend these samples.
 template <class Kind, bool Subsampled>
-HIPCV_DEVICE bool only_fades(const Layer& layer, const PixelRun<Kind>& run) {
-  if (sizeof(typename Kind::Sample) != 1 || Kind::kChannels == 4 || layer.weights.view.data != nullptr) {
-    return false;
-  }
+constexpr bool only_fades(const Layer& layer, const Rect& samples) {
+  if (!kCanFade<Kind> || layer.weights.view.data != nullptr) return false;
   if (!Subsampled) return layer.added_channel == draw::Canvas::kNoAlpha;
-  return !layer.over_is_full && is_inner_chroma(layer, run);
+  return !layer.over_is_full && is_inner_chroma(layer, samples);
 }
 
 template <class Kind, bool Subsampled, bool Premultiplied>
 HIPCV_DEVICE void blend_run(const Layer& layer, const PixelRun<Kind>& run) {
   if (!Premultiplied && layer.copies) {
     run.load(layer.over_alike(run.x, run.y)).store(layer.out.pixel(run.x, run.y), run.pixels * Kind::kBytes);
-  } else if (!Premultiplied && only_fades<Kind, Subsampled>(layer, run)) {
+  } else if (!Premultiplied && only_fades<Kind, Subsampled>(layer, run.area())) {
     fade_run<Kind, Subsampled>(layer, run);
   } else if constexpr (Subsampled) {
     blend_chroma<Kind, Premultiplied>(layer, run);
@@ -252,14 +255,26 @@ __global__ void __launch_bounds__(gpu::kRunThreadCount) blend_only_layer(const O
   if (run.pixels != 0) blend_run<Kind, Subsampled, false>(only.layer, run);
 }
 
+/// Fading has a kernel of its own because it needs far fewer registers, so more threads run at once.
+template <class Kind, bool Subsampled>
+__global__ void __launch_bounds__(gpu::kRunThreadCount) fade_only_layer(const OnlyLayer only) {
+  const auto run = PixelRun<Kind>::of(tile_in<Kind>(only.area), only.layer.area);
+  if (run.pixels != 0) fade_run<Kind, Subsampled>(only.layer, run);
+}
+
 template <class Kind, bool Subsampled>
 Status launch_blend(const DeviceLayers& layers, const Layer& first, gpu::Stream& stream) {
   gpu::Launch launch = draw::shape_tiles::launch_for(1);
   launch.items = {layers.area.width, layers.area.height};
   launch.tile = PixelRun<Kind>::tile_size();
-  return layers.layers != nullptr
-             ? gpu::launch(stream, blend_layers<Kind, Subsampled>, launch, layers)
-             : gpu::launch(stream, blend_only_layer<Kind, Subsampled>, launch, OnlyLayer{first, layers.area});
+  if (layers.layers != nullptr) return gpu::launch(stream, blend_layers<Kind, Subsampled>, launch, layers);
+  const OnlyLayer only{first, layers.area};
+  if constexpr (kCanFade<Kind>) {
+    if (!first.copies && only_fades<Kind, Subsampled>(first, first.area)) {
+      return gpu::launch(stream, fade_only_layer<Kind, Subsampled>, launch, only);
+    }
+  }
+  return gpu::launch(stream, blend_only_layer<Kind, Subsampled>, launch, only);
 }
 
 static_assert(gpu::kRunThreads == Size{draw::shape_tiles::kSide, draw::shape_tiles::kThreadRows});

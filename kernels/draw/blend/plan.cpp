@@ -2,6 +2,24 @@
 #include "kernels/draw/blend/blend.hpp"
 
 namespace hipcv::blend {
+namespace {
+
+/// Adds a layer to those of a plane. If it covers just what a solid colour before it would fill, it is
+/// blended with that colour instead, which saves writing the colour and reading it back.
+void push_layer(std::vector<Layer>& layers, Layer layer) {
+  if (!layers.empty()) {
+    const Layer& last = layers.back();
+    // A picture's view can stand for the frame's only if both start at the same corner.
+    const bool is_fill = last.copies && last.over[0].row_stride == 0 && last.picture.x == 0;
+    if (is_fill && last.area == layer.area) {
+      layer.below = last.over[0];
+      layers.pop_back();
+    }
+  }
+  layers.push_back(layer);
+}
+
+}  // namespace
 
 Source Source::within(const Rect& area, const Layout& layout) const {
   Source part = *this;
@@ -78,7 +96,7 @@ void Stack::add(const Source& source) {
         source.replaces && has_same_samples && (!layer.is_subsampled() || is_aligned(shown, layout_));
     const bool adds = source.adds_alpha && format.has_alpha && p == alpha.plane;
     layer.added_channel = adds ? alpha.offset : draw::Canvas::kNoAlpha;
-    planes_[p].push_back(layer);
+    push_layer(planes_[p], layer);
   }
 }
 
