@@ -2,7 +2,7 @@
 // needs no border. Pixels are moved whole, and their channels are never taken apart.
 #pragma once
 
-#include "common/simd/pixels.hpp"
+#include "kernels/geometry/warp/packed_pixels_simd.hpp"
 #include "kernels/geometry/warp/positions_simd.hpp"
 #include "kernels/geometry/warp/recipe.hpp"
 #include "kernels/geometry/warp/tile_axis.hpp"
@@ -39,8 +39,7 @@ HWY_INLINE U8 load_pixel_pairs(const std::uint8_t* data, const int* offsets) {
     const int pixel = i % 16 / Channels;
     return pixel / 2 == Half ? pixel % 2 * 8 + i % 16 % Channels : 0x80;
   };
-  const U8 runs =
-      load_half_blocks([&](int i) HIPCV_INLINE { return data + offsets[i / 2 * 4 + 2 * Half + i % 2]; });
+  const U8 runs = load_at_pixel_pairs<Half>(data, offsets);
   return hn::TableLookupBytesOr0(runs, table<std::uint8_t, kInPlace>());
 }
 
@@ -66,11 +65,7 @@ bool sample_nearest(const Plane& plane, const Positions& positions, const Rect& 
       prefetch<1>(from.data + *at, next_tile);
       const U8 pixels =
           load_pixel_pairs<Channels, 0>(from.data, at) | load_pixel_pairs<Channels, 1>(from.data, at);
-      if constexpr (Channels == 3) {
-        store_three_quarters(pixels, to + 3 * i);
-      } else {
-        store(pixels, to + 4 * i);
-      }
+      store_packed_pixels<Channels>(pixels, to + Channels * i);
     }
   }
   return true;

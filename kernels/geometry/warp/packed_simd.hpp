@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/geometry/warp/blend_simd.hpp"
+#include "kernels/geometry/warp/packed_pixels_simd.hpp"
 
 HIPCV_SIMD_BEGIN(warp)
 
@@ -14,8 +15,7 @@ HWY_INLINE auto load_taps(const std::uint8_t* data, const int* offsets) {
     const int channel = i % 16 / 8 * 2 + i % 2;
     return channel < Channels ? i / 4 % 2 * 8 + i / 2 % 2 * Channels + channel : 0x80;
   };
-  const U8 runs =
-      load_half_blocks([&](int i) HIPCV_INLINE { return data + offsets[i / 2 * 4 + 2 * Half + i % 2]; });
+  const U8 runs = load_at_pixel_pairs<Half>(data, offsets);
   return hn::BitCast(hn::ScalableTag<std::uint64_t>(),
                      hn::TableLookupBytesOr0(runs, table<std::uint8_t, kByChannel>()));
 }
@@ -58,11 +58,7 @@ HWY_NOINLINE void sample_packed_row(const View& from, const std::array<int, kTil
         narrow_blocks(narrow_blocks(values[0], values[1]), narrow_blocks(values[2], values[Channels - 1]));
     constexpr auto kByPixel = [](int i) { return std::min(i % 16 % Channels * 4 + i % 16 / Channels, 15); };
     const U8 pixels = hn::TableLookupBytes(by_channel, table<std::uint8_t, kByPixel>());
-    if constexpr (Channels == 3) {
-      store_three_quarters(pixels, to + 3 * x);
-    } else {
-      store(pixels, to + 4 * x);
-    }
+    store_packed_pixels<Channels>(pixels, to + Channels * x);
   }
 }
 
